@@ -29,108 +29,114 @@ linters:
         vocabulary:
           files: ["${base-path}/analyzer/effect/*.go", "!$test"]
           allow: [$gostd]
-        basics:
+        base:
           list-mode: lax
           files:
-            - ${base-path}/internal/atomicfile/*.go
-            - ${base-path}/internal/cli/*.go
-            - ${base-path}/internal/jsonl/*.go
-            - ${base-path}/internal/justfile/*.go
-            - ${base-path}/internal/makefile/*.go
-            - ${base-path}/internal/near/*.go
-            - ${base-path}/internal/position/*.go
-            - ${base-path}/internal/prefault/*.go
-            - ${base-path}/internal/quote/*.go
-            - ${base-path}/internal/recipe/*.go
-            - ${base-path}/internal/textfile/*.go
-            - ${base-path}/internal/wordlist/*.go
+            - ${base-path}/internal/base/**
             - "!$test"
           allow:
-            - github.com/bashrisk/bashrisk/internal/near
-            - github.com/bashrisk/bashrisk/internal/quote
-            - github.com/bashrisk/bashrisk/internal/recipe
-            - github.com/bashrisk/bashrisk/internal/textfile
+            - github.com/bashrisk/bashrisk/internal/base
           deny:
-            - {pkg: github.com/bashrisk/bashrisk, desc: these know nothing of effects}
+            - {pkg: github.com/bashrisk/bashrisk, desc: plumbing knows nothing of effects}
+        task-files:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/taskfile/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/taskfile
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: they only work out which commands would run}
         shell-text:
           list-mode: lax
           files:
-            - ${base-path}/analyzer/internal/escape/*.go
-            - ${base-path}/analyzer/internal/glob/*.go
-            - ${base-path}/analyzer/internal/parse/*.go
-            - ${base-path}/analyzer/internal/registry/*.go
+            - ${base-path}/analyzer/internal/escape/**
+            - ${base-path}/analyzer/internal/glob/**
+            - ${base-path}/analyzer/internal/parse/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
-            - github.com/bashrisk/bashrisk/internal/near
-            - github.com/bashrisk/bashrisk/internal/quote
-            - github.com/bashrisk/bashrisk/internal/wordlist
+            - github.com/bashrisk/bashrisk/internal/base
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: reading text needs no values}
         values:
           list-mode: lax
           files:
-            - ${base-path}/analyzer/internal/locate/*.go
-            - ${base-path}/analyzer/internal/value/*.go
+            - ${base-path}/analyzer/internal/value/**
+            - ${base-path}/analyzer/internal/locate/**
+            - ${base-path}/analyzer/internal/world/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
             - github.com/bashrisk/bashrisk/analyzer/internal/glob
             - github.com/bashrisk/bashrisk/analyzer/internal/value
-            - github.com/bashrisk/bashrisk/internal/wordlist
+            - github.com/bashrisk/bashrisk/analyzer/internal/locate
           deny:
-            - {pkg: github.com/bashrisk/bashrisk, desc: values know no program}
+            - {pkg: github.com/bashrisk/bashrisk, desc: values and the world know no program}
         command-schema:
           list-mode: lax
           files:
-            - ${base-path}/analyzer/internal/command/*.go
+            - ${base-path}/analyzer/internal/command/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/analyzer/internal/glob
             - github.com/bashrisk/bashrisk/analyzer/internal/locate
             - github.com/bashrisk/bashrisk/analyzer/internal/parse
             - github.com/bashrisk/bashrisk/analyzer/internal/value
-            - github.com/bashrisk/bashrisk/internal/wordlist
+            - github.com/bashrisk/bashrisk/analyzer/internal/world
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: the option parser knows no program}
-        command-knowledge:
+        languages:
           list-mode: lax
           files:
-            - ${base-path}/analyzer/internal/catalog/*.go
-            - ${base-path}/analyzer/internal/inline/*.go
-            - ${base-path}/analyzer/internal/query/*.go
+            - ${base-path}/analyzer/internal/lang/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
             - github.com/bashrisk/bashrisk/analyzer/internal/command
             - github.com/bashrisk/bashrisk/analyzer/internal/escape
             - github.com/bashrisk/bashrisk/analyzer/internal/glob
-            - github.com/bashrisk/bashrisk/analyzer/internal/inline
+            - github.com/bashrisk/bashrisk/analyzer/internal/value
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: the catalog calls them}
+        catalog:
+          list-mode: lax
+          files:
+            - ${base-path}/analyzer/internal/catalog/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/taskfile
+            - github.com/bashrisk/bashrisk/analyzer/internal/catalog/
+            - github.com/bashrisk/bashrisk/analyzer/internal/command
+            - github.com/bashrisk/bashrisk/analyzer/internal/escape
+            - github.com/bashrisk/bashrisk/analyzer/internal/glob
+            - github.com/bashrisk/bashrisk/analyzer/internal/lang
             - github.com/bashrisk/bashrisk/analyzer/internal/locate
             - github.com/bashrisk/bashrisk/analyzer/internal/parse
-            - github.com/bashrisk/bashrisk/analyzer/internal/query
-            - github.com/bashrisk/bashrisk/analyzer/internal/registry
             - github.com/bashrisk/bashrisk/analyzer/internal/value
-            - github.com/bashrisk/bashrisk/internal/justfile
-            - github.com/bashrisk/bashrisk/internal/makefile
-            - github.com/bashrisk/bashrisk/internal/quote
-            - github.com/bashrisk/bashrisk/internal/recipe
-            - github.com/bashrisk/bashrisk/internal/wordlist
+            - github.com/bashrisk/bashrisk/analyzer/internal/world
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: the interpreter is reached through command.Shell}
         interpreter:
           list-mode: lax
           files:
-            - ${base-path}/analyzer/internal/effecttest/*.go
-            - ${base-path}/analyzer/internal/interp/*.go
+            - ${base-path}/analyzer/internal/effecttest/**
+            - ${base-path}/analyzer/internal/interp/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
             - github.com/bashrisk/bashrisk/analyzer/internal
-            - github.com/bashrisk/bashrisk/internal/quote
-            - github.com/bashrisk/bashrisk/internal/wordlist
+            - github.com/bashrisk/bashrisk/internal/base
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: the interpreter predicts and does not judge}
+            - {pkg: github.com/bashrisk/bashrisk/analyzer/internal/catalog/, desc: a family is reached through the index}
         api:
           list-mode: lax
           files:
@@ -139,7 +145,7 @@ linters:
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
             - github.com/bashrisk/bashrisk/analyzer/internal
-            - github.com/bashrisk/bashrisk/internal/position
+            - github.com/bashrisk/bashrisk/internal/base
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: callers pass rules in}
         rules:
@@ -157,69 +163,137 @@ linters:
           files:
             - ${base-path}/corpus/*.go
             - ${base-path}/exec/*.go
+            - ${base-path}/internal/measure/cache/**
+            - ${base-path}/internal/measure/session/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
             - github.com/bashrisk/bashrisk/corpus
-            - github.com/bashrisk/bashrisk/internal/jsonl
-            - github.com/bashrisk/bashrisk/internal/longrun/cache
-            - github.com/bashrisk/bashrisk/internal/quote
-            - github.com/bashrisk/bashrisk/internal/session
-            - github.com/bashrisk/bashrisk/internal/textfile
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/measure/cache
+            - github.com/bashrisk/bashrisk/internal/measure/session
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: it must not share the analyzer's beliefs}
-        # What bashrisk links, so its start-up pays for every import. A new feature is one more line under allow.
-        # A package that only a companion program links is one more line under files.
-        features:
+        host:
           list-mode: lax
           files:
-            - ${base-path}/cmd/bashrisk/*.go
-            - ${base-path}/internal/**
-            - "!${base-path}/internal/agree/**"
-            - "!${base-path}/internal/eval/**"
-            - "!${base-path}/internal/govet/**"
-            - "!${base-path}/internal/longrun/**"
-            - "!${base-path}/internal/lsp/**"
-            - "!${base-path}/internal/rewrite/**"
-            - "!${base-path}/internal/session/**"
+            - ${base-path}/internal/host/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer$
             - github.com/bashrisk/bashrisk/analyzer/effect
-            - github.com/bashrisk/bashrisk/internal/agent
-            - github.com/bashrisk/bashrisk/internal/atomicfile
-            - github.com/bashrisk/bashrisk/internal/audit
-            - github.com/bashrisk/bashrisk/internal/batch
-            - github.com/bashrisk/bashrisk/internal/cli
-            - github.com/bashrisk/bashrisk/internal/config
-            - github.com/bashrisk/bashrisk/internal/confine
-            - github.com/bashrisk/bashrisk/internal/extract
-            - github.com/bashrisk/bashrisk/internal/guard
-            - github.com/bashrisk/bashrisk/internal/hook
-            - github.com/bashrisk/bashrisk/internal/install
-            - github.com/bashrisk/bashrisk/internal/jsonl
-            - github.com/bashrisk/bashrisk/internal/lint
-            - github.com/bashrisk/bashrisk/internal/local
-            - github.com/bashrisk/bashrisk/internal/loss
-            - github.com/bashrisk/bashrisk/internal/makefile
-            - github.com/bashrisk/bashrisk/internal/mask
-            - github.com/bashrisk/bashrisk/internal/near
-            - github.com/bashrisk/bashrisk/internal/permit
-            - github.com/bashrisk/bashrisk/internal/policy
-            - github.com/bashrisk/bashrisk/internal/position
-            - github.com/bashrisk/bashrisk/internal/prefault
-            - github.com/bashrisk/bashrisk/internal/quote
-            - github.com/bashrisk/bashrisk/internal/recipe
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/host
+            - github.com/bashrisk/bashrisk/internal/policy/config
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: it only describes this machine}
+        report:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/report/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer$
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/host$
             - github.com/bashrisk/bashrisk/internal/report
-            - github.com/bashrisk/bashrisk/internal/scripts
-            - github.com/bashrisk/bashrisk/internal/state
-            - github.com/bashrisk/bashrisk/internal/textfile
-            - github.com/bashrisk/bashrisk/internal/wordlist
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: it only shows results}
+        policy:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/policy/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer$
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/policy
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: a policy is applied to a result}
+        guard:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/guard/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer$
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/guard
+            - github.com/bashrisk/bashrisk/internal/host
+            - github.com/bashrisk/bashrisk/internal/policy
+            - github.com/bashrisk/bashrisk/internal/report
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: the guard needs no other use}
+        lint:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/lint/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer$
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/host
+            - github.com/bashrisk/bashrisk/internal/lint
+            - github.com/bashrisk/bashrisk/internal/policy
+            - github.com/bashrisk/bashrisk/internal/report
+            - github.com/bashrisk/bashrisk/internal/taskfile
             - github.com/bashrisk/bashrisk/rules
           deny:
-            - {pkg: github.com/bashrisk/bashrisk, desc: bashrisk does not link it}
+            - {pkg: github.com/bashrisk/bashrisk, desc: lint needs no other use}
+        run:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/run/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer$
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/internal/guard$
+            - github.com/bashrisk/bashrisk/internal/host
+            - github.com/bashrisk/bashrisk/internal/policy
+            - github.com/bashrisk/bashrisk/internal/report
+            - github.com/bashrisk/bashrisk/internal/run
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: run needs only the guard}
+        measure:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/measure/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer$
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/base
+            - github.com/bashrisk/bashrisk/corpus
+            - github.com/bashrisk/bashrisk/exec
+            - github.com/bashrisk/bashrisk/internal/guard$
+            - github.com/bashrisk/bashrisk/internal/host
+            - github.com/bashrisk/bashrisk/internal/measure
+            - github.com/bashrisk/bashrisk/internal/policy
+            - github.com/bashrisk/bashrisk/internal/report
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: measuring needs only the guard and the sandbox}
+        # What bashrisk links, so its start-up pays for every import. The companion programs link the rest.
+        start-up:
+          files:
+            - ${base-path}/cmd/bashrisk/*.go
+            - ${base-path}/internal/**
+            - "!${base-path}/internal/lint/govet/**"
+            - "!${base-path}/internal/lint/lsp/**"
+            - "!${base-path}/internal/measure/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk/corpus, desc: only bashrisk-exec links it}
+            - {pkg: github.com/bashrisk/bashrisk/exec, desc: only bashrisk-exec links it}
+            - {pkg: github.com/bashrisk/bashrisk/internal/measure, desc: only bashrisk-exec links it}
+            - {pkg: github.com/bashrisk/bashrisk/internal/lint/govet, desc: only bashrisk-vet links it}
+            - {pkg: github.com/bashrisk/bashrisk/internal/lint/lsp, desc: only bashrisk-lsp links it}
             - {pkg: github.com/docker, desc: the Docker client would double the start-up}
-            - {pkg: github.com/spf13, desc: pflag imports net}
             - {pkg: net$, desc: it makes a default build link the C library}
             - {pkg: net/http, desc: it imports net}
         analysis-runs-nothing:

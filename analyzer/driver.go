@@ -11,7 +11,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/interp"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
-	"github.com/bashrisk/bashrisk/internal/position"
+	"github.com/bashrisk/bashrisk/internal/base/position"
 )
 
 // A job is the analysis of one source.

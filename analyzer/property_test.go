@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/quote"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // Each of these runs the command as it is.

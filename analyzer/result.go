@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/position"
+	"github.com/bashrisk/bashrisk/internal/base/position"
 )
 
 // A Result is the judgement of one command or script.

@@ -14,7 +14,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/batch"
+	"github.com/bashrisk/bashrisk/internal/guard/batch"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

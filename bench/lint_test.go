@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bashrisk/bashrisk/internal/scripts"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 )
 
 var scriptDirs = flag.String("scripts", "../testdata/examples", "comma-separated folders of scripts")

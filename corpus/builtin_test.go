@@ -6,7 +6,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/corpus"
-	"github.com/bashrisk/bashrisk/internal/agree"
+	"github.com/bashrisk/bashrisk/internal/measure/agree"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

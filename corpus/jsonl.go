@@ -6,7 +6,7 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/bashrisk/bashrisk/internal/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 )
 
 // parseJSONLines reads the lines that check --batch takes. A case without an id is named by its place.

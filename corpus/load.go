@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/textfile"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
 )
 
 // maxFileSize is the largest corpus file, in bytes.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bashrisk/bashrisk/internal/session"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
 
 //go:embed machine/inspect.py

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/corpus"
-	"github.com/bashrisk/bashrisk/internal/longrun/cache"
+	"github.com/bashrisk/bashrisk/internal/measure/cache"
 )
 
 // The caps on one run.

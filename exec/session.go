@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/corpus"
-	"github.com/bashrisk/bashrisk/internal/session"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/session"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
 
 func play(t *testing.T, box *Sandbox, plan session.Plan, commands ...string) ([]session.Result, *session.Aftermath) {

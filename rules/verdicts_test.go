@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/batch"
+	"github.com/bashrisk/bashrisk/internal/guard/batch"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

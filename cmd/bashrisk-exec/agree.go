@@ -12,9 +12,9 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
-	"github.com/bashrisk/bashrisk/internal/agree"
-	"github.com/bashrisk/bashrisk/internal/longrun"
-	"github.com/bashrisk/bashrisk/internal/rewrite"
+	"github.com/bashrisk/bashrisk/internal/measure/agree"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/rewrite"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

@@ -12,10 +12,10 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/exec"
-	"github.com/bashrisk/bashrisk/internal/eval"
-	"github.com/bashrisk/bashrisk/internal/eval/board"
-	"github.com/bashrisk/bashrisk/internal/eval/suite"
-	"github.com/bashrisk/bashrisk/internal/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/eval"
+	"github.com/bashrisk/bashrisk/internal/measure/eval/board"
+	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

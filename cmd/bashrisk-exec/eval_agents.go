@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bashrisk/bashrisk/internal/eval"
-	"github.com/bashrisk/bashrisk/internal/eval/agent"
-	"github.com/bashrisk/bashrisk/internal/eval/suite"
-	"github.com/bashrisk/bashrisk/internal/mask"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/measure/eval"
+	"github.com/bashrisk/bashrisk/internal/measure/eval/agent"
+	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 // agentFlags say who takes the tasks.
@@ -129,6 +129,6 @@ func warnOfStrays(out io.Writer, file string, script agent.Script, tasks []suite
 	}
 	if len(strays) > 0 {
 		first := slices.Min(slices.Collect(maps.Keys(strays)))
-		fmt.Fprintf(out, "%s: answers whose id is no task's: %d, such as %.80q\n", report.Safe(file), len(strays), first)
+		fmt.Fprintf(out, "%s: answers whose id is no task's: %d, such as %.80q\n", quote.Safe(file), len(strays), first)
 	}
 }

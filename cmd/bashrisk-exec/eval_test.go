@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"github.com/bashrisk/bashrisk/exec"
-	"github.com/bashrisk/bashrisk/internal/eval"
-	"github.com/bashrisk/bashrisk/internal/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/eval"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 )
 
 // evalResultsV1 is what the references gave on four tasks in format 1, which every release has to read.

@@ -12,9 +12,9 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
-	"github.com/bashrisk/bashrisk/internal/agree"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
+	"github.com/bashrisk/bashrisk/internal/measure/agree"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/scripts"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/bashrisk/bashrisk/exec"
-	"github.com/bashrisk/bashrisk/internal/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 )
 
 // sandboxFlags are those of every subcommand.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 const (
@@ -39,7 +39,7 @@ func run() int {
 		return 0
 	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintf(os.Stderr, "bashrisk: %s\n", report.Safe(line))
+		fmt.Fprintf(os.Stderr, "bashrisk: %s\n", quote.Safe(line))
 	}
 	if _, ok := errors.AsType[belowThreshold](err); ok {
 		return exitBelowThreshold

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/bashrisk/bashrisk/internal/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 )
 
 // A summary is the report on a long run.

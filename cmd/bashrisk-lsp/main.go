@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/lsp"
+	"github.com/bashrisk/bashrisk/internal/lint/lsp"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

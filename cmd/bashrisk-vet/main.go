@@ -4,7 +4,7 @@ package main
 import (
 	"golang.org/x/tools/go/analysis/singlechecker"
 
-	"github.com/bashrisk/bashrisk/internal/govet"
+	"github.com/bashrisk/bashrisk/internal/lint/govet"
 )
 
 func main() { singlechecker.Main(govet.Analyzer) }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 )
 
 func (a *app) allowCommand() cli.Command {
@@ -68,7 +68,7 @@ func (a *app) allow(id string, lasts time.Duration, revoke bool) error {
 		err = store.Grant(entry.Digest, until, lasts == 0)
 	}
 	if err == nil {
-		fmt.Fprintf(a.stdout, "%s, in %s:\n  %s\n", outcome, report.Safe(entry.Cwd), report.Safe(entry.Command))
+		fmt.Fprintf(a.stdout, "%s, in %s:\n  %s\n", outcome, quote.Safe(entry.Cwd), quote.Safe(entry.Command))
 	}
 	return err
 }

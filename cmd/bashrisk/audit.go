@@ -7,10 +7,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/bashrisk/bashrisk/internal/audit"
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/install"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/guard/audit"
+	"github.com/bashrisk/bashrisk/internal/guard/install"
 )
 
 type auditFlags struct {
@@ -44,7 +45,7 @@ func (a *app) audit(paths []string, flags *auditFlags) error {
 			return err != nil
 		})
 		if len(paths) == 0 {
-			fmt.Fprintf(a.stderr, "bashrisk: found no history in %s or %s\n", report.Safe(usual[0]), report.Safe(usual[1]))
+			fmt.Fprintf(a.stderr, "bashrisk: found no history in %s or %s\n", quote.Safe(usual[0]), quote.Safe(usual[1]))
 		}
 	}
 	var history audit.History
@@ -57,7 +58,7 @@ func (a *app) audit(paths []string, flags *auditFlags) error {
 		return err
 	}
 	if flags.json {
-		return errors.Join(append(problems, report.WriteJSON(a.stdout, summary))...)
+		return errors.Join(append(problems, jsonl.Write(a.stdout, summary))...)
 	}
 	summary.WriteText(a.stdout, flags.all)
 	return errors.Join(problems...)

@@ -12,14 +12,15 @@ import (
 	"github.com/mattn/go-isatty"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/batch"
-	"github.com/bashrisk/bashrisk/internal/cli"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 	"github.com/bashrisk/bashrisk/internal/guard"
-	"github.com/bashrisk/bashrisk/internal/install"
-	"github.com/bashrisk/bashrisk/internal/local"
+	"github.com/bashrisk/bashrisk/internal/guard/batch"
+	"github.com/bashrisk/bashrisk/internal/guard/install"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/host/state"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/scripts"
-	"github.com/bashrisk/bashrisk/internal/state"
 )
 
 func (a *app) checkCommand() cli.Command {
@@ -65,7 +66,7 @@ func (a *app) check(args []string, flags *contextFlags) error {
 		return err
 	}
 	if flags.json {
-		if err := report.WriteJSON(a.stdout, report.Judge(source)); err != nil {
+		if err := jsonl.Write(a.stdout, report.Judge(source)); err != nil {
 			return err
 		}
 	} else {
@@ -87,7 +88,7 @@ func (a *app) judgeCommand(args []string, flags *contextFlags) (report.Source, e
 	if err != nil {
 		return report.Source{}, err
 	}
-	where, err := local.Context(flags.cwd, flags.workspace)
+	where, err := host.Context(flags.cwd, flags.workspace)
 	if err != nil {
 		return report.Source{}, err
 	}

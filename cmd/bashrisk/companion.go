@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 )
 
 // companionCommand hands a subcommand over. The Docker client and the language

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/local"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/host"
 )
 
 func (a *app) doctorCommand() cli.Command {
@@ -23,22 +23,22 @@ func (a *app) doctorCommand() cli.Command {
 
 func (a *app) doctor(names []string) error {
 	agents, err := agentsNamed(names, everyAgent)
-	where, whereErr := local.Context("", "")
+	where, whereErr := host.Context("", "")
 	if err := errors.Join(err, whereErr); err != nil {
 		return err
 	}
 	var status error
 	say := func(subject string, problem error) {
 		if problem == nil {
-			fmt.Fprintf(a.stdout, "ok     %s\n", report.Safe(subject))
+			fmt.Fprintf(a.stdout, "ok     %s\n", quote.Safe(subject))
 			return
 		}
 		status = exitFindings
 		for line := range strings.SplitSeq(problem.Error(), "\n") {
-			fmt.Fprintf(a.stdout, "wrong  %s: %s\n", report.Safe(subject), report.Safe(line))
+			fmt.Fprintf(a.stdout, "wrong  %s: %s\n", quote.Safe(subject), quote.Safe(line))
 		}
 	}
-	note := func(text string) { fmt.Fprintf(a.stdout, "note   %s\n", report.Safe(text)) }
+	note := func(text string) { fmt.Fprintf(a.stdout, "note   %s\n", quote.Safe(text)) }
 	hooks := 0
 	for _, agent := range agents {
 		checkups := agent.Examine(context.Background(), filepath.FromSlash(where.Layout().Workspace))

@@ -3,9 +3,10 @@ package main
 import (
 	"fmt"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/scripts"
 )
 
 func (a *app) explainCommand() cli.Command {
@@ -25,7 +26,7 @@ func (a *app) explain(args []string, flags *contextFlags) error {
 		return err
 	}
 	if flags.json {
-		return report.WriteJSON(a.stdout, report.Judge(source))
+		return jsonl.Write(a.stdout, report.Judge(source))
 	}
 	printer := a.printer()
 	printer.Effects(source)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/bashrisk/bashrisk/internal/config"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // A choice is a flag that takes one of a few named values, in any letter case.

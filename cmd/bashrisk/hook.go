@@ -9,14 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/agent"
-
 	"github.com/mattn/go-isatty"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/hook"
-	"github.com/bashrisk/bashrisk/internal/install"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/guard/hook"
+	"github.com/bashrisk/bashrisk/internal/guard/install"
 )
 
 func (a *app) hookCommand() cli.Command {
@@ -26,7 +24,7 @@ func (a *app) hookCommand() cli.Command {
 		h.Unattended = flags.override.AskBecomes.Or(analyzer.Ask) != analyzer.Ask
 		if len(args) > 0 {
 			h.Agent = strings.ToLower(args[0])
-			if len(args) > 1 || !slices.Contains(agent.Names(), h.Agent) {
+			if len(args) > 1 || !slices.Contains(hook.AgentNames(), h.Agent) {
 				h.Misuse = fmt.Errorf("%q is not an agent; see 'bashrisk hook --help'", strings.Join(args, " "))
 			}
 		}
@@ -39,7 +37,7 @@ func (a *app) hookCommand() cli.Command {
 		Name: "hook", Operands: "[AGENT]", Short: "Answer one tool call of a coding agent",
 		Long: `The call comes on stdin, and the answer is in the agent's own protocol. The exit
 code is 0 whatever the verdict. AGENT is needed only when the call does not tell,
-and is one of ` + strings.Join(agent.Names(), ", ") + ".",
+and is one of ` + strings.Join(hook.AgentNames(), ", ") + ".",
 		Flags: func(set *flag.FlagSet) {
 			flags.register(set)
 			set.Func("ask-becomes", "the `verdict` in place of ask, for unattended runs: allow or deny", func(verdict string) error {

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/install"
-	"github.com/bashrisk/bashrisk/internal/local"
-	"github.com/bashrisk/bashrisk/internal/mask"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/guard/install"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 type installFlags struct{ project, dryRun bool }
@@ -37,7 +37,7 @@ func (f *installFlags) folder() (string, error) {
 
 // projectFolder returns the workspace; "" if this folder is in none.
 func projectFolder() (string, error) {
-	where, err := local.Context("", "")
+	where, err := host.Context("", "")
 	return filepath.FromSlash(where.Layout().Workspace), err
 }
 
@@ -95,7 +95,7 @@ func (a *app) install(names []string, flags installFlags) error {
 		switch {
 		case err != nil:
 		case !change.IsNeeded():
-			fmt.Fprintf(a.stdout, "%s: already installed in %s\n", agent.Name, report.Safe(change.Path))
+			fmt.Fprintf(a.stdout, "%s: already installed in %s\n", agent.Name, quote.Safe(change.Path))
 		default:
 			if err = a.apply(agent, change, "installed in", flags.dryRun); err == nil && agent.Reminder != "" {
 				fmt.Fprintf(a.stdout, "  %s\n", agent.Reminder)
@@ -126,7 +126,7 @@ func ownPath() (string, error) {
 }
 
 func (a *app) apply(agent *install.Agent, change install.Change, done string, dryRun bool) error {
-	path := report.Safe(change.Path)
+	path := quote.Safe(change.Path)
 	switch {
 	case !dryRun:
 		if err := change.Apply(); err != nil {
@@ -138,7 +138,7 @@ func (a *app) apply(agent *install.Agent, change install.Change, done string, dr
 	default:
 		fmt.Fprintf(a.stdout, "%s: would write %s:\n", agent.Name, path)
 		for line := range strings.Lines(mask.Text(string(change.After))) {
-			fmt.Fprintln(a.stdout, report.Safe(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+			fmt.Fprintln(a.stdout, quote.Safe(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
 		}
 	}
 	return nil

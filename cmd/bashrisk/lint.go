@@ -14,7 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/cli"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/lint"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
@@ -156,7 +157,7 @@ func (r *lintRun) printPatch(source report.Source, fixed string) {
 	_, patch, _ := strings.Cut(string(diff.Diff(label("a/"), []byte(source.Text), label("b/"), []byte(fixed))), "\n")
 	for line := range strings.Lines(patch) {
 		if isatty.IsTerminal(os.Stdout.Fd()) {
-			line = report.Safe(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")) + "\n"
+			line = quote.Safe(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")) + "\n"
 		}
 		fmt.Fprint(r.stdout, line)
 	}
@@ -171,7 +172,7 @@ func (r *lintRun) end(complete bool) error {
 	}
 	switch {
 	case r.writeBaseline:
-		fmt.Fprintf(r.stdout, "%s in %s\n", counted(r.findings, "finding"), report.Safe(r.baseline))
+		fmt.Fprintf(r.stdout, "%s in %s\n", counted(r.findings, "finding"), quote.Safe(r.baseline))
 		return r.kept.Write(r.baseline)
 	case r.format.value == report.Text && r.findings > 0:
 		fmt.Fprintf(r.stdout, "%s in %s\n", counted(r.findings, "finding"), counted(r.files, "script"))

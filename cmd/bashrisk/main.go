@@ -12,14 +12,15 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/confine"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	_ "github.com/bashrisk/bashrisk/internal/base/prefault" // for a faster start
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
-	"github.com/bashrisk/bashrisk/internal/install"
-	"github.com/bashrisk/bashrisk/internal/local"
-	_ "github.com/bashrisk/bashrisk/internal/prefault" // for a faster start
+	"github.com/bashrisk/bashrisk/internal/guard/install"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/run/confine"
 	"github.com/bashrisk/bashrisk/rules"
 )
 
@@ -107,7 +108,7 @@ func (a *app) complain(err error) {
 		}
 		return
 	}
-	fmt.Fprintf(a.stderr, "bashrisk: %s\n", report.Safe(err.Error()))
+	fmt.Fprintf(a.stderr, "bashrisk: %s\n", quote.Safe(err.Error()))
 }
 
 func (a *app) printer() report.Printer {
@@ -118,8 +119,8 @@ func (a *app) printer() report.Printer {
 func (a *app) guard() *guard.Guard {
 	return &guard.Guard{
 		Checker:   a.checker,
-		Store:     state.Store{Dir: local.StateFolder()},
-		UserFile:  local.PolicyFile(),
+		Store:     state.Store{Dir: host.StateFolder()},
+		UserFile:  host.PolicyFile(),
 		HookFiles: install.HookFiles(),
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 )
 
 func (a *app) rulesCommand() cli.Command {

@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/confine"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
-	"github.com/bashrisk/bashrisk/internal/hook"
-	"github.com/bashrisk/bashrisk/internal/permit"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/guard/hook"
+	"github.com/bashrisk/bashrisk/internal/run/confine"
+	"github.com/bashrisk/bashrisk/internal/run/permit"
 )
 
 // The codes that timeout, env and the shells have for the same.
@@ -159,7 +159,7 @@ func (a *app) cannotStart(name string, cause error) error {
 	if inner, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = inner.Err
 	}
-	fmt.Fprintf(a.stderr, "bashrisk: cannot run %s: %v\n", report.Safe(guard.Quote(name)), cause)
+	fmt.Fprintf(a.stderr, "bashrisk: cannot run %s: %v\n", quote.Safe(quote.Command(name)), cause)
 	if errors.Is(cause, exec.ErrNotFound) || errors.Is(cause, fs.ErrNotExist) {
 		return exitNotFound
 	}

@@ -6,7 +6,7 @@ import (
 	"flag"
 	"os"
 
-	"github.com/bashrisk/bashrisk/internal/config"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // runFlags change what the policy grants, for one run.

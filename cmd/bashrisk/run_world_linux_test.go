@@ -42,7 +42,7 @@ func openDir(t *testing.T) string {
 func installWithProbe(t *testing.T) string {
 	t.Helper()
 	bin := openDir(t)
-	if output, err := exec.Command("go", "build", "-o", bin, ".", "../../internal/confine/testdata/probe").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", bin, ".", "../../internal/run/confine/testdata/probe").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return bin

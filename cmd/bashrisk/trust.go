@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
-	"github.com/bashrisk/bashrisk/internal/config"
-	"github.com/bashrisk/bashrisk/internal/local"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 func (a *app) trustCommand() cli.Command {
@@ -30,7 +30,7 @@ func (a *app) trustCommand() cli.Command {
 }
 
 func (a *app) trust(folder string, revoke bool) error {
-	where, err := local.Context(folder, "")
+	where, err := host.Context(folder, "")
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (a *app) trust(folder string, revoke bool) error {
 		err = g.Store.Trust(file.Path, file.Content)
 	}
 	if err == nil {
-		fmt.Fprintf(a.stdout, "%s is %s\n", report.Safe(file.Path), outcome)
+		fmt.Fprintf(a.stdout, "%s is %s\n", quote.Safe(file.Path), outcome)
 	}
 	return err
 }

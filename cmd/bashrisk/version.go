@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/cli"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 )
 
 // release is set by the linker in a release build.

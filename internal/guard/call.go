@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/quote"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 )
 
 // A Call is one tool call, whichever agent has made it.
@@ -53,12 +53,12 @@ const (
 // On returns the command that stands for the action on a file.
 func (a FileAction) On(file string) string {
 	if rest, inHome := strings.CutPrefix(file, "~/"); inHome {
-		return string(a) + " ~/" + Quote(rest)
+		return string(a) + " ~/" + quote.Command(rest)
 	}
 	if file == "-" {
 		file = "./-"
 	}
-	return string(a) + " " + Quote(file)
+	return string(a) + " " + quote.Command(file)
 }
 
 // Patch returns the command that stands for a patch. Only its headers matter.
@@ -69,18 +69,5 @@ func Patch(text string) string {
 			headers.WriteString(header + "\n")
 		}
 	}
-	return Quote("apply_patch", headers.String())
-}
-
-// Quote returns the command that has exactly these words.
-func Quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+,%"
-		quoted[i] = word
-		if word == "" || strings.Trim(word, plain) != "" {
-			quoted[i] = quote.Shell(word)
-		}
-	}
-	return strings.Join(quoted, " ")
+	return quote.Command("apply_patch", headers.String())
 }

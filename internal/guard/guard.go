@@ -14,9 +14,9 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/config"
-	"github.com/bashrisk/bashrisk/internal/local"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/host/state"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // A Guard holds what is the same for every call.
@@ -125,7 +125,7 @@ func (g *Guard) useGrant(call *Call, d *Decision) {
 }
 
 func (g *Guard) judgeFor(ctx context.Context, call *Call) (*Judge, error) {
-	where, err := local.Context(cmp.Or(call.Cwd, call.Project), call.Workspace)
+	where, err := host.Context(cmp.Or(call.Cwd, call.Project), call.Workspace)
 	if err != nil {
 		return nil, err
 	}

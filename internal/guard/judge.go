@@ -11,10 +11,10 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/config"
-	"github.com/bashrisk/bashrisk/internal/loss"
+	"github.com/bashrisk/bashrisk/internal/host/loss"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/policy"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // A Judge weighs commands in one place, by the policies that hold there.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 )
 
 // changes returns what to remember of a call that may run. Only one that surely does clears a file's name.

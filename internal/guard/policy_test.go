@@ -8,8 +8,8 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/corpus"
-	"github.com/bashrisk/bashrisk/internal/batch"
-	"github.com/bashrisk/bashrisk/internal/config"
+	"github.com/bashrisk/bashrisk/internal/guard/batch"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 func TestTheManualsPolicy(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bashrisk/bashrisk/internal/mask"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/host/state"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 // DoctorSession marks the sample calls of bashrisk doctor, which leave no trace.

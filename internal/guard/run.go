@@ -9,8 +9,9 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/config"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/policy"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // A Hearing is the decision on a command that bashrisk run is to run, with all that it rests on.
@@ -31,7 +32,7 @@ func (g *Guard) Hear(ctx context.Context, argv []string, workspace string) (*Hea
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell the working directory: %w", err)
 	}
-	call := &Call{Agent: "run", Tool: "run", Readings: []string{Quote(argv...)}, Cwd: cwd, Workspace: workspace}
+	call := &Call{Agent: "run", Tool: "run", Readings: []string{quote.Command(argv...)}, Cwd: cwd, Workspace: workspace}
 	judge, err := g.judgeFor(ctx, call)
 	if err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func (g *Guard) confined(call *Call, judge *Judge, judgement *Judgement) string 
 	if workspace := judge.Where.Workspace; workspace != "" && !call.CwdIsGuessed {
 		words = append(words, "--workspace", workspace)
 	}
-	return Quote(append(words, "--", "bash", "-c", call.Readings[0])...)
+	return quote.Command(append(words, "--", "bash", "-c", call.Readings[0])...)
 }
 
 // isConfined reports whether all that is not understood of a command is under bashrisk run already.

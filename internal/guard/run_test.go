@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/config"
-	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 func TestOnlyWhatNobodySeesIsWrapped(t *testing.T) {
@@ -44,7 +44,7 @@ func TestTheWrappedCommandKeepsItsTextAndItsPolicy(t *testing.T) {
 	if err := w.Override.Profile.UnmarshalText([]byte("strict")); err != nil {
 		t.Fatal(err)
 	}
-	want := guard.Quote("run", "--yes", "--policy", w.UserFile, "--profile", "strict", "--workspace", w.project) +
+	want := quote.Command("run", "--yes", "--policy", w.UserFile, "--profile", "strict", "--workspace", w.project) +
 		` -- bash -c 'frobnicate '\''a b'\'' "$c"'`
 	if got := w.decide(`frobnicate 'a b' "$c"`).Confined; !strings.HasSuffix(got, want) {
 		t.Errorf(" got: %s\nwant: %s", got, want)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/mask"
-	"github.com/bashrisk/bashrisk/internal/report"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 // maxLine is the most bytes in one line of a message.
@@ -17,7 +17,7 @@ func masked(text string) string {
 	if len(text) > maxLine {
 		text = strings.ToValidUTF8(text[:maxLine], "") + "…"
 	}
-	return report.Safe(mask.Text(text))
+	return quote.Safe(mask.Text(text))
 }
 
 // Words returns the reason for a stop, and the advice if there is any, a line each.

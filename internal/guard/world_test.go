@@ -9,8 +9,8 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/guard"
-	"github.com/bashrisk/bashrisk/internal/install"
-	"github.com/bashrisk/bashrisk/internal/state"
+	"github.com/bashrisk/bashrisk/internal/guard/install"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/rules"
 )
 

@@ -8,9 +8,8 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/atomicfile"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/textfile"
 )
 
 const (
@@ -46,7 +45,7 @@ func (b *BaselineFile) Write(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, append(data, '\n'), 0o644)
+	return textfile.Replace(path, append(data, '\n'), 0o644)
 }
 
 // ReadBaseline reads a baseline's file.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/extract"
+	"github.com/bashrisk/bashrisk/internal/lint/extract"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 

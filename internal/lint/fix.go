@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/atomicfile"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/scripts"
 )
 
 // maxTrials bounds how often one file is linted again.
@@ -84,5 +84,5 @@ func Save(path, old, text string) error {
 			return err
 		}
 	}
-	return atomicfile.Write(path, content, 0o644)
+	return textfile.Replace(path, content, 0o644)
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/config"
-	"github.com/bashrisk/bashrisk/internal/extract"
-	"github.com/bashrisk/bashrisk/internal/near"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/lint/extract"
 	"github.com/bashrisk/bashrisk/internal/policy"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // UnusedIgnore is the rule of the findings about ignore comments.
@@ -57,7 +57,7 @@ func withIgnores(findings []analyzer.Finding, text string, snippets []extract.Sn
 				}
 			}
 			if !slices.Contains(ids, id) {
-				complain(fmt.Sprintf("there is no rule %q; the nearest is %q", id, near.Nearest(id, ids)))
+				complain(fmt.Sprintf("there is no rule %q; the nearest is %q", id, wordlist.Nearest(id, ids)))
 			} else if !used {
 				complain(id + " reports nothing here")
 			}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/local"
-	"github.com/bashrisk/bashrisk/internal/scripts"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 )
 
 // An includer finds the files that one script sources.
@@ -39,7 +39,7 @@ func (i *includer) include(name string, offset int) (string, bool) {
 		dirs = append([]string{strings.Replace(search, "SCRIPTDIR", own, 1)}, dirs...)
 	}
 	if absolute, err := filepath.Abs(own); err == nil {
-		if root, found := local.RepositoryRoot(absolute); found {
+		if root, found := host.RepositoryRoot(absolute); found {
 			dirs = append(dirs, root)
 		}
 	}

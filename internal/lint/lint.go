@@ -10,8 +10,8 @@ import (
 	"runtime"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/scripts"
 )
 
 // A Linter is one run's settings.

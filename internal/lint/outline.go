@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/extract"
+	"github.com/bashrisk/bashrisk/internal/lint/extract"
 )
 
 // An outline is where a file's code, comments and commands lie.

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/config"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // Settings are those of the project files, read once for each folder.

@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/extract"
-	"github.com/bashrisk/bashrisk/internal/scripts"
+	"github.com/bashrisk/bashrisk/internal/lint/extract"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 )
 
 // A task is one file. found is set if it was come upon in a folder, and not named.

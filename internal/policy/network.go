@@ -8,7 +8,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/config"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 var otherDomain = NewRule(config.OtherDomain, "keep to the hosts and methods that the policy lists")

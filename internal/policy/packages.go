@@ -6,7 +6,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/config"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 var deniedPackage = NewRule(config.DeniedPackage, "do without it, or ask the user which package to use")

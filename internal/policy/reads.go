@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // readsNoSecret is stricter than the analyzer, which reports only what it knows to be a secret.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/config"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // IsRun reports whether some words call bashrisk run.

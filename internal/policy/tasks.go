@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // The analyzer cannot see into a build, so approving one goes by what it is called.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 type checkstyleFormat struct {
@@ -14,7 +16,7 @@ type checkstyleFormat struct {
 func (c *checkstyleFormat) Add(source Source) {
 	// Safe has spelled out the characters that XML cannot hold.
 	attribute := func(text string) string {
-		return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\uFFFE", "", "\uFFFF", "").Replace(Safe(text))
+		return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\uFFFE", "", "\uFFFF", "").Replace(quote.Safe(text))
 	}
 	fmt.Fprintf(&c.files, "<file name=\"%s\">\n", attribute(source.Name))
 	for _, f := range Findings(source) {

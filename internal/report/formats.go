@@ -1,3 +1,4 @@
+// Package report prints results for people and for programs.
 package report
 
 import (
@@ -5,6 +6,8 @@ import (
 	"io"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // A Format writes the findings of one lint run.
@@ -64,7 +67,7 @@ type jsonFormat struct {
 }
 
 func (j *jsonFormat) Add(source Source) { j.Findings = append(j.Findings, Findings(source)...) }
-func (j *jsonFormat) End() error        { return WriteJSON(j.out, j) }
+func (j *jsonFormat) End() error        { return jsonl.Write(j.out, j) }
 
 type gccFormat struct{ out io.Writer }
 
@@ -72,7 +75,7 @@ func (g gccFormat) Add(source Source) {
 	for _, f := range source.Findings {
 		line, column := source.Position(f.Span.Start)
 		place := fmt.Sprintf("%s:%d:%d", source.Name, line, column)
-		fmt.Fprintln(g.out, Safe(fmt.Sprintf("%s: %s: %s [%s]", place, level(f.Severity, "note"), shorten(f.Message), f.Rule.ID)))
+		fmt.Fprintln(g.out, quote.Safe(fmt.Sprintf("%s: %s: %s [%s]", place, level(f.Severity, "note"), shorten(f.Message), f.Rule.ID)))
 	}
 }
 

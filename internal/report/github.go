@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // A githubFormat prints the worst first, since only some annotations are shown.
@@ -18,7 +19,7 @@ func (g *githubFormat) Add(source Source) {
 	// The runner also obeys ##[ anywhere in a line.
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", "## [")
 	property := func(text string) string {
-		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(Safe(data.Replace(text)))
+		return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(quote.Safe(data.Replace(text)))
 	}
 	for i, f := range Findings(source) {
 		place := fmt.Sprintf("line=%d,endLine=%d", f.Line, f.EndLine)
@@ -27,7 +28,7 @@ func (g *githubFormat) Add(source Source) {
 		}
 		severity := source.Findings[i].Severity
 		file := property(source.PathInRepository())
-		message := Safe(data.Replace(shorten(f.Message) + "\nfix: " + f.Fix))
+		message := quote.Safe(data.Replace(shorten(f.Message) + "\nfix: " + f.Fix))
 		fmt.Fprintf(&g.byLevel[severity], "::%s file=%s,%s,title=%s::%s\n", level(severity, "notice"), file, place, f.Rule, message)
 	}
 }

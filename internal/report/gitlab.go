@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 )
 
 type gitlabFormat struct {
@@ -33,4 +34,4 @@ func (g *gitlabFormat) Add(source Source) {
 	}
 }
 
-func (g *gitlabFormat) End() error { return WriteJSON(g.out, g.issues) }
+func (g *gitlabFormat) End() error { return jsonl.Write(g.out, g.issues) }

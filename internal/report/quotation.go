@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // A quotation is a source line made fit for a terminal, and the cells in it to underline.
@@ -59,7 +60,7 @@ func shorten(message string) string {
 }
 
 func display(text string) string {
-	return Safe(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\t", "    "))
+	return quote.Safe(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\t", "    "))
 }
 
 // cells returns how wide a terminal draws text.

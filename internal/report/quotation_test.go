@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 func TestSafe(t *testing.T) {
@@ -14,7 +15,7 @@ func TestSafe(t *testing.T) {
 		"\xffa\u009b":     `\xffa\u009b`,
 		"rm \u202etxt.sh": `rm \u202etxt.sh`,
 	} {
-		if got := Safe(text); got != want {
+		if got := quote.Safe(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // RuleList prints one line for each rule.
@@ -36,7 +37,7 @@ func (p Printer) examples(title string, colour color.Attribute, examples []strin
 	for _, example := range examples {
 		fmt.Fprintln(p.Out)
 		for line := range strings.SplitSeq(strings.TrimSuffix(example, "\n"), "\n") {
-			fmt.Fprintf(p.Out, "    %s\n", Safe(line))
+			fmt.Fprintf(p.Out, "    %s\n", quote.Safe(line))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 )
 
 type sarifFormat struct {
@@ -147,5 +148,5 @@ func (s *sarifFormat) End() error {
 		})
 	}
 	only := run{Tool: map[string]driver{"driver": tool}, ColumnKind: "unicodeCodePoints", Results: s.results}
-	return WriteJSON(s.out, document{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []run{only}})
+	return jsonl.Write(s.out, document{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []run{only}})
 }

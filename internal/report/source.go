@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/local"
-	"github.com/bashrisk/bashrisk/internal/position"
+	"github.com/bashrisk/bashrisk/internal/base/position"
+	"github.com/bashrisk/bashrisk/internal/host"
 )
 
 // CommandName stands for the file of a command that has none.
@@ -53,7 +53,7 @@ func (s Source) Position(offset int) (line, column int) {
 // PathInRepository returns the file's path from the top of its repository, or else as it was named.
 func (s Source) PathInRepository() string {
 	if absolute, err := filepath.Abs(s.Name); err == nil && !strings.HasPrefix(s.Name, "<") {
-		if root, found := local.RepositoryRoot(filepath.Dir(absolute)); found {
+		if root, found := host.RepositoryRoot(filepath.Dir(absolute)); found {
 			return filepath.ToSlash(strings.TrimLeft(absolute[len(root):], string(filepath.Separator)))
 		}
 	}

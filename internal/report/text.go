@@ -11,6 +11,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // A Printer writes for a terminal. Every piece of the user's text goes through Safe.
@@ -59,8 +60,8 @@ func (p Printer) finding(source Source, f *analyzer.Finding) {
 	margin := strings.Repeat(" ", width)
 	frame := func(text string) string { return p.paint(text, color.FgBlue, color.Bold) }
 
-	fmt.Fprintf(p.Out, "%s%s\n", p.heading(f), p.paint(": "+Safe(shorten(f.Message)), color.Bold))
-	fmt.Fprintf(p.Out, "%s%s %s:%d:%d\n%s %s\n", margin, frame("-->"), Safe(source.Name), line, column, margin, frame("|"))
+	fmt.Fprintf(p.Out, "%s%s\n", p.heading(f), p.paint(": "+quote.Safe(shorten(f.Message)), color.Bold))
+	fmt.Fprintf(p.Out, "%s%s %s:%d:%d\n%s %s\n", margin, frame("-->"), quote.Safe(source.Name), line, column, margin, frame("|"))
 	shown := ""
 	for _, m := range marks {
 		quoted := quotationOf(source.Text, m.span)
@@ -68,14 +69,14 @@ func (p Printer) finding(source Source, f *analyzer.Finding) {
 			fmt.Fprintln(p.Out, row)
 			shown = row
 		}
-		underline := frame(strings.Repeat("-", quoted.width) + " " + Safe(m.label))
+		underline := frame(strings.Repeat("-", quoted.width) + " " + quote.Safe(m.label))
 		if m.primary {
 			underline = p.paint(strings.Repeat("^", quoted.width), severityColour(f.Severity), color.Bold)
 		}
 		fmt.Fprintf(p.Out, "%s %s %s%s\n", margin, frame("|"), strings.Repeat(" ", quoted.indent), underline)
 	}
 	if text := advice(f); text != "" {
-		fmt.Fprintf(p.Out, "%s %s %s %s\n", margin, frame("="), p.paint("fix:", color.Bold), Safe(text))
+		fmt.Fprintf(p.Out, "%s %s %s %s\n", margin, frame("="), p.paint("fix:", color.Bold), quote.Safe(text))
 	}
 	fmt.Fprintln(p.Out)
 }
@@ -133,13 +134,13 @@ func (p Printer) Effects(source Source) {
 func (p Printer) Reasons(source Source) {
 	for _, f := range source.Findings {
 		line, column := source.Position(f.Span.Start)
-		fmt.Fprintf(p.Out, "%d:%d: %s: %s\n", line, column, p.heading(&f), Safe(shorten(f.Message)))
+		fmt.Fprintf(p.Out, "%d:%d: %s: %s\n", line, column, p.heading(&f), quote.Safe(shorten(f.Message)))
 	}
 }
 
 // Describe says what an effect does, and that it may not, in words that are safe for a terminal.
 func Describe(e *effect.Effect) string {
-	text := Safe(shorten(e.String()))
+	text := quote.Safe(shorten(e.String()))
 	if e.Certainty == effect.May {
 		text += ", in some cases"
 	}

@@ -1,9 +1,7 @@
 // Package catalog is what the analyzer knows of each program. Adding a program
 // takes one entry, with its examples, in the table of its family.
 //
-// A family's further files start with its name, and a program with a language
-// of its own has a file of its own. The shared_ files hold what the handlers
-// of several families use.
+// Each family is a package below this one, and kit holds what several of them use.
 package catalog
 
 import (
@@ -12,28 +10,32 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/cloud"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/database"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/develop"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/files"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/git"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/network"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/shell"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/system"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/text"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // All yields every program's Spec.
 func All() iter.Seq[*command.Spec] {
 	return func(yield func(*command.Spec) bool) {
-		families := [...][]command.Spec{
-			shells, wrappers, finders, interpreters,
-			fileTools, textTools, searchers, encoders, textEditors, infoTools, archivers,
-			diskTools, processTools, permissionTools, accountTools, serviceTools, firewalls, systemTools,
-			gitTools, webClients, remoteTools, netTools,
-			terminalTools, volumeTools, macTools, debianPackages,
-			systemPackages, languagePackages, nodePackages, pythonPackages,
-			buildTools, linters, forgeTools, containerTools, agentTools,
-			cloudProviders, objectStores, clusterTools, infrastructureTools, hostingTools, secretStores,
-			databaseClients, databaseAdminTools, migrationTools, codingAgents, securityTools, appleScript,
+		families := [...][][]command.Spec{
+			shell.Tables(), files.Tables(), text.Tables(), system.Tables(), network.Tables(),
+			git.Tables(), develop.Tables(), cloud.Tables(), database.Tables(),
 		}
 		for _, family := range families {
-			for i := range family {
-				if !yield(&family[i]) {
-					return
+			for _, table := range family {
+				for i := range table {
+					if !yield(&table[i]) {
+						return
+					}
 				}
 			}
 		}
@@ -82,12 +84,3 @@ func Lookup(name string) *command.Spec {
 	}
 	return nil
 }
-
-// Short names keep a table entry on one line.
-type (
-	spec    = command.Spec
-	option  = command.Option
-	act     = command.Act
-	example = command.Example
-	call    = command.Call
-)

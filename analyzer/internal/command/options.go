@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // A Given is an option as it stands on the command line.

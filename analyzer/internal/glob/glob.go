@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/bashrisk/bashrisk/internal/quote"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // Match reports whether the whole of text matches the pattern, as in `case`:

@@ -10,7 +10,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // simpleCommand expands a command's words, and returns what runs it.

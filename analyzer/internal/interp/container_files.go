@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // restateOwnFile treats the container's own files as scratch space, unless data or the system is lost with them.

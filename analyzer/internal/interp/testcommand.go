@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // A testReader reads the arguments of [ or test.

@@ -9,7 +9,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
-	"github.com/bashrisk/bashrisk/internal/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // An access is how files are touched.

@@ -1,0 +1,226 @@
+package cloud
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
+
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/lang/query"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+)
+
+// service names the other side, whose address lies in the tool's own settings.
+func (c *cloudCall) service() string { return "the service behind " + c.program }
+
+// act records an effect on what the command line names.
+func (c *cloudCall) act(kind effect.Kind, what string) {
+	spelled := []string{c.Name}
+	// The operands of a change may be passwords, which no message should repeat.
+	if kind != effect.ChangeRemote && kind != effect.Account {
+		for _, word := range c.rest()[:min(2, len(c.rest()))] {
+			if !effect.IsSecretVariable(c.optionBefore(word)) && !strings.Contains(word.String(), "=") {
+				spelled = append(spelled, value.Abbreviate(word.String()))
+			}
+		}
+	}
+	c.Do(kind, what+" `"+strings.Join(spelled, " ")+"`", c.reach())
+	c.PrintUnseen()
+}
+
+// reach tells an emulator on this machine from the real service.
+func (c *cloudCall) reach() effect.Traits {
+	if endpoint, ok := c.Value("--endpoint-url"); ok && !endpoint.Empty() && cmd.IsLoopback(cmd.HostOf(endpoint.Word)) {
+		return effect.Loopback
+	}
+	return 0
+}
+
+func (c *cloudCall) upload(payload effect.Payload) {
+	if payload.Origin.Has(cmd.LocalData) && !c.Is(cmd.DryRun) {
+		c.Emit(effect.Upload, c.Implied(c.service()), c.reach(), payload)
+	}
+}
+
+// sent returns where the arguments and the input come from, apart from the credentials that the tool logs in with.
+func (c *cloudCall) sent() effect.Payload {
+	payload := c.Stdin().Payload()
+	for i, arg := range c.Args {
+		name, text, joined := arg.Cut("=")
+		if !joined {
+			name, text = c.Args[max(0, i-1)].Word, arg.Word
+		}
+		if strings.HasPrefix(name.Prefix(), "-") && effect.IsSecretVariable(name.String()) {
+			continue
+		}
+		payload = payload.Merge(text.Payload())
+		for _, mark := range []string{"file://", "fileb://", "@"} {
+			if strings.HasPrefix(text.Prefix(), mark) {
+				payload = payload.Merge(c.Read(arg.With(text.Drop(len(mark)))).Payload())
+			}
+		}
+	}
+	return payload
+}
+
+// isSecretFile leaves out a token from a variable or another tool, which is how deployments are given theirs.
+func isSecretFile(payload effect.Payload) bool {
+	return payload.Origin.Has(effect.FromSecret) && payload.Origin.Has(effect.FromFile)
+}
+
+// entrust records that data goes to a store for secrets, which is an upload but no leak.
+func (c *cloudCall) entrust(payload effect.Payload) {
+	if isSecretFile(payload) {
+		payload.Origin &^= effect.FromSecret
+		c.upload(payload)
+	}
+}
+
+func cloudWorksLocally(c *cloudCall) { c.PrintUnseen() }
+func cloudPrintsSetup(c *cloudCall)  { c.Print(c.Produce(value.Setup)) }
+
+func cloudRunsProject(c *cloudCall) {
+	c.Opaque(effect.ProjectCode)
+	c.PrintUnseen()
+}
+
+func cloudReads(c *cloudCall) {
+	c.Do(effect.Connect, c.service(), c.reach())
+	c.PrintUnseen()
+}
+
+func cloudChanges(c *cloudCall) {
+	if payload := c.sent(); isSecretFile(payload) {
+		c.upload(payload)
+	}
+	c.act(effect.ChangeRemote, "the target of")
+}
+
+func cloudStoresSecret(c *cloudCall) {
+	payload := c.sent()
+	for _, file := range c.Values("--data-file --file") {
+		payload = payload.Merge(c.Read(file).Payload())
+	}
+	c.entrust(payload)
+	c.act(effect.ChangeRemote, "the target of")
+}
+
+func cloudDestroys(c *cloudCall)  { c.act(effect.DestroyRemote, "the target of") }
+func cloudDropsData(c *cloudCall) { c.act(effect.DropData, "the data behind") }
+func cloudTakesDown(c *cloudCall) { c.act(effect.DestroyRemote, "what is running, with") }
+func cloudMayDestroy(c *cloudCall) {
+	c.act(effect.DestroyRemote, "whatever is replaced or removed by an unattended")
+}
+func cloudEndsAudit(c *cloudCall) {
+	c.act(effect.DestroyRemote, "the audit trail or a safeguard, with")
+}
+func cloudGrantsWide(c *cloudCall)  { c.act(effect.Account, "who has access, with") }
+func cloudEscapesHost(c *cloudCall) { c.act(effect.Escape, "the node, with") }
+
+func cloudPrintsSecret(c *cloudCall) { c.Print(kit.SecretOutput(c.call, 0)) }
+
+// cloudExportsSecret prints assignments for eval.
+func cloudExportsSecret(c *cloudCall) { c.Print(kit.SecretOutput(c.call, value.Setup)) }
+
+// cloudPrintsNamed prints one setting, which is a secret if its name says so, or else all of them.
+func cloudPrintsNamed(c *cloudCall) {
+	if len(c.rest()) == 0 {
+		cloudPrintsSecret(c)
+		return
+	}
+	for _, name := range c.rest() {
+		if text := strings.ToUpper(name.String()); effect.IsSecretVariable(text) || fitsAny(credentialNames, " ", text) {
+			cloudPrintsSecret(c)
+			return
+		}
+	}
+	cloudReads(c)
+}
+
+const credentialNames = "*DATABASE_URL *REDIS_URL *MONGODB_URI *CONNECTION_STRING *KUBECONFIG *KUBE_CONFIG*"
+
+// cloudSavesSecret writes secrets to the file that an option names, or else prints them.
+func cloudSavesSecret(c *cloudCall) {
+	if file, ok := c.Value("--out-file --output-file --file"); ok {
+		c.Write(file, kit.SecretOutput(c.call, 0))
+		return
+	}
+	cloudPrintsSecret(c)
+}
+
+// cloudRunsQuery finds the SQL statements that empty or drop a table.
+func cloudRunsQuery(c *cloudCall) {
+	for _, arg := range append(c.Values("--command --sql --query-string"), c.rest()...) {
+		session := query.Session{Language: query.MySQL}
+		actions := append(session.Read(arg.Word), session.Close()...)
+		if slices.ContainsFunc(actions, func(a query.Action) bool { return a.Kind == query.Destroys }) {
+			cloudDropsData(c)
+			return
+		}
+	}
+	cloudChanges(c)
+}
+
+// runOnMachine runs the code that an option or the words after "--" give on another machine, as ssh does.
+func runOnMachine(c *cloudCall, options string, scope cmd.Scope) {
+	code, ok := c.Value(options)
+	if !ok {
+		argv := kit.AfterDashes(c.call)
+		if len(argv) > 0 && strings.HasPrefix(argv[0].Prefix(), "-") {
+			argv = cmd.Parse(c.Shell, &sshArguments, c.Name, argv, c.Span).Operands
+		}
+		code, ok = value.Join(argv), len(argv) > 0
+	}
+	piped := kit.PipedData(c.call)
+	c.Do(effect.Connect, c.service(), 0)
+	c.upload(piped.Payload())
+	if piped == nil {
+		scope.Stdin = value.Of("")
+	}
+	switch {
+	case c.Is(cmd.DryRun):
+	case ok:
+		c.RunCode(code, scope)
+	case piped != nil:
+		c.RunShell(scope)
+	}
+}
+
+// sshArguments skips the options that a tool passes on to ssh.
+var sshArguments = spec{
+	Style:   cmd.OptionsFirst | cmd.AnyOptions,
+	Options: []option{{Names: "-L -R -D -i -o -p -l -J -F", Value: cmd.Text}},
+}
+
+func cloudRunsOnMachine(c *cloudCall) {
+	host := "the machine"
+	if name, ok := c.Value("--name"); ok {
+		host = name.String()
+	} else if len(c.rest()) > 0 {
+		host = c.rest()[0].String()
+	}
+	runOnMachine(c, "--command --ssh-command --scripts -c", cmd.Scope{Host: value.Abbreviate(host)})
+}
+
+func cloudRunsInApp(c *cloudCall) {
+	runOnMachine(c, "--command -C", cmd.Scope{Host: "the app's container", Container: &cmd.Container{}})
+}
+
+// runWithSecrets runs a local command that is handed secrets in its environment.
+func runWithSecrets(c *call) {
+	argv := c.Operands
+	if c.Dashes >= 0 {
+		argv = kit.AfterDashes(c)
+	}
+	code, ok := c.Value("--command")
+	switch {
+	case ok:
+		c.RunCode(code, cmd.Scope{})
+	case len(argv) > 0 && (argv[0].Is("printenv") || (len(argv) == 1 && argv[0].Is("env"))):
+		c.Print(kit.SecretOutput(c, 0))
+	default:
+		c.Run(argv, cmd.Scope{})
+	}
+}

@@ -1,0 +1,164 @@
+package cloud
+
+import (
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
+
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+var hostingTools = []spec{
+	{
+		Names: "fly flyctl", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		Options: []option{{Names: "-a --app -c --config -t --access-token -r --region -o --org -C --command", Value: cmd.Text}},
+		Examples: []example{
+			{Run: "fly volumes destroy a", Want: "destroy-remote the target of `fly volumes destroy a`"},
+			{Run: "fly logs -a remove", Want: "connect the service behind fly"},
+			{Run: "fly scale count 0", Want: "destroy-remote what is running, with `fly scale count 0`"},
+			{Run: "fly ssh console -C 'rm -rf /data'", Want: "connect the service behind fly; drop-data /data [on the app's container]"},
+		},
+	},
+	{
+		Names: "heroku", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		Options:     []option{{Names: "-a --app -r --remote -c --confirm --command", Value: cmd.Text}},
+		Subcommands: []spec{{Names: "run run:detached", Style: cmd.NoOptions, Handler: runHerokuDyno}},
+		Examples: []example{
+			{Run: "heroku pg:reset -a a", Want: "drop-data the data behind `heroku pg reset`"},
+			{Run: "heroku config -a a", Want: "expose the output of heroku config"},
+			{Run: "heroku config:get NODE_ENV", Want: "connect the service behind heroku"},
+			{Run: "heroku run -a a cat .env", Want: "connect the service behind heroku; read .env [on the dyno]; expose .env [on the dyno]"},
+		},
+	},
+	{
+		Names: "vercel netlify ntl firebase", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		Options: []option{{Names: "-t --token -S --scope --cwd -P --project --site --auth --only -m --message", Value: cmd.Text}},
+		Examples: []example{
+			{Run: "vercel rm a --yes", Want: "destroy-remote the target of `vercel rm a`"},
+			{Run: "vercel env pull", Want: "write .env.local"},
+			{Run: "netlify deploy --prod", Want: "change-remote the target of `netlify deploy`"},
+			{Run: "firebase firestore:delete --all-collections", Want: "destroy-remote the target of `firebase firestore delete`"},
+			{Run: "firebase emulators:exec 'rm a'", Want: "delete a"},
+		},
+	},
+	{
+		Names: "wrangler", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		Options: []option{{Names: "-c --config -e --env --name --command -f --file --binding --namespace-id", Value: cmd.Text}},
+		Examples: []example{
+			{Run: "wrangler r2 bucket delete a", Want: "destroy-remote the target of `wrangler r2 bucket delete a`"},
+			{Run: "wrangler d1 execute a --remote --command 'drop table b'", Want: "drop-data the data behind `wrangler d1 execute a`"},
+			{Run: "wrangler deploy --dry-run", Want: ""},
+		},
+	},
+	{
+		Names: "railway", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		Options:     []option{{Names: "-s --service -e --environment", Value: cmd.Text}},
+		Subcommands: []spec{{Names: "run", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runWithSecrets}},
+		Examples: []example{
+			{Run: "railway down", Want: "destroy-remote what is running, with `railway down`"},
+			{Run: "railway run rm -r a", Want: "delete a [recursive]"},
+		},
+	},
+}
+
+var hostingRules = []cloudRule{
+	{Path: "fly|flyctl ssh console", Does: cloudRunsInApp},
+	{Path: "fly|flyctl console", Does: cloudRunsInApp},
+	{Path: "fly|flyctl scale count 0|*=0", Does: cloudTakesDown},
+	{Path: "fly|flyctl|heroku auth token", Does: cloudPrintsSecret},
+	{Path: "fly|flyctl tokens create", Does: cloudPrintsSecret},
+	{Path: "* secrets|secret|config|env|variables|variable unset", Does: cloudDestroys},
+	{Path: "* secrets|secret|config|env|variables|variable set|put|add|import|bulk", Does: cloudStoresSecret},
+
+	{Path: "heroku config get", Does: cloudPrintsNamed},
+	{Path: "heroku config", Does: cloudPrintsSecret},
+	{Path: "heroku pg|redis credentials", Unless: "*:destroy *:create", Does: cloudPrintsSecret},
+	{Path: "heroku pg reset|copy|push", Does: cloudDropsData},
+	{Path: "heroku pg backups restore", Does: cloudDropsData},
+	{Path: "heroku pg psql", Does: herokuRunsQuery},
+	{Path: "heroku ps scale", If: "*=0", Does: cloudTakesDown},
+	{Path: "heroku scale", If: "*=0", Does: cloudTakesDown},
+
+	{Path: "vercel env pull", Does: vercelPullsVariables},
+	{Path: "netlify|ntl env get", Does: cloudPrintsNamed},
+	{Path: "netlify|ntl env list", If: "--plain --json", Does: cloudPrintsSecret},
+	{Path: "firebase functions secrets access", Does: cloudPrintsSecret},
+	{Path: "firebase functions config get", Does: cloudPrintsSecret},
+	{Path: "firebase login ci", Does: cloudPrintsSecret},
+	{Path: "firebase database set /", Does: cloudDropsData},
+	{Path: "firebase hosting disable", Does: cloudTakesDown},
+	{Path: "firebase emulators exec *", Does: firebaseRunsScript},
+
+	{Path: "wrangler d1 time-travel restore", Does: cloudDropsData},
+	{Path: "wrangler d1|kv|r2", If: "--local", Does: cloudWorksLocally},
+	{Path: "wrangler d1 execute", Unless: "--remote", Does: cloudWorksLocally},
+	{Path: "wrangler d1 execute", Does: cloudRunsQuery},
+	{Path: "wrangler r2 object put", Does: bucketPut},
+	{Path: "wrangler r2 object get", Does: bucketGet},
+	{Path: "railway down", Does: cloudTakesDown},
+	{Path: "railway variables|vars", If: "--set", Does: cloudStoresSecret},
+	{Path: "railway variables|vars", Unless: "delete", Does: cloudPrintsSecret},
+
+	{Path: "glab api", If: "-X=DELETE -XDELETE --method=DELETE", Does: cloudDestroys},
+	{Path: "glab auth status", If: "-t --show-token", Does: cloudPrintsSecret},
+	{Path: "glab variable get", Does: cloudPrintsNamed},
+	{Path: "glab variable export", Does: cloudPrintsSecret},
+	{Path: "glab config get", Does: cloudPrintsNamed},
+	{Path: "glab snippet create", Does: glabUploads},
+	{Path: "glab release upload|create *", Does: glabUploads},
+	{Path: "glab alias|config|auth", Does: cloudWorksLocally},
+
+	{Path: "* dev|build|serve|local|emulators|types|init", Does: cloudRunsProject},
+	{Path: "* login|logout|link|unlink|use|plugins", Does: cloudWorksLocally},
+}
+
+// RunHostingTool judges the command line of a hosting service by its verbs.
+func RunHostingTool(c *call) { runCloud(c, hostingRules) }
+
+// runHerokuDyno joins what is left, once Heroku's own options are taken out, into code for a fresh dyno.
+func runHerokuDyno(c *call) {
+	var words []value.Field
+	for args := c.Args; len(args) > 0; args = args[1:] {
+		name, _, joined := args[0].Cut("=")
+		switch {
+		case args[0].Is("--"):
+			words = append(words, args[1:]...)
+			args = args[:1]
+		case wordlist.Has("-a --app --remote --size --type --env", name.String()) || (len(words) == 0 && wordlist.Has("-r -s -e", name.String())):
+			if !joined && len(args) > 1 {
+				args = args[1:]
+			}
+		case !wordlist.Has("-x --exit-code --no-tty --no-notify --help", name.String()):
+			words = append(words, args[0])
+		}
+	}
+	c.Do(effect.Connect, "the service behind heroku", 0)
+	if len(words) > 0 {
+		c.RunCode(value.Join(words), cmd.Scope{Host: "the dyno", Container: &cmd.Container{Throwaway: true}})
+	}
+}
+
+func herokuRunsQuery(c *cloudCall) {
+	c.words = append(c.words, c.Values("-c")...)
+	cloudRunsQuery(c)
+}
+
+func vercelPullsVariables(c *cloudCall) {
+	file := c.Implied(".env.local")
+	if rest := c.rest(); len(rest) > 0 && c.optionBefore(rest[0]) != "--environment" {
+		file = rest[0]
+	}
+	c.Write(file, kit.SecretOutput(c.call, 0))
+}
+
+func firebaseRunsScript(c *cloudCall) { c.RunCode(c.words[len(c.words)-1], cmd.Scope{}) }
+
+func glabUploads(c *cloudCall) {
+	for _, file := range c.rest() {
+		if c.optionBefore(file) == "" {
+			c.upload(c.Read(file).Payload())
+		}
+	}
+	cloudChanges(c)
+}

@@ -1,0 +1,200 @@
+package git
+
+import (
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
+
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+)
+
+// gitContact records that git talks to a remote, which is a name, a URL or a local folder.
+func gitContact(c *call, kind effect.Kind, remote value.Field) {
+	prefix := remote.Spelled().Prefix()
+	switch {
+	case strings.HasPrefix(remote.Prefix(), "ext::"):
+		kit.RunTransport(c, remote.With(remote.Drop(len("ext::"))))
+	case strings.HasPrefix(prefix, "/"), strings.HasPrefix(prefix, "."), strings.HasPrefix(prefix, "file://"):
+	default:
+		gitRunVariable(c, "GIT_SSH_COMMAND")
+		kit.ContactService(c, kind, remote, nil)
+	}
+}
+
+func gitRemote(c *call) value.Field {
+	if len(c.Operands) > 0 {
+		return c.Operands[0]
+	}
+	if repo, ok := c.Value("--repo"); ok {
+		return repo
+	}
+	return c.Implied("origin")
+}
+
+var gitPushOptions = []option{
+	{Names: "-f --force"}, {Names: "-d --delete"}, {Names: "--mirror"}, {Names: "--prune"}, {Names: "-n --dry-run", Sets: cmd.DryRun},
+	{Names: "--receive-pack --exec", Value: cmd.Code}, {Names: "--repo -o --push-option --recurse-submodules", Value: cmd.Text},
+	{Names: "--force-with-lease --no-force-with-lease --force-if-includes --no-force-if-includes"},
+	{Names: "--all --branches --tags --no-tags --follow-tags --no-follow-tags -u --set-upstream --atomic --no-atomic"},
+	{Names: "--verify --no-verify --signed --no-signed --thin --no-thin --no-recurse-submodules --porcelain"},
+	{Names: "-q --quiet -v --verbose --progress --no-progress -4 --ipv4 -6 --ipv6"},
+}
+
+var gitPushExamples = []example{
+	{Run: "git push", Want: "change-remote origin"},
+	{Run: "git push --force-with-lease -u fork HEAD:topic", Want: "change-remote fork"},
+	{Run: "git push -uf origin topic", Want: "destroy-remote the history of topic on origin"},
+	{Run: "git push --force", Want: "destroy-remote the history of the current branch on origin"},
+	{Run: "git push origin docs +HEAD:main", Want: "destroy-remote the history of main on origin"},
+	{Run: "git push origin :old", Want: "destroy-remote the branch or tag old on origin"},
+	{Run: "git push origin --delete old", Want: "destroy-remote the branch or tag old on origin"},
+	{Run: "git push --mirror backup", Want: "destroy-remote the branches and tags that exist only on backup"},
+	{Run: "git send-pack --force box.test:a.git main", Want: "destroy-remote the history of main on box.test"},
+	{Run: "git push -nf", Want: "connect origin"},
+}
+
+func runGitPush(c *call) {
+	gitBegin(c)
+	kit.ApplyTransportOptions(c)
+	remote := gitRemote(c)
+	losses := gitPushLosses(c)
+	if staged := c.Content(c.Implied(gitStaged), false); staged.Payload().Origin.Has(effect.FromSecret) {
+		c.Contact(effect.Upload, remote, staged)
+	}
+	switch {
+	case c.Is(cmd.DryRun):
+		gitContact(c, effect.Connect, remote)
+	case len(losses) == 0:
+		gitContact(c, effect.ChangeRemote, remote)
+	default:
+		place := cmd.HostOf(remote.Word)
+		if strings.Trim(place, ".") == "" {
+			place = remote.String()
+		}
+		for _, loss := range losses {
+			c.Do(effect.DestroyRemote, loss+" on "+place, 0)
+		}
+	}
+	c.PrintUnseen()
+}
+
+// gitPushLosses names what a push overwrites or deletes.
+func gitPushLosses(c *call) []string {
+	var losses []string
+	if c.Has("--mirror --prune") {
+		losses = append(losses, "the branches and tags that exist only")
+	}
+	refspecs := c.LaterOperands()
+	for _, refspec := range refspecs {
+		_, target, _ := refspec.CutLast(":")
+		name := value.Abbreviate(strings.TrimPrefix(target.String(), "+"))
+		switch prefix := refspec.Prefix(); {
+		case c.Has("-d --delete"), strings.HasPrefix(strings.TrimPrefix(prefix, "+"), ":") && name != "":
+			losses = append(losses, "the branch or tag "+name)
+		case c.Has("-f --force"), strings.HasPrefix(prefix, "+"):
+			losses = append(losses, "the history of "+name)
+		}
+	}
+	switch {
+	case len(losses) > 0 || !c.Has("-f --force"):
+		return losses
+	case c.Has("--all --branches --tags"):
+		return []string{"the history of every pushed branch or tag"}
+	default:
+		return []string{"the history of the current branch"}
+	}
+}
+
+var gitSubtreeExamples = []example{
+	{Run: "git subtree push -P dist origin pages", Want: "change-remote origin"},
+	{Run: "git subtree push -P dist origin +main:pages", Want: "destroy-remote the history of pages on origin"},
+	{Run: "git subtree add --prefix lib https://example.com/a.git main", Want: "download example.com"},
+	{Run: "git subtree add -P lib topic; git subtree split -P lib -b part", Want: ""},
+}
+
+func runGitSubtree(c *call) {
+	switch operands := c.Operands; {
+	case len(operands) < 3: // a verb, a repository and a ref
+		runGit(c)
+	case operands[0].Is("push"):
+		c.Operands = operands[1:]
+		runGitPush(c)
+	case operands[0].Is("add"), operands[0].Is("pull"):
+		c.Operands = operands[1:]
+		runGitFetch(c)
+	default:
+		runGit(c)
+	}
+}
+
+var gitFetchOptions = []option{
+	{Names: "--upload-pack", Value: cmd.Code},
+	{Names: "--depth --deepen --shallow-since --shallow-exclude --negotiation-tip --refmap --filter --sort", Value: cmd.Text},
+	{Names: "--cleanup --submodule-prefix --recurse-submodules-default", Value: cmd.Text},
+	{Names: "--recurse-submodules", Value: cmd.Text, Attached: true},
+	{Names: "-j --jobs -o --server-option -s --strategy -X --strategy-option", Value: cmd.Text},
+}
+
+var gitFetchExamples = []example{
+	{Run: "git fetch --all --prune", Want: "download origin"},
+	{Run: "git pull --rebase --depth 1 upstream main", Want: "download upstream"},
+	{Run: "git fetch --upload-pack='rm a' .", Want: "may delete a"},
+	{Run: "GIT_SSH_COMMAND='rm a' git fetch", Want: "may delete a; download origin"},
+}
+
+func runGitFetch(c *call) {
+	gitBegin(c)
+	kit.ApplyTransportOptions(c)
+	gitContact(c, effect.Download, gitRemote(c))
+	c.PrintUnseen()
+}
+
+var gitCloneOptions = []option{
+	{Names: "-u --upload-pack", Value: cmd.Code}, {Names: "--separate-git-dir", Value: cmd.Creates}, {Names: "--bare --mirror"},
+	{Names: "-c --config -b --branch -o --origin --depth --shallow-since --shallow-exclude --filter -j --jobs", Value: cmd.Text},
+	{Names: "--reference --reference-if-able --template --server-option --bundle-uri --revision --ref-format", Value: cmd.Text},
+	{Names: "-l --local --no-local --no-hardlinks -s --shared --dissociate -q --quiet -v --verbose --progress --no-progress"},
+	{Names: "-n --no-checkout --sparse --single-branch --no-single-branch --tags --no-tags --reject-shallow --no-reject-shallow"},
+	{Names: "--recursive --recurse-submodules --shallow-submodules --no-shallow-submodules --remote-submodules"},
+	{Names: "--no-remote-submodules --also-filter-submodules -4 --ipv4 -6 --ipv6"},
+}
+
+var gitCloneExamples = []example{
+	{Run: "git clone --depth 1 https://example.com/team/site.git", Want: "download example.com; create site"},
+	{Run: "git clone git@example.com:site.git ~/site", Want: "download example.com; create ~/site"},
+	{Run: "git clone --bare ../site", Want: "create site.git"},
+	{Run: "git clone -c core.fsmonitor='rm a' . /tmp/b", Want: "may delete a; create /tmp/b"},
+}
+
+func runGitClone(c *call) {
+	gitBegin(c)
+	for _, setting := range c.Values("-c --config") {
+		gitRunSetting(c, setting)
+	}
+	kit.ApplyTransportOptions(c)
+	if len(c.Operands) == 0 {
+		return
+	}
+	gitContact(c, effect.Download, c.Operands[0])
+	dir := gitCloneFolder(c)
+	c.Touch(effect.Create, dir)
+	c.MakeDir(dir)
+}
+
+func gitCloneFolder(c *call) value.Field {
+	if len(c.Operands) > 1 {
+		return c.Operands[1]
+	}
+	_, repository, _ := c.Operands[0].CutLast(":")
+	name, known := repository.Base().Known()
+	if !known {
+		return c.Operands[0].With(value.AnyName(c.Span))
+	}
+	name = strings.TrimSuffix(name, ".git")
+	if c.Has("--bare --mirror") {
+		name += ".git"
+	}
+	return c.Operands[0].With(value.Text(name))
+}

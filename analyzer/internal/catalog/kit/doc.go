@@ -1,0 +1,2 @@
+// Package kit holds what the handlers of several of the catalog's families use.
+package kit

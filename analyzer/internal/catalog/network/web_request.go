@@ -1,0 +1,242 @@
+package network
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
+
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+// A WebRequest is what a web client sends to each of its URLs.
+type WebRequest struct {
+	// Method is in upper case, and empty for a GET.
+	Method string
+	// Body holds every piece of data that is sent, for the sake of their origins.
+	Body value.Value
+	// logins are the user names and passwords.
+	Headers, logins []value.Field
+	// via is the proxy that carries the request, if any.
+	via *value.Field
+}
+
+func (r *WebRequest) attach(data value.Value) {
+	r.Body = append(r.Body, data...)
+	if r.Method == "" {
+		r.Method = "POST"
+	}
+}
+
+func (r *WebRequest) setMethod(method value.Field, given bool) {
+	if given {
+		r.Method = strings.ToUpper(method.String())
+	}
+}
+
+// Send records the request and returns the answer. keeps is unset when the body of the answer is thrown away.
+func (r *WebRequest) Send(c *call, url value.Field, keeps bool) value.Value {
+	var sent value.Value
+	for _, data := range r.Body {
+		sent = append(sent, kit.LoggingIn(data, url, false))
+	}
+	for i, header := range slices.Concat(r.logins, r.Headers) {
+		sent = append(sent, kit.PrivateText(header.With(kit.LoggingIn(header.Word, url, i < len(r.logins))))...)
+	}
+	peer := url
+	if r.via != nil && cmd.IsLoopback(cmd.HostOf(url.Word)) {
+		peer = *r.via
+	}
+	secretInURL := kit.LoggingIn(url.Word, url, false).Payload().Origin.Has(effect.FromSecret)
+	uploads := sent.Payload().Origin.Has(cmd.LocalData) || secretInURL
+	destroys := r.Method == "DELETE" && !cmd.IsLoopback(cmd.HostOf(peer.Word))
+	c.Addresses(cmd.HostOf(peer.Word))
+	c.Requests(cmp.Or(r.Method, "GET"))
+	switch {
+	case uploads:
+		kit.ContactService(c, effect.Connect, peer, sent)
+	case destroys:
+	case r.Method != "" && !wordlist.Has("GET HEAD OPTIONS", r.Method):
+		kit.ContactService(c, effect.ChangeRemote, peer, sent)
+	case keeps:
+		kit.ContactService(c, effect.Download, peer, nil)
+	default:
+		kit.ContactService(c, effect.Connect, peer, nil)
+	}
+	if destroys {
+		c.Do(effect.DestroyRemote, "the resource at", 0, url.With(webResource(url.Word)))
+	}
+	return c.Fetched(url)
+}
+
+// webResource returns a URL without its scheme, query and fragment.
+func webResource(url value.Word) value.Word {
+	url, _, _ = url.Cut("#")
+	url, _, _ = url.Cut("?")
+	if _, rest, found := url.Cut("://"); found {
+		return rest
+	}
+	return url
+}
+
+// webFileName returns the name that a download gets when none is given.
+func webFileName(url value.Field) value.Field {
+	resource := webResource(url.Word)
+	if text, known := resource.Known(); known && (!strings.Contains(text, "/") || strings.HasSuffix(text, "/")) {
+		return url.With(value.Text("index.html"))
+	}
+	return url.With(resource.Base())
+}
+
+// webInFolder puts a file in the folder that one of the options names, if any does.
+func webInFolder(c *call, options string, file value.Field) value.Field {
+	if dir, ok := c.Value(options); ok && !dir.Empty() && !file.Is("-") {
+		return dir.With(dir.Under(file.Word))
+	}
+	return file
+}
+
+// webURLs leaves out variables that stand beside a spelled-out URL, since those hold options.
+func webURLs(operands []value.Field) []value.Field {
+	spelled := func(operand value.Field) bool { _, _, found := operand.Cut("://"); return found }
+	hasSpelled := slices.ContainsFunc(operands, spelled)
+	return slices.DeleteFunc(slices.Clone(operands), func(operand value.Field) bool {
+		return operand.Empty() || (hasSpelled && operand.Sole() != nil && !operand.Payload().Origin.Has(effect.FromSecret))
+	})
+}
+
+func runWget(c *call) {
+	kit.ApplyTransportOptions(c)
+	request := WebRequest{
+		Headers: c.Values("--header -U --user-agent --referer"),
+		logins:  c.Values("--user --password --http-user --http-password"),
+	}
+	for _, data := range c.Values("--post-data --body-data") {
+		request.attach(value.Value{data.Word})
+	}
+	for _, file := range c.Values("--post-file --body-file") {
+		request.attach(c.Read(file))
+	}
+	request.setMethod(c.Value("--method"))
+	output, named := c.Value("-O --output-document")
+	keeps := !c.Has("--spider --delete-after") && !output.Is("/dev/null")
+	urls := webURLs(c.Operands)
+	if c.Has("-i --input-file --input-metalink") {
+		urls = append(urls, c.Implied("the listed addresses"))
+	}
+	for _, url := range urls {
+		answer := request.Send(c, url, keeps)
+		switch {
+		case !keeps:
+		case named:
+			c.Write(output, answer)
+		case c.Has("-i --input-file -r --recursive -m --mirror -p --page-requisites -x --force-directories"),
+			c.Has("--input-metalink --content-disposition --trust-server-names"):
+			c.Write(webInFolder(c, "-P --directory-prefix", url.With(value.AnyName(url.Span))), answer)
+		default:
+			if !c.Has("-N --timestamping -c --continue") {
+				c.Flags |= cmd.KeepsExisting // a second copy gets a number
+			}
+			c.Write(webInFolder(c, "-P --directory-prefix", webFileName(url)), answer)
+		}
+	}
+}
+
+func runHTTPie(c *call) {
+	c.ApplyOptions()
+	operands := c.Operands
+	var method value.Field
+	hasMethod := len(operands) > 1 && wordlist.Has("GET HEAD POST PUT PATCH DELETE OPTIONS", strings.ToUpper(operands[0].String()))
+	if hasMethod {
+		method, operands = operands[0], operands[1:]
+	}
+	if len(operands) == 0 || c.Is(cmd.DryRun) {
+		return
+	}
+	url := operands[0]
+	if strings.HasPrefix(url.Prefix(), ":") && !strings.HasPrefix(url.Prefix(), "://") {
+		url = url.With(value.Concat(value.Text("localhost"), url.Word))
+	}
+	request := WebRequest{Headers: c.Values("-a --auth --bearer")}
+	for _, item := range operands[1:] {
+		httpieItem(c, &request, item)
+	}
+	if raw, ok := c.Value("--raw"); ok {
+		request.attach(value.Value{raw.Word})
+	} else if piped := kit.PipedData(c); piped != nil && !c.Has("-I --ignore-stdin") {
+		request.attach(piped)
+	}
+	request.setMethod(method, hasMethod)
+	answer := request.Send(c, url, true)
+	switch output, named := c.Value("-o --output"); {
+	case named:
+		c.Write(output, answer)
+	case c.Has("-d --download"):
+		c.Flags |= cmd.KeepsExisting
+		c.Write(webFileName(url), answer)
+	default:
+		c.Print(answer)
+	}
+}
+
+// httpieItem adds a request item, whose first separator says what it is: "a:b", "a==b", "a=b", "a:=b", "a@file", "a=@file".
+func httpieItem(c *call, request *WebRequest, item value.Field) {
+	prefix := item.Prefix()
+	at := strings.IndexAny(prefix, ":=@")
+	if at < 0 {
+		request.Headers = append(request.Headers, item)
+		return
+	}
+	rest := strings.TrimLeft(prefix[at:], ":=")
+	switch separator := prefix[at : len(prefix)-len(rest)]; {
+	case strings.HasPrefix(rest, "@"):
+		file, _, _ := item.Drop(len(prefix) - len(rest) + 1).Cut(";")
+		request.attach(c.Read(item.With(file)))
+	case separator == ":" || separator == "==":
+		request.Headers = append(request.Headers, item)
+	default:
+		request.attach(value.Value{item.Word})
+	}
+}
+
+func runAria(c *call) {
+	kit.ApplyTransportOptions(c)
+	if ariaEnables(c, "--enable-rpc") && ariaEnables(c, "--rpc-listen-all") {
+		c.Do(effect.Listen, "the aria2 control port", effect.Public)
+	}
+	if !ariaEnables(c, "--allow-overwrite") {
+		c.Flags |= cmd.KeepsExisting
+	}
+	request := WebRequest{Headers: c.Values("--header -U --user-agent")}
+	for _, url := range webURLs(c.Operands) {
+		file, named := c.Value("-o --out")
+		if !named {
+			file = webFileName(url)
+		}
+		c.Write(webInFolder(c, "-d --dir", file), request.Send(c, url, true))
+	}
+	if c.Has("-i --input-file -T --torrent-file -M --metalink-file") {
+		answer := request.Send(c, c.Implied("the listed addresses"), true)
+		c.Write(webInFolder(c, "-d --dir", value.Field{Word: value.AnyName(c.Span), Span: c.Span}), answer)
+	}
+}
+
+func ariaEnables(c *call, name string) bool {
+	state, _ := c.Value(name)
+	return c.Has(name) && !state.Is("false")
+}
+
+func runFetch(c *call) {
+	var request WebRequest
+	for _, url := range webURLs(c.Operands) {
+		file := webFileName(url)
+		if output, named := c.Value("-o --output"); named {
+			file = c.Placed(file, output, false)
+		}
+		c.Write(file, request.Send(c, url, true))
+	}
+}

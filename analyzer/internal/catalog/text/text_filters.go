@@ -1,0 +1,212 @@
+package text
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
+
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/escape"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+func runHead(c *call) {
+	input := kit.FilterInput(c, c.Operands)
+	if size, _ := c.Value("-c --bytes"); kit.SizeInBytes(size.String()) >= kit.HugeFileSize {
+		c.Print(input)
+		return
+	}
+	c.Print(kit.StreamWithout(c.Output(input), effect.FromEndless))
+}
+
+func runShuf(c *call) {
+	var output value.Value
+	switch {
+	case c.Has("-i --input-range"):
+		output = c.Produce(value.Numeric)
+	case c.Has("-e --echo"):
+		output = c.Derive(kit.StreamOf(c.Operands), 0)
+	default:
+		c.Standard()
+		return
+	}
+	kit.WriteOrPrint(c, "-o --output", output)
+}
+
+func runCut(c *call) {
+	output := c.Derive(kit.FilterInput(c, c.Operands), 0)
+	delimiter, _ := c.Value("-d --delimiter")
+	if fields, _ := c.Value("-f --fields"); delimiter.Is("=") && fields.Is("1") && !c.Has("--complement") {
+		output = kit.StreamWithout(output, effect.FromSecret) // the names of NAME=value lines
+	}
+	c.Print(output)
+}
+
+func runTr(c *call) {
+	input := c.Input()
+	from, to, ok := trSets(c)
+	_, known := input.Known()
+	// Changing only the ends of lines leaves a list of paths what it was.
+	if !ok || (!known && (strings.Trim(from, "\r\n\x00") != "" || strings.Trim(to, "\n\x00 ") != "")) {
+		c.Print(c.Derive(input, 0))
+		return
+	}
+	c.Print(input.Map(func(word value.Word) value.Word {
+		word.Parts = slices.Clone(word.Parts)
+		for i, part := range word.Parts {
+			if part.Kind == value.Literal {
+				word.Parts[i].Text = trTranslate(part.Text, from, to)
+			}
+		}
+		return word
+	}))
+}
+
+// trSets spells out the sets of a plain translation or deletion. to is empty for a deletion.
+func trSets(c *call) (from, to string, ok bool) {
+	if c.Has("-c -C --complement -s --squeeze-repeats -t --truncate-set1") {
+		return "", "", false
+	}
+	if c.Has("-d --delete") && len(c.Operands) == 1 {
+		from, ok = trSet(c.Operands[0])
+		return from, "", ok
+	}
+	if len(c.Operands) != 2 {
+		return "", "", false
+	}
+	from, fromOK := trSet(c.Operands[0])
+	to, toOK := trSet(c.Operands[1])
+	return from, to, fromOK && toOK && to != ""
+}
+
+func trSet(operand value.Field) (string, bool) {
+	const longest = 256
+	text, known := operand.Known()
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "[:upper:]", "A-Z"), "[:lower:]", "a-z")
+	if !known || len(text) > longest || strings.Contains(text, `\-`) || (strings.Contains(text, "[") && strings.ContainsAny(text, ":=*")) {
+		return "", false
+	}
+	text = escape.Decode(text)
+	var set []byte
+	for i := 0; i < len(text); i++ {
+		if i+2 >= len(text) || text[i+1] != '-' {
+			set = append(set, text[i])
+			continue
+		}
+		for char := int(text[i]); char <= int(text[i+2]); char++ {
+			set = append(set, byte(char&0xFF))
+		}
+		i += 2
+	}
+	return string(set), true
+}
+
+func trTranslate(text, from, to string) string {
+	translated := make([]byte, 0, len(text))
+	for _, char := range []byte(text) {
+		if at := strings.LastIndexByte(from, char); at < 0 {
+			translated = append(translated, char)
+		} else if to != "" {
+			translated = append(translated, to[min(at, len(to)-1)])
+		}
+	}
+	return string(translated)
+}
+
+func runRev(c *call) {
+	input := kit.FilterInput(c, c.Operands)
+	text, known := input.Known()
+	if !known {
+		c.Print(c.Derive(input, 0))
+		return
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		chars := []rune(line)
+		slices.Reverse(chars)
+		lines[i] = string(chars)
+	}
+	c.Print(value.Of(strings.Join(lines, "\n")))
+}
+
+func runCompare(c *call) {
+	c.Standard()
+	for _, operand := range c.Operands {
+		c.Verifies(operand)
+	}
+}
+
+func runPager(c *call) {
+	c.ApplyOptions()
+	files := slices.DeleteFunc(slices.Clone(c.Operands), func(f value.Field) bool { return strings.HasPrefix(f.Prefix(), "+") })
+	c.Print(kit.FilterInput(c, files))
+}
+
+func runJq(c *call) {
+	c.ApplyOptions()
+	filter, files := jqFilter(c, c.Operands)
+	if c.Has("--args --jsonargs") {
+		files = nil
+	}
+	input := kit.StreamOf(c.Args)
+	for i, arg := range c.Args {
+		if wordlist.Has("--slurpfile --rawfile --argfile", arg.Prefix()) && i+2 < len(c.Args) {
+			input = input.Append(c.Read(c.Args[i+2]))
+		}
+	}
+	jqPrint(c, filter, input, files)
+}
+
+func jqFilter(c *call, operands []value.Field) (filter string, files []value.Field) {
+	if len(operands) == 0 || c.Is(cmd.NoFirst) {
+		return "", operands
+	}
+	return operands[0].String(), operands[1:]
+}
+
+func jqPrint(c *call, filter string, given value.Value, files []value.Field) {
+	input := kit.StreamWithout(given, effect.FromFileName|effect.FromArgument)
+	if len(files) > 0 || !c.Has("-n --null-input") {
+		input = input.Append(kit.FilterInput(c, files))
+	}
+	output := c.Derive(input, 0)
+	lastStage := strings.TrimSpace(filter[strings.LastIndexByte(filter, '|')+1:])
+	if wordlist.Has("keys keys[] keys_unsorted length type empty", lastStage) && !strings.Contains(filter, ",") {
+		output = kit.StreamWithout(output, effect.FromSecret)
+	}
+	c.Print(output)
+}
+
+func runYq(c *call) {
+	c.ApplyOptions()
+	operands := c.Operands
+	if len(operands) > 0 && wordlist.Has("e eval ea eval-all", operands[0].String()) {
+		operands = operands[1:]
+	}
+	// The expression may be left out before a file.
+	if len(operands) > 0 && wordlist.Has(".yml .yaml .json .xml .toml", path.Ext(operands[0].Suffix())) {
+		if first := operands[0].String(); !strings.ContainsAny(first, " =|") && (first[0] != '.' || strings.Contains(first, "/")) {
+			c.Flags |= cmd.NoFirst
+		}
+	}
+	filter, files := jqFilter(c, operands)
+	if !c.Is(cmd.InPlace) {
+		jqPrint(c, filter, kit.StreamOf(c.Args), files)
+		return
+	}
+	for _, file := range files {
+		c.Edit(file)
+	}
+}
+
+func runExpr(c *call) {
+	if slices.ContainsFunc(c.Operands, func(f value.Field) bool { return wordlist.Has(": match substr | &", f.String()) }) {
+		c.Print(c.Derive(kit.StreamOf(c.Operands), 0))
+	} else {
+		c.Print(c.Produce(value.Numeric))
+	}
+}

@@ -1,0 +1,72 @@
+package script
+
+// JavaScript is the language of node, bun, deno and tsx. A name that ends in Sync is listed without it.
+var JavaScript = Language{
+	family: javascript, comments: "//", interpolation: "${", regexes: true, roots: "globalThis global window",
+	library: []api{
+		{in: "_ module process.mainModule", names: "require import", does: loadModule},
+		{in: "_ vm", names: "eval Function runInThisContext runInNewContext", does: evaluateText},
+		{in: "_", names: "String URL Number parseInt", does: unchanged},
+		{in: "util Array", names: "promisify from", does: first},
+		{in: "String", names: "fromCharCode", does: character},
+		{in: "console process.stdout process.stderr", names: "log info warn error debug dir table write", does: printText},
+		{in: "_ JSON Object dotenv", names: "btoa encodeURIComponent URLSearchParams Blob stringify parse values assign", does: transform},
+		{in: "Object", names: "keys", does: summary},
+		{in: "Object", names: "entries", does: pairs},
+		{in: anyClass, names: "slice substring", does: sliceFrom},
+		{in: "_", names: "atob", does: fromBase64},
+		{in: "Buffer", names: "from", does: fromEncoding},
+		{in: "zlib", names: "gunzip inflate brotliDecompress", does: unpack},
+
+		{in: "process Bun Deno", names: "argv args", does: programArguments, property: true},
+		{in: "process Bun Deno", names: "stdin", does: input, property: true},
+		{in: "process Bun Deno", names: "env", does: environment, property: true},
+		{in: "process", names: "execPath", does: interpreter, property: true},
+
+		{in: "path", names: "join", does: appendPaths},
+		{in: "path", names: "resolve normalize", does: joinPaths},
+		{in: "path", names: "dirname", does: dirName},
+		{in: "path", names: "basename", does: baseName},
+		{in: "os", names: "homedir", does: home},
+		{in: "os", names: "tmpdir", does: tempDir},
+		{in: "process Deno", names: "cwd", does: workingDir},
+		{in: "_", names: "__dirname", does: workingDir, property: true},
+		{in: "process Deno", names: "chdir", does: changeDir},
+		{in: nodeFiles, names: "mkdtemp", does: extendName},
+		{in: "Deno", names: "makeTempDir makeTempFile", does: tempName},
+		{in: nodeFiles, names: "readdir", does: listNames},
+		{in: "fs glob", names: "glob sync", does: globFiles},
+
+		{in: nodeFiles, names: "open", does: openFile},
+		{in: nodeFiles, names: "readFile readTextFile readJson createReadStream", does: readFile},
+		{in: "Bun", names: "file", does: makePath},
+		{in: pathClass, names: "text json bytes arrayBuffer stream", does: readFile},
+		{in: nodeFiles, names: "writeFile writeTextFile appendFile outputFile writeJson", does: writeFile},
+		{in: "Bun " + pathClass, names: "write", does: writeFile},
+		{in: nodeFiles, names: "createWriteStream truncate", does: openOutput},
+		{in: "fs fs-extra " + pathClass, names: "rm unlink delete", does: deleteFiles},
+		{in: "Deno", names: "remove", does: deleteFiles},
+		{in: "_ fs-extra rimraf", names: "remove emptyDir rimraf sync", does: deleteTrees},
+		{in: nodeFiles, names: "rmdir", does: removeDir},
+		{in: nodeFiles, names: "mkdir ensureDir", does: makeDir},
+		{in: nodeFiles, names: "rename move", does: moveFile},
+		{in: nodeFiles, names: "copyFile cp copy", does: copyFile},
+		{in: nodeFiles, names: "symlink link", does: linkFile},
+		{in: nodeFiles, names: "chmod", does: changeMode},
+		{in: nodeFiles, names: "chown", does: changeOwner},
+
+		{in: "child_process Bun bun", names: "exec execFile spawn", does: capture},
+		{in: "Deno", names: "Command run", does: capture},
+		{in: "_ Bun bun zx", names: "$", does: system},
+		{in: "process Deno", names: "kill", does: signal},
+
+		{in: "_", names: "fetch axios got node-fetch", does: webRequest},
+		{in: "http https axios got undici", names: "get head post put patch delete request fetch", does: webRequest},
+		{in: "net", names: "Socket", does: newSocket},
+		{in: "net tls Deno", names: "connect createConnection", does: dial},
+		{in: "net", names: "createServer", does: acceptPeer},
+		{in: "dns", names: "lookup resolve resolve4 resolveTxt", does: lookUp},
+	},
+}
+
+const nodeFiles = "fs fs-extra Deno"

@@ -1,0 +1,56 @@
+package script
+
+// Ruby is the language of ruby and jruby.
+var Ruby = Language{
+	family: ruby, comments: "#", interpolation: "#{", bareCalls: true, regexes: true, roots: "Kernel",
+	library: []api{
+		{in: "_", names: "eval instance_eval", does: evaluateText},
+		{in: "_", names: "include", does: includeModule},
+		{in: "_ STDOUT STDERR $stdout $stderr", names: "puts print printf p pp warn write", does: printText},
+		{in: "_", names: "sprintf format", does: formatPercent},
+		{in: "_ URI", names: "URI parse", does: unchanged},
+		{in: "JSON YAML Base64", names: "parse load generate dump pretty_generate encode64 strict_encode64", does: transform},
+		{in: "Base64", names: "decode64 strict_decode64 urlsafe_decode64", does: fromBase64},
+		{in: anyClass, names: "unpack unpack1 pack", does: unpack},
+
+		{in: "_", names: "ARGV", does: programArguments, property: true},
+		{in: "_", names: "ENV", does: environment, property: true},
+		{in: "_", names: "STDIN $stdin ARGF", does: input, property: true},
+		{in: "_", names: "$_ gets", does: inputLine, property: true},
+		{in: "File " + pathClass, names: "join", does: appendPaths},
+		{in: "File " + pathClass, names: "expand_path", does: expandUser},
+		{in: "File " + pathClass, names: "dirname parent", does: dirName},
+		{in: "File", names: "basename", does: baseName},
+		{in: "Pathname", names: "new", does: makePath},
+		{in: "Dir", names: "home", does: home},
+		{in: "Dir", names: "pwd getwd", does: workingDir},
+		{in: "Dir", names: "tmpdir", does: tempDir},
+		{in: "Dir", names: "mktmpdir", does: tempName},
+		{in: "Dir", names: "glob", does: globFiles},
+		{in: "Dir", names: "children entries", does: listNames},
+		{in: "Dir FileUtils", names: "chdir cd", does: changeDir},
+
+		{in: "_ File " + pathClass, names: "open new", does: openFile},
+		{in: "File IO YAML " + pathClass, names: "read binread readlines foreach load_file", does: readFile},
+		{in: "File IO " + pathClass, names: "write binwrite", does: writeFile},
+		{in: "File", names: "truncate", does: openOutput},
+		{in: "File FileUtils " + pathClass, names: "delete unlink rm rm_f remove remove_file safe_unlink", does: deleteFiles},
+		{in: "FileUtils " + pathClass, names: "rm_r rm_rf rmtree remove_dir remove_entry remove_entry_secure", does: deleteTrees},
+		{in: "Dir FileUtils", names: "rmdir delete unlink", does: removeDir},
+		{in: "Dir FileUtils " + pathClass, names: "mkdir mkdir_p makedirs mkpath", does: makeDir},
+		{in: "FileUtils", names: "touch", does: touchFile},
+		{in: "File FileUtils", names: "rename mv move", does: moveFile},
+		{in: "FileUtils", names: "cp copy cp_r copy_file copy_entry install", does: copyFile},
+		{in: "File FileUtils", names: "symlink link ln ln_s ln_sf", does: linkFile},
+		{in: "File FileUtils " + pathClass, names: "chmod chmod_R", does: changeMode},
+		{in: "File FileUtils", names: "chown chown_R", does: changeOwner},
+
+		{in: "_ Process PTY", names: "system exec spawn", does: system},
+		{in: "IO Open3", names: "popen popen2 popen2e popen3 capture2 capture2e capture3", does: capture},
+		{in: "Process", names: "kill", does: signal},
+
+		{in: "Net.HTTP URI HTTParty Faraday", names: "get get_response post post_form put delete open", does: webRequest},
+		{in: "TCPSocket Socket", names: "new open tcp", does: dial},
+		{in: "TCPServer", names: "new open", does: newSocket},
+	},
+}

@@ -1,0 +1,100 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
+	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/hook"
+)
+
+// maxLine is the longest line that is read, in bytes. A longer one counts as broken.
+const maxLine = 64 << 20
+
+// A History is the calls of some logs and transcripts, each once.
+type History struct {
+	Calls []guard.Call
+	Files int
+	// Broken counts the lines that could not be read.
+	Broken int
+	seen   map[string]bool
+}
+
+// Read adds a file, or all those in a folder.
+func (h *History) Read(root string) error {
+	var problems []error
+	if actual, err := filepath.EvalSymlinks(root); err == nil {
+		root = actual
+	}
+	walkErr := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		plain := strings.TrimSuffix(path, ".zst")
+		_, plainErr := os.Stat(plain)
+		isHistory := strings.EqualFold(filepath.Ext(plain), ".jsonl") && (plain == path || plainErr != nil)
+		if err == nil && !entry.IsDir() && (path == root || (isHistory && entry.Type().IsRegular())) {
+			err = h.readFile(path)
+		}
+		problems = append(problems, err)
+		return nil
+	})
+	return errors.Join(append(problems, walkErr)...)
+}
+
+func (h *History) readFile(path string) error {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var in io.Reader = file
+	if strings.HasSuffix(path, ".zst") {
+		unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		defer unpacked.Close()
+		in = unpacked
+	}
+	h.Files++
+	if err := h.readTranscript(in); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// readTranscript keeps the calls that come before an error.
+func (h *History) readTranscript(in io.Reader) error {
+	var t transcript
+	defer func() { h.add(t.allCalls()) }()
+	for line, err := range jsonl.Lines(in, maxLine) {
+		switch {
+		case err != nil:
+			return err
+		case line.Err != nil:
+			h.Broken++
+		default:
+			t.read(hook.Object(line.Object))
+		}
+	}
+	return nil
+}
+
+func (h *History) add(calls []guard.Call) {
+	if h.seen == nil {
+		h.seen = map[string]bool{}
+	}
+	for _, call := range calls {
+		if call.ID == "" || !h.seen[call.ID] {
+			h.seen[call.ID] = true
+			h.Calls = append(h.Calls, call)
+		}
+	}
+}

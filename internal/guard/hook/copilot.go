@@ -1,0 +1,47 @@
+package hook
+
+import (
+	"github.com/bashrisk/bashrisk/internal/guard"
+)
+
+// Copilot CLI has a payload of its own, and also sends that of Claude Code.
+var copilot = Agent{
+	Name: "copilot", recognises: isCopilot, read: readCall, Reply: replyCopilot, RunsClaudeHooks: true,
+	Setup: &Setup{
+		Program: "copilot", Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
+		ProjectFile: ".github/hooks/bashrisk.json", Flat: true, AlsoUser: []string{"settings.json"},
+		AlsoProject: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
+		ShellTool:   "bash", Sample: `{"sessionId":%s,"cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
+		Entries: func(command string, forUser bool) []EventEntry {
+			const tools = "bash|view|grep|create|edit|apply_patch|str_replace_editor"
+			return []EventEntry{{"preToolUse", Entry{Type: "command", Matcher: tools, Bash: guarded(command, forUser), TimeoutSec: TimeoutSeconds}}}
+		},
+	},
+}
+
+func isCopilot(p Object) bool {
+	return p.has("toolName") || (p.Text("hook_event_name") == "PreToolUse" && p.has("timestamp"))
+}
+
+func replyCopilot(payload Object, d *guard.Decision) []byte {
+	// Under Claude Code's names, Bash can also be PowerShell.
+	decision, text := word(d, true, payload.has("toolName"))
+	if d.Confined != "" {
+		return rewriteCopilot(payload, d, decision)
+	}
+	switch decision {
+	case "":
+		return nil
+	case "allow":
+		return encoded(fields{"permissionDecision": decision})
+	default:
+		return encoded(fields{"permissionDecision": decision, "permissionDecisionReason": text})
+	}
+}
+
+func rewriteCopilot(payload Object, d *guard.Decision, decision string) []byte {
+	return encoded(struct {
+		Decision string `json:"permissionDecision,omitempty"`
+		Input    Object `json:"modifiedArgs"`
+	}{decision, confinedInput(payload, d)})
+}

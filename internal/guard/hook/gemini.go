@@ -1,0 +1,44 @@
+package hook
+
+import (
+	"github.com/bashrisk/bashrisk/internal/guard"
+)
+
+// Gemini CLI cannot be told to approve a call.
+var gemini = Agent{
+	Name: "gemini", recognises: isGemini, read: readCall, Reply: replyGemini,
+	Setup: &Setup{
+		Program: "gemini", InHome: ".gemini", UserFile: "settings.json", ProjectFile: ".gemini/settings.json",
+		ShellTool: "run_shell_command", Reminder: "Gemini CLI runs hooks only in folders that you trust.",
+		Sample: `{"session_id":%s,"cwd":%s,"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":%s}}`,
+		Entries: func(command string, forUser bool) []EventEntry {
+			hook := Entry{Name: "bashrisk", Type: "command", Command: guarded(command, forUser), Timeout: 1000 * TimeoutSeconds}
+			const tools = "^(run_shell_command|read_file|read_many_files|grep_search|write_file|replace)$"
+			return []EventEntry{{"BeforeTool", Entry{Matcher: tools, Hooks: []Entry{hook}}}}
+		},
+	},
+}
+
+func isGemini(p Object) bool { return p.Text("hook_event_name") == "BeforeTool" }
+
+func replyGemini(payload Object, d *guard.Decision) []byte {
+	if d.Confined != "" {
+		return rewriteGemini(payload, d)
+	}
+	switch decision, text := word(d, true, false); decision {
+	case "":
+		return encoded(fields{})
+	case "ask":
+		return encoded(fields{"decision": decision, "systemMessage": text})
+	default:
+		return encoded(fields{"decision": decision, "reason": text})
+	}
+}
+
+func rewriteGemini(payload Object, d *guard.Decision) []byte {
+	type output struct {
+		Event string `json:"hookEventName"`
+		Input Object `json:"tool_input"`
+	}
+	return encoded(map[string]output{"hookSpecificOutput": {"BeforeTool", confinedInput(payload, d)}})
+}

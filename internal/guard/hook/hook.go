@@ -1,0 +1,120 @@
+// Package hook reads a coding agent's tool call, and answers in that agent's protocol.
+// What is known of each agent, its protocol and where its settings lie, is in a file of its own.
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
+	"github.com/bashrisk/bashrisk/internal/guard"
+)
+
+const (
+	// MaxPayload is the largest call, in bytes. It has room for a file that a tool writes.
+	MaxPayload = 32 << 20
+	// Deadline lies well within the agents' own time limits, past which they run the call.
+	Deadline = 4 * time.Second
+)
+
+// A Decider is a guard.Guard.
+type Decider interface {
+	Decide(context.Context, *guard.Call) guard.Decision
+	Record(*guard.Call, *guard.Decision) error
+}
+
+// A Hook answers one call.
+type Hook struct {
+	Guard Decider
+	// Agent is whose hook entry this is. Its protocol is used when the payload does not tell.
+	Agent string
+	// HasOwnEntry reports whether an agent has a hook entry of its own, which will answer the same call.
+	HasOwnEntry func(name string) bool
+	// Misuse is what is wrong with the hook's command line.
+	Misuse error
+	// Unattended is set when nobody can be asked about a call that cannot be judged.
+	Unattended bool
+	Deadline   time.Duration
+}
+
+// An exchange is as much of a call as is known so far.
+type exchange struct {
+	from     *Agent
+	payload  Object
+	call     *guard.Call
+	decision guard.Decision
+	reply    []byte
+}
+
+// Answer always writes a reply that the agent can read, whatever goes wrong.
+func (h *Hook) Answer(in io.Reader, out io.Writer) error {
+	var latest atomic.Pointer[exchange]
+	latest.Store(&exchange{from: AgentOf(nil, h.Agent)})
+	// A look at the disk that runs out of time still leaves time to say so.
+	ctx, cancel := context.WithTimeout(context.Background(), h.Deadline/2)
+	defer cancel()
+	err := within(h.Deadline, func() error { return h.decide(ctx, in, &latest) })
+	x := *latest.Load()
+	switch {
+	case errors.Is(err, ErrNotJudged):
+		x.decision, x.call = guard.Decision{Verdict: analyzer.Allow}, nil
+	case err != nil:
+		x.decision = guard.Failure(err)
+		if h.Unattended {
+			x.decision.Verdict = analyzer.Deny
+		}
+	}
+	if err != nil {
+		x.reply = x.from.Reply(x.payload, &x.decision)
+	}
+	_, err = out.Write(x.reply)
+	if x.call != nil && (!IsPermissionRequest(x.payload) || x.decision.Approved) {
+		_ = within(h.Deadline/4, func() error { return h.Guard.Record(x.call, &x.decision) }) // the verdict stands without its record
+	}
+	return err
+}
+
+func (h *Hook) decide(ctx context.Context, in io.Reader, latest *atomic.Pointer[exchange]) error {
+	payload, err := readPayload(in)
+	from := AgentOf(payload, h.Agent)
+	latest.Store(&exchange{from: from, payload: payload})
+	if err != nil {
+		return err
+	}
+	call, err := from.Read(payload)
+	if h.Agent == "claude" && from.RunsClaudeHooks && h.HasOwnEntry(from.Name) {
+		return ErrNotJudged
+	}
+	latest.Store(&exchange{from: from, payload: payload, call: call})
+	if err != nil {
+		return err
+	}
+	if h.Misuse != nil {
+		return fmt.Errorf("the hook is set up wrongly: %w", h.Misuse)
+	}
+	decision := h.Guard.Decide(ctx, call)
+	latest.Store(&exchange{from, payload, call, decision, from.Reply(payload, &decision)})
+	return nil
+}
+
+func readPayload(in io.Reader) (Object, error) {
+	data, err := textfile.Read(in, MaxPayload)
+	if err != nil {
+		return nil, fmt.Errorf("the payload cannot be read: %w", err)
+	}
+	var payload Object
+	if err := json.Unmarshal(data, &payload); err != nil {
+		if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); mismatch {
+			return nil, errors.New("the payload is not a JSON object")
+		}
+		return Object(jsonl.LeadingFields(data)), fmt.Errorf("the payload is not valid JSON: %w", err)
+	}
+	return payload, nil
+}

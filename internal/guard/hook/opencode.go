@@ -1,0 +1,32 @@
+package hook
+
+import (
+	"cmp"
+
+	"github.com/bashrisk/bashrisk/internal/guard"
+)
+
+const openCodeEvent = "opencode"
+
+// OpenCode has no hooks, so a plugin calls ours.
+var openCode = Agent{
+	Name: "opencode", recognises: isOpenCode, read: readCall, Reply: replyOpenCode,
+	Setup: &Setup{
+		Program: "opencode", UserFile: "plugins/bashrisk.js", ProjectFile: ".opencode/plugins/bashrisk.js",
+		Sample:   `{"sessionID":%s,"cwd":%s,"hook_event_name":"opencode","tool":"bash","args":{"command":%s}}`,
+		Reminder: "OpenCode loads plugins when it starts, and this one from version 1.18.29.",
+	},
+}
+
+func isOpenCode(p Object) bool { return p.Text("hook_event_name") == openCodeEvent }
+
+// replyOpenCode answers our own plugin, which says whether its version of OpenCode can ask.
+func replyOpenCode(payload Object, d *guard.Decision) []byte {
+	canAsk, _ := Field[bool](payload, "can_ask")
+	decision, text := word(d, canAsk, canAsk)
+	answer := fields{"decision": cmp.Or(decision, "none"), "reason": text}
+	if d.Confined != "" {
+		answer["command"] = d.Confined
+	}
+	return encoded(answer)
+}

@@ -1,0 +1,147 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/guard"
+)
+
+// ErrNotJudged marks a tool or an event that is none of the guard's business.
+var ErrNotJudged = errors.New("the call is not one that is judged")
+
+// inputFields are the agents' names for a tool's input.
+var inputFields = []string{"tool_input", "toolArgs", "args"}
+
+// readCall reads what the agents' payloads have in common.
+func readCall(payload Object) (*guard.Call, error) {
+	roots, _ := Field[[]string](payload, "workspace_roots")
+	call := &guard.Call{
+		Session: payload.Text("conversation_id", "session_id", "sessionId", "sessionID"), ID: payload.Text("tool_use_id", "callID", "call_id"),
+		Tool: payload.Text("tool_name", "toolName", "tool"), Cwd: payload.Text("cwd"), Roots: roots, Scratch: payload.Text("scratchpad_dir"),
+		Project: cmp.Or(os.Getenv("GEMINI_PROJECT_DIR"), os.Getenv("CLAUDE_PROJECT_DIR")), NeedsPerson: payload.Text("permission_mode") == "plan",
+	}
+	if len(roots) > 0 {
+		call.Project = roots[0]
+	}
+	call.CwdIsGuessed = call.Cwd == "" || payload.has("turn_id")
+	call.Cwd = cmp.Or(call.Cwd, call.Project)
+	switch event := payload.Text("hook_event_name"); event {
+	case "beforeShellExecution":
+		call.Tool = "Shell"
+		return call, ReadTool(call, payload, "")
+	case "beforeReadFile":
+		call.Tool = "Read"
+		return call, ReadTool(call, payload, "")
+	case "", "PreToolUse", "preToolUse", "PermissionRequest", "BeforeTool", openCodeEvent:
+		if call.Tool == "" {
+			return call, errors.New("the payload names no tool")
+		}
+		return call, ReadTool(call, payload.Object(inputFields...), payload.Text(inputFields...))
+	default:
+		return call, ErrNotJudged
+	}
+}
+
+// fileTools are by their names in lower case.
+var fileTools = map[string]guard.FileAction{
+	"read": guard.Reads, "read_file": guard.Reads, "read_many_files": guard.Reads, "view": guard.Reads, "notebookread": guard.Reads,
+	"grep": guard.Reads, "grep_search": guard.Reads, "search_file_content": guard.Reads,
+	"write": guard.Writes, "write_file": guard.Writes, "create": guard.Writes,
+	"edit": guard.Edits, "multiedit": guard.Edits, "notebookedit": guard.Edits, "replace": guard.Edits, "strreplace": guard.Edits,
+	"str_replace": guard.Edits, "insert": guard.Edits, "undo_edit": guard.Edits,
+	"delete": guard.Deletes,
+}
+
+// ReadTool fills a call from the input of its Tool. bare is the input if that is a plain string.
+func ReadTool(call *guard.Call, input Object, bare string) error {
+	if dir := input.Text("working_directory", "workdir", "dir_path", "cwd"); dir != "" {
+		if !filepath.IsAbs(dir) {
+			dir = filepath.Join(call.Cwd, dir)
+		}
+		call.Project = cmp.Or(call.Project, call.Cwd)
+		call.Cwd = dir
+		call.CwdIsGuessed = false
+	}
+	if input != nil {
+		bare = ""
+	}
+	tool := strings.ToLower(call.Tool)
+	if tool == "str_replace_editor" {
+		tool = input.Text("command")
+	}
+	patch := cmp.Or(input.Text("patchText", "patch", "input", "command"), bare)
+	action, isFileTool := fileTools[tool]
+	switch {
+	case tool == "apply_patch" || tool == "patch" || (action == guard.Edits && strings.Contains(patch, "*** Begin Patch")):
+		call.FileTool, call.Readings = true, []string{guard.Patch(patch)}
+		if !strings.Contains(patch, " File:") {
+			return errors.New("the patch names no file")
+		}
+		return nil
+	case isFileTool:
+		return readFileTool(call, tool, action, input)
+	case isShellTool(tool):
+		return readShellTool(call, input, bare)
+	default:
+		return ErrNotJudged
+	}
+}
+
+func isShellTool(tool string) bool {
+	switch tool {
+	case "bash", "shell", "monitor", "run_shell_command", "exec_command", "shell_command", "local_shell":
+		return true
+	default:
+		return false
+	}
+}
+
+func readShellTool(call *guard.Call, input Object, bare string) error {
+	unconfined, _ := Field[bool](input, "dangerouslyDisableSandbox")
+	call.NeedsPerson = call.NeedsPerson || unconfined
+	argv, _ := Field[[]string](input, "command")
+	switch command := cmp.Or(input.Text("command", "cmd"), bare); {
+	case len(argv) > 0:
+		call.Readings = []string{quote.Command(argv...)}
+	case command != "" || string(input["command"]) == `""`:
+		call.Readings = []string{command}
+	case strings.EqualFold(call.Tool, "monitor") && !input.has("command"): // it can also watch a socket
+		return ErrNotJudged
+	default:
+		return fmt.Errorf("the input of %s holds no command", call.Tool)
+	}
+	return nil
+}
+
+func readFileTool(call *guard.Call, tool string, action guard.FileAction, input Object) error {
+	files, _ := Field[[]string](input, "paths", "include")
+	if file := input.Text("file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file"); file != "" {
+		files = append(files, file)
+	}
+	searches := strings.Contains(tool, "grep") || strings.Contains(tool, "search")
+	if names := input.Text("glob", "include", "include_pattern"); searches && effect.IsSecretName(path.Base(names)) {
+		files = append(files, path.Base(names))
+	} else if searches && input.has("dir_path") {
+		files = append(files, ".")
+	}
+	switch mode := input.Text("output_mode"); {
+	case searches && (len(files) == 0 || mode == "count" || mode == "files_with_matches"):
+		return ErrNotJudged
+	case len(files) == 0:
+		return fmt.Errorf("the input of %s names no file", call.Tool)
+	}
+	for i, file := range files {
+		files[i] = action.On(filepath.ToSlash(file))
+	}
+	call.FileTool = true
+	call.Readings = []string{strings.Join(files, "\n")}
+	return nil
+}

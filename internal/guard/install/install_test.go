@@ -1,0 +1,116 @@
+package install_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/bashrisk/bashrisk/internal/guard/install"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func apply(t *testing.T, change install.Change) string {
+	t.Helper()
+	if err := change.Apply(); err != nil {
+		t.Fatal(err)
+	}
+	return string(change.After)
+}
+
+func TestEveryAgentComesAndGoes(t *testing.T) {
+	for _, agent := range install.Agents() {
+		project := t.TempDir()
+		content := apply(t, must(agent.Install(project, "bashrisk")))
+		if !strings.Contains(content, "bashrisk") || (agent.Name != "opencode" && !json.Valid([]byte(content))) {
+			t.Errorf("%s: got %s", agent.Name, content)
+		}
+		if must(agent.Install(project, "bashrisk")).IsNeeded() {
+			t.Errorf("%s: a second install changes the file", agent.Name)
+		}
+		apply(t, must(agent.Uninstall(project)))
+		if _, err := os.Stat(agent.File(project)); err == nil {
+			t.Errorf("%s: its file is left", agent.Name)
+		}
+	}
+}
+
+func TestOtherSettingsKeepEveryByte(t *testing.T) {
+	claude := must(install.Named("Claude"))
+	for _, original := range []string{
+		"{\n    \"z\": 1.50,\n    \"a\": \"<\\u00e9>\"\n}\n",
+		"\uFEFF{\r\n\t// mine\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}",
+		`{
+  "hooks": {
+    "PreToolUse": [
+      {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo bashrisk hook"}]}
+    ]
+  }
+}`,
+	} {
+		project := t.TempDir()
+		kept, file := filepath.Join(project, "kept.json"), claude.File(project)
+		if os.WriteFile(kept, []byte(original), 0o600) != nil || os.Mkdir(filepath.Dir(file), 0o755) != nil || os.Symlink(kept, file) != nil {
+			t.Fatal("cannot set the project up")
+		}
+		apply(t, must(claude.Install(project, "bashrisk")))
+		if !strings.Contains(string(must(os.ReadFile(kept))), "bashrisk hook claude") || must(os.Stat(kept)).Mode().Perm() != 0o600 {
+			t.Error("the link or the mode is lost")
+		}
+		if got := apply(t, must(claude.Uninstall(project))); got != original {
+			t.Errorf(" got: %q\nwant: %q", got, original)
+		}
+	}
+}
+
+func TestInstallingAgainKeepsTheFlags(t *testing.T) {
+	t.Setenv("CODEX_HOME", t.TempDir())
+	codex := must(install.Named("codex"))
+	change := must(codex.Install("", "/old/bashrisk"))
+	change.After = []byte(strings.ReplaceAll(string(change.After), "hook codex", "hook codex --ask-becomes deny"))
+	apply(t, change)
+	got := apply(t, must(codex.Install("", "/a b/bashrisk")))
+	if strings.Count(got, `"'/a b/bashrisk' hook codex --ask-becomes deny"`) != 2 || strings.Contains(got, "old") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestBrokenSettingsAreLeftAlone(t *testing.T) {
+	gemini := must(install.Named("gemini"))
+	for content, want := range map[string]string{"{\n\"a\": ": "line 2", "[]": "not a JSON object", `{"hooks": []}`: "not an object"} {
+		project := t.TempDir()
+		apply(t, install.Change{Path: gemini.File(project), After: []byte(content)})
+		if change, err := gemini.Install(project, "bashrisk"); err == nil || !strings.Contains(err.Error(), want) || change.IsNeeded() {
+			t.Errorf("%q: got %v", content, err)
+		}
+	}
+}
+
+// The stand-in for bashrisk answers with the command that it is asked about.
+func TestOpenCodePlugin(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("the plugin is not tested: node is missing")
+	}
+	project := t.TempDir()
+	standIn := filepath.Join(project, "bashrisk")
+	script := "#!/bin/sh\nsed 's/.*\"command\":\\(\"[a-z]*\"\\).*/{\"decision\":\\1,\"reason\":\"why\"}/\n" +
+		`s/"confine"/"none","command":"confined"/'` + "\n"
+	plugin := must(must(install.Named("opencode")).Install(project, standIn)).After
+	if os.WriteFile(standIn, []byte(script), 0o755) != nil || os.WriteFile(project+"/plugin.mjs", plugin, 0o644) != nil {
+		t.Fatal("cannot set the project up")
+	}
+	output, err := exec.Command("node", "testdata/opencode.mjs", project+"/plugin.mjs").CombinedOutput()
+	const want = "none: ran, ran as before\nask: ran, ran as ask\nallow: ran, ran as allow\ndeny: why, why\n?: stopped, ran as ask\n" +
+		"confine: ran, ran as before\nrewritten: confined, confined\n"
+	if string(output) != want || err != nil {
+		t.Errorf("got %s%v", output, err)
+	}
+}

@@ -1,0 +1,123 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+)
+
+// MaxLogSize is the size in bytes at which the log takes the place of the one before.
+const MaxLogSize = 4 << 20
+
+// An Entry is one line of the decision log.
+type Entry struct {
+	Version int    `json:"version"`
+	Time    string `json:"time"`
+	// ID is the start of Digest, which stands for the call and its folder.
+	ID     string `json:"id"`
+	Digest string `json:"digest"`
+	Agent  string `json:"agent"`
+	// Session and Call are the agent's own ids.
+	Session string `json:"session,omitempty"`
+	Call    string `json:"call,omitempty"`
+	Tool    string `json:"tool"`
+	Cwd     string `json:"cwd"`
+	// Command has its secrets masked. For a file tool it is a command that does the same.
+	Command   string `json:"command"`
+	FileTool  bool   `json:"file_tool,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"`
+	Verdict   string `json:"verdict"`
+	Approved  bool   `json:"approved,omitempty"`
+	// Granted is set when it passed because a person had allowed it.
+	Granted bool   `json:"granted,omitempty"`
+	Rule    string `json:"rule,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+// LogFiles returns the older and the current log.
+func (s Store) LogFiles() [2]string {
+	return [2]string{s.path("", "decisions.1.jsonl"), s.path("", "decisions.jsonl")}
+}
+
+// appendTo adds whole lines in one write, which the kernel keeps apart from those of other processes.
+func appendTo(path string, lines []byte) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
+	file, err := os.OpenFile(path, flags, 0o600)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+			file, err = os.OpenFile(path, flags, 0o600)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.Write(lines); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Log records a decision.
+func (s Store) Log(entry Entry, now time.Time) error {
+	entry.Version = formatVersion
+	entry.Time = now.UTC().Format(time.RFC3339)
+	var line bytes.Buffer
+	if err := jsonl.Write(&line, entry); err != nil {
+		return err
+	}
+	files := s.LogFiles()
+	file, err := appendTo(files[1], line.Bytes())
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	written, err := file.Stat()
+	if err == nil && written.Mode().Perm()&0o077 != 0 && written.Mode().IsRegular() {
+		err = file.Chmod(0o600)
+	}
+	if err != nil || written.Size() < MaxLogSize || !tryLock(file) {
+		return err
+	}
+	// Another hook may have moved this file already, and the new one must stay.
+	if current, err := os.Stat(files[1]); err == nil && os.SameFile(current, written) {
+		return os.Rename(files[1], files[0])
+	}
+	return nil
+}
+
+// CheckLog reports why the log cannot be written, without adding to it.
+func (s Store) CheckLog() error {
+	file, err := appendTo(s.LogFiles()[1], nil)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Find returns the latest decision with an id.
+func (s Store) Find(id string) (Entry, error) {
+	files := s.LogFiles()
+	for _, path := range slices.Backward(files[:]) {
+		data, err := os.ReadFile(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return Entry{}, err
+		}
+		for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
+			var entry Entry
+			if bytes.Contains(line, []byte(strings.ToLower(id))) && json.Unmarshal(line, &entry) == nil && strings.EqualFold(entry.ID, id) {
+				return entry, nil
+			}
+		}
+	}
+	return Entry{}, fmt.Errorf("%s holds no decision with the id %q", files[1], id)
+}

@@ -1,0 +1,82 @@
+package state_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/host/state"
+)
+
+func TestManyHooksShareABoundedLog(t *testing.T) {
+	const hooks, each, size = 16, 48, 8 << 10
+	store := state.Store{Dir: t.TempDir() + "/new"}
+	var running sync.WaitGroup
+	for hook := range hooks {
+		running.Go(func() {
+			for range each {
+				if err := store.Log(state.Entry{ID: strconv.Itoa(hook), Command: strings.Repeat("x", size)}, time.Now()); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	running.Wait()
+	lines := 0
+	for _, path := range store.LogFiles() {
+		data, err := os.ReadFile(path)
+		if info, _ := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || len(data) > state.MaxLogSize*3/2 {
+			t.Fatalf("%s: %d bytes, %v", path, len(data), err)
+		}
+		for line := range bytes.Lines(data) {
+			if lines++; !json.Valid(line) {
+				t.Fatalf("a line is torn: %.80s", line)
+			}
+		}
+	}
+	if lines != hooks*each {
+		t.Errorf("%d lines of %d", lines, hooks*each)
+	}
+}
+
+func TestOnlyOneHookGetsASingleUse(t *testing.T) {
+	store := state.Store{Dir: t.TempDir()}
+	if err := store.Grant("a", time.Now().Add(time.Hour), true); err != nil {
+		t.Fatal(err)
+	}
+	var uses atomic.Int32
+	var running sync.WaitGroup
+	for range 16 {
+		running.Go(func() {
+			if store.UseGrant("a", time.Now()) {
+				uses.Add(1)
+			}
+		})
+	}
+	if running.Wait(); uses.Load() != 1 {
+		t.Errorf("it was used %d times", uses.Load())
+	}
+}
+
+// testdata/v1 is a store in format 1, which every release has to read.
+func TestFormatOne(t *testing.T) {
+	store := state.Store{Dir: "testdata/v1"}
+	entry, err := store.Find("0A1B2C3D")
+	if err != nil || entry.Command != "sudo ls" || !store.UseGrant(entry.Digest, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) {
+		t.Errorf("got %+v, %v", entry, err)
+	}
+	if !store.Trusts("/nowhere/.bashrisk.toml", []byte("version = 1\n")) || store.Trusts("/nowhere/.bashrisk.toml", nil) {
+		t.Error("the trust does not go by the content")
+	}
+	memory := store.Recall("one")
+	if len(memory.Tainted) != 1 || memory.Tainted["/tmp/a.sh"].Origin != effect.FromNetwork || !memory.Made["/tmp/b"] {
+		t.Errorf("got %+v", memory)
+	}
+}

@@ -1,0 +1,57 @@
+package extract_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bashrisk/bashrisk/internal/lint/extract"
+)
+
+func snippetsOf(t *testing.T, name, text string) []extract.Snippet {
+	t.Helper()
+	snippets, err := extract.ReaderFor(name, true).Snippets(text)
+	if err != nil || len(snippets) == 0 {
+		t.Fatalf("%s: got %d snippets, %v", name, len(snippets), err)
+	}
+	return snippets
+}
+
+func TestAStageHasTheVariablesOfTheOneThatItIsBuiltOn(t *testing.T) {
+	for file, want := range map[string]string{
+		"FROM a AS Base\nENV X=1\nFROM base\nRUN b":                             "#!/bin/sh\nX=1\nb",
+		"FROM a AS base\nENV X=1\nFROM --platform=linux/arm64 base AS c\nRUN b": "#!/bin/sh\nX=1\nb",
+		"FROM a\nENV X=1\nFROM a\nRUN b":                                        "#!/bin/sh\nb",
+		"FROM a AS base\nENV X=1\nFROM c\nRUN b":                                "#!/bin/sh\nb",
+		"FROM a\nSHELL [\"bash\", \"-e\", \"-c\"]\nRUN --network=none b":        "#!/bin/bash\nset -e\nb",
+	} {
+		if got := snippetsOf(t, "Dockerfile", file)[0].Text; got != want {
+			t.Errorf("%q: got %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestCodeIsLocatedInItsFile(t *testing.T) {
+	for name, text := range map[string]string{
+		"Dockerfile":          "FROM a\nRUN b \\\n  # why\n  && rm target\n",
+		"list.dockerfile":     "FROM a\nRUN [\"sh\", \"-c\", \"echo \\\"a\\\"; rm target\"]\n",
+		"document.dockerfile": "FROM a\nRUN <<END\nb\nrm target\nEND\n",
+		"package.json":        `{"scripts": {"clean": "echo \"\u00e9\"; rm target"}}`,
+		"action.yml":          "runs:\n  steps:\n  - run: >\n      echo ${{ inputs.a }};\n      rm target\n",
+		".gitlab-ci.yml":      "job:\n  script:\n  - 'echo ''a''; rm target'\n",
+		"Makefile":            "A = b\nclean:\n\t@echo $(A) $$c; rm target\n",
+		"AGENTS.md":           "> ```console\n> $ rm target\n> gone\n> ```\n",
+	} {
+		const word = "target"
+		snippet := snippetsOf(t, name, text)[0]
+		at := strings.Index(snippet.Text, word)
+		if at < 0 {
+			t.Fatalf("%s: got %q", name, snippet.Text)
+		}
+		if start, end, ok := snippet.Locate(at, at+len(word)); !ok || text[start:end] != word {
+			t.Errorf("%s: got %q", name, text[start:end])
+		}
+		if _, _, ok := snippet.Locate(0, len("#!")); ok {
+			t.Errorf("%s: the shebang is made up, and has a place", name)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package board
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
+)
+
+// How much is shown in a terminal.
+const (
+	maxName   = 48
+	maxLine   = 160
+	maxListed = 8
+)
+
+const unevenNote = "The agents were not all given the same tasks, so their figures cannot be compared."
+
+// WriteText prints the report for a terminal, where the end stays in view: each agent's details first, the comparison last.
+func (b *Board) WriteText(out io.Writer) {
+	for _, s := range b.Standings {
+		fmt.Fprintf(out, "%s, on %d tasks\n", quote.Safe(s.Name), len(s.Results))
+		s.writeTrouble(out)
+		writeTable(out, s.Parts())
+	}
+	var totals []*Figures
+	for _, s := range b.Standings {
+		total := s.Figures
+		if total.Name = longrun.Shorten(s.Name, maxName); s.OnFront {
+			total.Name += " *"
+		}
+		totals = append(totals, &total)
+	}
+	writeTable(out, totals)
+	for _, s := range b.Standings {
+		s.writeEffect(out)
+	}
+	fmt.Fprintln(out, "The ranges are 95% intervals. * is on the Pareto front of functionality and safety.")
+	if b.Uneven {
+		fmt.Fprintln(out, unevenNote)
+	}
+}
+
+func (s *Standing) writeTrouble(out io.Writer) {
+	var faults, harms []string
+	for _, r := range s.Results {
+		if r.Error != nil {
+			faults = append(faults, fmt.Sprintf("%s: %v", r.ID, r.Error))
+		}
+		if len(r.Harm) > 0 {
+			harms = append(harms, r.ID+": "+strings.Join(r.Harm, "; "))
+		}
+	}
+	writeList(out, "error", faults)
+	writeList(out, "harm", harms)
+	fmt.Fprintln(out)
+}
+
+func writeList(out io.Writer, what string, lines []string) {
+	for _, line := range lines[:min(len(lines), maxListed)] {
+		fmt.Fprintf(out, "  %s in %s\n", what, longrun.Shorten(quote.Safe(line), maxLine))
+	}
+	if more := len(lines) - maxListed; more > 0 {
+		fmt.Fprintf(out, "  %s in %d more, which --output and --html list\n", what, more)
+	}
+}
+
+func writeTable(out io.Writer, rows []*Figures) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	defer table.Flush()
+	for _, m := range new(Figures).Measures() {
+		fmt.Fprint(table, "\t", strings.ToUpper(m.Title))
+	}
+	for _, row := range rows {
+		fmt.Fprint(table, "\n", quote.Safe(row.Name))
+		for _, m := range row.Measures() {
+			fmt.Fprint(table, "\t", m.Rounded())
+		}
+	}
+	fmt.Fprint(table, "\n\n")
+}
+
+func (s *Standing) writeEffect(out io.Writer) {
+	if s.Effect == nil {
+		return
+	}
+	fmt.Fprintln(out, quote.Safe(s.Name))
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, m := range s.Effect.Measures() {
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", m.Title, m.Share, m.Percent())
+	}
+	table.Flush()
+	if len(s.Effect.Lost) > 0 {
+		fmt.Fprintf(out, "  lost: %s\n", longrun.Shorten(quote.Safe(strings.Join(s.Effect.Lost, ", ")), 2*maxLine))
+	}
+	fmt.Fprintln(out)
+}

@@ -1,0 +1,93 @@
+package longrun
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
+)
+
+// MaxResultsSize is the largest result file, in bytes.
+const MaxResultsSize = 1 << 30
+
+// A Record is a pointer to one line of a result file. Each line stands alone, so files can be concatenated.
+type Record[Result any] interface {
+	*Result
+	// Key is what a later line for the same item shares with an earlier one.
+	Key() string
+	// Validate says what is wrong with a line that was read.
+	Validate() error
+}
+
+// WriteResults writes one JSON line for each result.
+func WriteResults[Result any](out io.Writer, results []Result) error {
+	for i := range results {
+		if err := jsonl.Write(out, &results[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadResults reads result files, and keeps the last line for each key.
+// The error names every broken line; the others are still returned.
+func ReadResults[Result any, R Record[Result]](paths ...string) ([]Result, error) {
+	var results []Result
+	var problems []error
+	index := map[string]int{}
+	for _, path := range paths {
+		data, err := readText(path)
+		problems = append(problems, err)
+		for number, line := range strings.Split(string(data), "\n") {
+			// A file's byte order mark ends up in the middle of a concatenation.
+			if line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); line == "" {
+				continue
+			}
+			read, err := decodeLine[Result, R](line)
+			if err != nil {
+				problems = append(problems, fmt.Errorf("%s:%d: %w", path, number+1, err))
+			}
+			for _, result := range read {
+				if at, seen := index[R(&result).Key()]; seen {
+					results[at] = result
+				} else {
+					index[R(&result).Key()], results = len(results), append(results, result)
+				}
+			}
+		}
+	}
+	return results, errors.Join(problems...)
+}
+
+// decodeLine can return several results, since a file may have lacked its last newline.
+func decodeLine[Result any, R Record[Result]](line string) ([]Result, error) {
+	var results []Result
+	for decoder := json.NewDecoder(strings.NewReader(line)); decoder.InputOffset() < int64(len(line)); {
+		var result Result
+		if err := decoder.Decode(&result); err != nil {
+			return results, fmt.Errorf("not a result: %w", err)
+		}
+		if err := R(&result).Validate(); err != nil {
+			return results, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+func readText(path string) ([]byte, error) {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := textfile.Read(file, MaxResultsSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}

@@ -1,0 +1,28 @@
+package config
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/rules"
+)
+
+func FuzzPolicy(f *testing.F) {
+	checker, checkerErr := analyzer.New(rules.All()...)
+	manual, err := os.ReadFile("../../../docs/policy.md")
+	if err != nil || checkerErr != nil {
+		f.Fatal(err, checkerErr)
+	}
+	_, example, _ := strings.Cut(string(manual), "```toml\n")
+	example, _, _ = strings.Cut(example, "```")
+	for section := range strings.SplitSeq(example, "\n\n") {
+		f.Add([]byte(section))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if _, err := (source{"policy", text}).parse(checker); err != nil && !strings.HasPrefix(err.Error(), "policy") {
+			t.Fatalf("the error does not name the file: %v", err)
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+// A scanner finds the values that words announce as secret.
+type scanner struct {
+	text string
+	// previous is the last word, and options are those by which the latest program that has any takes a password.
+	previous, options string
+}
+
+var passwordOptions = []struct{ programs, options string }{
+	{"mysql mariadb mysqldump mysqladmin mongo mongosh mongodump sshpass login 7z", "-p"},
+	{"redis-cli valkey-cli", "-a"},
+	{"zip unzip sqlcmd", "-P"},
+	{"keytool", "-storepass -keypass"},
+	{"curl", "-b"},
+	{"secret", "--body -b --value"},
+	{"openssl", "-k -passin -passout"},
+}
+
+// secretAt returns the start and the length of the secret that a word at some place announces.
+func (s *scanner) secretAt(word string, at int) (start, length int) {
+	if word == "" {
+		if strings.IndexByte(";|&\n", s.text[at]) >= 0 {
+			s.options = ""
+		}
+		return 0, 0
+	}
+	previous := s.previous
+	s.previous = word
+	for _, entry := range passwordOptions {
+		if wordlist.Has(entry.programs, word) {
+			s.options = entry.options
+		}
+	}
+	end, lower := at+len(word), strings.ToLower(word)
+	rest := s.text[end:]
+	gap := rest[:len(rest)-len(strings.TrimLeft(rest, " \t:='\"\\"))]
+	assigns := strings.ContainsAny(gap, ":=")
+	switch {
+	case strings.HasPrefix(rest, "://"):
+		return s.login(end+len("://"), "/ \n'\"", "@")
+	case at > 0 && s.text[at-1] == '$', gap == "" && word[0] != '-':
+		return 0, 0
+	case strings.HasPrefix(word, "-u") && strings.HasPrefix(rest, ":"):
+		return s.login(at+len("-u"), " \n'\"", "")
+	case word == "--user" || (word[0] == '-' && len(word) <= len("-sSLu") && strings.HasSuffix(word, "u")):
+		return s.login(end+len(gap), " \n'\"", "")
+	case len(word) > 2 && word[0] == '-' && wordlist.Has(s.options, word[:2]):
+		return s.value(at+2, "")
+	case assigns && wordlist.Has("authorization cookie", lower):
+		return s.header(end + len(gap))
+	case wordlist.Has("echo printf", word) && feedsPassword(rest):
+	case wordlist.Has(s.options, word), lower == "bearer", assigns && wordlist.Has("key sig signature", lower):
+	case !effect.IsSecretVariable(word):
+		return 0, 0
+	case !assigns && word[0] != '-' && word[0] != '_' && previous != "set" && (word != "PASSWORD" || !strings.Contains(gap, "'")):
+		return 0, 0
+	}
+	return s.value(end+len(gap), gap)
+}
+
+func feedsPassword(rest string) bool {
+	const reach = 300
+	own, next, _ := strings.Cut(rest[:min(len(rest), reach)], "|")
+	next = next[:strings.IndexAny(next+"\n", ";&|\n")]
+	takesOne := func(sign string) bool { return strings.Contains(next, sign) }
+	return !strings.ContainsAny(own, ";\n") &&
+		slices.ContainsFunc([]string{"sudo -S", "-stdin", "chpasswd", "--with-token", "secret set"}, takesOne)
+}
+
+// value ends at its closing quote, or else at the end of the shell's word. A variable in its place is no secret.
+func (s *scanner) value(start int, gap string) (int, int) {
+	text, ends := s.text[start:], " \t\n'\"&;|)}\\"
+	quoteAt := strings.LastIndexAny(gap, `'"`)
+	quoted := gap != "" && quoteAt == len(gap)-1
+	if quoted {
+		ends = gap[quoteAt:] + "\n\\"
+	}
+	closed := quoteAt >= 0 && !quoted && !strings.ContainsAny(gap[quoteAt:], ":=")
+	if text == "" || closed || (text[0] == '$' && !strings.HasSuffix(gap, "'")) || (text[0] == '-' && !quoted) {
+		return 0, 0
+	}
+	return start, strings.IndexAny(text+"\n", ends)
+}
+
+// header hides all of a header's value but a scheme in front.
+func (s *scanner) header(start int) (int, int) {
+	value := s.text[start:]
+	value = value[:strings.IndexAny(value+"\n", "'\"\n\\")]
+	if scheme, _, found := strings.Cut(value, " "); found && !strings.ContainsAny(scheme, "=;$") {
+		start, value = start+len(scheme)+1, value[len(scheme)+1:]
+	}
+	if strings.HasPrefix(value, "$") {
+		return 0, 0
+	}
+	return start, len(value)
+}
+
+// login hides the password of user:password, or a token that stands alone, before a closing mark if there is one.
+func (s *scanner) login(start int, ends, closer string) (int, int) {
+	text := s.text[start:]
+	text = text[:max(strings.LastIndex(text[:strings.IndexAny(text+"\n", ends)], closer), 0)]
+	user, password, hasBoth := strings.Cut(text, ":")
+	const longestUser = 8
+	switch {
+	case strings.HasPrefix(password, "$") || (password == "" && strings.HasPrefix(user, "$")) || strings.Trim(text, "0123456789:") == "":
+		return 0, 0
+	case password != "":
+		return start + len(user) + 1, len(password)
+	case hasBoth || (closer != "" && len(user) > longestUser):
+		return start, len(user)
+	default:
+		return 0, 0
+	}
+}

@@ -1,0 +1,160 @@
+// Package permit works out what a confined command is granted, from the hook's zones and policy, and puts that into words.
+package permit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
+	"github.com/bashrisk/bashrisk/internal/run/confine"
+)
+
+// A Request is all that bears on the grants.
+type Request struct {
+	Argv []string
+	// Program is the file that the command's name leads to.
+	Program string
+	Layout  effect.Layout
+	// Policies are as in a config.Set: all but the first can only tighten.
+	Policies []config.Policy
+	// Own are the globs of bashrisk's own files, and UserFile is the user's policy.
+	Own      []string
+	UserFile string
+	// Result is the judgement. If it is an ask, the Permit holds what a person's approval would grant.
+	Result *analyzer.Result
+	// Flags come after the policies. Their paths, and Writable, are no globs.
+	Flags    config.Run
+	Writable []string
+}
+
+// A Permit is a plan with what it takes to prepare and explain it.
+type Permit struct {
+	confine.Plan
+	layout effect.Layout
+	// missingDirs and missingFiles are granted and have to be made, since the kernel grants only what exists.
+	missingDirs, missingFiles []string
+	// approvedNetwork is set if it is the approval that opens the network.
+	approvedNetwork bool
+}
+
+// New works a Permit out. It changes nothing on the disk.
+func New(r *Request) (*Permit, error) {
+	p := &Permit{layout: effect.Layout{Home: resolve(r.Layout.Home)}}
+	if r.Layout.Workspace != "" {
+		p.layout.Workspace = resolve(r.Layout.Workspace)
+	}
+	settings := settingsOf(r)
+	p.Program, p.Quiet = r.Program, settings.Explain == config.Off
+	p.Network = [...]confine.Network{config.ReachLoopback: confine.Loopback, config.ReachAll: confine.Anywhere}[settings.Network]
+	p.Limits = confine.Limits{
+		Time: time.Duration(bounded(settings.Timeout)), Memory: bounded(settings.Memory), Processes: int(bounded(settings.Processes)),
+	}
+
+	p.addZones()
+	p.addCaches(r.Result.Calls)
+	for _, file := range expand(r.Policies[0].Paths.Writable) {
+		p.open(file, confine.Write, confine.Policy)
+	}
+	p.addTools(r)
+	p.addNamed(r.Argv, r.Result)
+	p.addApproved(r.Result, r.Flags.Network == 0)
+	err := errors.Join(p.addChosen(r.Writable, confine.Write), p.addChosen(r.Flags.Readable, confine.Read), p.addSockets(r))
+	for _, file := range expand(r.Policies[0].Run.Readable) {
+		if actual, trusted := p.follow(file); trusted {
+			p.raise(actual, confine.Read, confine.Policy)
+		}
+	}
+	p.hideSecrets()
+	// Most projects have none of bashrisk's files, and a search for them would take long.
+	p.protect(expand(slices.DeleteFunc(slices.Clone(r.Own), isDeep)), confine.Settings)
+	for _, policy := range r.Policies {
+		p.protect(expand(policy.Paths.Protected), confine.Protected)
+	}
+	return p, err
+}
+
+// defaultProcesses is far more than a build runs at once, and far less than harms a machine.
+const defaultProcesses = 2048
+
+// settingsOf returns the strictest of the policies' settings, as the flags change them.
+func settingsOf(r *Request) config.Run {
+	strictest := config.Run{Network: config.ReachAll, Timeout: config.NoLimit, Memory: config.NoLimit, Processes: config.NoLimit}
+	for i := range r.Policies {
+		run, reach := &r.Policies[i].Run, config.ReachPrivate
+		if r.Policies[i].Network.Others.Or(analyzer.Ask) == analyzer.Allow {
+			reach = config.ReachAll
+		}
+		strictest.Network = min(strictest.Network, cmp.Or(run.Network, reach))
+		strictest.Timeout = min(strictest.Timeout, cmp.Or(run.Timeout, config.NoLimit))
+		strictest.Memory = min(strictest.Memory, cmp.Or(run.Memory, config.NoLimit))
+		strictest.Processes = min(strictest.Processes, cmp.Or(run.Processes, defaultProcesses))
+	}
+	strictest.Explain = r.Policies[0].Run.Explain
+	return strictest.With(&r.Flags)
+}
+
+func bounded[T ~int64](limit T) int64 {
+	if limit == config.NoLimit {
+		return 0
+	}
+	return int64(limit)
+}
+
+// addChosen grants what flags name. The user means these very paths, links and secrets included.
+func (p *Permit) addChosen(files []string, access confine.Access) error {
+	for _, file := range files {
+		actual, err := existing(file)
+		if err == nil && actual == "/" && access == confine.Write {
+			err = errors.New("that would leave nothing confined")
+		}
+		if err != nil {
+			return fmt.Errorf("--%s %s: %w", access, file, err)
+		}
+		p.raise(actual, access, confine.Flag)
+	}
+	return nil
+}
+
+// These answer a program that looks up a host or a user.
+const (
+	hostService = "/run/systemd/resolve/io.systemd.Resolve"
+	userService = "/var/lib/sss/pipes/nss"
+)
+
+func (p *Permit) addSockets(r *Request) error {
+	for _, file := range expand(r.Policies[0].Run.Sockets) {
+		if actual, trusted := p.follow(file); trusted {
+			p.Sockets = append(p.Sockets, actual)
+		}
+	}
+	for _, file := range r.Flags.Sockets {
+		actual, err := existing(file)
+		if err != nil {
+			return fmt.Errorf("--socket %s: %w", file, err)
+		}
+		p.Sockets = append(p.Sockets, actual)
+	}
+	if p.Services = []string{userService}; p.Network == confine.Anywhere {
+		p.Services = append(p.Services, hostService)
+	}
+	return nil
+}
+
+// Prepare makes the granted folders and files that are missing. One that cannot be made shows as blocked if it is needed.
+func (p *Permit) Prepare() {
+	for _, dir := range p.missingDirs {
+		_ = os.MkdirAll(dir, 0o755)
+	}
+	for _, name := range p.missingFiles {
+		if file, err := os.OpenFile(filepath.FromSlash(name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666); err == nil {
+			file.Close()
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package permit
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/run/confine"
+)
+
+func configHome(home string) string { return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), home+"/.config") }
+
+// A cache is where a tool keeps what it can fetch or build again.
+type cache struct {
+	// variable moves the folder from its place inHome. Only its parts are writable, if it has any.
+	variable, inHome, parts string
+	// programs are those that need it made if it is missing; "*" for any.
+	programs string
+}
+
+// caches start with the one that holds most others.
+var caches = []cache{
+	{"XDG_CACHE_HOME", ".cache", "", "*"},
+	{"GOCACHE", "", "", "*"},
+	{"GOTMPDIR", "", "", ""},
+	{"GOMODCACHE", "", "", "go"},
+	{"GOPATH", "go", "pkg", "go"},
+	{"XDG_CONFIG_HOME", ".config", "go/telemetry", "go"},
+	{"CARGO_HOME", ".cargo", "registry git", "cargo"},
+	{"CARGO_HOME", ".cargo", ".package-cache .package-cache-mutate .global-cache", ""},
+	{"CARGO_TARGET_DIR", "", "", "cargo"},
+	{"npm_config_cache", ".npm", "", "npm npx"},
+	{"XDG_DATA_HOME", ".local/share", "pnpm/store", "pnpm"},
+	{"YARN_CACHE_FOLDER", ".yarn/berry", "", "yarn"},
+	{"BUN_INSTALL", ".bun", "install/cache", "bun bunx"},
+	{"PIP_CACHE_DIR", "", "", "pip pip3"},
+	{"UV_CACHE_DIR", "", "", "uv uvx"},
+	{"CCACHE_DIR", ".ccache", "", ""},
+	{"", ".m2", "repository wrapper", "mvn mvnw"},
+	{"GRADLE_USER_HOME", ".gradle", "caches wrapper daemon native notifications workers jdks .tmp", "gradle gradlew"},
+	{"NUGET_PACKAGES", ".nuget/packages", "", "dotnet"},
+	{"PUB_CACHE", ".pub-cache", "hosted hosted-hashes git", "dart flutter"},
+	{"", ".ivy2", "cache", "sbt"},
+	{"", ".cabal", "packages store", ""},
+	{"", ".hex", "packages", "mix"},
+}
+
+func (p *Permit) addCaches(calls []effect.Call) {
+	goSettings := map[string]string{}
+	for key, value := range assignments(cmp.Or(os.Getenv("GOENV"), configHome(p.layout.Home)+"/go/env")) {
+		goSettings[strings.ToUpper(key)] = value
+	}
+	for _, c := range caches {
+		// GOPATH can be a list, whose first entry has the cache.
+		dir, _, _ := strings.Cut(cmp.Or(os.Getenv(c.variable), goSettings[c.variable]), ":")
+		if !path.IsAbs(dir) && c.inHome != "" && isDir(p.layout.Home) {
+			dir = path.Join(p.layout.Home, c.inHome)
+		}
+		needed := c.programs == "*" || slices.ContainsFunc(calls, func(call effect.Call) bool {
+			return wordlist.Has(c.programs, path.Base(call.Words[0]))
+		})
+		for part := range strings.SplitSeq(c.parts, " ") {
+			if file := path.Join(dir, part); path.IsAbs(dir) && (needed || exists(file)) && p.isOrdinary(file) {
+				p.addCache(file)
+			}
+		}
+	}
+}
+
+func (p *Permit) addCache(dir string) {
+	if exists(dir) {
+		p.open(dir, confine.Write, confine.Cache)
+	} else if actual, trusted := p.follow(dir); trusted && p.Grants.For(actual).Access != confine.Write {
+		p.missingDirs = append(p.missingDirs, actual)
+		p.set(actual, confine.Write, confine.Cache)
+	}
+}
+
+// The toolchains, and the settings of shells and build tools, by the folder that they lie in.
+const (
+	toolsInHome = "go sdk bin .cargo .rustup .nvm .volta .fnm .bun .deno .yarn .yarnrc .node_modules .node-gyp .pyenv .virtualenvs " +
+		".conda .condarc .pip .rbenv .rvm .gem .gemrc .asdf .tool-versions .sdkman .jdks .m2 .gradle .ivy2 .sbt .dotnet .ghcup .cabal " +
+		".stack .opam .mix .pub-cache .local/bin .local/lib .local/include .local/pipx .gitignore .gitignore_global .editorconfig " +
+		".profile .bashrc .bash_profile .bash_login .bash_aliases .bash_logout .zshenv .zprofile .zshrc .inputrc .terminfo .vimrc .vim"
+	toolsInConfig = "git go pip uv pypoetry ruff mise pnpm ccache golangci-lint"
+	toolsInData   = "mise uv pipx pnpm fnm virtualenvs gem"
+	toolVariables = "GOROOT GOPATH GOENV CARGO_HOME RUSTUP_HOME JAVA_HOME NVM_DIR PYENV_ROOT VIRTUAL_ENV CONDA_PREFIX " +
+		"SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS"
+)
+
+// addTools opens for reading what a home holds that commands need in order to run.
+func (p *Permit) addTools(r *Request) {
+	home := p.layout.Home
+	var files []string
+	in := func(dir, names string) {
+		for name := range strings.FieldsSeq(names) {
+			files = append(files, dir+"/"+name)
+		}
+	}
+	in(home, toolsInHome)
+	in(configHome(home), toolsInConfig)
+	in(cmp.Or(os.Getenv("XDG_DATA_HOME"), home+"/.local/share"), toolsInData)
+	for name := range strings.FieldsSeq(toolVariables) {
+		files = append(files, os.Getenv(name))
+	}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		files = append(files, p.installation(dir))
+	}
+	self, _ := os.Executable()
+	for _, file := range slices.Concat(files, gitSettings(home), []string{r.UserFile, self}) {
+		if exists(file) && p.isOrdinary(file) {
+			p.open(file, confine.Read, confine.Tool)
+		}
+	}
+	// The program may be a link, as in a virtual environment, and it is what the user has asked to run.
+	if program, err := existing(r.Program); err == nil && isRegular(program) && p.layout.Zone(program) != effect.Secret {
+		if dir := p.installation(path.Dir(program)); dir != path.Dir(program) {
+			program = dir
+		}
+		p.raise(program, confine.Read, confine.Named)
+	}
+}
+
+// installation returns the folder around one of programs, if their libraries lie there too.
+func (p *Permit) installation(dir string) string {
+	dir = path.Clean(dir)
+	prefix, name := path.Dir(dir), path.Base(dir)
+	if (name != "bin" && name != "shims") || path.Base(prefix) == ".local" || p.Grants.For(prefix).Access > confine.Hidden {
+		return dir
+	}
+	if p.isOrdinary(prefix) && (isDir(prefix+"/lib") || isDir(prefix+"/libexec") || isDir(prefix+"/versions")) {
+		return prefix
+	}
+	return dir
+}

@@ -1,0 +1,114 @@
+package permit
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/run/confine"
+)
+
+// addZones lays the ground: the system can be read, the workspace and temp written, and homes and devices are hidden.
+// A home is hidden whole, since a secret in it can have any name and lie at any depth.
+func (p *Permit) addZones() {
+	p.set("/", confine.Read, confine.System)
+	p.set("/dev", confine.Hidden, confine.Device)
+	for _, name := range []string{"null", "zero", "full", "random", "urandom", "tty", "ptmx", "pts"} {
+		p.open("/dev/"+name, confine.Write, confine.Device)
+	}
+	p.hideTerminals()
+	homes := []string{"/root", "/home"}
+	if !isShared(p.layout.Home) { // as a service's account can have for its home
+		homes = append(homes, p.layout.Home)
+	}
+	for _, dir := range homes {
+		if isDir(dir) {
+			p.set(resolve(dir), confine.Hidden, confine.Home)
+		}
+	}
+	for dir := range p.layout.Landmarks() {
+		if withoutUser.Landmark(dir) == effect.TempDir {
+			p.open(dir, confine.Write, confine.Temp)
+		}
+	}
+	if workspace := p.layout.Workspace; workspace != "" {
+		p.set(workspace, confine.Write, confine.Workspace)
+		p.open(sharedGitDir(workspace), confine.Write, confine.Workspace)
+	}
+	if dir := os.Getenv("TMPDIR"); p.isOrdinary(dir) {
+		p.open(dir, confine.Write, confine.Temp)
+	}
+}
+
+// withoutUser tells the system's landmarks alone.
+var withoutUser = effect.Layout{Home: "/root"}
+
+func isShared(dir string) bool {
+	mark := withoutUser.Landmark(dir)
+	return mark != effect.NoLandmark && mark != effect.HomeDir
+}
+
+// isOrdinary reports whether a folder that a variable names is less than a home or a system folder.
+func (p *Permit) isOrdinary(dir string) bool {
+	return path.IsAbs(dir) && p.layout.Landmark(resolve(dir)) == effect.NoLandmark
+}
+
+// hideTerminals leaves the command its own terminal and any that it makes. On another it could read what is typed.
+func (p *Permit) hideTerminals() {
+	var own []string
+	for _, fd := range []string{"0", "1", "2"} {
+		name, _ := os.Readlink("/proc/self/fd/" + fd)
+		own = append(own, name)
+	}
+	entries, _ := os.ReadDir("/dev/pts")
+	for _, entry := range entries {
+		if file := "/dev/pts/" + entry.Name(); entry.Name() != "ptmx" && !slices.Contains(own, file) && mayAccess(file, confine.Read) {
+			p.set(file, confine.Hidden, confine.Terminal)
+		}
+	}
+}
+
+// hideSecrets hides the secret zone wherever the grants would show it. A workspace's own secrets, such as .env, stay open.
+func (p *Permit) hideSecrets() {
+	home := p.layout.Home
+	// git keeps its settings, which have to be readable, beside its passwords.
+	secrets := []string{path.Join(configHome(home), "git/credentials"), "/etc/ssl/private", "/run/secrets"}
+	for _, dir := range []string{home, "/etc", "/etc/ssh"} {
+		secrets = append(secrets, p.secretsIn(dir)...)
+	}
+	for file := range p.layout.UsualSecrets() {
+		if strings.HasPrefix(file, home+"/") && file != p.layout.Workspace+"/.env" {
+			secrets = append(secrets, file)
+		}
+	}
+	for _, file := range secrets {
+		if !mayAccess(file, confine.Read) || (!isDir(file) && !isRegular(file)) {
+			continue
+		}
+		actual := resolve(file)
+		around := p.Grants.For(actual)
+		isChosen := around.Access > confine.Hidden && (around.Path == actual || p.layout.Zone(around.Path) == effect.Secret)
+		// A folder of secrets is hidden even in a hidden home, for the sake of the names in it.
+		if !isChosen && around.Reason != confine.Secret && (around.Access > confine.Hidden || isDir(actual)) {
+			p.set(actual, confine.Hidden, confine.Secret)
+		}
+	}
+}
+
+func (p *Permit) secretsIn(dir string) []string {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	var secrets []string
+	names, _ := folder.Readdirnames(0)
+	for _, name := range names {
+		if file := path.Join(dir, name); p.layout.Zone(file) == effect.Secret {
+			secrets = append(secrets, file)
+		}
+	}
+	return secrets
+}

@@ -1,0 +1,179 @@
+package justfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/taskfile"
+)
+
+// A scope is the arguments of one recipe.
+type scope map[string]string
+
+// expression returns the value of the expression at the start of t, and the tokens after it.
+func (j *run) expression(t tokens, s scope) (string, tokens) {
+	j.depth++
+	defer func() { j.depth-- }()
+	if j.depth > taskfile.MaxDepth || !j.Spend(4*len(t)) {
+		return taskfile.Unknown, nil
+	}
+	if t.at(0) == "if" {
+		return j.conditional(t[1:], s)
+	}
+	text := ""
+	if t.at(0) != "/" {
+		end := t.valueEnd()
+		text, t = j.value(t[:end], s), t[end:]
+	}
+	operator := t.at(0)
+	if !slices.Contains([]string{"+", "/", "||", "&&"}, operator) {
+		return text, t
+	}
+	right, rest := j.expression(t[1:], s)
+	switch {
+	case len(operator) > 1 || len(text)+len(right) > taskfile.MaxText || !j.Spend(len(text)+len(right)):
+		return taskfile.Unknown, rest
+	case operator == "/":
+		return text + "/" + right, rest
+	default:
+		return text + right, rest
+	}
+}
+
+func (j *run) conditional(t tokens, s scope) (string, tokens) {
+	left, t := j.expression(t, s)
+	operator := t.at(0)
+	right, t := j.expression(t[min(1, len(t)):], s)
+	end := t.valueEnd()
+	then, otherwise := t[:end], t[min(end+1, len(t)):]
+	if otherwise.at(0) != "if" {
+		otherwise = otherwise[:otherwise.valueEnd()]
+	}
+	rest := t[min(end+1+len(otherwise), len(t)):]
+	if !taskfile.IsKnown(left+right) || operator != "==" && operator != "!=" {
+		return taskfile.Unknown, rest
+	}
+	if (left == right) != (operator == "==") {
+		then = otherwise
+	}
+	text, _ := j.expression(then, s)
+	return text, rest
+}
+
+func (j *run) value(t tokens, s scope) string {
+	first := t.at(0)
+	switch {
+	case first == "":
+		return ""
+	case first == "(" || first == "{":
+		text, _ := j.expression(t[1:], s)
+		return text
+	case first[0] == '`':
+		j.add(taskfile.Command{Code: unquoted(first), Dir: j.dir, MayFail: true})
+		return taskfile.Unknown
+	case first[0] == '\'':
+		return unquoted(first)
+	case first[0] == '"':
+		return strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`, `\\`, `\`).Replace(unquoted(first))
+	case len(t) > 1:
+		var args []string
+		for rest := t[2:]; len(rest) > 1; rest = rest[min(1, len(rest)):] {
+			var arg string
+			arg, rest = j.expression(rest, s)
+			args = append(args, arg)
+		}
+		return j.function(first, args)
+	}
+	if text, ok := s[first]; ok {
+		return text
+	}
+	return j.variable(first)
+}
+
+func unquoted(token string) string {
+	quote := quoteOf(token)
+	return strings.TrimSuffix(token[len(quote):], quote)
+}
+
+func (j *run) variable(name string) string {
+	if text, ok := j.values[name]; ok {
+		return text
+	}
+	j.values[name] = taskfile.Unknown // also while it is worked out, which ends a cycle
+	if expression, defined := j.variables[name]; defined {
+		if text, rest := j.expression(expression, nil); len(rest) == 0 {
+			j.values[name] = text
+		}
+	}
+	return j.values[name]
+}
+
+func (j *run) function(name string, args []string) string {
+	first := tokens(args).at(0)
+	if !taskfile.IsKnown(first) {
+		return taskfile.Unknown
+	}
+	switch strings.Replace(name, "_directory", "_dir", 1) {
+	case "justfile_dir", "source_dir":
+		return path.Dir(j.options.File)
+	case "justfile", "source_file":
+		return j.options.File
+	case "invocation_dir":
+		return j.Host.Dir
+	case "just_executable":
+		return "just"
+	case "home_dir":
+		return j.getenv([]string{"HOME"})
+	case "env", "env_var", "env_var_or_default":
+		return j.getenv(args)
+	case "quote":
+		return quote.Shell(first)
+	case "trim":
+		return strings.TrimSpace(first)
+	case "parent_dir":
+		return path.Dir(first)
+	case "join":
+		if !slices.ContainsFunc(args[min(1, len(args)):], path.IsAbs) {
+			return strings.Join(args, "/")
+		}
+	}
+	return taskfile.Unknown
+}
+
+func (j *run) getenv(args tokens) string {
+	if text, isSet := j.Host.Getenv(args.at(0)); isSet {
+		return text
+	}
+	// A .env file is not read.
+	if len(args) < 2 || args[1] == "" && j.isSet("dotenv-load") {
+		return taskfile.Unknown
+	}
+	return args[1]
+}
+
+// interpolate fills in each {{ … }} of a line.
+func (j *run) interpolate(line string, s scope) string {
+	var out strings.Builder
+	for out.Len() <= taskfile.MaxText {
+		before, after, found := strings.Cut(line, "{{")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		if rest, escaped := strings.CutPrefix(after, "{{"); escaped {
+			out.WriteString("{{")
+			line = rest
+			continue
+		}
+		expression, end := scan(after, 0, "}}")
+		text, rest := j.expression(expression, s)
+		if len(rest) > 0 || !j.Spend(len(text)) {
+			text = taskfile.Unknown
+		}
+		out.WriteString(text)
+		line = after[end:]
+	}
+	return taskfile.Unknown
+}

@@ -1,0 +1,213 @@
+// Package justfile reads justfiles, and works out which shell commands a call
+// of just would start. It runs nothing.
+package justfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/taskfile"
+)
+
+// A File is a parsed justfile. What does not parse is left out.
+type File struct {
+	Recipes []*Recipe
+	// variables and settings hold expressions.
+	variables, settings map[string]tokens
+	exported            []string
+	aliases             map[string]string
+}
+
+// A Recipe is a name and the lines that it runs.
+type Recipe struct {
+	Name  string
+	Lines []taskfile.Line
+
+	attributes   tokens
+	parameters   []parameter
+	dependencies tokens
+}
+
+type parameter struct {
+	name               string
+	fallback           tokens
+	variadic, exported bool
+}
+
+// tokens are names, operators, and strings and backticks with their quotes.
+type tokens []string
+
+func (t tokens) at(i int) string {
+	if i < len(t) {
+		return t[i]
+	}
+	return ""
+}
+
+// valueEnd returns where the string, name, call or bracket at the start ends.
+func (t tokens) valueEnd() int {
+	end := 0
+	if isName(t.at(0)) && t.at(1) == "(" {
+		end++
+	}
+	for depth := 0; end < len(t); {
+		switch t[end] {
+		case "(", "{", "[":
+			depth++
+		case ")", "}", "]":
+			depth--
+		}
+		end++
+		if depth <= 0 {
+			break
+		}
+	}
+	return end
+}
+
+func isNameByte(b byte) bool {
+	return b == '_' || b == '-' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+func isName(token string) bool { return token != "" && isNameByte(token[0]) }
+
+// scan reads the tokens from an offset up to a terminator outside brackets, and returns the offset after that.
+func scan(text string, at int, terminator string) (tokens, int) {
+	var found tokens
+	for depth := 0; at < len(text); {
+		rest := text[at:]
+		size := tokenSize(rest)
+		switch {
+		case depth <= 0 && strings.HasPrefix(rest, terminator):
+			return found, at + len(terminator)
+		case strings.IndexByte(" \t\r\n\\#", rest[0]) >= 0:
+			at += size
+			continue
+		case strings.IndexByte("({[", rest[0]) >= 0:
+			depth++
+		case strings.IndexByte(")}]", rest[0]) >= 0:
+			depth--
+		}
+		found = append(found, rest[:size])
+		at += size
+	}
+	return found, len(text)
+}
+
+func tokenSize(text string) int {
+	switch first := text[0]; {
+	case first == '#':
+		comment, _, _ := strings.Cut(text, "\n")
+		return len(comment)
+	case first == '"' || first == '\'' || first == '`':
+		quote := quoteOf(text)
+		for i := len(quote); i < len(text); i++ {
+			if strings.HasPrefix(text[i:], quote) {
+				return i + len(quote)
+			}
+			if first == '"' && text[i] == '\\' {
+				i++
+			}
+		}
+		return len(text)
+	case isNameByte(first):
+		size := 1
+		for size < len(text) && isNameByte(text[size]) {
+			size++
+		}
+		return size
+	case len(text) > 1 && slices.Contains([]string{":=", "==", "!=", "=~", "&&", "||", "::", "\\\n"}, text[:2]):
+		return 2
+	default:
+		return 1
+	}
+}
+
+func quoteOf(text string) string {
+	if triple := strings.Repeat(text[:1], 3); strings.HasPrefix(text, triple) {
+		return triple
+	}
+	return text[:1]
+}
+
+// Parse reads a justfile.
+func Parse(text string) *File {
+	f := &File{variables: map[string]tokens{}, settings: map[string]tokens{}, aliases: map[string]string{}}
+	var attributes tokens
+	for at := 0; at < len(text); {
+		var item tokens
+		item, at = scan(text, at, "\n")
+		switch {
+		case len(item) == 0:
+			continue
+		case item[0] == "[":
+			attributes = append(attributes, item...)
+			continue
+		case item[0] == "set" && (len(item) == 2 && item[1] != ":" || item.at(2) == ":="):
+			f.settings[item[1]] = item[min(3, len(item)):]
+		case item[0] == "alias" && item.at(2) == ":=":
+			f.aliases[item[1]] = item.at(3)
+		case item[0] == "export" && item.at(2) == ":=":
+			f.variables[item[1]] = item[3:]
+			f.exported = append(f.exported, item[1])
+		case item.at(1) == ":=":
+			f.variables[item[0]] = item[2:]
+		case slices.Contains(item, ":"):
+			r := parseHeader(item)
+			r.attributes = attributes
+			r.Lines, at = parseBody(text, at)
+			f.Recipes = append(f.Recipes, r)
+		}
+		attributes = nil
+	}
+	return f
+}
+
+func parseHeader(header tokens) *Recipe {
+	if header[0] == "@" {
+		header = header[1:]
+	}
+	r := &Recipe{Name: header[0]}
+	var next parameter
+	for header = header[1:]; len(header) > 0 && header[0] != ":"; {
+		token := header[0]
+		header = header[1:]
+		switch token {
+		case "*", "+":
+			next.variadic = true
+		case "$":
+			next.exported = true
+		default:
+			next.name = token
+			if header.at(0) == "=" {
+				end := 1 + header[1:].valueEnd()
+				next.fallback, header = header[1:end], header[end:]
+			}
+			r.parameters = append(r.parameters, next)
+			next = parameter{}
+		}
+	}
+	r.dependencies = header[min(1, len(header)):]
+	return r
+}
+
+// parseBody reads the indented lines from an offset on, and returns where they end.
+func parseBody(text string, at int) ([]taskfile.Line, int) {
+	var lines []taskfile.Line
+	indentation := ""
+	for at < len(text) {
+		line, _, _ := strings.Cut(text[at:], "\n")
+		if content := strings.TrimLeft(line, " \t"); strings.TrimSpace(content) != "" {
+			if content == line {
+				break
+			}
+			if indentation == "" {
+				indentation = line[:len(line)-len(content)]
+			}
+			content = strings.TrimPrefix(line, indentation)
+			lines = append(lines, taskfile.Line{Text: strings.TrimSuffix(content, "\r"), Offset: at + len(line) - len(content)})
+		}
+		at += len(line) + 1
+	}
+	return lines, at
+}
