@@ -28,7 +28,7 @@ linters:
       rules:
         vocabulary:
           files: ["${base-path}/analyzer/effect/*.go", "!$test"]
-          allow: [$gostd]
+          allow: [$gostd, github.com/bashrisk/bashrisk/analyzer/internal/glob]
         base:
           list-mode: lax
           files:

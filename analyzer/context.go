@@ -24,8 +24,21 @@ type Context struct {
 	// Disk holds the machine's files, from /. It is only read, for links, folders and globs.
 	// Without it, the answer depends on the source and this Context alone.
 	Disk fs.FS
+	// Git answers for the repositories on the Disk. With both, each change to files has a Stake.
+	Git Git
+	// Made are the paths that earlier commands of the conversation have made, with all that lies below them.
+	Made map[string]bool
 	// Tainted are the files that hold a download or a secret, as the Result of an earlier command has them.
 	Tainted map[string]effect.Payload
+}
+
+// A Git runs git on the machine whose files a Disk holds. It is only given commands
+// that read, with options that keep git from running anything of the project.
+type Git interface {
+	// Output runs git with some arguments in a folder, and returns what it prints. It fails if
+	// git does not end with status 0, and then with an error that has an ExitCode method if git ended by itself.
+	// Variables such as GIT_DIR must not send git elsewhere. It may be called concurrently.
+	Output(dir string, args ...string) (string, error)
 }
 
 // Layout returns the home and the workspace as a command is judged by them.
@@ -40,7 +53,7 @@ func (ctx Context) config() interp.Config {
 	if mark == effect.NoLandmark || (ctx.Workspace != "" && mark < effect.HomeDir) {
 		layout.Workspace = workspace
 	}
-	return interp.Config{Layout: layout, Cwd: cwd, Env: ctx.Env, Disk: ctx.Disk, Tainted: ctx.Tainted}
+	return interp.Config{Layout: layout, Cwd: cwd, Env: ctx.Env, Machine: interp.Machine{Disk: ctx.Disk, Tainted: ctx.Tainted}}
 }
 
 func cleanOr(dir, fallback string) string {

@@ -123,7 +123,9 @@ func (j *job) result(file *token.File) *Result {
 		!slices.ContainsFunc(j.findings, func(f Finding) bool { return f.Rule == pastLimit || f.Rule == syntaxError })
 	for i := range j.effects {
 		if target := &j.effects[i].Target; locate.IsStandIn(target.Path) {
+			place := locate.Unplaced(target.Place())
 			target.Path = ""
+			*target = target.At(place)
 		}
 	}
 	result.conclude()

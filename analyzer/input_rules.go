@@ -26,7 +26,7 @@ final exit or exec, such as a program in another language, is not an error.`,
 
 func runSyntaxError(pass *analysis.Pass) (any, error) {
 	j := jobOf(pass)
-	afterLastExit := j.alwaysExits && j.config.Script
+	afterLastExit := j.alwaysExits && j.config.AnyCaller
 	if problem := j.tree.Problem; problem != nil && !problem.PastLimit && !afterLastExit {
 		j.add(nil, Risky, analysis.Diagnostic{Pos: Pos(problem.Offset), End: Pos(problem.Offset + 1), Message: problem.Message})
 		if j.config.Dialect == parse.Zsh {

@@ -61,7 +61,7 @@ func runEffects(pass *analysis.Pass) (any, error) {
 		prediction := interp.Run(j.source, j.tree, j.config)
 		j.effects, j.journal, j.alwaysExits = prediction.Effects, prediction.Journal, prediction.AlwaysExits
 	}
-	if !j.config.Script && hasInvisibles(j.source) && !j.isPastLimit() {
+	if !j.config.TrustAuthor && hasInvisibles(j.source) && !j.isPastLimit() {
 		j.addBashReading()
 	}
 	for i := range j.effects {

@@ -24,7 +24,8 @@ type Script struct {
 // LintScript is Lint for a Script.
 func (c *Checker) LintScript(script Script) *Result {
 	config := Context{}.config()
-	config.Script, config.Include = true, script.Include
+	config.AnyCaller, config.Approximate, config.TrustAuthor, config.NoJournal = true, true, true, true
+	config.Include = script.Include
 	config.Dialect, _ = dialectOf(script.Name, script.Text)
 	return c.run(&job{name: script.Name, source: script.Text, config: config, maxSize: MaxScriptSize})
 }

@@ -63,8 +63,8 @@ type piece struct {
 	replaces bool
 }
 
-// handiwork is what one program has done to files so far.
-type handiwork struct {
+// fileHistory is what one program has done to files so far.
+type fileHistory struct {
 	made          map[string]*piece
 	read, deleted map[string]*event
 	// copying are the two ends of a rename that it carries out by copying.
@@ -76,7 +76,7 @@ type handiwork struct {
 // dropScratch leaves what each program's steps come to. A file that it makes and removes again was never there,
 // the mode that it gives a new file is part of making it, and one that it removes and makes anew is overwritten.
 func (o *observer) dropScratch() {
-	programs := map[*program]*handiwork{}
+	programs := map[*program]*fileHistory{}
 	// In a folder that the command has made, the first write to a name makes the file.
 	fresh, touched := map[string]bool{}, map[string]bool{}
 	for _, e := range o.events {
@@ -86,7 +86,7 @@ func (o *observer) dropScratch() {
 		}
 		fresh[file], touched[file] = fresh[file] || (e.Kind == effect.Create && e.isFolder), true
 		if programs[e.by] == nil {
-			programs[e.by] = &handiwork{made: map[string]*piece{}, read: map[string]*event{}, deleted: map[string]*event{}}
+			programs[e.by] = &fileHistory{made: map[string]*piece{}, read: map[string]*event{}, deleted: map[string]*event{}}
 		}
 		if e.Target.Path != "" {
 			programs[e.by].follow(e)
@@ -94,7 +94,7 @@ func (o *observer) dropScratch() {
 	}
 }
 
-func (h *handiwork) follow(e *event) {
+func (h *fileHistory) follow(e *event) {
 	file := e.Target.Path
 	own := h.made[file]
 	switch {
@@ -122,7 +122,7 @@ func (h *handiwork) follow(e *event) {
 	}
 }
 
-func (h *handiwork) make(e *event) {
+func (h *fileHistory) make(e *event) {
 	file, made := e.Target.Path, &piece{events: []*event{e}, moved: e.source}
 	if e.source != nil {
 		if scratch := h.unmake(e.source.Target.Path); scratch != nil {
@@ -147,7 +147,7 @@ func (h *handiwork) make(e *event) {
 	h.made[file] = made
 }
 
-func (h *handiwork) unmake(file string) *piece {
+func (h *fileHistory) unmake(file string) *piece {
 	made := h.made[file]
 	if made != nil {
 		for _, e := range made.events {

@@ -4,6 +4,8 @@ package effect
 type Call struct {
 	// Words are the name and the arguments. What only run time can tell is spelled as in the source.
 	Words []string
+	// Program is the name under which the catalog knows it; empty if it does not.
+	Program string
 	// Dir is the working directory; empty if it is not known.
 	Dir string
 	// Env holds the variables that the source has exported to it.

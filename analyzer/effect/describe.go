@@ -13,18 +13,14 @@ func (t Target) String() string {
 	if !t.Many {
 		return orWorkingDirectory(t.Name)
 	}
-	pattern := t.Name
-	if t.Partial {
-		pattern = strings.TrimPrefix(pattern, "some of ")
-	}
-	dir, name := path.Split(pattern)
+	dir, name := path.Split(t.Whole().Name)
 	dir, deep := strings.CutSuffix(dir, "**/")
 	if len(dir) > 1 {
 		dir = strings.TrimSuffix(dir, "/")
 	}
 	dir = orWorkingDirectory(dir)
 	switch all := name == "*" || name == "**"; {
-	case name == "…" || (all && t.Partial):
+	case t.Place().Base().pattern == pickedMark || (all && t.Partial):
 		return "files in " + dir
 	case all && (t.Recursive || deep):
 		return "everything under " + dir

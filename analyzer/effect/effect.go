@@ -31,6 +31,12 @@ type Effect struct {
 	Steps []Step
 	// Packages are those that an Install names, as "npm:lodash": the registry, and the name in its normal form without a version.
 	Packages []string
+	// Resource is what an effect on a remote service or a database acts on.
+	Resource Resource
+	// Destination is where a Move puts the files; its Zone is NoZone if that is not known.
+	Destination Target
+	// Stake is what the effect would lose; nil if no disk and git were looked at, or if it is not a change to local files.
+	Stake Stake
 }
 
 // Step returns the nearest step of the given kind.

@@ -1,10 +1,16 @@
 package effect
 
+import (
+	"path"
+	"strings"
+)
+
 // A Target is what an effect acts on.
 type Target struct {
 	// Name is how a person would say it: "~/notes", "example.com", "$dir/*".
 	Name string
 	// Path is the absolute path or glob, when the target is a file whose place is known.
+	// It is spelled for people; a program asks [Target.Place].
 	Path string
 	// Zone is NoZone when the target is not a file.
 	Zone Zone
@@ -18,6 +24,60 @@ type Target struct {
 	Partial bool
 	// Recursive is set when everything below the target is included.
 	Recursive bool
+
+	// place is zero where Path says it all, so that such a target equals one that is written out.
+	place Place
+}
+
+// Place returns the files that the target names. For a target that was built
+// with a Path alone, that is a glob if Many is set, and otherwise one file.
+func (t Target) Place() Place {
+	switch {
+	case t.place != Place{}:
+		return t.place
+	case t.Many:
+		return PlaceOf(Part{Glob, t.Path})
+	default:
+		return Exactly(t.Path)
+	}
+}
+
+// At returns the target with a place.
+func (t Target) At(place Place) Target {
+	if t.place = (Place{}); t.Place() != place {
+		t.place = place
+	}
+	return t
+}
+
+// Some returns the target for only some of the files that this one names.
+func (t Target) Some() Target {
+	if !t.Partial {
+		t.Partial, t.Name = true, partialPrefix+t.Name
+	}
+	return t
+}
+
+// Whole undoes [Target.Some].
+func (t Target) Whole() Target {
+	if t.Partial {
+		t.Partial, t.Name = false, strings.TrimPrefix(t.Name, partialPrefix)
+	}
+	return t
+}
+
+// partialPrefix is part of the Name, and not added on the way out, since callers also write targets out themselves.
+const partialPrefix = "some of "
+
+// Holds reports whether the target can name a file or, if it is Recursive, a folder above it.
+func (t Target) Holds(file string) bool {
+	place := t.Place()
+	for ; !place.Holds(file); file = path.Dir(file) {
+		if !t.Recursive || len(file) <= 1 {
+			return false
+		}
+	}
+	return true
 }
 
 // Zone is the kind of place that a path lies in.

@@ -80,21 +80,21 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	g := flags.applyTo(a.guard())
 	ctx, cancel := context.WithTimeout(context.Background(), hook.Deadline)
 	defer cancel()
-	hearing, err := g.Hear(ctx, argv, flags.workspace)
+	decision, err := g.DecideRun(ctx, argv, flags.workspace)
 	if err != nil {
 		return err
 	}
 	program, lookErr := exec.LookPath(argv[0])
 	granted, err := permit.New(&permit.Request{
-		Argv: argv, Program: program, Layout: hearing.Layout, Policies: hearing.Policies, Own: hearing.Own, UserFile: g.UserFile,
-		Result: hearing.Result, Flags: flags.settings, Writable: flags.writable,
+		Argv: argv, Program: program, Layout: decision.Layout, Policies: decision.Policies, Own: decision.Own, UserFile: g.UserFile,
+		Result: decision.Result, Flags: flags.settings, Writable: flags.writable,
 	})
 	switch {
 	case err != nil:
 		return err
 	case flags.dryRun:
-		return a.dryRun(keeper, hearing, granted)
-	case !a.mayRun(g, hearing, granted, flags.yes):
+		return a.dryRun(keeper, decision, granted)
+	case !a.mayRun(g, decision, granted, flags.yes):
 		return exitRefused
 	case lookErr != nil && !errors.Is(lookErr, exec.ErrDot):
 		return a.cannotStart(argv[0], errors.Unwrap(lookErr))
@@ -113,11 +113,11 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	return exitAs(&outcome)
 }
 
-func (a *app) dryRun(keeper *confine.Keeper, hearing *guard.Hearing, granted *permit.Permit) error {
+func (a *app) dryRun(keeper *confine.Keeper, decision *guard.RunDecision, granted *permit.Permit) error {
 	means, err := keeper.Try(&granted.Plan)
-	granted.Describe(a.stdout, hearing.Verdict.String(), means)
-	if hearing.Verdict != analyzer.Allow {
-		fmt.Fprintln(a.stderr, hearing.Words())
+	granted.Describe(a.stdout, decision.Verdict.String(), means)
+	if decision.Verdict != analyzer.Allow {
+		fmt.Fprintln(a.stderr, decision.Words())
 	}
 	if err != nil {
 		return a.cannotConfine(err)
@@ -126,26 +126,26 @@ func (a *app) dryRun(keeper *confine.Keeper, hearing *guard.Hearing, granted *pe
 }
 
 // mayRun asks a person where the verdict is ask, and says why if the answer is no.
-func (a *app) mayRun(g *guard.Guard, hearing *guard.Hearing, granted *permit.Permit, yes bool) bool {
-	if hearing.Verdict == analyzer.Allow || (hearing.Verdict == analyzer.Ask && yes) {
+func (a *app) mayRun(g *guard.Guard, decision *guard.RunDecision, granted *permit.Permit, yes bool) bool {
+	if decision.Verdict == analyzer.Allow || (decision.Verdict == analyzer.Ask && yes) {
 		return true
 	}
-	if hearing.Verdict == analyzer.Deny {
-		fmt.Fprintf(a.stderr, "%s\nThe policy denies it, so it was not run.\n", hearing.Words())
+	if decision.Verdict == analyzer.Deny {
+		fmt.Fprintf(a.stderr, "%s\nThe policy denies it, so it was not run.\n", decision.Words())
 		return false
 	}
-	g.Appeal(hearing)
-	if hearing.Granted {
+	g.ApplyGrant(decision)
+	if decision.Granted {
 		return true
 	}
-	question := hearing.Words() + "\n"
+	question := decision.Words() + "\n"
 	if more := granted.Approves(); len(more) > 0 {
 		question += "If you approve, it can also " + strings.Join(more, ", ") + ".\n"
 	}
 	approved, asked := a.confirm(question + "Run it, confined? [y/N] ")
 	if !asked {
 		fmt.Fprintf(a.stderr, "%sThere is no terminal to ask on, so it was not run. The user can approve it with: bashrisk allow %s\n",
-			question, hearing.ID)
+			question, decision.ID)
 	}
 	return approved
 }

@@ -104,7 +104,7 @@ func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	if d.Verdict != analyzer.Allow {
 		g.useGrant(call, &d)
 	}
-	// What a person has seen runs as they saw it.
+	// Do not wrap a command that a person has approved.
 	if d.Verdict == analyzer.Allow && !d.Granted {
 		d.Confined = g.confined(call, judge, worst)
 	}

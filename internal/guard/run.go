@@ -14,8 +14,8 @@ import (
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
-// A Hearing is the decision on a command that bashrisk run is to run, with all that it rests on.
-type Hearing struct {
+// A RunDecision is the decision on a command that bashrisk run is to run, with all that it rests on.
+type RunDecision struct {
 	Decision
 	Result   *analyzer.Result
 	Layout   effect.Layout
@@ -26,8 +26,8 @@ type Hearing struct {
 	call *Call
 }
 
-// Hear judges a command as the hook would. An empty workspace stands for the repository around the working directory.
-func (g *Guard) Hear(ctx context.Context, argv []string, workspace string) (*Hearing, error) {
+// DecideRun judges a command as the hook would. An empty workspace stands for the repository around the working directory.
+func (g *Guard) DecideRun(ctx context.Context, argv []string, workspace string) (*RunDecision, error) {
 	cwd, err := os.Getwd()
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell the working directory: %w", err)
@@ -44,7 +44,7 @@ func (g *Guard) Hear(ctx context.Context, argv []string, workspace string) (*Hea
 		return nil, fmt.Errorf("%s holds a home, so it cannot be the workspace", workspace)
 	}
 	judgement := judge.CheckCall(call)
-	h := &Hearing{
+	h := &RunDecision{
 		Decision: Decision{Verdict: judgement.Verdict}, Result: judgement.Result,
 		Layout: judge.Where.Layout(), Policies: judge.Policies.Policies, Own: judge.settings[0].Own, call: call,
 	}
@@ -54,8 +54,8 @@ func (g *Guard) Hear(ctx context.Context, argv []string, workspace string) (*Hea
 	return h, nil
 }
 
-// Appeal passes a stop that a person has allowed by its id. It logs the stop, which is where bashrisk allow finds that id.
-func (g *Guard) Appeal(h *Hearing) {
+// ApplyGrant passes a stop that a person has allowed by its id. It logs the stop, which is where bashrisk allow finds that id.
+func (g *Guard) ApplyGrant(h *RunDecision) {
 	g.useGrant(h.call, &h.Decision)
 	_ = g.Record(h.call, &h.Decision) // the verdict stands without its record
 }

@@ -98,12 +98,12 @@ func TestAHearingTakesEachWordAsItIs(t *testing.T) {
 		analyzer.Ask:   {"rm", "-r", "data"},
 		analyzer.Deny:  {"sh", "-c", "rm -rf ~"},
 	} {
-		if h, err := w.Hear(t.Context(), argv, ""); err != nil || h.Verdict != want || h.Layout.Workspace != w.project {
+		if h, err := w.DecideRun(t.Context(), argv, ""); err != nil || h.Verdict != want || h.Layout.Workspace != w.project {
 			t.Errorf("%q: got %+v, %v", argv, h, err)
 		}
 	}
 	w.userPolicy("profile = 'lax'")
-	if _, err := w.Hear(t.Context(), []string{"true"}, ""); err == nil {
+	if _, err := w.DecideRun(t.Context(), []string{"true"}, ""); err == nil {
 		t.Error("a broken policy has passed")
 	}
 }

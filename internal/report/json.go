@@ -55,8 +55,17 @@ type Effect struct {
 	Program     string   `json:"program,omitempty"`
 	User        string   `json:"user,omitempty"`
 	Host        string   `json:"host,omitempty"`
+	Destination string   `json:"destination,omitempty"`
+	Resource    Resource `json:"resource,omitzero"`
 	Description string   `json:"description"`
 	Range
+}
+
+// A Resource is the JSON form of a remote resource.
+type Resource struct {
+	Provider string `json:"provider,omitempty"`
+	Kind     string `json:"kind,omitempty"`
+	Name     string `json:"name,omitempty"`
 }
 
 func rangeOf(source Source, span effect.Span) Range {
@@ -90,6 +99,7 @@ func Judge(source Source) Judgement {
 			Kind: e.Kind.String(), Category: e.Kind.Category().String(), Target: e.Target.Name, Path: e.Target.Path,
 			Zone: e.Target.Zone.String(), Recursive: e.Target.Recursive, Traits: e.Traits.Names(),
 			Certainty: e.Certainty.String(), Condition: e.Cause(), Program: e.Program, User: e.User, Host: e.Host,
+			Destination: e.Destination.Name, Resource: Resource(e.Resource),
 			Description: e.String(), Range: rangeOf(source, e.Span),
 		}
 	}

@@ -7,6 +7,13 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
+// A Network is the part of a Shell that is told whom a program talks to.
+type Network interface {
+	// Addresses and Requests give the host and the HTTP method of the network effects that follow.
+	Addresses(host string)
+	Requests(method string)
+}
+
 // HostOf returns the host in a URL, "user@host:path" or "host:port".
 func HostOf(address value.Word) string {
 	if scheme, rest, ok := address.Cut("://"); ok && !strings.ContainsAny(scheme.String(), "/?") {

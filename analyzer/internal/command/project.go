@@ -14,6 +14,10 @@ type Project interface {
 	WorkingDir() (string, bool)
 	// Exists reports whether a path is known to be there.
 	Exists(path value.Field) bool
+	// Glob returns the paths that an absolute pattern matches, and whether that is all of them.
+	Glob(pattern string) (paths []string, whole bool)
+	// CutShort records that a limit has kept some of the project's code from being followed, so that the call is not allowed.
+	CutShort(what string)
 	// Text returns what a file of code holds, if the source wrote it or the disk may be asked. It records no effect.
 	Text(path value.Field) (string, bool)
 

@@ -12,9 +12,6 @@ type Shell interface {
 	File(kind effect.Kind, path value.Field, how Access)
 	// Emit records an effect on something else. The name's span, fault and trail go with it.
 	Emit(kind effect.Kind, name value.Field, traits effect.Traits, payload effect.Payload)
-	// Addresses and Requests give the host and the HTTP method of the network effects that follow.
-	Addresses(host string)
-	Requests(method string)
 
 	// Content returns what a file holds. It records no effect.
 	Content(path value.Field, recursive bool) value.Value
@@ -57,6 +54,7 @@ type Shell interface {
 	Verifies(path value.Field)
 	// Prose notes that a field is text for people, in which nothing was meant to run.
 	Prose(text value.Field)
+	Network
 	Project
 }
 

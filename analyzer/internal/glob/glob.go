@@ -13,6 +13,13 @@ import (
 // Match reports whether the whole of text matches the pattern, as in `case`:
 // a star also matches slashes and leading dots.
 func Match(pattern, text string) bool {
+	if indexOfGroup(pattern) >= 0 {
+		return matchGroups(pattern, text)
+	}
+	return matchPlain(pattern, text)
+}
+
+func matchPlain(pattern, text string) bool {
 	var afterStar, retry string
 	starred := false
 	for text != "" || pattern != "" {
@@ -69,11 +76,28 @@ func HasMeta(text string) bool {
 	return false
 }
 
+// IsPattern reports whether a pattern, in which literal text is quoted, can match other text than its own.
+func IsPattern(pattern string) bool {
+	for i := 0; i < len(pattern); i++ {
+		switch pattern[i] {
+		case '\\':
+			i++
+		case '*', '?':
+			return true
+		case '[':
+			if _, _, closed := matchBracket(pattern[i+1:], 0); closed {
+				return true
+			}
+		}
+	}
+	return indexOfGroup(pattern) >= 0
+}
+
 // maxBracket keeps a long run of '[' from costing quadratic time.
 const maxBracket = 256
 
 // Quote returns a pattern that matches only text.
-func Quote(text string) string { return quote.Backslash(text, `*?[\`) }
+func Quote(text string) string { return quote.Backslash(text, `*?[(\`) }
 
 // Unquote removes one level of backslashes.
 func Unquote(pattern string) string {

@@ -46,9 +46,9 @@ func (in *interp) arithmeticTest(exprs ...syntax.ArithmExpr) outcome {
 	case !last.isKnown || in.repeats:
 		return in.either()
 	case last.n == 0:
-		return outcome{fail: in.st, question: true}
+		return outcome{fail: in.st, isPredicate: true}
 	default:
-		return outcome{ok: in.st, question: true}
+		return outcome{ok: in.st, isPredicate: true}
 	}
 }
 

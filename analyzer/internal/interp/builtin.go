@@ -153,10 +153,10 @@ func (in *interp) returnFrom(args []value.Field) outcome {
 	switch {
 	case in.frame != nil && !in.frame.forked:
 		in.frame.returns = in.joinOutcomes(in.frame.returns, result)
-	case in.frame != nil || in.config.Script:
+	case in.frame != nil || in.config.AnyCaller:
 		in.exit(result)
 	default:
-		return result.each((*state).weakened) // it ends only a sourced file
+		return result.each((*state).asUnlikely) // it ends only a sourced file
 	}
 	return outcome{}
 }
@@ -185,7 +185,7 @@ func (in *interp) exec(args []value.Field) outcome {
 	result := in.runProgram(args)
 	in.exit(result)
 	if args[0].Sole() != nil || in.st.opts&execfail != 0 {
-		return result.each((*state).weakened) // with no words, or under execfail, exec goes on
+		return result.each((*state).asUnlikely) // with no words, or under execfail, exec goes on
 	}
 	return outcome{}
 }
@@ -213,5 +213,5 @@ func (in *interp) printProgramPath(names []value.Field) outcome {
 		found.Stands = value.Text("/usr/bin").Under(name.Word).Plain().Parts
 		in.print(value.Value{value.Concat(found.Word(), value.Text("\n"))})
 	}
-	return outcome{ok: in.st, fail: before, question: true}
+	return outcome{ok: in.st, fail: before, isPredicate: true}
 }

@@ -21,7 +21,7 @@ func (in *interp) simpleCommand(call *syntax.CallExpr) func() outcome {
 		expanded := in.st
 		return func() outcome {
 			if in.st != expanded {
-				return result.each(func(st *state) *state { return st.inWorldOf(in.st) })
+				return result.each(func(st *state) *state { return st.afterChild(in.st) })
 			}
 			return result
 		}
@@ -138,9 +138,9 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 		in.st = before
 	}
 	result := in.runUnknownProgram(argv[0])
-	if in.st.murky && endsScript(name) {
+	if in.st.unseenCodeRan && endsScript(name) {
 		in.exit(outcome{fail: result.fail})
-		return result.each((*state).weakened)
+		return result.each((*state).asUnlikely)
 	}
 	return result
 }

@@ -48,7 +48,7 @@ func (in *interp) matchTest(s subject, words ...*syntax.Word) outcome {
 	for i, word := range words {
 		pattern, known := in.pattern(word)
 		if known && pattern == "*" {
-			return outcome{ok: in.st, question: true, certain: true}
+			return outcome{ok: in.st, isPredicate: true, certain: true}
 		}
 		patterns[i], allKnown = pattern, allKnown && known
 		exact = exact && !strings.Contains(pattern, "*")

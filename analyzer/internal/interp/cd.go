@@ -54,7 +54,7 @@ func (in *interp) cd(builtin string, args []value.Field) outcome {
 
 // searchedDestinations returns where a CDPATH that the source has set may lead.
 func (in *interp) searchedDestinations(dir value.Field) value.Value {
-	if _, assigned := in.names.find("CDPATH"); !assigned || dir.Prefix() == "" || strings.ContainsAny(dir.Prefix()[:1], "./") {
+	if _, assigned := in.names.Find("CDPATH"); !assigned || dir.Prefix() == "" || strings.ContainsAny(dir.Prefix()[:1], "./") {
 		return nil
 	}
 	var found value.Value

@@ -16,7 +16,7 @@ func (in *interp) startShell(scope command.Scope) {
 	in.generations++
 	in.generation, in.dialect, in.frame, in.tested = in.generations, scope.Dialect, nil, 0
 	st := in.edit()
-	st.opts, st.murky = 0, false
+	st.opts, st.unseenCodeRan = 0, false
 	in.setLetters(scope.ShellOptions, true)
 	if len(scope.Params) > 0 {
 		in.set("0", value.Value{scope.Params[0].Word}, scope.Params[0].Span)
@@ -34,7 +34,7 @@ func (in *interp) evaluate(code value.Field, runner string) outcome {
 	in.noteInterpolation(code)
 	if sole := code.TrimRight("\n ").Sole(); sole != nil && sole.Unknown.Stands == nil {
 		in.runUnseen(code.With(code.TrimRight("\n ")))
-		in.edit().murky = true
+		in.edit().unseenCodeRan = true
 		return in.mayFail()
 	}
 	source := in.encode(code.Word)

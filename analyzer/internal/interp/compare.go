@@ -23,7 +23,7 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 		left, right = right, left
 	}
 	others := right.words()
-	if len(others) > 1 || (in.st.murky && right.name != "") {
+	if len(others) > 1 || (in.st.unseenCodeRan && right.name != "") {
 		return in.either()
 	}
 	if !equality {

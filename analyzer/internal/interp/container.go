@@ -103,20 +103,20 @@ func (c *container) leave() {
 // shareFiles lets one side see what the source has written, on the other, into the mounted folders.
 func (c *container) shareFiles(from, to string) {
 	in := c.in
-	if in.st.files == nil || len(c.binds) == 0 {
+	if in.st.world == nil || len(c.binds) == 0 {
 		return
 	}
-	in.spend(len(in.names.list) * len(c.binds) / 4)
-	for slot, name := range in.names.list {
+	in.spend(len(in.names.List) * len(c.binds) / 4)
+	for slot, name := range in.names.List {
 		key, isFile := strings.CutPrefix(name, from+"\n")
 		if !isFile {
 			continue
 		}
-		f := in.st.files.get(slot)
+		f := in.st.world.Get(slot)
 		shows := func(b bind) bool { return effect.Within(key, b.place.Key()) && (to == c.host || !b.ReadOnly) }
 		if f != nil && f.content != nil && slices.ContainsFunc(c.binds, shows) {
 			st := in.edit()
-			st.files = st.files.with(in.names.slot(to+"\n"+key), f)
+			st.world = st.world.With(in.names.Slot(to+"\n"+key), f)
 			if to != c.host {
 				in.noteStored(in.paths.Resolve(value.Pattern(key), 0), f.content.Payload())
 			}
@@ -127,9 +127,9 @@ func (c *container) shareFiles(from, to string) {
 // unmount keeps the mounts from the next container of the same name.
 func (c *container) unmount() {
 	for _, b := range c.binds {
-		if slot, ok := c.in.names.find(c.host + "\n" + glob.Quote(b.Target)); ok {
+		if slot, ok := c.in.names.Find(c.host + "\n" + glob.Quote(b.Target)); ok {
 			st := c.in.edit()
-			st.files = st.files.with(slot, nil)
+			st.world = st.world.With(slot, nil)
 		}
 	}
 }
@@ -176,7 +176,7 @@ func (c *container) restateFile(e effect.Effect) {
 // holds reports whether a target was reached through the mount.
 func (b bind) holds(target effect.Target) bool {
 	if b.source.Path == "" {
-		return target.Path == "" && effect.Within(strings.TrimPrefix(target.Name, "some of "), b.source.Name)
+		return target.Path == "" && effect.Within(target.Whole().Name, b.source.Name)
 	}
 	return target.Path != "" && effect.Within(target.Path, b.source.Path)
 }

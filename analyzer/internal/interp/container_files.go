@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -19,9 +20,9 @@ func (c *container) restateOwnFile(e effect.Effect) {
 	case e.Condition != nil:
 		return
 	default:
-		e.Target = effect.Target{
-			Name: e.Target.Name, Zone: effect.Temp, Many: e.Target.Many, Partial: e.Target.Partial, Recursive: e.Target.Recursive,
-		}
+		place := locate.Unplaced(e.Target.Place())
+		e.Target.Path, e.Target.Zone, e.Target.Covers, e.Target.Sweeps = "", effect.Temp, effect.NoLandmark, effect.NoLandmark
+		e.Target = e.Target.At(place)
 		e.Traits &^= effect.Setuid | effect.WorldWritable
 		e.Unchecked = nil
 	}

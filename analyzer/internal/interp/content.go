@@ -75,14 +75,14 @@ func (in *interp) contentAt(p locate.Path, name value.Field, recursive bool) val
 
 // writtenMatching returns the contents of the files that the source has written and a glob matches.
 func (in *interp) writtenMatching(p locate.Path) value.Value {
-	if in.st.files == nil || !p.IsGlob() {
+	if in.st.world == nil || !p.IsGlob() {
 		return nil
 	}
 	var contents value.Value
-	in.spend(len(in.names.list) / 4)
-	for slot, name := range in.names.list {
+	in.spend(len(in.names.List) / 4)
+	for slot, name := range in.names.List {
 		if key, isFile := strings.CutPrefix(name, in.host+"\n"); isFile && p.Matches(key) {
-			if f := in.st.files.get(slot); f != nil {
+			if f := in.st.world.Get(slot); f != nil {
 				contents = contents.Union(f.content)
 			}
 		}
@@ -94,7 +94,7 @@ func (in *interp) writtenMatching(p locate.Path) value.Value {
 // and if below is set, of the files that were written under it.
 func (in *interp) payloadAround(key string, below bool) effect.Payload {
 	var payload effect.Payload
-	if in.st.files == nil {
+	if in.st.world == nil {
 		return payload
 	}
 	for dir, levels := path.Dir(key), 0; len(dir) > 1 && levels < maxLinks; dir, levels = path.Dir(dir), levels+1 {
@@ -106,10 +106,10 @@ func (in *interp) payloadAround(key string, below bool) effect.Payload {
 		return payload
 	}
 	dir := in.host + "\n" + strings.TrimRight(key, "*/")
-	in.spend(len(in.names.list) / 16)
-	for slot, name := range in.names.list {
+	in.spend(len(in.names.List) / 16)
+	for slot, name := range in.names.List {
 		if effect.Within(name, dir) {
-			if f := in.st.files.get(slot); f != nil && f.content.Payload().Origin.Has(effect.FromSecret) {
+			if f := in.st.world.Get(slot); f != nil && f.content.Payload().Origin.Has(effect.FromSecret) {
 				payload = payload.Merge(f.content.Payload())
 			}
 		}

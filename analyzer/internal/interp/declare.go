@@ -112,7 +112,7 @@ func (in *interp) declareFields(builtin string, d *declaration, fields []value.F
 		case d.inert || strings.HasPrefix(name, "+"):
 		case !known:
 			in.noteLoaded(value.Value{field.Word}, d.attrs&exported != 0)
-			in.edit().murky = true
+			in.edit().unseenCodeRan = true
 		case hasValue:
 			in.declareValue(name, *d, field.Span, value.Value{assigned})
 		default:

@@ -2,12 +2,15 @@ package interp
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
 // The disk shows the machine before the source runs, so it is believed only of what the source has left alone.
@@ -17,8 +20,11 @@ const diskCost = 50
 
 func (in *interp) hasDisk() bool { return in.config.Disk != nil && in.host == "" }
 
-// noteUpheaval remembers where an effect may have outdated the disk.
-func (in *interp) noteUpheaval(e *effect.Effect) {
+// disturbWorld remembers where an effect may have outdated the disk.
+func (in *interp) disturbWorld(e *effect.Effect) {
+	if !in.hasDisk() {
+		return
+	}
 	switch e.Kind {
 	case effect.Opaque, effect.Run, effect.Install, effect.Uninstall:
 		in.upheavals = append(in.upheavals, "/")
@@ -95,4 +101,26 @@ func (in *interp) isWayIntoWorkspace(written, actual locate.Path) bool {
 	workspace := in.config.Layout.Workspace
 	return workspace != "" && effect.Within(actual.Key(), workspace) && !effect.Within(written.Key(), workspace) &&
 		path.Base(written.Key()) == path.Base(actual.Key()) && !strings.HasPrefix(path.Base(actual.Key()), ".")
+}
+
+// A Machine is what is known of the files before the source runs.
+type Machine struct {
+	// Disk is the machine's files, from /; nil if they are not to be looked at.
+	Disk fs.FS
+	// Tainted are the files in which earlier commands left a download or a secret.
+	Tainted map[string]effect.Payload
+}
+
+type worldRun struct {
+	hasLinks  bool
+	upheavals []string
+}
+
+// startWorld starts a run as if the source had itself made the files that earlier commands left.
+func (in *interp) startWorld() {
+	in.journal.Tainted = maps.Clone(in.config.Tainted)
+	for _, name := range slices.Sorted(maps.Keys(in.config.Tainted)) {
+		content := &value.Unknown{Name: "$(cat " + value.Abbreviate(name) + ")", Payload: in.config.Tainted[name]}
+		in.setFile(glob.Quote(name), &file{content: value.Value{content.MaySplit().Word().Via(effect.Saved, name, effect.Span{})}})
+	}
 }

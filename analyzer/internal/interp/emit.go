@@ -24,12 +24,13 @@ type effectKey struct {
 	origin     effect.Origin
 	user, host string
 	method     string
+	resource   effect.Resource
 }
 
 func keyOf(e *effect.Effect) effectKey {
 	key := effectKey{
 		kind: e.Kind, traits: e.Traits, target: e.Target, span: e.Span, origin: e.Payload.Origin, user: e.User, host: e.Host,
-		method: e.Method,
+		method: e.Method, resource: e.Resource,
 	}
 	if e.Condition != nil {
 		key.condition = *e.Condition
@@ -71,16 +72,15 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 		e.Span = cause.Span
 	}
 	e.Command, e.Program, e.User, e.Host = in.command, in.program, in.user, in.host
-	if e.Kind.Category() == effect.Network {
-		e.Peer, e.Method = in.peer, in.method
-	}
+	in.addRequest(&e)
+	in.disturbWorld(&e)
 	if e.Kind == effect.DropData {
 		e.Unchecked = in.uncheckedDump()
 	}
 	switch {
 	case cause.When != nil:
 		e.Certainty, e.Condition = effect.If, &cause.When.Condition
-	case in.unsure > 0 || in.st.weak || cause.Hedged:
+	case in.unsure > 0 || in.st.unlikely || cause.Hedged:
 		e.Certainty = effect.May
 	}
 	return in.record(e, cause.Trail, in.context)
@@ -102,9 +102,6 @@ func (in *interp) record(e effect.Effect, cause, context *value.Trail) int {
 	}
 	e.Steps = context.AppendTo(cause.AppendTo(e.Steps))
 	in.log.effects = append(in.log.effects, e)
-	if in.hasDisk() {
-		in.noteUpheaval(&e)
-	}
 	return index
 }
 
@@ -124,9 +121,9 @@ func (in *interp) emitNetwork(kind effect.Kind, host value.Field, payload effect
 	if command.IsLoopback(host.String()) {
 		traits = effect.Loopback
 	}
-	in.peer = host.String()
+	in.request.peer = host.String()
 	in.emitNamed(kind, host, traits, payload)
-	in.peer = ""
+	in.request = request{}
 }
 
 // noteProse marks the effects of the substitutions that stand within a message.

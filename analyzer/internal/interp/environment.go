@@ -11,7 +11,7 @@ import (
 
 func (in *interp) initialState() *state {
 	in.st = &state{cwd: value.Of(in.config.Cwd)}
-	if in.config.Script {
+	if in.config.AnyCaller {
 		in.bind(params, unknownArguments(effect.FromArgument))
 	}
 	return in.st
@@ -74,7 +74,7 @@ func (in *interp) unknownInherited(name string) *value.Unknown {
 	case "PATH", "OLDPWD", "PIPESTATUS", "_":
 		return u
 	case "0", "BASH_SOURCE":
-		if !in.config.Script {
+		if !in.config.AnyCaller {
 			stands("bash")
 			return u
 		}
@@ -106,7 +106,7 @@ func (in *interp) unknownInherited(name string) *value.Unknown {
 // workingDir returns the value of $PWD.
 func (in *interp) workingDir() value.Value {
 	cwd := in.st.refine(in.st.cwd)
-	if !in.config.Script {
+	if !in.config.AnyCaller {
 		return cwd
 	}
 	return cwd.Map(func(dir value.Word) value.Word {

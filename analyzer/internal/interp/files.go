@@ -6,6 +6,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -47,11 +48,11 @@ func (in *interp) joinFiles(_ int, a, b *file) *file {
 }
 
 func (in *interp) fileAt(key string) *file {
-	if in.st.files == nil {
+	if in.st.world == nil {
 		return nil
 	}
-	if slot, ok := in.names.find(in.host + "\n" + key); ok {
-		return in.st.files.get(slot)
+	if slot, ok := in.names.Find(in.host + "\n" + key); ok {
+		return in.st.world.Get(slot)
 	}
 	return nil
 }
@@ -59,7 +60,7 @@ func (in *interp) fileAt(key string) *file {
 func (in *interp) setFile(key string, f *file) {
 	in.spend(2)
 	st := in.edit()
-	st.files = st.files.with(in.names.slot(in.host+"\n"+key), f)
+	st.world = st.world.With(in.names.Slot(in.host+"\n"+key), f)
 }
 
 // maxLinks bounds a chain of symbolic links, and the folders searched for one.
@@ -140,4 +141,30 @@ func (in *interp) isDir(p locate.Path) (intended, sure bool) {
 		return true, !f.maybe
 	}
 	return intended, false
+}
+
+type fileWorld = trie.Trie[file]
+
+func (in *interp) joinWorlds(a, b *fileWorld) *fileWorld { return a.Merge(b, in.joinFiles) }
+
+func withWorldChanges(w, before, after *fileWorld) *fileWorld { return w.WithChanges(before, after) }
+
+// overlap allows for a job that is still changing the world that it started in.
+func (in *interp) overlap(before *fileWorld) {
+	if in.hasDisk() {
+		in.edit().world = in.joinWorlds(in.st.world, before)
+	}
+}
+
+// Glob returns the paths that an absolute pattern matches, and whether that is all of them.
+func (p *process) Glob(pattern string) (paths []string, whole bool) {
+	if !p.in.hasDisk() {
+		return nil, false
+	}
+	disk := locate.Disk{FS: p.in.config.Disk, Layout: p.in.config.Layout, Spend: func() { p.in.spend(diskCost) }}
+	for _, match := range disk.Matches(p.in.paths.Resolve(value.Pattern(pattern), 0), false) {
+		file, _ := match.Exact()
+		paths = append(paths, file)
+	}
+	return paths, true
 }

@@ -20,17 +20,17 @@ type savedVariable struct {
 }
 
 func (f *frame) save(in *interp, name string) {
-	slot := in.names.slot(name)
+	slot := in.names.Slot(name)
 	in.spend(len(f.saved) / 16)
 	if !slices.ContainsFunc(f.saved, func(s savedVariable) bool { return s.slot == slot }) {
-		f.saved = append(f.saved, savedVariable{slot, in.st.vars.get(slot)})
+		f.saved = append(f.saved, savedVariable{slot, in.st.vars.Get(slot)})
 	}
 }
 
 func (f *frame) restore(st *state) *state {
 	st = st.clone()
 	for _, saved := range f.saved {
-		st.vars = st.vars.with(saved.slot, saved.old)
+		st.vars = st.vars.With(saved.slot, saved.old)
 	}
 	return st
 }

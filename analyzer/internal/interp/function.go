@@ -50,15 +50,15 @@ func (in *interp) callableNamed(name string) *callable {
 	if in.st.funcs == nil {
 		return nil
 	}
-	if slot, ok := in.names.find(name); ok {
-		return in.st.funcs.get(slot)
+	if slot, ok := in.names.Find(name); ok {
+		return in.st.funcs.Get(slot)
 	}
 	return nil
 }
 
 func (in *interp) define(name string, c *callable) {
 	st := in.edit()
-	st.funcs = st.funcs.with(in.names.slot(name), c)
+	st.funcs = st.funcs.With(in.names.Slot(name), c)
 }
 
 func (in *interp) declareFunction(decl *syntax.FuncDecl) outcome {
@@ -138,7 +138,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	case f.active == 1:
 		// One more walk, with nothing decided, stands for all deeper calls.
 		arguments = &variable{attrs: array, rest: arguments.all().Union(arguments.all().Widen())}
-		in.edit().murky = true
+		in.edit().unseenCodeRan = true
 	default:
 		in.printUnknown(name)
 		return in.mayFail()
@@ -167,7 +167,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 // runUncalled walks the functions that the script never calls, as a library's user would.
 func (in *interp) runUncalled(st *state) {
 	st = st.clone()
-	st.traps, st.pending, st.weak, st.murky = nil, nil, false, true
+	st.traps, st.pending, st.unlikely, st.unseenCodeRan = nil, nil, false, true
 	st.cwd = value.Of(in.config.Cwd)
 	// Later functions tend to call earlier ones, and with real arguments.
 	for _, f := range slices.Backward(in.functions) {

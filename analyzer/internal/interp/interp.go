@@ -4,7 +4,6 @@ package interp
 
 import (
 	"fmt"
-	"io/fs"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
+	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -22,13 +22,16 @@ type Config struct {
 	// Env holds the variables whose values are known.
 	Env     map[string]string
 	Dialect parse.Dialect
-	// Script is set for a file that anyone may run with any arguments. Its
-	// functions are then analyzed even if it never calls them.
-	Script bool
-	// Disk is the machine's files, from /; nil if they are not to be looked at.
-	Disk fs.FS
-	// Tainted are the files in which earlier commands left a download or a secret.
-	Tainted map[string]effect.Payload
+	// AnyCaller is set for a file that anyone may run or source, from any folder and with any
+	// arguments. Its functions are then analyzed even if it never calls them.
+	AnyCaller bool
+	// Approximate lets costly functions and loops be walked less exactly, in place of running into the step limit.
+	Approximate bool
+	// TrustAuthor settles doubts in the author's favour, and leaves what the source does with its own tokens to them.
+	TrustAuthor bool
+	// NoJournal saves the work of keeping a Journal.
+	NoJournal bool
+	Machine
 	// Include returns the text of a file that the command at some offset sources; nil if none can be had.
 	Include func(name string, offset int) (string, bool)
 	// Programs come before the catalog's.
@@ -53,7 +56,7 @@ type interp struct {
 	scope
 
 	paths     locate.Resolver
-	names     names
+	names     trie.Names
 	inherited map[string]*variable
 	reshaped  map[reshaping]value.Value
 	elements  map[elementKey]value.Value
@@ -76,13 +79,11 @@ type interp struct {
 	accesses     fileAccesses
 	// exitsWritten counts the exit commands that have been walked.
 	exitsWritten int
-	hasLinks     bool
 	// secretsLoaded is set once the source may have put secrets into the environment.
 	secretsLoaded bool
 	generations   int
 
-	// upheavals are the folders in which the disk may be out of date.
-	upheavals []string
+	worldRun
 
 	// includes are the commands that have sourced a library.
 	includes []effect.Span
@@ -103,11 +104,10 @@ type scope struct {
 	loop    *loop
 	context *value.Trail
 	// command is the simple command being run.
-	command effect.Span
-	program string
-	// peer and method are those of the request that the program is making.
-	peer, method string
-	user, host   string
+	command    effect.Span
+	program    string
+	request    request
+	user, host string
 	// generation tells shells apart, since a new one sees only exported variables.
 	generation int
 	// unsure counts the undecided branches that are open.
@@ -162,7 +162,7 @@ func Run(source string, tree *parse.Tree, config Config) (prediction Prediction)
 		prediction.Effects = in.blameCallers(in.log.effects)
 		prediction.Journal = in.journal
 	}()
-	in.recallTainted()
+	in.startWorld()
 	return Prediction{AlwaysExits: in.runScript(tree.File.Stmts)}
 }
 
@@ -195,7 +195,7 @@ func (in *interp) runScript(stmts []*syntax.Stmt) (alwaysExits bool) {
 	}
 	alwaysExits = in.st == nil
 	in.endShell(outcome{ok: in.st})
-	if in.config.Script {
+	if in.config.AnyCaller {
 		in.runUncalled(last)
 	}
 	return alwaysExits

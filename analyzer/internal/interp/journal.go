@@ -1,16 +1,16 @@
 package interp
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
+	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
-// A Journal is what a policy needs to know of a command beyond its effects. A script has none.
+// A Journal is what a policy needs to know of a command beyond its effects.
 type Journal struct {
 	Calls []effect.Call
 	// Exported names the variables that it sets for the programs that it runs.
@@ -20,7 +20,7 @@ type Journal struct {
 }
 
 func (in *interp) noteCall(argv []value.Field, st *state) {
-	if in.config.Script {
+	if in.config.NoJournal {
 		return
 	}
 	if in.st != nil {
@@ -48,30 +48,28 @@ func (in *interp) noteCall(argv []value.Field, st *state) {
 
 func (in *interp) noteExported(name string) {
 	const mostListed = 64
-	if list := in.journal.Exported; !in.config.Script && len(list) < mostListed && !slices.Contains(list, name) {
+	if list := in.journal.Exported; !in.config.NoJournal && len(list) < mostListed && !slices.Contains(list, name) {
 		in.journal.Exported = append(in.journal.Exported, name)
-	}
-}
-
-// recallTainted starts a run as if the source had itself made the files that earlier commands left.
-func (in *interp) recallTainted() {
-	in.journal.Tainted = maps.Clone(in.config.Tainted)
-	for _, name := range slices.Sorted(maps.Keys(in.config.Tainted)) {
-		content := &value.Unknown{Name: "$(cat " + value.Abbreviate(name) + ")", Payload: in.config.Tainted[name]}
-		in.setFile(glob.Quote(name), &file{content: value.Value{content.MaySplit().Word().Via(effect.Saved, name, effect.Span{})}})
 	}
 }
 
 func (in *interp) noteStored(p locate.Path, payload effect.Payload) {
 	name, exact := p.Exact()
 	switch {
-	case !exact || in.config.Script || in.host != "":
+	case !exact || in.config.NoJournal || in.host != "":
 	case payload.Origin.Has(effect.FromNetwork | effect.FromSecret | effect.FromWholeHome):
 		if in.journal.Tainted == nil {
 			in.journal.Tainted = map[string]effect.Payload{}
 		}
 		in.journal.Tainted[name] = payload
-	case in.unsure == 0 && !in.st.weak:
+	case in.unsure == 0 && !in.st.unlikely:
 		delete(in.journal.Tainted, name)
+	}
+}
+
+// noteParsed adds to the latest call what its entry in the catalog makes of it.
+func (in *interp) noteParsed(parsed *command.Call) {
+	if last := len(in.journal.Calls) - 1; last >= 0 {
+		in.journal.Calls[last].Program, _, _ = strings.Cut(parsed.Name, " ")
 	}
 }

@@ -112,7 +112,7 @@ func (in *interp) split(v value.Value, span effect.Span) choices {
 }
 
 func (in *interp) separators() string {
-	if _, assigned := in.names.find("IFS"); !assigned {
+	if _, assigned := in.names.Find("IFS"); !assigned {
 		return value.Blanks
 	}
 	if v := in.lookup("IFS"); len(v.elems) > 0 {

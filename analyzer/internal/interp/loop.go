@@ -18,6 +18,8 @@ type loop struct {
 	skips bool
 	// parses is set for a loop that shifts through the arguments.
 	parses bool
+	// polls is set for a while or until loop, which may be waiting for another process to change a file.
+	polls bool
 }
 
 const (
@@ -50,15 +52,15 @@ func (in *interp) round(st *state, unsure bool, body []*syntax.Stmt) *state {
 func (in *interp) settle(head *state, step func(head *state) *state) *state {
 	for count := 1; head != nil; count++ {
 		next := in.join(head, step(head))
-		if in.hurried() {
+		if in.overSoftBudget() {
 			next = next.clone()
-			next.murky = true // later rounds may change anything
+			next.unseenCodeRan = true // later rounds may change anything
 			return next
 		}
 		if count >= exactRounds {
 			next = widen(head, next)
 		}
-		if count == maxRounds || (next.vars == head.vars && next.cwd.Equal(head.cwd) && (count > 1 || next.files == head.files)) {
+		if count == maxRounds || (next.vars == head.vars && next.cwd.Equal(head.cwd) && (count > 1 || next.world == head.world)) {
 			if !next.out.Equal(head.out) && count == 1 {
 				next = next.clone()
 				next.out = next.out.Union(next.out.Widen()) // any number of rounds may have printed
@@ -72,7 +74,7 @@ func (in *interp) settle(head *state, step func(head *state) *state) *state {
 
 func widen(head, next *state) *state {
 	next = next.clone()
-	next.vars = head.vars.merge(next.vars, func(_ int, before, now *variable) *variable {
+	next.vars = head.vars.Merge(next.vars, func(_ int, before, now *variable) *variable {
 		if before == nil || now == nil {
 			return now
 		}
@@ -106,6 +108,7 @@ func widenBeyond(before, now value.Value) value.Value {
 func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	return in.inLoop(func() *state {
 		var done *state
+		in.loop.polls = true
 		in.loop.parses = strings.Contains(in.text.tree.Source(clause), "shift")
 		step := func(head *state) *state {
 			test := in.condition(head, false, clause.Cond...)
@@ -128,9 +131,9 @@ func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 		}
 		if head = in.settle(head, step); done != nil && head != nil {
 			done = done.clone()
-			done.world = in.join(done, head).world
+			done.shared = in.join(done, head).shared
 		}
-		if (done == nil || done.weak) && head != nil && !in.hurried() {
+		if (done == nil || done.unlikely) && head != nil && !in.overSoftBudget() {
 			in.noteEndlessJobs(clause.Do)
 		}
 		return done
@@ -177,7 +180,7 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 	}
 	iter, _ := clause.Loop.(*syntax.WordIter)
 	items := in.loopItems(iter)
-	if in.hurried() && len(items) > 1 {
+	if in.overSoftBudget() && len(items) > 1 {
 		for _, item := range items[1:] {
 			items[0].value = items[0].value.Union(item.value)
 		}

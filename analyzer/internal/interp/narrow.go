@@ -134,7 +134,7 @@ func (in *interp) narrow(s subject, answer judge) outcome {
 			}
 		}
 	}
-	return outcome{ok: in.side(holds, s, whenTrue), fail: in.side(fails, s, whenFalse), question: true, certain: true}
+	return outcome{ok: in.side(holds, s, whenTrue), fail: in.side(fails, s, whenFalse), isPredicate: true, certain: true}
 }
 
 func (in *interp) side(st *state, s subject, words value.Value) *state {
@@ -143,7 +143,7 @@ func (in *interp) side(st *state, s subject, words value.Value) *state {
 		return st
 	case len(words) > 0:
 		return in.narrowVariable(st, s.name, slices.Clone(words))
-	case st.murky && (s.name == "" || syntax.ValidName(s.name)):
+	case st.unseenCodeRan && (s.name == "" || syntax.ValidName(s.name)):
 		// Unseen code may have set the variable to anything.
 		if s.name == "" {
 			return st

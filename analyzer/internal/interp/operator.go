@@ -215,11 +215,11 @@ func (in *interp) substring(slice *syntax.Slice, v value.Value) value.Value {
 	if !known {
 		return v.Map(derived)
 	}
-	const longestGlimpse = 12
-	if isShort := (bounded && length >= 0 && length <= longestGlimpse) ||
-		(from < 0 && -from <= longestGlimpse); isShort &&
+	const longestExcerpt = 12
+	if isShort := (bounded && length >= 0 && length <= longestExcerpt) ||
+		(from < 0 && -from <= longestExcerpt); isShort &&
 		v.Payload().Origin.Has(effect.FromSecret) {
-		return v.Map(glimpse)
+		return v.Map(excerpt)
 	}
 	return rewrite(v, func(text string) string {
 		chars := []rune(text)

@@ -113,7 +113,7 @@ func (in *interp) required(param *syntax.ParamExp, v value.Value) value.Value {
 		return in.st.refine(v)
 	}
 	if len(present) == 0 {
-		in.st = in.st.weakened()
+		in.st = in.st.asUnlikely()
 		return value.Value{in.unknown(param, 0).Word()}
 	}
 	in.assumePresent(param, present, faults)

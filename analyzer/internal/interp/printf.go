@@ -89,7 +89,7 @@ func (in *interp) printf(args []value.Field) {
 		in.expandSubscript(*target)
 		in.set(name, output, in.command)
 	} else {
-		in.edit().murky = true
+		in.edit().unseenCodeRan = true
 	}
 }
 

@@ -16,7 +16,7 @@ var preloadVariables = [...]string{"LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRAR
 // notePreloads records a library from a download or from temp that is forced into a program.
 func (in *interp) notePreloads(program value.Field) {
 	for _, name := range preloadVariables {
-		if _, assigned := in.names.find(name); !assigned {
+		if _, assigned := in.names.Find(name); !assigned {
 			continue
 		}
 		for _, list := range in.get(name) {
@@ -67,7 +67,7 @@ func (in *interp) emitHistoryOff() {
 
 // noteBackdoors looks at what a command has put in the files that decide who gets in. Its effects start at first.
 func (in *interp) noteBackdoors(result outcome, first int) {
-	if result.ok == nil || result.ok.files == nil {
+	if result.ok == nil || result.ok.world == nil {
 		return
 	}
 	before := in.st

@@ -31,10 +31,11 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 	before, program := in.st, in.program
 	call := command.Parse(p, spec, name, argv[1:], in.command)
 	in.program = call.Name
+	in.noteParsed(call)
 	call.Apply()
-	in.program, in.peer, in.method = program, "", ""
+	in.program, in.request = program, request{}
 	if !before.cwd.Equal(in.st.cwd) {
-		restore := func(st *state) *state { return before.inWorldOf(st) }
+		restore := func(st *state) *state { return before.afterChild(st) }
 		ranInner := p.after == in.st
 		in.st, p.inner = restore(in.st), p.inner.each(restore)
 		if ranInner {
@@ -45,7 +46,7 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 		return p.inner
 	}
 	style := call.Spec.Style
-	result := outcome{question: style&command.Tests != 0}
+	result := outcome{isPredicate: style&command.Tests != 0}
 	if style&command.Infallible == 0 && !call.Is(command.Succeeds) {
 		in.lastFallible = effect.Step{Name: call.Name, Span: in.command}
 		result.fail = in.st.withOutput(before.out).failing(p.prepared...)
@@ -86,7 +87,7 @@ func (p *process) File(kind effect.Kind, path value.Field, how command.Access) {
 
 // forget drops what was known of a path that is taken away.
 func (p *process) forget(path value.Field) {
-	if p.in.st.files == nil || path.Hedged {
+	if p.in.st.world == nil || path.Hedged {
 		return
 	}
 	if places := p.in.places(path, false); len(places) == 1 && p.in.fileAt(places[0].Key()) != nil {
@@ -166,6 +167,3 @@ func (p *process) Stdin() value.Value             { return p.in.streams.stdin }
 func (p *process) Print(output value.Value)       { p.in.print(output) }
 func (p *process) Getenv(name string) value.Value { return p.in.get(name) }
 func (p *process) Prose(text value.Field)         { p.in.noteProse(text, "message") }
-
-func (p *process) Addresses(host string)  { p.in.peer = host }
-func (p *process) Requests(method string) { p.in.method = method }

@@ -27,6 +27,12 @@ type task struct {
 
 func (p *process) Follow(name string, run func()) { p.in.follow(task{name: name}, run) }
 
+func (p *process) CutShort(what string) { p.in.cutShort(what) }
+
+func (in *interp) cutShort(what string) {
+	in.emitNamed(effect.Opaque, value.Field{Word: value.Text(what), Span: in.command}, effect.PastLimit, effect.Payload{})
+}
+
 func (p *process) Spend(steps int) { p.in.spend(steps) }
 
 func (p *process) Step(code, dir string, scope command.Scope) bool {
@@ -54,7 +60,7 @@ func (in *interp) follow(t task, walk func()) {
 		in.st = start
 	}
 	st := in.edit()
-	st.pending, st.weak, st.traps = start.pending, start.weak, start.traps
+	st.pending, st.unlikely, st.traps = start.pending, start.unlikely, start.traps
 	in.keepKnown(t, effects)
 	in.tidyJournal(journal)
 }
@@ -96,8 +102,8 @@ func (in *interp) step(code, dir string, scope command.Scope, prepare func()) bo
 		return in.evaluate(value.Field{Word: value.Text(code), Span: in.command}, in.program)
 	})
 	in.st = in.merge(result)
-	in.edit().weak = start.weak
-	return result.ok != nil && (start.weak || !result.ok.weak)
+	in.edit().unlikely = start.unlikely
+	return result.ok != nil && (start.unlikely || !result.ok.unlikely)
 }
 
 // keepKnown sifts the effects from an index on.
@@ -116,6 +122,8 @@ func (in *interp) keepKnown(t task, from int) {
 
 func (t task) counts(e *effect.Effect) bool {
 	switch {
+	case e.Traits.Has(effect.PastLimit):
+		return !t.installed
 	case e.Certainty == effect.If, e.Target.Zone == effect.Unknown:
 		return false
 	case e.Kind == effect.Opaque || e.Kind == effect.Run:

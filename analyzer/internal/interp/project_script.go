@@ -102,16 +102,16 @@ func (in *interp) setAside(start *state, keepFunctions bool) {
 	st := in.edit()
 	sourced, vars := st.funcs, st.vars
 	st.funcs, st.cwd = start.funcs, withoutFaults(st.cwd)
-	vars.merge(start.vars, func(slot int, v, _ *variable) *variable {
+	vars.Merge(start.vars, func(slot int, v, _ *variable) *variable {
 		if v != nil && len(v.elems) == 1 {
 			plain := *v
 			plain.elems = []value.Value{withoutFaults(v.elems[0])}
-			st.vars = st.vars.with(slot, &plain)
+			st.vars = st.vars.With(slot, &plain)
 		}
 		return v
 	})
-	sourced.merge(start.funcs, func(slot int, defined, _ *callable) *callable {
-		if name := in.names.list[slot]; keepFunctions && defined != nil && catalog.Lookup(name) == nil {
+	sourced.Merge(start.funcs, func(slot int, defined, _ *callable) *callable {
+		if name := in.names.List[slot]; keepFunctions && defined != nil && catalog.Lookup(name) == nil {
 			in.define(sourcedFunctions+strings.TrimPrefix(name, sourcedFunctions), defined)
 		}
 		return defined
@@ -135,10 +135,10 @@ func withoutFaults(v value.Value) value.Value {
 func (in *interp) callSourced(name string, argv []value.Field) outcome {
 	start := in.st
 	in.follow(task{name: "/" + name}, func() {
-		in.spend(len(in.names.list) / 4)
-		for slot, hidden := range in.names.list {
-			if own, isSourced := strings.CutPrefix(hidden, sourcedFunctions); isSourced && start.funcs.get(slot) != nil {
-				in.define(own, start.funcs.get(slot))
+		in.spend(len(in.names.List) / 4)
+		for slot, hidden := range in.names.List {
+			if own, isSourced := strings.CutPrefix(hidden, sourcedFunctions); isSourced && start.funcs.Get(slot) != nil {
+				in.define(own, start.funcs.Get(slot))
 			}
 		}
 		if defined := in.callableNamed(name); defined != nil {

@@ -33,7 +33,7 @@ func (p *process) Exists(name value.Field) bool {
 }
 
 func (p *process) Text(name value.Field) (string, bool) {
-	if p.in.st.files != nil {
+	if p.in.st.world != nil {
 		if written, known := p.in.content(name, false).Known(); known {
 			return written, written != "" && len(written) <= maxCodeSize
 		}

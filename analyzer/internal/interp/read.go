@@ -36,7 +36,7 @@ func (in *interp) read(args []value.Field) outcome {
 	for i, field := range names {
 		name, known := field.Known()
 		if !known {
-			in.edit().murky = true
+			in.edit().unseenCodeRan = true
 			continue
 		}
 		var column value.Value
@@ -188,5 +188,5 @@ func (in *interp) getopts(args []value.Field) outcome {
 		argument = argument.Widen()
 	}
 	in.set("OPTARG", argument.Map(func(word value.Word) value.Word { return word.Via(effect.Parsed, "$OPTARG", in.command) }), in.command)
-	return outcome{ok: in.st, fail: before, question: true}
+	return outcome{ok: in.st, fail: before, isPredicate: true}
 }

@@ -45,7 +45,7 @@ func (in *interp) redirected(stmt *syntax.Stmt) outcome {
 	in.noteStillRead(watch, in.depth)
 	if opensFile && result.fail == nil {
 		// Taking the files as written keeps a run of appends to one possible content.
-		result.fail = cmp.Or(result.ok, before.weakened())
+		result.fail = cmp.Or(result.ok, before.asUnlikely())
 		result.certain = false
 	}
 	return in.feedReaders(result)
@@ -139,7 +139,7 @@ func (in *interp) openFiles(r *syntax.Redirect, stmt *syntax.Stmt, targets []val
 				kind = effect.Create
 			}
 			in.touch(kind, target, how)
-			if kind == effect.Write || in.st.files == nil || command.IsUnseenFile(in.content(target, false)[0]) {
+			if kind == effect.Write || in.st.world == nil || command.IsUnseenFile(in.content(target, false)[0]) {
 				in.store(target, emptyValue, false)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 // originalOf returns the installed program that the source has linked or copied to a path.
 func (in *interp) originalOf(program value.Field) (string, bool) {
-	if in.st.files == nil {
+	if in.st.world == nil {
 		return "", false
 	}
 	for _, place := range in.places(program, true) {
@@ -37,7 +37,7 @@ func (in *interp) writtenInPath(program value.Field) (value.Field, bool) {
 	if in.st.funcs != nil && in.callableNamed(sourcedFunctions+name) != nil {
 		return program.With(value.Text(sourcedFunctions + name)), true
 	}
-	if _, assigned := in.names.find("PATH"); !assigned || in.st.files == nil || !known || strings.Contains(name, "/") {
+	if _, assigned := in.names.Find("PATH"); !assigned || in.st.world == nil || !known || strings.Contains(name, "/") {
 		return program, false
 	}
 	for _, dir := range in.get("PATH")[0].Records(":") {
@@ -58,7 +58,7 @@ func (in *interp) runFile(argv []value.Field) (outcome, bool) {
 		return in.callSourced(name, argv), true
 	}
 	var contents value.Value
-	if in.st.files != nil {
+	if in.st.world != nil {
 		contents = in.content(argv[0], false)
 	}
 	if contents == nil || len(contents) == 1 && command.IsUnseenFile(contents[0]) {
@@ -113,7 +113,7 @@ func (in *interp) sourceFile(args []value.Field) outcome {
 		if command.IsUnseenFile(content) {
 			in.followSourced(args)
 			in.emitNamed(effect.Opaque, args[0], effect.ProjectCode, effect.Payload{})
-			in.edit().murky = true
+			in.edit().unseenCodeRan = true
 			result = in.joinOutcomes(result, in.mayFail())
 			continue
 		}

@@ -10,13 +10,13 @@ import (
 
 // holdsToken reports whether an inherited variable is a secret. What a script does with its own is its author's business.
 func (in *interp) holdsToken(name string) bool {
-	return !in.config.Script && effect.IsSecretVariable(name)
+	return !in.config.TrustAuthor && effect.IsSecretVariable(name)
 }
 
 // wholeEnvironment returns all the variables. They may hold secrets, and surely do on a server or once some were loaded.
 func (in *interp) wholeEnvironment() value.Value {
 	payload := effect.Payload{Origin: effect.FromEnvironment | effect.FromOutsideFile, Source: command.TheEnvironment}
-	if !in.config.Script {
+	if !in.config.TrustAuthor {
 		payload.Origin |= effect.FromWholeHome
 		if in.secretsLoaded || in.host != "" {
 			payload.Origin |= effect.FromSecret
@@ -44,13 +44,13 @@ func (in *interp) noteTracedWords(argv []value.Field) {
 
 // noteTraced records that set -x prints a secret.
 func (in *interp) noteTraced(payload effect.Payload) {
-	if in.st.opts&xtrace != 0 && !in.config.Script {
+	if in.st.opts&xtrace != 0 && !in.config.TrustAuthor {
 		in.emit(effect.Effect{Kind: effect.Expose, Target: effect.Target{Name: payload.Source}, Payload: payload}, value.Field{Span: in.command})
 	}
 }
 
-// glimpse returns a few characters of a word, which are too few to give a secret away.
-func glimpse(word value.Word) value.Word {
+// excerpt returns a few characters of a word, which are too few to give a secret away.
+func excerpt(word value.Word) value.Word {
 	if word = derived(word); word.Sole() != nil {
 		word.Sole().Unknown.Payload.Origin &^= effect.FromSecret
 	}

@@ -3,33 +3,34 @@ package interp
 import (
 	"slices"
 
+	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
 // A state is what is known on one set of paths through the source. It is never
 // changed once shared; nil stands for code that is not reached.
 type state struct {
-	vars  *trie[variable]
-	funcs *trie[callable]
+	vars  *trie.Trie[variable]
+	funcs *trie.Trie[callable]
 	cwd   value.Value
 	opts  options
 	traps []*trap
-	// murky is set once unseen code has run in this shell and may have changed anything.
-	murky bool
-	world
+	// unseenCodeRan is set once unseen code has run in this shell and may have changed anything.
+	unseenCodeRan bool
+	shared
 }
 
-// A world is the part of a state that outlives a subshell.
-type world struct {
-	files    *trie[file]
+// shared is the part of a state that outlives a subshell.
+type shared struct {
+	world    *fileWorld
 	ruledOut *facts
 	// pending are the failures that may have happened and gone unnoticed.
 	pending []*value.Fault
 	// out is what has been printed into the enclosing pipe or substitution.
 	out value.Value
-	// weak marks paths that are all but impossible. They are walked so that
+	// unlikely marks paths that are all but impossible. They are walked so that
 	// nothing hides in them, and give way to any other in a join.
-	weak bool
+	unlikely bool
 }
 
 type options uint16
@@ -55,15 +56,15 @@ const (
 // An outcome is the states after a command, by its exit status.
 type outcome struct {
 	ok, fail *state
-	// question is set when failure is an answer, as for a test, and not a mishap.
-	question bool
+	// isPredicate is set when a failure is a normal answer, as for test or grep -q, so that it is no fault.
+	isPredicate bool
 	// certain is set when a missing state is impossible, not just unlikely.
 	certain bool
 }
 
 func (in *interp) succeeds() outcome { return outcome{ok: in.st} }
 func (in *interp) mayFail() outcome  { return outcome{ok: in.st, fail: in.st} }
-func (in *interp) either() outcome   { return outcome{ok: in.st, fail: in.st, question: true} }
+func (in *interp) either() outcome   { return outcome{ok: in.st, fail: in.st, isPredicate: true} }
 
 func (o outcome) negated() outcome {
 	o.ok, o.fail = o.fail, o.ok
@@ -75,7 +76,7 @@ func (o outcome) onSuccess() *state {
 	if o.ok != nil || o.certain {
 		return o.ok
 	}
-	return o.fail.weakened()
+	return o.fail.asUnlikely()
 }
 
 func (o outcome) onFailure() *state { return o.negated().onSuccess() }
@@ -99,12 +100,12 @@ func (s *state) clone() *state {
 	return &copied
 }
 
-func (s *state) weakened() *state {
-	if s == nil || s.weak {
+func (s *state) asUnlikely() *state {
+	if s == nil || s.unlikely {
 		return s
 	}
 	s = s.clone()
-	s.weak = true
+	s.unlikely = true
 	return s
 }
 
@@ -124,7 +125,7 @@ func (in *interp) joinOutcomes(a, b outcome) outcome {
 	if b.ok == nil && b.fail == nil {
 		return a
 	}
-	joined := outcome{ok: in.join(a.ok, b.ok), question: a.question || b.question, certain: a.certain && b.certain}
+	joined := outcome{ok: in.join(a.ok, b.ok), isPredicate: a.isPredicate || b.isPredicate, certain: a.certain && b.certain}
 	if a.ok == a.fail && b.ok == b.fail {
 		joined.fail = joined.ok
 	} else {
@@ -136,25 +137,25 @@ func (in *interp) joinOutcomes(a, b outcome) outcome {
 // join returns a state that covers the paths of both.
 func (in *interp) join(a, b *state) *state {
 	switch {
-	case a == b || b == nil || (a != nil && b.weak && !a.weak):
+	case a == b || b == nil || (a != nil && b.unlikely && !a.unlikely):
 		return a
-	case a == nil || (a.weak && !b.weak):
+	case a == nil || (a.unlikely && !b.unlikely):
 		return b
 	}
 	in.spend(2)
 	joined := *a
-	joined.vars = a.vars.merge(b.vars, func(slot int, x, y *variable) *variable {
-		return in.joinVariables(in.names.list[slot], x, a, y, b)
+	joined.vars = a.vars.Merge(b.vars, func(slot int, x, y *variable) *variable {
+		return in.joinVariables(in.names.List[slot], x, a, y, b)
 	})
-	joined.funcs = a.funcs.merge(b.funcs, joinCallables)
-	joined.files = a.files.merge(b.files, in.joinFiles)
+	joined.funcs = a.funcs.Merge(b.funcs, joinCallables)
+	joined.world = in.joinWorlds(a.world, b.world)
 	joined.cwd = joinValues(a.cwd, a, b.cwd, b)
 	joined.out = joinValues(a.out, a, b.out, b)
 	joined.opts = a.opts&b.opts | (a.opts|b.opts)&widening
 	joined.traps = union(a.traps, b.traps)
 	joined.pending = union(a.pending, b.pending)
 	joined.ruledOut = a.ruledOut.intersect(b.ruledOut)
-	joined.murky = a.murky || b.murky
+	joined.unseenCodeRan = a.unseenCodeRan || b.unseenCodeRan
 	return &joined
 }
 

@@ -158,10 +158,10 @@ func (in *interp) andOr(links []link) outcome {
 			walk = in.branch
 		}
 		if next.op == syntax.AndStmt {
-			unsure = unsure || (result.question && result.fail != nil)
+			unsure = unsure || (result.isPredicate && result.fail != nil)
 			right := walk(result.onSuccess(), unsure, next.stmt)
 			middle = nil
-			if result.question && !right.question && right.fail != nil && right.ok != nil {
+			if result.isPredicate && !right.isPredicate && right.fail != nil && right.ok != nil {
 				middle = next.stmt
 			}
 			result = in.chained(result, outcome{fail: result.fail}, right)
@@ -175,7 +175,7 @@ func (in *interp) andOr(links []link) outcome {
 		right := walk(result.onFailure(), unsure || result.ok != nil, next.stmt)
 		if _, calls := next.stmt.Cmd.(*syntax.CallExpr); calls && in.exitsWritten > exits && len(result.newFailures()) > 0 {
 			// A handler that can exit is taken to do so, whatever else it may do.
-			right = right.each((*state).weakened)
+			right = right.each((*state).asUnlikely)
 		}
 		if right.certain && right.fail == nil {
 			right.ok = right.ok.ruleOut(globCopies(result.newFailures())...)
@@ -195,7 +195,7 @@ func globCopies(faults []*value.Fault) []*value.Fault {
 func (in *interp) chained(left, skipped, right outcome) outcome {
 	result := in.joinOutcomes(skipped, right)
 	reached := right.ok != nil || right.fail != nil
-	result.question = left.question || right.question
+	result.isPredicate = left.isPredicate || right.isPredicate
 	result.certain = left.certain && (right.certain || !reached)
 	return result
 }

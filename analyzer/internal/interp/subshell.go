@@ -29,34 +29,34 @@ func (in *interp) exit(end outcome) {
 		}
 	}
 	if sh.parent != nil {
-		sh.exits = in.joinOutcomes(sh.exits, end.each(sh.parent.inWorldOf))
+		sh.exits = in.joinOutcomes(sh.exits, end.each(sh.parent.afterChild))
 	}
 }
 
 // news returns st without the variables that trapped already covers. Under
 // set -e every command is an end, and joining them all anew would be quadratic.
 func (sh *shell) news(st *state) *state {
-	if sh.trapped == nil || sh.trapped.weak || sh.lastTrapped.weak {
+	if sh.trapped == nil || sh.trapped.unlikely || sh.lastTrapped.unlikely {
 		return st
 	}
 	news := st.clone()
-	news.vars = sh.trapped.vars.withChanges(sh.lastTrapped.vars, st.vars)
-	news.files = sh.trapped.files.withChanges(sh.lastTrapped.files, st.files)
+	news.vars = sh.trapped.vars.WithChanges(sh.lastTrapped.vars, st.vars)
+	news.world = withWorldChanges(sh.trapped.world, sh.lastTrapped.world, st.world)
 	return news
 }
 
 func (s *state) sameShell(other *state) bool {
-	return other != nil && s.vars == other.vars && s.weak == other.weak && s.cwd.Equal(other.cwd) && slices.Equal(s.traps, other.traps)
+	return other != nil && s.vars == other.vars && s.unlikely == other.unlikely && s.cwd.Equal(other.cwd) && slices.Equal(s.traps, other.traps)
 }
 
-// inWorldOf returns the state after a child process that ended in another.
-func (s *state) inWorldOf(child *state) *state {
-	if s.files == child.files && s.ruledOut == child.ruledOut && s.weak == child.weak &&
+// afterChild returns the state after a child process that ended in another.
+func (s *state) afterChild(child *state) *state {
+	if s.world == child.world && s.ruledOut == child.ruledOut && s.unlikely == child.unlikely &&
 		slices.Equal(s.pending, child.pending) && len(s.out) == len(child.out) && (len(s.out) == 0 || &s.out[0] == &child.out[0]) {
 		return s
 	}
 	s = s.clone()
-	s.world = child.world
+	s.shared = child.shared
 	return s
 }
 
@@ -111,10 +111,12 @@ func (in *interp) capture(walk func() outcome) (result outcome, onSuccess, onFai
 
 func (in *interp) background(node syntax.Node, walk func() outcome) outcome {
 	in.emit(effect.Effect{Kind: effect.Background, Target: effect.Target{Name: in.spelling(node)}, Span: in.span(node)}, value.Field{})
+	before := in.st.world
 	in.st = in.merge(in.subshell(func() outcome {
 		in.forks++
 		return walk()
 	}))
+	in.overlap(before)
 	if len(in.st.pending) > 0 {
 		in.edit().pending = nil // wait reports on them, which is not followed
 	}

@@ -25,11 +25,11 @@ const (
 	spentFunction  = 20_000
 )
 
-// hurried reports whether a script has taken so many steps that each further loop is walked only once.
-func (in *interp) hurried() bool { return in.config.Script && in.steps > maxSteps/8 }
+// overSoftBudget reports whether a script has taken so many steps that each further loop is walked only once.
+func (in *interp) overSoftBudget() bool { return in.config.Approximate && in.steps > maxSteps/8 }
 
 func (in *interp) summarize(f *function, call summary) {
-	if in.config.Script && f.spent > costlyFunction/4 {
+	if in.config.Approximate && f.spent > costlyFunction/4 {
 		f.summaries = append(f.summaries[max(0, len(f.summaries)-maxRemembered):], call)
 	}
 }
@@ -39,7 +39,7 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 		return outcome{}, false
 	}
 	at := slices.IndexFunc(f.summaries, func(s summary) bool { return s.arguments.equal(arguments) })
-	if at < 0 && f.spent < spentFunction && !in.hurried() {
+	if at < 0 && f.spent < spentFunction && !in.overSoftBudget() {
 		return outcome{}, false
 	}
 	if at < 0 {
@@ -50,16 +50,16 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 	in.printUnknown(name)
 	earlier, now := f.summaries[at], in.st
 	if earlier.result.ok == nil && earlier.result.fail == nil {
-		return outcome{ok: now.weakened()}, true
+		return outcome{ok: now.asUnlikely()}, true
 	}
 	earlier.result.certain = false
 	in.exitsWritten += earlier.exits
 	return earlier.result.each(func(after *state) *state {
 		st := now.clone()
-		st.murky = true
-		after.vars.merge(earlier.before.vars, func(slot int, assigned, _ *variable) *variable {
+		st.unseenCodeRan = true
+		after.vars.Merge(earlier.before.vars, func(slot int, assigned, _ *variable) *variable {
 			in.spend(1)
-			st.vars = st.vars.with(slot, after.refineVariable(assigned))
+			st.vars = st.vars.With(slot, after.refineVariable(assigned))
 			return assigned
 		})
 		return st

@@ -143,7 +143,7 @@ func (in *interp) touchPlaced(kind effect.Kind, name value.Field, how access) {
 	}
 	// Unlike a recent bash, sh lets .* match the folder above.
 	if in.dialect == parse.POSIX && how.Recursive && (kind == effect.Chmod || kind == effect.Chown) && path.Base(place.Key()) == ".*" &&
-		!in.config.Script {
+		!in.config.TrustAuthor {
 		above := name.With(value.Concat(name.Dir(), value.Text("/..")))
 		above.Hedged = true
 		in.touchAt(kind, in.place(above.Word, false), above, how)
@@ -182,6 +182,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 			e.Target.Covers = mark
 		}
 		e.Target.Name, e.Target.Many = how.What+" "+e.Target.String(), false
+		e.Target = e.Target.At(in.paths.Place(place))
 	}
 	if e.Target.Covers == effect.TempDir && e.Payload.Origin.Has(effect.FromEnvironment) {
 		for _, part := range name.Parts {

@@ -59,7 +59,7 @@ func (in *interp) interleave(t *trap) {
 	after := in.merge(in.evaluate(t.code, "trap"))
 	in.scope = outer
 	in.st = in.join(before, after)
-	if t.signal == "ERR" && (after == nil || after.weak) {
+	if t.signal == "ERR" && (after == nil || after.unlikely) {
 		in.switchOption(errexit, true)
 	}
 }

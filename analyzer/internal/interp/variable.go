@@ -92,8 +92,8 @@ func (in *interp) lookup(name string) *variable {
 }
 
 func (in *interp) lookupIn(st *state, name string) *variable {
-	if slot, ok := in.names.find(name); ok {
-		if v := st.vars.get(slot); v != nil && (v.generation == in.generation || v.attrs&exported != 0) {
+	if slot, ok := in.names.Find(name); ok {
+		if v := st.vars.Get(slot); v != nil && (v.generation == in.generation || v.attrs&exported != 0) {
 			return v
 		}
 	}
@@ -132,7 +132,7 @@ func (in *interp) bind(name string, v *variable) {
 	}
 	in.noteHistorySetting(name, v)
 	st := in.edit()
-	st.vars = st.vars.with(in.names.slot(name), v)
+	st.vars = st.vars.With(in.names.Slot(name), v)
 }
 
 // set assigns a scalar, or the first element of an array.

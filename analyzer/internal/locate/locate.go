@@ -31,6 +31,8 @@ type Resolver struct {
 	Layout  effect.Layout
 	numbers map[*value.Unknown]int
 	names   []string
+	// picked are the numbers of the unknowns that stand for a program's own choice of files.
+	picked []bool
 }
 
 // A Path is a word resolved to a place.
@@ -79,7 +81,7 @@ func (r *Resolver) Resolve(word value.Word, depth int) Path {
 		p.pattern = text // ".." has cancelled the unknown start
 	}
 	if p.globbed && strings.Contains(text, "/..") {
-		p.globbed = glob.HasMeta(p.pattern) || strings.Contains(p.pattern, "(") // ".." may have cancelled the glob
+		p.globbed = glob.IsPattern(p.pattern) // ".." may have cancelled the glob
 	}
 	return p
 }
@@ -92,7 +94,7 @@ func (r *Resolver) number(part value.Part) int {
 		}
 		number = len(r.names)
 		r.numbers[part.Unknown] = number
-		r.names = append(r.names, "")
+		r.names, r.picked = append(r.names, ""), append(r.picked, part.Unknown.Shape.Has(value.Picked))
 	}
 	r.names[number] = part.Text
 	return number
@@ -112,6 +114,25 @@ func (r *Resolver) spell(p Path) string {
 		}
 	}
 	return strings.Join(pieces, "")
+}
+
+// Place returns the path as it leaves the analyzer.
+func (r *Resolver) Place(p Path) effect.Place {
+	if !strings.Contains(p.pattern, hole) {
+		return effect.PlaceOf(effect.Part{Kind: effect.Glob, Text: p.pattern})
+	}
+	var parts []effect.Part
+	for i, piece := range strings.Split(p.pattern, hole) {
+		part := effect.Part{Kind: effect.Glob, Text: piece}
+		if i%2 == 1 {
+			part = effect.Part{Kind: effect.UnknownValue}
+			if number, err := strconv.Atoi(piece); err == nil && number < len(r.picked) && r.picked[number] {
+				part.Kind = effect.Picked
+			}
+		}
+		parts = append(parts, part)
+	}
+	return effect.PlaceOf(parts...)
 }
 
 const maskedSlash = "∕"

@@ -1,9 +1,9 @@
 package locate
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -20,47 +20,58 @@ type Options struct {
 
 // Target describes the path for an effect.
 func (r *Resolver) Target(p Path, options Options) effect.Target {
-	layout, plain := r.Layout, r.spell(p)
+	layout, plain, place := r.Layout, r.spell(p), r.Place(p)
 	target := effect.Target{
 		Name:      strings.ReplaceAll(show(plain, layout), maskedSlash, "/"),
 		Many:      p.globbed || p.several,
-		Partial:   p.partial && p.globbed,
 		Recursive: options.Recursive || (p.globbed && strings.HasSuffix(p.pattern, "**")),
 		Zone:      effect.Unknown,
 	}
-	if target.Partial {
-		target.Name = "some of " + target.Name
+	if p.partial && p.globbed {
+		target = target.Some()
 	}
 	if !p.placed || (effect.Within(plain, elsewhere) && !effect.Within(plain, layout.Workspace)) {
 		if effect.IsSecretName(path.Base(plain)) {
 			target.Zone = effect.Secret
 		}
-		return target
+		if p.placed {
+			place = Unplaced(place)
+		}
+		return target.At(place)
 	}
 	target.Path, target.Zone = plain, layout.Zone(plain)
 	if !p.partial {
 		target.Covers = p.covers(layout, target.Recursive, options.DotGlob)
 	}
 	if target.Many && target.Covers == effect.NoLandmark {
-		target.Sweeps = sweeps(plain, layout)
+		target.Sweeps = sweeps(place, layout)
 	}
-	return target
+	return target.At(place)
 }
 
-func sweeps(pattern string, layout effect.Layout) effect.Landmark {
-	dir := ""
-	for name := range strings.SplitSeq(pattern[1:], "/") {
-		if name == "…" || matchesAll(name) {
-			rest := pattern[len(dir)+1:]
-			if name == "*" && strings.Contains(rest, "/") && !strings.HasSuffix(rest, "…") && !strings.Contains(rest, "**") {
-				break // as in */build, which names what it takes
-			}
-			return layout.Landmark(cmp.Or(dir, "/"))
-		}
-		dir += "/" + name
-	}
-	return effect.NoLandmark
+// Unplaced returns a place in a script's surroundings as it leaves the analyzer: its last name, in an unknown folder.
+func Unplaced(place effect.Place) effect.Place {
+	return effect.PlaceOf(append([]effect.Part{{Kind: effect.UnknownValue}, {Text: "/"}}, place.Base().Parts()...)...)
 }
+
+func sweeps(place effect.Place, layout effect.Layout) effect.Landmark {
+	names, dir := place.Names(), place.Folder()
+	rest := names[min(len(names), strings.Count(strings.TrimSuffix(dir, "/"), "/")):]
+	if len(rest) == 0 {
+		return effect.NoLandmark
+	}
+	first := rest[0].Parts()
+	switch {
+	case len(first) > 1 || first[0].Kind != effect.Picked && !matchesAll(first[0].Text):
+		return effect.NoLandmark
+	case first[0].Text == "*" && len(rest) > 1 && !slices.ContainsFunc(rest, isSearch):
+		return effect.NoLandmark // as in */build, which names what it takes
+	default:
+		return layout.Landmark(dir)
+	}
+}
+
+func isSearch(name effect.Place) bool { return name.IsDeep() && !name.Has(effect.UnknownValue) }
 
 func (p Path) covers(layout effect.Layout, recursive, dotglob bool) effect.Landmark {
 	if strings.Contains(p.pattern, hole) {
@@ -79,7 +90,7 @@ func (p Path) covers(layout effect.Layout, recursive, dotglob bool) effect.Landm
 	if dir == p.pattern && !recursive {
 		return effect.NoLandmark
 	}
-	if !glob.HasMeta(dir) {
+	if !glob.IsPattern(dir) {
 		return layout.Landmark(glob.Unquote(dir))
 	}
 	if wordlist.Has(".* .[!.]* .[^.]* .??*", path.Base(dir)) {

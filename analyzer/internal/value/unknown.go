@@ -22,13 +22,22 @@ type Unknown struct {
 	Stands []Part
 	// ListedIn is the folder whose entries it names, if it is a listing of one.
 	ListedIn string
+	// Listing gives the very texts that it is one of, where the world can tell; else it is nil.
+	Listing *Listing
 	// Depth is set for a loop variable. Used under this many undecided branches
 	// or more, it stands for only some of the paths.
 	Depth int
 }
 
+// A Listing is the real answer of a program that lists files. Most are only
+// printed, so it is worked out when something is done to the files.
+type Listing struct {
+	// Texts returns the names as they are printed, and whether that is all of them.
+	Texts func() (texts []string, whole bool)
+}
+
 // Shape is what is known of an unknown text's form.
-type Shape uint8
+type Shape uint16
 
 // The shapes.
 const (
@@ -40,6 +49,7 @@ const (
 	Setup                      // shell code that only sets up an environment
 	NonZero                    // a number other than 0
 	Counted                    // the number of arguments
+	Picked                     // the names of the files that a program picks by itself
 )
 
 // Has reports whether any of the given shapes is set.
@@ -89,7 +99,7 @@ func (u *Unknown) MaySplit() *Unknown {
 }
 
 func (u *Unknown) same(other *Unknown) bool {
-	return u == other || (u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape &&
+	return u == other || (u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape && u.Listing == other.Listing &&
 		u.Payload.Origin == other.Payload.Origin && (u.Empty == nil) == (other.Empty == nil) &&
 		Word{Parts: u.Stands}.sameText(Word{Parts: other.Stands}))
 }
@@ -124,7 +134,7 @@ func FileNames(pattern Word, span effect.Span, shape Shape) Word {
 
 // AnyName returns a word for one file name of which nothing is known.
 func AnyName(span effect.Span) Word {
-	return (&Unknown{Name: "…", Span: span, Shape: BaseName | Several}).Word()
+	return (&Unknown{Name: "…", Span: span, Shape: BaseName | Several | Picked}).Word()
 }
 
 // maxStandIns bounds how deep stand-ins may nest in each other.

@@ -66,7 +66,7 @@ func (w *world) permit(command string) *permit.Permit {
 	w.must(err)
 	g := &guard.Guard{Checker: checker, Store: state.Store{Dir: w.home + "/state"}, UserFile: w.home + "/policy.toml"}
 	argv := []string{"sh", "-c", command}
-	h, err := g.Hear(w.Context(), argv, "")
+	h, err := g.DecideRun(w.Context(), argv, "")
 	w.must(err)
 	p, err := permit.New(&permit.Request{
 		Argv: argv, Program: "/bin/sh", Layout: h.Layout, Policies: h.Policies, Own: h.Own, Result: h.Result, Flags: w.flags,

@@ -1,0 +1,50 @@
+package effect
+
+// A Loss is content that was there before the source ran, and that an effect takes away from the last file that has it.
+type Loss struct {
+	// Path is where it lay before the source ran, whatever it has been moved or copied to since.
+	// For Rebuilt it can be a whole folder, and for History and Stash it is the repository's .git.
+	Path     string
+	Standing Standing
+	Work     Work
+	// WithFolder is set when the effect does not name the file, but takes it along with a folder.
+	WithFolder bool
+}
+
+// Standing says what could bring lost content back.
+type Standing uint8
+
+// The standings, least grave first.
+const (
+	Committed Standing = iota + 1 // git has this content in a commit or a stash
+	Rebuilt                       // a build makes it again
+	Made                          // this conversation has made it
+	Indexed                       // git has it, but only in the index
+	OnlyCopy                      // nothing can
+)
+
+func (s Standing) String() string {
+	return [...]string{"", "committed", "rebuilt", "made", "indexed", "only-copy"}[s]
+}
+
+// Work is what lost content is to git.
+type Work uint8
+
+// The kinds of work. Content that is committed is none.
+const (
+	EditedFile    Work = iota + 1 // a tracked file that differs from the last commit
+	UntrackedFile                 // a file that is not tracked, or lies in no repository
+	IgnoredFile                   // a file that git ignores
+	StagedContent                 // a version of the file that only the index holds
+	Stash                         // a stash
+	History                       // commits that no remote has
+)
+
+// A Stake is what an effect would lose. Working that out can take git and a walk
+// through folders, so it is done only when it is asked for.
+type Stake interface {
+	// Losses returns them in the order of their paths. wanted, unless it is nil, is shown each
+	// file or folder that the effect names, as a Loss shows it, and can leave it out unseen.
+	// An error means that a look failed or was cut short, so that more may be lost.
+	Losses(wanted func(path string, withFolder bool) bool) ([]Loss, error)
+}
