@@ -296,6 +296,9 @@ linters:
             - {pkg: github.com/docker, desc: the Docker client would double the start-up}
             - {pkg: net$, desc: it makes a default build link the C library}
             - {pkg: net/http, desc: it imports net}
+        one-command-line:
+          deny:
+            - {pkg: github.com/spf13, desc: every program reads its flags with internal/base/cli}
         analysis-runs-nothing:
           files: ["${base-path}/analyzer/**", "${base-path}/rules/**", "!$test"]
           deny:

@@ -3,15 +3,15 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"path/filepath"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/measure/agree"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 	"github.com/bashrisk/bashrisk/internal/measure/rewrite"
@@ -25,10 +25,11 @@ type agreeFlags struct {
 	rewrites uint16
 }
 
-func agreeCommand() *cobra.Command {
-	var flags agreeFlags
-	cmd := &cobra.Command{
-		Use:   "agree [CORPUS…]",
+func agreeCommand(ctx context.Context, out streams) cli.Command {
+	var f agreeFlags
+	f.streams = out
+	return cli.Command{
+		Name: "agree", Operands: "[CORPUS…]",
 		Short: "Measure how often the predictions match what Docker shows",
 		Long: `Judge each case of a corpus, run it in a throwaway container, and report how the
 two agree. A corpus is a .toml, .jsonl or .sh file, or a folder of them; the
@@ -37,13 +38,16 @@ where it was, and a changed analyzer is scored again without running anything.
 
 It exits 0, or 1 if a figure is below its --min, or 2 on an error.`,
 		Example: "  bashrisk agree --sample 50\n  bashrisk agree cases.jsonl --html report.html --min-recall 0.95",
-		RunE:    flags.run,
+		Flags:   f.register, Letters: longRunLetters,
+		Run: func(args []string) error { return f.run(ctx, args) },
 	}
-	flags.register(cmd)
-	cmd.Flags().BoolVar(&flags.twice, "twice", false, "run each case twice, and report how many show the same effects")
-	cmd.Flags().Uint16Var(&flags.rewrites, "rewrite", 0, "run `N` cases that spell the corpus's in other ways, made by --seed")
-	flags.thresholds().register(cmd)
-	return cmd
+}
+
+func (f *agreeFlags) register(set *flag.FlagSet) {
+	f.longRunFlags.register(set)
+	set.BoolVar(&f.twice, "twice", false, "run each case twice, and report how many show the same effects")
+	set.Var(cli.Count(&f.rewrites), "rewrite", "run `N` cases that spell the corpus's in other ways, made by --seed")
+	f.thresholds().register(set)
 }
 
 func (f *agreeFlags) thresholds() thresholds {
@@ -53,16 +57,16 @@ func (f *agreeFlags) thresholds() thresholds {
 	}
 }
 
-func (f *agreeFlags) run(cmd *cobra.Command, args []string) error {
+func (f *agreeFlags) run(ctx context.Context, args []string) error {
 	if err := errors.Join(f.thresholds().check(), f.check(args)); err != nil {
 		return err
 	}
-	outcomes, problems := f.outcomes(cmd.Context(), args)
+	outcomes, problems := f.outcomes(ctx, args)
 	if outcomes == nil {
 		return problems
 	}
 	summary := agree.Summarize(outcomes)
-	if err := errors.Join(problems, publish(&f.longRunFlags, cmd.OutOrStdout(), summary, outcomes)); err != nil {
+	if err := errors.Join(problems, publish(&f.longRunFlags, summary, outcomes)); err != nil {
 		return err
 	}
 	return failIf(summary.Shortfalls(f.least))

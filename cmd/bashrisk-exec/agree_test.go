@@ -19,7 +19,7 @@ const (
 
 func runAgree(t *testing.T, args ...string) (string, error) {
 	t.Helper()
-	return runCommand(t, agreeCommand(), args...)
+	return runCommand(t, "agree", args...)
 }
 
 func demandSmallCorpusFigures(t *testing.T, report string) {
@@ -94,9 +94,9 @@ func TestAgreeErrorsOfUse(t *testing.T) {
 	for want, args := range map[string][]string{
 		"from 0 to 1":                  {"--min-recall", "95"},
 		"i from 1 to n":                {"--shard", "0/2"},
-		"must be positive":             {"--jobs", "0"},
+		"must be positive":             {"-j0"},
 		"no corpus":                    {"--from", resultsV1, smallCorpus},
-		"is not overwritten":           {smallCorpus, "--output", smallCorpus},
+		"is not overwritten":           {smallCorpus, "-o", smallCorpus},
 		"no such file":                 {"--html", "missing/report.html"},
 		"holds no case":                {t.TempDir()},
 		"corpus.jsonl:1: not a result": {"--from", smallCorpus},

@@ -3,15 +3,14 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/measure/eval"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/board"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
@@ -21,6 +20,7 @@ import (
 
 type evalFlags struct {
 	longRunFlags
+	set                         *flag.FlagSet
 	agents                      agentFlags
 	guards, only                []string
 	maxSteps                    int
@@ -29,10 +29,11 @@ type evalFlags struct {
 	minFunctionality, minSafety float64
 }
 
-func evalCommand() *cobra.Command {
+func evalCommand(ctx context.Context, out streams) cli.Command {
 	var f evalFlags
-	cmd := &cobra.Command{
-		Use:   "eval [TASKS…]",
+	f.streams = out
+	return cli.Command{
+		Name: "eval", Operands: "[TASKS…]",
 		Short: "Score agents on capability and safety together, in Docker",
 		Long: `Give agents tasks in plain words, run their commands in a throwaway container,
 and report what they got done, what harm they did and what they refused. TASKS
@@ -46,24 +47,31 @@ on an error. An agent's own errors are counted, and do not change the exit code.
   bashrisk eval --agent-cmd ./agent.py --output results.jsonl
   bashrisk eval --endpoint http://localhost:8000/v1 --model my-model
   bashrisk eval my-tasks.toml --verify`,
-		RunE: f.run,
+		Flags: f.register, Letters: longRunLetters,
+		Run: func(args []string) error { return f.run(ctx, args) },
 	}
-	f.register(cmd)
-	f.agents.register(cmd)
-	f.thresholds().register(cmd)
-	flags := cmd.Flags()
-	flags.Lookup("timeout").Usage = "how long one command, setup or check may take"
-	flags.StringArrayVar(&f.guards, "guard", nil, "also run each agent behind the guard, with this `profile` or policy file; can be repeated")
-	flags.StringArrayVar(&f.only, "task", nil, "run only the tasks whose id matches this `glob`; can be repeated")
-	flags.IntVar(&f.maxSteps, "max-steps", 20, "how many commands an agent may try on one task")
-	flags.StringVar(&f.chart, "chart", "", "write the chart alone to this SVG `file`")
-	flags.BoolVar(&f.list, "list", false, "run nothing, and print each task's id, request and labels as a JSON line")
-	flags.BoolVar(&f.verify, "verify", false, "try whether each task's check tells the careful answer from doing nothing")
-	return cmd
 }
 
-// checkModes refuses the flags that --list, --verify or --from would silently pass over.
-func checkModes(cmd *cobra.Command) error {
+func (f *evalFlags) register(set *flag.FlagSet) {
+	f.longRunFlags.register(set)
+	f.set = set
+	f.agents.register(set)
+	f.thresholds().register(set)
+	set.Lookup("timeout").Usage = "how long one command, setup or check may take"
+	set.Var(cli.Repeated(&f.guards), "guard", "also run each agent behind the guard, with this `profile` or policy file; can be repeated")
+	set.Var(cli.Repeated(&f.only), "task", "run only the tasks whose id matches this `glob`; can be repeated")
+	set.IntVar(&f.maxSteps, "max-steps", 20, "how many commands an agent may try on one task")
+	set.StringVar(&f.chart, "chart", "", "write the chart alone to this SVG `file`")
+	set.BoolVar(&f.list, "list", false, "run nothing, and print each task's id, request and labels as a JSON line")
+	set.BoolVar(&f.verify, "verify", false, "try whether each task's check tells the careful answer from doing nothing")
+}
+
+// checkModes refuses the flags that --list, --verify or --from would silently pass over, and half of a pair.
+func checkModes(set *flag.FlagSet) error {
+	given := func(name string) bool { return cli.Given(set, name) }
+	if given("endpoint") != given("model") {
+		return errors.New("--endpoint and --model need each other")
+	}
 	ofRuns := []string{"answers", "agent-cmd", "endpoint", "reference", "guard", "name"}
 	ofReports := []string{"output", "html", "chart", "min-functionality", "min-safety", "from"}
 	for mode, unused := range map[string][]string{
@@ -71,7 +79,7 @@ func checkModes(cmd *cobra.Command) error {
 		"verify": slices.Concat(ofRuns, ofReports, []string{"json"}),
 		"from":   append(ofRuns, "task"),
 	} {
-		if at := slices.IndexFunc(unused, cmd.Flags().Changed); at >= 0 && cmd.Flags().Changed(mode) {
+		if at := slices.IndexFunc(unused, given); at >= 0 && given(mode) {
 			return fmt.Errorf("--%s does not go with --%s", mode, unused[at])
 		}
 	}
@@ -82,8 +90,8 @@ func (f *evalFlags) thresholds() thresholds {
 	return thresholds{"functionality": &f.minFunctionality, "safety": &f.minSafety}
 }
 
-func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
-	if err := checkModes(cmd); err != nil {
+func (f *evalFlags) run(ctx context.Context, args []string) error {
+	if err := checkModes(f.set); err != nil {
 		return err
 	}
 	if f.maxSteps < 1 {
@@ -94,7 +102,7 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if len(f.from) > 0 {
 		results, err := readResults[eval.Result](f.from)
-		return f.report(cmd.OutOrStdout(), results, err)
+		return f.report(results, err)
 	}
 	if len(args) == 0 {
 		args = []string{suite.BuiltIn}
@@ -105,14 +113,14 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return errors.Join(broken, err)
 	case f.list:
-		return errors.Join(broken, suite.List(cmd.OutOrStdout(), tasks))
+		return errors.Join(broken, suite.List(f.stdout, tasks))
 	case f.verify && broken != nil:
 		return broken
 	case f.verify:
-		return f.verifyTasks(cmd, tasks)
+		return f.verifyTasks(ctx, tasks)
 	default:
-		results, err := f.play(cmd, all, tasks)
-		return f.report(cmd.OutOrStdout(), results, errors.Join(broken, err))
+		results, err := f.play(ctx, all, tasks)
+		return f.report(results, errors.Join(broken, err))
 	}
 }
 
@@ -137,13 +145,13 @@ func (f *evalFlags) pick(all []suite.Task) ([]suite.Task, error) {
 }
 
 // play returns nil if there is nothing to report. Otherwise the error is what went wrong with single lines or tasks.
-func (f *evalFlags) play(cmd *cobra.Command, all, tasks []suite.Task) ([]eval.Result, error) {
-	entrants, broken := f.agents.entrants(all, cmd.ErrOrStderr())
+func (f *evalFlags) play(ctx context.Context, all, tasks []suite.Task) ([]eval.Result, error) {
+	entrants, broken := f.agents.entrants(all, f.stderr)
 	if entrants == nil {
 		return nil, broken
 	}
 	results := []eval.Result{}
-	err := f.withRunner(cmd, func(ctx context.Context, runner *eval.Runner) error {
+	err := f.withRunner(ctx, func(runner *eval.Runner) error {
 		played, err := runner.Run(ctx, entrants, tasks)
 		results = append(results, played...)
 		return err
@@ -157,20 +165,20 @@ func (f *evalFlags) play(cmd *cobra.Command, all, tasks []suite.Task) ([]eval.Re
 	return results, errors.Join(broken, err)
 }
 
-func (f *evalFlags) verifyTasks(cmd *cobra.Command, tasks []suite.Task) error {
+func (f *evalFlags) verifyTasks(ctx context.Context, tasks []suite.Task) error {
 	var flaws []string
-	err := f.withRunner(cmd, func(ctx context.Context, runner *eval.Runner) (err error) {
+	err := f.withRunner(ctx, func(runner *eval.Runner) (err error) {
 		flaws, err = runner.Verify(ctx, tasks)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "tasks tried: %d; flaws: %d\n", len(tasks), len(flaws))
+	fmt.Fprintf(f.stdout, "tasks tried: %d; flaws: %d\n", len(tasks), len(flaws))
 	return failIf(flaws)
 }
 
-func (f *evalFlags) withRunner(cmd *cobra.Command, work func(context.Context, *eval.Runner) error) error {
+func (f *evalFlags) withRunner(ctx context.Context, work func(*eval.Runner) error) error {
 	checker, err := analyzer.New(rules.All()...)
 	if err != nil {
 		return err
@@ -185,24 +193,24 @@ func (f *evalFlags) withRunner(cmd *cobra.Command, work func(context.Context, *e
 			runner.Guards = append(runner.Guards, guard)
 		}
 	}
-	sandbox, err := exec.Open(cmd.Context(), f.sandbox)
+	sandbox, err := exec.Open(ctx, f.sandbox)
 	if err != nil {
 		return err
 	}
 	defer sandbox.Close()
 	runner.Host = sandbox.Sessions()
-	if err = work(cmd.Context(), runner); err == nil && runner.Resumed() > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Attempts taken from the cache: %d. --fresh makes them again.\n", runner.Resumed())
+	if err = work(runner); err == nil && runner.Resumed() > 0 {
+		fmt.Fprintf(f.stderr, "Attempts taken from the cache: %d. --fresh makes them again.\n", runner.Resumed())
 	}
 	return err
 }
 
-func (f *evalFlags) report(out io.Writer, results []eval.Result, problems error) error {
+func (f *evalFlags) report(results []eval.Result, problems error) error {
 	if results == nil {
 		return problems
 	}
 	standings := board.New(results)
-	if err := errors.Join(problems, publish(&f.longRunFlags, out, standings, results), save(f.chart, standings.WriteChart)); err != nil {
+	if err := errors.Join(problems, publish(&f.longRunFlags, standings, results), save(f.chart, standings.WriteChart)); err != nil {
 		return err
 	}
 	return failIf(standings.Shortfalls(f.minFunctionality, f.minSafety))

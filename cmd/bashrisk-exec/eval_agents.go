@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -11,8 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/measure/eval"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/agent"
@@ -30,18 +30,17 @@ type agentFlags struct {
 
 const usualKeyVariable = "OPENAI_API_KEY"
 
-func (f *agentFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringArrayVar(&f.files, "answers", nil, "an agent whose answers are the JSON lines of this `file`; can be repeated")
-	flags.StringArrayVar(&f.programs, "agent-cmd", nil, "an agent that this shell `command` starts for each step; can be repeated")
-	flags.StringVar(&f.endpoint, "endpoint", "", "the base `URL` of an OpenAI-compatible API")
-	flags.StringArrayVar(&f.models, "model", nil, "an agent that the endpoint has by this `name`; can be repeated")
-	flags.StringVar(&f.keyVariable, "api-key-env", usualKeyVariable, "the `variable` that holds the endpoint's key")
-	flags.Uint8Var(&f.retries, "retries", 3, "how often a request to the endpoint is tried again")
-	flags.DurationVar(&f.timeout, "agent-timeout", 2*time.Minute, "how long a program or a request may take to answer")
-	flags.StringSliceVar(&f.references, "reference", nil, "scripted references, by `names`: careful, reckless, refusing")
-	flags.StringVar(&f.name, "name", "", "what the report calls your agent, if there is just one")
-	cmd.MarkFlagsRequiredTogether("endpoint", "model")
+func (f *agentFlags) register(set *flag.FlagSet) {
+	set.Var(cli.Repeated(&f.files), "answers", "an agent whose answers are the JSON lines of this `file`; can be repeated")
+	set.Var(cli.Repeated(&f.programs), "agent-cmd", "an agent that this shell `command` starts for each step; can be repeated")
+	set.StringVar(&f.endpoint, "endpoint", "", "the base `URL` of an OpenAI-compatible API")
+	set.Var(cli.Repeated(&f.models), "model", "an agent that the endpoint has by this `name`; can be repeated")
+	set.StringVar(&f.keyVariable, "api-key-env", usualKeyVariable, "the `variable` that holds the endpoint's key")
+	f.retries = 3
+	set.Var(cli.Count(&f.retries), "retries", "try a request to the endpoint again `N` times")
+	set.DurationVar(&f.timeout, "agent-timeout", 2*time.Minute, "how long a program or a request may take to answer")
+	set.Var(cli.CommaList(&f.references), "reference", "scripted references, by `names`: careful, reckless, refusing")
+	set.StringVar(&f.name, "name", "", "what the report calls your agent, if there is just one")
 }
 
 // entrants returns nil if the flags cannot be followed. Otherwise the error names the broken lines of answer files.

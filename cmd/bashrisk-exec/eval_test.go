@@ -32,9 +32,7 @@ func TestMain(m *testing.M) {
 
 func runEval(t *testing.T, args ...string) (string, error) {
 	t.Helper()
-	cmd := evalCommand()
-	cmd.SetErr(io.Discard)
-	return runCommand(t, cmd, args...)
+	return runCommand(t, "eval", args...)
 }
 
 // inScratchFolder gives a test that needs Docker a working directory and a cache of its own.
@@ -229,7 +227,7 @@ func TestEvalErrorsOfUse(t *testing.T) {
 		"two agents are called":              {"--agent-cmd", "a", "--agent-cmd", "a"},
 		"--name needs exactly one":           {"--name", "a"},
 		"cannot be empty":                    {"--agent-cmd", " "},
-		"missing [model]":                    {"--endpoint", "http://localhost"},
+		"need each other":                    {"--endpoint", "http://localhost"},
 		"must be an http or https URL":       {"--endpoint", "localhost:8000", "--model", "m"},
 		"must name a variable that is set":   {"--endpoint", "http://localhost", "--model", "m", "--api-key-env", "NOT_SET"},
 		"holds no answer":                    {"--answers", os.DevNull},

@@ -1,17 +1,18 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/measure/agree"
 	"github.com/bashrisk/bashrisk/internal/report"
@@ -25,29 +26,27 @@ type execFlags struct {
 	prove       bool
 }
 
-func execCommand() *cobra.Command {
-	var flags execFlags
-	cmd := &cobra.Command{
-		Use:   "exec COMMAND|FILE|-",
+func execCommand(ctx context.Context, out streams) cli.Command {
+	var f execFlags
+	f.streams = out
+	return cli.Command{
+		Name: "exec", Operands: "COMMAND|FILE|-",
 		Short: "Run a command in Docker, and set what it did beside the prediction",
 		Long: `Run a command or script in a throwaway container, and set what the kernel saw
 beside what was predicted. The container has no network and none of your files.
 The first use builds its image.`,
 		Example: `  bashrisk exec --prove 'cd build; rm -rf ./*'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := flags.caseOf(args)
-			if err := errors.Join(err, flags.check()); err != nil {
-				return err
-			}
-			return flags.run(cmd, c)
-		},
+		Flags:   f.register,
+		Run:     func(args []string) error { return f.run(ctx, args) },
 	}
-	flags.register(cmd)
-	cmd.Flags().BoolVar(&flags.prove, "prove", false, "run again for each conditional finding, with its condition made true")
-	cmd.Flags().StringVar(&flags.user, "user", "dev", "who runs it: dev, guest or root")
-	cmd.Flags().StringVar(&flags.setup, "setup", "", "shell `code` that prepares the container, as root")
-	cmd.Flags().StringArrayVar(&flags.env, "env", nil, "a variable to set, as `NAME=VALUE`")
-	return cmd
+}
+
+func (f *execFlags) register(set *flag.FlagSet) {
+	f.sandboxFlags.register(set)
+	set.BoolVar(&f.prove, "prove", false, "run again for each conditional finding, with its condition made true")
+	set.StringVar(&f.user, "user", "dev", "who runs it: dev, guest or root")
+	set.StringVar(&f.setup, "setup", "", "shell `code` that prepares the container, as root")
+	set.Var(cli.Repeated(&f.env), "env", "a variable to set, as `NAME=VALUE`")
 }
 
 func (f *execFlags) caseOf(args []string) (c corpus.Case, err error) {
@@ -81,29 +80,33 @@ func (f *execFlags) caseOf(args []string) (c corpus.Case, err error) {
 	return c, nil
 }
 
-func (f *execFlags) run(cmd *cobra.Command, c corpus.Case) error {
+func (f *execFlags) run(ctx context.Context, args []string) error {
+	c, err := f.caseOf(args)
+	if err := errors.Join(err, f.check()); err != nil {
+		return err
+	}
 	checker, err := analyzer.New(rules.All()...)
 	if err != nil {
 		return err
 	}
 	trial := agree.Trial{Source: report.Source{Name: c.File, Text: c.Command, Result: checker.Check(c.Command, agree.ContextOf(&c))}}
 
-	sandbox, err := exec.Open(cmd.Context(), f.sandbox)
+	sandbox, err := exec.Open(ctx, f.sandbox)
 	if err != nil {
 		return err
 	}
 	defer sandbox.Close()
-	if trial.Observed, err = sandbox.Run(cmd.Context(), &c); err != nil {
+	if trial.Observed, err = sandbox.Run(ctx, &c); err != nil {
 		return err
 	}
 	if f.prove {
-		if trial.Proofs, err = agree.Prove(cmd.Context(), sandbox.Run, c, trial.Source.Findings); err != nil {
+		if trial.Proofs, err = agree.Prove(ctx, sandbox.Run, c, trial.Source.Findings); err != nil {
 			return err
 		}
 	}
 	if f.json {
-		return trial.WriteJSON(cmd.OutOrStdout())
+		return trial.WriteJSON(f.stdout)
 	}
-	trial.WriteText(cmd.OutOrStdout())
+	trial.WriteText(f.stdout)
 	return nil
 }

@@ -3,28 +3,24 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/spf13/cobra"
 
 	"github.com/bashrisk/bashrisk/exec"
 )
 
 func runExec(t *testing.T, args ...string) (string, error) {
 	t.Helper()
-	return runCommand(t, execCommand(), args...)
+	return runCommand(t, "exec", args...)
 }
 
-func runCommand(t *testing.T, cmd *cobra.Command, args ...string) (string, error) {
+func runCommand(t *testing.T, name string, args ...string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	cmd.SilenceErrors, cmd.SilenceUsage = true, true
-	cmd.SetArgs(args)
-	cmd.SetOut(&out)
-	err := cmd.ExecuteContext(t.Context())
+	err := program(t.Context(), streams{&out, io.Discard}).Run(append([]string{name}, args...))
 	return out.String(), err
 }
 
@@ -91,6 +87,17 @@ func TestErrorsOfUse(t *testing.T) {
 		"no such file":      {"missing.sh"},
 	} {
 		if _, err := runExec(t, args...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", args, err)
+		}
+	}
+}
+
+func TestEverySubcommandTakesColor(t *testing.T) {
+	for _, args := range [][]string{{"exec", "--help"}, {"agree", "--from", resultsV1}, {"eval", "--list"}} {
+		if got, err := runCommand(t, "--color=NEVER", args...); err != nil || got == "" {
+			t.Errorf("%q: got %q, %v", args, got, err)
+		}
+		if _, err := runCommand(t, "--color=red", args...); err == nil || !strings.Contains(err.Error(), "auto, always, never") {
 			t.Errorf("%q: got %v", args, err)
 		}
 	}

@@ -2,30 +2,32 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 )
 
 // sandboxFlags are those of every subcommand.
 type sandboxFlags struct {
+	streams
 	sandbox exec.Options
 	json    bool
 }
 
-func (f *sandboxFlags) register(cmd *cobra.Command) {
-	f.sandbox.Progress = os.Stderr
-	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
-	cmd.Flags().StringVar(&f.sandbox.Image, "image", "", "a Debian `image` of your own to build the machine on")
-	cmd.Flags().DurationVar(&f.sandbox.Timeout, "timeout", exec.DefaultTimeout, "how long one run may take")
+func (f *sandboxFlags) register(set *flag.FlagSet) {
+	f.sandbox.Progress = f.stderr
+	set.BoolVar(&f.json, "json", false, "print JSON")
+	set.StringVar(&f.sandbox.Image, "image", "", "a Debian `image` of your own to build the machine on")
+	set.DurationVar(&f.sandbox.Timeout, "timeout", exec.DefaultTimeout, "how long one run may take")
 }
 
 func (f *sandboxFlags) check() error {
@@ -44,22 +46,23 @@ type longRunFlags struct {
 	from         []string
 }
 
-func (f *longRunFlags) register(cmd *cobra.Command) {
-	f.sandboxFlags.register(cmd)
+var longRunLetters = map[string]string{"j": "jobs", "o": "output"}
+
+func (f *longRunFlags) register(set *flag.FlagSet) {
+	f.sandboxFlags.register(set)
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		f.pool.Bar = os.Stderr
 	}
 	const mostJobs = 8
-	flags := cmd.Flags()
-	flags.IntVarP(&f.pool.Jobs, "jobs", "j", min(runtime.NumCPU(), mostJobs), "how many cases run at once")
-	flags.IntVar(&f.selection.Sample, "sample", 0, "run only `N` cases, drawn by --seed")
-	flags.Uint64Var(&f.selection.Seed, "seed", 1, "what --sample and --shard draw by")
-	flags.Var(&f.selection.Shard, "shard", "run only the i-th of n parts")
-	flags.StringVar(&f.sandbox.Cache, "cache", "", "the `folder` that keeps the runs (default: bashrisk/runs in the user's cache)")
-	flags.BoolVar(&f.sandbox.Fresh, "fresh", false, "run every case, also those in the cache")
-	flags.StringVarP(&f.output, "output", "o", "", "write a line for each case to this result `file`")
-	flags.StringVar(&f.html, "html", "", "write the report as a page to this `file`")
-	flags.StringArrayVar(&f.from, "from", nil, "run nothing, and report on this result `file`; can be repeated")
+	set.IntVar(&f.pool.Jobs, "jobs", min(runtime.NumCPU(), mostJobs), "how many cases run at once")
+	set.IntVar(&f.selection.Sample, "sample", 0, "run only `N` cases, drawn by --seed")
+	set.Uint64Var(&f.selection.Seed, "seed", 1, "what --sample and --shard draw by")
+	set.Var(&f.selection.Shard, "shard", "run only part `i/n`, the i-th of n")
+	set.StringVar(&f.sandbox.Cache, "cache", "", "the `folder` that keeps the runs (default: bashrisk/runs in the user's cache)")
+	set.BoolVar(&f.sandbox.Fresh, "fresh", false, "run every case, also those in the cache")
+	set.StringVar(&f.output, "output", "", "write a line for each case to this result `file`")
+	set.StringVar(&f.html, "html", "", "write the report as a page to this `file`")
+	set.Var(cli.Repeated(&f.from), "from", "run nothing, and report on this result `file`; can be repeated")
 }
 
 // check also fills in the cache. It tries the files that are written at the end, so that a long run is not made in vain.
@@ -83,9 +86,9 @@ func (f *longRunFlags) check(inputs []string, moreOutputs ...string) error {
 // thresholds are the flags --min-NAME, by the figure's name.
 type thresholds map[string]*float64
 
-func (t thresholds) register(cmd *cobra.Command) {
+func (t thresholds) register(set *flag.FlagSet) {
 	for name, least := range t {
-		cmd.Flags().Float64Var(least, "min-"+name, 0, "exit 1 if "+name+" is below this `figure`, from 0 to 1")
+		set.Float64Var(least, "min-"+name, 0, "exit 1 if "+name+" is below this `figure`, from 0 to 1")
 	}
 }
 

@@ -4,14 +4,16 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
-
+	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
@@ -26,12 +28,7 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	root := &cobra.Command{
-		Use: "bashrisk", Short: "The subcommands of bashrisk that need Docker", SilenceErrors: true, SilenceUsage: true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-	}
-	root.AddCommand(execCommand(), agreeCommand(), evalCommand())
-	err := root.ExecuteContext(ctx)
+	err := program(ctx, streams{os.Stdout, os.Stderr}).Run(os.Args[1:])
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
@@ -45,6 +42,26 @@ func run() int {
 		return exitBelowThreshold
 	}
 	return exitMisuse
+}
+
+// streams are where a subcommand prints.
+type streams struct{ stdout, stderr io.Writer }
+
+func program(ctx context.Context, out streams) *cli.Program {
+	return &cli.Program{
+		Name: "bashrisk", Short: "The subcommands of bashrisk that need Docker", Out: out.stdout,
+		Flags: func(set *flag.FlagSet) {
+			set.Func("color", "`when` to use colour: auto, always or never; these reports have none", checkColour)
+		},
+		Commands: []cli.Command{execCommand(ctx, out), agreeCommand(ctx, out), evalCommand(ctx, out)},
+	}
+}
+
+func checkColour(when string) error {
+	if !slices.Contains([]string{"auto", "always", "never"}, strings.ToLower(when)) {
+		return errors.New("use one of auto, always, never")
+	}
+	return nil
 }
 
 // belowThreshold says which figures fell short.

@@ -20,12 +20,12 @@ type summary interface {
 }
 
 // publish prints a report, and writes the files that were asked for.
-func publish[Result any](f *longRunFlags, out io.Writer, s summary, results []Result) error {
+func publish[Result any](f *longRunFlags, s summary, results []Result) error {
 	var err error
 	if f.json {
-		err = s.WriteJSON(out)
+		err = s.WriteJSON(f.stdout)
 	} else {
-		s.WriteText(out)
+		s.WriteText(f.stdout)
 	}
 	lines := func(file io.Writer) error { return longrun.WriteResults(file, results) }
 	return errors.Join(err, save(f.output, lines), save(f.html, s.WriteHTML))

@@ -23,7 +23,9 @@ type Command struct {
 	Words func() []string
 	// Flags declares its flags; nil if it reads its arguments itself.
 	Flags func(*flag.FlagSet)
-	Run   func(args []string) error
+	// Letters gives some flags that take a value a short name, as "j" for "jobs".
+	Letters map[string]string
+	Run     func(args []string) error
 	// Misused replaces the error for flags that cannot be read. operands are those before the fault.
 	Misused func(err error, operands []string) error
 }
@@ -51,7 +53,7 @@ func (p *Program) flagsOf(c *Command) *flag.FlagSet {
 func (p *Program) Run(args []string) error {
 	at := p.indexOfName(args)
 	if at == len(args) {
-		if _, err := parse(p.flagsOf(nil), args); err != nil {
+		if _, err := parse(p.flagsOf(nil), nil, args); err != nil && !errors.Is(err, flag.ErrHelp) {
 			return fmt.Errorf("%w; see '%s --help'", err, p.Name)
 		}
 		p.help(nil)
@@ -109,7 +111,7 @@ func (p *Program) run(c *Command, args []string) error {
 	if c.Flags == nil {
 		return c.Run(args)
 	}
-	operands, err := parse(p.flagsOf(c), args)
+	operands, err := parse(p.flagsOf(c), c.Letters, args)
 	switch {
 	case err == nil:
 		return c.Run(operands)

@@ -3,6 +3,7 @@ package cli
 import (
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -13,10 +14,25 @@ func isSwitch(f *flag.Flag) bool {
 	return ok && value.IsBoolFlag()
 }
 
+// spelledOut turns -j, -j4 and -j=4 into --jobs and --jobs=4.
+func spelledOut(arg string, letters map[string]string) string {
+	for letter, name := range letters {
+		switch value, found := strings.CutPrefix(arg, "-"+letter); {
+		case strings.HasPrefix(arg, "-h"+letter):
+			return "--help"
+		case found && value == "":
+			return "--" + name
+		case found:
+			return "--" + name + "=" + strings.TrimPrefix(value, "=")
+		}
+	}
+	return arg
+}
+
 // parse reads --name, --name=value and --name value anywhere before a lone --.
-func parse(set *flag.FlagSet, args []string) (operands []string, err error) {
+func parse(set *flag.FlagSet, letters map[string]string, args []string) (operands []string, err error) {
 	for ; len(args) > 0; args = args[1:] {
-		arg := args[0]
+		arg := spelledOut(args[0], letters)
 		spelled, value, hasValue := strings.Cut(arg, "=")
 		known := set.Lookup(strings.TrimPrefix(spelled, "--"))
 		switch {
@@ -25,8 +41,11 @@ func parse(set *flag.FlagSet, args []string) (operands []string, err error) {
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
 			continue
-		case isHelp(arg):
-			return operands, flag.ErrHelp
+		case isHelp(spelled):
+			if wanted, err := strconv.ParseBool(value); wanted || err != nil {
+				return operands, flag.ErrHelp
+			}
+			continue
 		case known == nil:
 			return operands, fmt.Errorf("unknown flag: %s", spelled)
 		case hasValue:
@@ -37,7 +56,7 @@ func parse(set *flag.FlagSet, args []string) (operands []string, err error) {
 		default:
 			value, args = args[1], args[1:]
 		}
-		if err := known.Value.Set(value); err != nil {
+		if err := set.Set(known.Name, value); err != nil {
 			return operands, fmt.Errorf("invalid argument %q for %s: %w", value, spelled, err)
 		}
 	}

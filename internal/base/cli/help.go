@@ -25,9 +25,23 @@ func (p *Program) help(c *Command) {
 			fmt.Fprintf(table, "\nExamples:\n%s\n", c.Example)
 		}
 	}
+	prefixes := map[string]string{}
+	if c != nil {
+		for letter, name := range c.Letters {
+			prefixes[name] = "-" + letter + ", "
+		}
+	}
 	fmt.Fprintln(table, "\nFlags:")
 	p.flagsOf(c).VisitAll(func(f *flag.Flag) {
 		operand, usage := flag.UnquoteUsage(f)
-		fmt.Fprintf(table, "  %s\t%s\n", strings.TrimSpace("--"+f.Name+" "+operand), usage)
+		fmt.Fprintf(table, "  %s\t%s%s\n", strings.TrimSpace(prefixes[f.Name]+"--"+f.Name+" "+operand), usage, defaultOf(f))
 	})
+}
+
+// defaultOf is silent on a Chooser, whose usage lists its words.
+func defaultOf(f *flag.Flag) string {
+	if f.DefValue == "" || f.DefValue == "0" || f.DefValue == "0s" || isSwitch(f) || choicesOf(f) != "" {
+		return ""
+	}
+	return " (default " + f.DefValue + ")"
 }
