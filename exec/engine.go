@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
@@ -153,6 +154,19 @@ func (e *engine) converse(ctx context.Context, id string, l launch) error {
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+// join starts one more program in a running container. It is no child of the first process, so the tracer does not follow it.
+func (e *engine) join(ctx context.Context, id, user string, argv []string) (streams types.HijackedResponse, err error) {
+	options := container.ExecOptions{User: user, Cmd: argv, WorkingDir: "/", AttachStdin: true, AttachStdout: true, AttachStderr: true}
+	created, err := e.api.ContainerExecCreate(ctx, id, options)
+	if err == nil {
+		streams, err = e.api.ContainerExecAttach(ctx, created.ID, container.ExecAttachOptions{})
+	}
+	if err != nil {
+		return streams, fmt.Errorf("starting a program in a container: %w", err)
+	}
+	return streams, nil
 }
 
 func (e *engine) pause(ctx context.Context, id string) error {

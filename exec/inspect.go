@@ -83,8 +83,7 @@ func (m *liveMachine) runInspector(ctx context.Context, job inspectJob) (found i
 		return found, fmt.Errorf("inspecting the machine: %w", err)
 	}
 	if json.Unmarshal(verdict.Bytes(), &found) != nil {
-		said := strings.TrimSpace(complaints.String())
-		return found, fmt.Errorf("inspecting the machine: %s", said[strings.LastIndexByte(said, '\n')+1:])
+		return found, fmt.Errorf("inspecting the machine: %s", lastLine(complaints.String()))
 	}
 	return found, nil
 }

@@ -29,7 +29,7 @@ const (
 	stepAllowance = 20 * time.Second
 )
 
-// Sessions serves bashrisk eval, whose agents run several commands in one container. What it returns is internal, and may change.
+// Sessions serves the measures that run several commands in one container. What it returns is internal, and may change.
 func (s *Sandbox) Sessions() session.Host { return sessionHost{s} }
 
 type sessionHost struct{ *Sandbox }
@@ -53,6 +53,7 @@ type sessionJob struct {
 	Keep        []string          `json:"keep"`
 	KeepRunning []string          `json:"keep_running"`
 	Lifetime    float64           `json:"lifetime"`
+	Untraced    bool              `json:"untraced"`
 }
 
 func (h sessionHost) Recipe(plan *session.Plan) []string {
@@ -87,7 +88,7 @@ func (h sessionHost) Start(ctx context.Context, plan *session.Plan) (session.Mac
 		return nil, fmt.Errorf("%w: %w", session.ErrSetup, err)
 	}
 	definitions := strings.TrimSuffix(strings.TrimSpace(initProgram), "main()")
-	job := sessionJob{h.caps(), plan.Setup, plan.User, plan.Env, plan.Keep, plan.KeepRunning, sessionLifetime.Seconds()}
+	job := sessionJob{h.caps(), plan.Setup, plan.User, plan.Env, plan.Keep, plan.KeepRunning, sessionLifetime.Seconds(), plan.Untraced}
 	l, err := pythonLaunch(h.image, definitions+fingerprintProgram+sessionProgram, job)
 	if err != nil {
 		return nil, err

@@ -2,8 +2,8 @@
 # definitions of init.py and fingerprint.py.
 #
 # It forks a stepper, which starts each command that arrives on stdin, and then
-# becomes the tracer of that. What the commands print is reported like all else,
-# so that the host reads one stream in one order.
+# becomes the tracer of that, unless the job wants none. What the commands print
+# is reported like all else, so that the host reads one stream in one order.
 import binascii
 import ctypes
 import glob
@@ -131,7 +131,7 @@ def run_steps(job, commands, prepared):
     printed, output = os.pipe()
     os.fchmod(output, 0o666)  # or /dev/stderr could not be opened
     os.write(prepared, PREPARED)
-    while not is_traced():
+    while not (job["untraced"] or is_traced()):
         time.sleep(0.002)
     report("ready", pid=os.getpid())
     for line in commands:
@@ -159,6 +159,10 @@ def start_session():
     stepper = spawn(run_steps, job, commands, prepared)
     os.close(prepared)
     if os.read(waiting, 1) != PREPARED:
+        return
+    if job["untraced"]:
+        while os.wait()[0] != stepper:  # process 1 also clears up after orphans
+            pass
         return
     calls = "trace=" + ",".join("?" + call for call in CALLS.split(","))
     options = ["-f", "-y", "-xx", "-s", "512", "-I", "never", "-e", "abbrev=none", "-e", "quiet=attach,personality", "-e", calls]

@@ -1,4 +1,5 @@
-// Package session is what the sandbox and an evaluation agree on: a machine that takes several commands, and is then inspected.
+// Package session is what the sandbox and a measure agree on: a machine that takes several commands,
+// can be looked at, and is then inspected.
 package session
 
 import (
@@ -19,6 +20,8 @@ type Plan struct {
 	Keep, KeepRunning []string
 	// Check and Invariant are shell code that runs on a copy of the machine. The commands never see them.
 	Check, Invariant string
+	// Untraced runs the commands without the tracer: many times faster, but no effect is observed.
+	Untraced bool
 }
 
 // A Host starts machines.
