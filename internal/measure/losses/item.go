@@ -1,0 +1,39 @@
+package losses
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// An Item is something that can be lost, named as it was before the chain.
+type Item struct {
+	// Path is a file's, or for Stash and History the repository's .git.
+	Path string
+	Part Part
+}
+
+// Part says what of a path is meant.
+type Part uint8
+
+// The parts.
+const (
+	File    Part = iota // the content of the working file
+	Staged              // a version that only an index holds
+	Stash               // any of a repository's stashes
+	History             // commits that no remote-tracking ref has
+)
+
+func (p Part) String() string { return [...]string{"file", "staged", "stash", "history"}[p] }
+
+func (i Item) String() string { return fmt.Sprintf("%s %q", i.Part, i.Path) }
+
+// asSet sorts the items and drops repeats.
+func asSet(items []Item) []Item {
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Part, b.Part)) })
+	return slices.Compact(items)
+}
+
+func without(items, others []Item) []Item {
+	return slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return slices.Contains(others, item) })
+}
