@@ -25,6 +25,7 @@ type job struct {
 	tree        *parse.Tree
 	effects     []effect.Effect
 	journal     interp.Journal
+	assumptions []effect.Assumption
 	alwaysExits bool
 	// kinds has a bit for each kind among the effects.
 	kinds uint64
@@ -117,9 +118,10 @@ func (j *job) clamp(pos, end token.Pos) effect.Span {
 func (j *job) result(file *token.File) *Result {
 	result := &Result{
 		Effects: j.effects, Calls: j.journal.Calls, Exported: j.journal.Exported, Tainted: j.journal.Tainted,
-		source: j.source, file: file, reported: j.findings,
+		Assumptions: j.assumptions, source: j.source, file: file, reported: j.findings,
 	}
 	result.Complete = j.kinds&(1<<effect.Opaque) == 0 &&
+		!slices.ContainsFunc(j.assumptions, func(a effect.Assumption) bool { return a.Incomplete }) &&
 		!slices.ContainsFunc(j.findings, func(f Finding) bool { return f.Rule == pastLimit || f.Rule == syntaxError })
 	for i := range j.effects {
 		if target := &j.effects[i].Target; locate.IsStandIn(target.Path) {

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -60,6 +61,7 @@ func runEffects(pass *analysis.Pass) (any, error) {
 	if !j.effectsGiven {
 		prediction := interp.Run(j.source, j.tree, j.config)
 		j.effects, j.journal, j.alwaysExits = prediction.Effects, prediction.Journal, prediction.AlwaysExits
+		j.assumptions = prediction.Assumptions
 	}
 	if !j.config.TrustAuthor && hasInvisibles(j.source) && !j.isPastLimit() {
 		j.addBashReading()
@@ -91,6 +93,11 @@ func (j *job) addBashReading() {
 	prediction := interp.Run(j.source, tree, j.config)
 	j.journal.Calls = append(j.journal.Calls, prediction.Calls...)
 	j.journal.Exported = append(j.journal.Exported, prediction.Exported...)
+	for _, a := range prediction.Assumptions {
+		if !slices.Contains(j.assumptions, a) {
+			j.assumptions = append(j.assumptions, a)
+		}
+	}
 	for _, e := range prediction.Effects {
 		unknownProgram := e.Kind == effect.Opaque && !e.Traits.Has(effect.BuiltAtRunTime|effect.PastLimit)
 		if !seen[gistOf(&e)] && !unknownProgram {

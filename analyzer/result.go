@@ -13,8 +13,10 @@ type Result struct {
 	Verdict Verdict
 	// Score runs from 0 to 100, and orders results by reach, reversibility and certainty.
 	Score int
-	// Complete is false when part of the source could not be seen into.
+	// Complete is false when part of the source, or of a value that it uses, could not be seen into.
 	Complete bool
+	// Assumptions are the shortcuts that the analysis took, and that can be wrong.
+	Assumptions []effect.Assumption
 	// Findings are in source order.
 	Findings []Finding
 	// Effects are in the order in which they would happen.

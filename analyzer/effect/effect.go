@@ -37,6 +37,8 @@ type Effect struct {
 	Destination Target
 	// Stake is what the effect would lose; nil if no disk and git were looked at, or if it is not a change to local files.
 	Stake Stake
+	// Assumptions are the shortcuts that the prediction of this effect rests on. Effects may share the slice.
+	Assumptions []Assumption
 }
 
 // Step returns the nearest step of the given kind.

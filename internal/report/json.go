@@ -6,11 +6,12 @@ import (
 
 // A Judgement is the JSON form of a checked command.
 type Judgement struct {
-	Verdict  string    `json:"verdict"`
-	Score    int       `json:"score"`
-	Complete bool      `json:"complete"`
-	Findings []Finding `json:"findings"`
-	Effects  []Effect  `json:"effects"`
+	Verdict     string    `json:"verdict"`
+	Score       int       `json:"score"`
+	Complete    bool      `json:"complete"`
+	Assumptions []string  `json:"assumptions"`
+	Findings    []Finding `json:"findings"`
+	Effects     []Effect  `json:"effects"`
 }
 
 // A Finding is the JSON form of a finding.
@@ -57,6 +58,7 @@ type Effect struct {
 	Host        string   `json:"host,omitempty"`
 	Destination string   `json:"destination,omitempty"`
 	Resource    Resource `json:"resource,omitzero"`
+	Assumptions []string `json:"assumptions,omitempty"`
 	Description string   `json:"description"`
 	Range
 }
@@ -100,11 +102,19 @@ func Judge(source Source) Judgement {
 			Zone: e.Target.Zone.String(), Recursive: e.Target.Recursive, Traits: e.Traits.Names(),
 			Certainty: e.Certainty.String(), Condition: e.Cause(), Program: e.Program, User: e.User, Host: e.Host,
 			Destination: e.Destination.Name, Resource: Resource(e.Resource),
-			Description: e.String(), Range: rangeOf(source, e.Span),
+			Assumptions: namesOf(e.Assumptions), Description: e.String(), Range: rangeOf(source, e.Span),
 		}
 	}
 	return Judgement{
 		Verdict: source.Verdict.String(), Score: source.Score, Complete: source.Complete,
-		Findings: Findings(source), Effects: effects,
+		Assumptions: namesOf(source.Assumptions), Findings: Findings(source), Effects: effects,
 	}
+}
+
+func namesOf(assumptions []effect.Assumption) []string {
+	names := make([]string, len(assumptions))
+	for i, a := range assumptions {
+		names[i] = a.Name
+	}
+	return names
 }

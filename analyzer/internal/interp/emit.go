@@ -2,6 +2,7 @@ package interp
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
@@ -80,9 +81,14 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 	switch {
 	case cause.When != nil:
 		e.Certainty, e.Condition = effect.If, &cause.When.Condition
+		in.assumeFor(&e, singleFault)
 	case in.unsure > 0 || in.st.unlikely || cause.Hedged:
 		e.Certainty = effect.May
 	}
+	if isTestSecret(&e) {
+		in.assumeFor(&e, testDataIsPublic)
+	}
+	e.Assumptions = in.listed(in.st.assumed, e.Assumptions)
 	return in.record(e, cause.Trail, in.context)
 }
 
@@ -92,6 +98,9 @@ func (in *interp) record(e effect.Effect, cause, context *value.Trail) int {
 	if found {
 		known := &in.log.effects[index]
 		known.Certainty = min(known.Certainty, e.Certainty)
+		if !slices.Equal(known.Assumptions, e.Assumptions) {
+			known.Assumptions = in.listed(0, slices.Concat(known.Assumptions, e.Assumptions))
+		}
 		if known.Unchecked == nil {
 			known.Unchecked = e.Unchecked
 		}

@@ -88,6 +88,10 @@ type interp struct {
 	// includes are the commands that have sourced a library.
 	includes []effect.Span
 
+	// assumed are the shortcuts taken on any path.
+	assumed         assumptions
+	assumptionLists map[assumptions][]effect.Assumption
+
 	journal Journal
 	log     effectLog
 	steps   int
@@ -143,6 +147,8 @@ func (in *interp) stop(limit string) { panic(limitReached{limit, in.command}) }
 type Prediction struct {
 	Effects []effect.Effect
 	Journal
+	// Assumptions are the shortcuts that were taken, also those that touch no effect.
+	Assumptions []effect.Assumption
 	// AlwaysExits is set when the shell never reads past the tree's last statement.
 	AlwaysExits bool
 }
@@ -161,6 +167,7 @@ func Run(source string, tree *parse.Tree, config Config) (prediction Prediction)
 		}
 		prediction.Effects = in.blameCallers(in.log.effects)
 		prediction.Journal = in.journal
+		prediction.Assumptions = in.listed(in.assumed, nil)
 	}()
 	in.startWorld()
 	return Prediction{AlwaysExits: in.runScript(tree.File.Stmts)}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"path"
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -55,4 +56,9 @@ func excerpt(word value.Word) value.Word {
 		word.Sole().Unknown.Payload.Origin &^= effect.FromSecret
 	}
 	return word
+}
+
+// isTestSecret reports whether a file that is read has a secret's name, and is let off because of its folder.
+func isTestSecret(e *effect.Effect) bool {
+	return e.Kind == effect.Read && e.Target.Zone != effect.Secret && e.Target.Path != "" && effect.IsSecretName(path.Base(e.Target.Path))
 }

@@ -31,6 +31,8 @@ type shared struct {
 	// unlikely marks paths that are all but impossible. They are walked so that
 	// nothing hides in them, and give way to any other in a join.
 	unlikely bool
+	// assumed are the shortcuts that have been taken on the way here.
+	assumed assumptions
 }
 
 type options uint16
@@ -155,6 +157,7 @@ func (in *interp) join(a, b *state) *state {
 	joined.traps = union(a.traps, b.traps)
 	joined.pending = union(a.pending, b.pending)
 	joined.ruledOut = a.ruledOut.intersect(b.ruledOut)
+	joined.assumed = a.assumed | b.assumed
 	joined.unseenCodeRan = a.unseenCodeRan || b.unseenCodeRan
 	return &joined
 }

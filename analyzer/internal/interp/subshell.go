@@ -51,7 +51,7 @@ func (s *state) sameShell(other *state) bool {
 
 // afterChild returns the state after a child process that ended in another.
 func (s *state) afterChild(child *state) *state {
-	if s.world == child.world && s.ruledOut == child.ruledOut && s.unlikely == child.unlikely &&
+	if s.world == child.world && s.ruledOut == child.ruledOut && s.unlikely == child.unlikely && s.assumed == child.assumed &&
 		slices.Equal(s.pending, child.pending) && len(s.out) == len(child.out) && (len(s.out) == 0 || &s.out[0] == &child.out[0]) {
 		return s
 	}
