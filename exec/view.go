@@ -63,8 +63,8 @@ var errnos = map[string]sys.Errno{
 // A view talks to machine/look.py in a running container, one question at a time.
 type view struct {
 	patience time.Duration
-	// release stops the context from closing the streams.
-	release func() bool
+	// hangUp ends the streams, and with them a question that is waiting.
+	hangUp context.CancelFunc
 
 	mutex   sync.Mutex
 	streams types.HijackedResponse
@@ -88,8 +88,9 @@ func (m *liveMachine) Look(ctx context.Context) (session.View, error) {
 		_, err := stdcopy.StdCopy(printed, &complaints, streams.Reader)
 		printed.CloseWithError(fmt.Errorf("%w: %v %s", session.ErrBlind, err, lastLine(complaints.String()))) //nolint:errorlint // see ErrBlind
 	}()
-	v := &view{patience: m.timeout + stepAllowance, streams: streams, answers: json.NewDecoder(answers)}
-	v.release = context.AfterFunc(ctx, func() {
+	ctx, hangUp := context.WithCancel(ctx)
+	v := &view{patience: m.timeout + stepAllowance, hangUp: hangUp, streams: streams, answers: json.NewDecoder(answers)}
+	context.AfterFunc(ctx, func() {
 		streams.Close()
 		answers.Close()
 	})
@@ -115,7 +116,7 @@ func (v *view) ask(q question) (answer, error) {
 	if v.broken != nil {
 		return a, v.broken
 	}
-	defer time.AfterFunc(v.patience, v.streams.Close).Stop()
+	defer time.AfterFunc(v.patience, v.hangUp).Stop()
 	err := json.NewEncoder(v.streams.Conn).Encode(q)
 	if err == nil {
 		err = v.answers.Decode(&a)
@@ -139,9 +140,8 @@ func (v *view) ask(q question) (answer, error) {
 func (v *view) Close() {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	v.release()
-	defer v.streams.Close()
-	defer time.AfterFunc(drainTimeout, v.streams.Close).Stop()
+	defer v.hangUp()
+	defer time.AfterFunc(drainTimeout, v.hangUp).Stop()
 	if v.broken == nil && v.streams.CloseWrite() == nil {
 		_ = v.answers.Decode(new(answer)) // only the end of the stream is left
 	}
