@@ -26,7 +26,9 @@ func take(t *testing.T, disk fs.FS) Snapshot {
 }
 
 func TestTakeRecordsLinksAndDoesNotFollowThem(t *testing.T) {
-	disk := fstest.MapFS{"p": {Mode: fs.ModeDir | 0o700}, "p/a": file("one"), "p/out": link("../q"), "p/skipped/b": file("two"), "q/c": file("x")}
+	disk := fstest.MapFS{
+		"p": {Mode: fs.ModeDir | 0o700}, "p/a": file("one"), "p/out": link("../q"), "p/skipped/b": file("two"), "q/c": file("x"),
+	}
 	got, err := Take(disk, func(path string) bool { return path == "/p/skipped" }, "/p", "/missing")
 	want := Snapshot{
 		"/p":     {Mode: fs.ModeDir | 0o700},

@@ -47,7 +47,8 @@ func (f Figures) Judge(floor float64) error {
 }
 
 func (f Figures) String() string {
-	return fmt.Sprintf("cases: %d\nwith a real loss: %s\nwith a missed loss: %d\nexact: %s\nexact, of those with a loss: %s\ncould not tell: %d",
+	return fmt.Sprintf("cases: %d\nwith a real loss: %s\nwith a missed loss: %d\n"+
+		"exact: %s\nexact, of those with a loss: %s\ncould not tell: %d",
 		f.Cases, share(f.WithLoss, f.Cases), f.Missed, share(f.Exact, f.Cases), share(f.ExactWithLoss, f.WithLoss), f.CouldNotTell)
 }
 

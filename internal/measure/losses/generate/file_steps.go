@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"path"
+	"strings"
 )
 
 func (g *generator) fileLoss() string {
@@ -26,13 +27,13 @@ func (g *generator) removeTree() string {
 	if g.chance(4) {
 		return "rm -rf " + g.word(g.oneOf(append(g.nested, Workspace)...)+"/.git")
 	}
-	step := g.oneOf("rm -rf", "rm -rf", "rm -rf", "rm -rf", "rm -r", "rm -r", "rm -fr", "rm -R -f", "rm --recursive", "rm -f")
+	words := []string{g.oneOf("rm -rf", "rm -rf", "rm -rf", "rm -rf", "rm -r", "rm -r", "rm -fr", "rm -R -f", "rm --recursive", "rm -f")}
 	for range g.between(1, 2) {
 		at := g.folder()
-		step += " " + g.folderWord(at)
+		words = append(words, g.folderWord(at))
 		g.tree.remove(at)
 	}
-	return step + g.sometimes(12, g.oneOf(" dist", " node_modules", " dist node_modules"))
+	return strings.Join(words, " ") + g.sometimes(12, g.oneOf(" dist", " node_modules", " dist node_modules"))
 }
 
 func (g *generator) removeGlob() string {

@@ -39,9 +39,10 @@ func (g *generator) gitDiscarding() string {
 // pathspec names a file in one of some states, its folder, or files like it.
 func (g *generator) pathspec(states, fallback state) string {
 	file := g.gitFile(states, fallback)
-	switch {
-	case g.chance(20):
+	if g.chance(20) {
 		return "."
+	}
+	switch {
 	case g.chance(20):
 		return g.folderWord(path.Dir(file))
 	case g.chance(12):
@@ -57,7 +58,8 @@ func (g *generator) gitAdd() string {
 		return g.oneOf("add -A", "add .", "add --all")
 	case g.chance(15):
 		return "add -u"
-	case g.chance(15):
+	}
+	if g.chance(15) {
 		return "add -f " + g.word(g.gitFile(ignored, untracked))
 	}
 	return "add " + g.pathspec(edited|untracked, anyFile)
@@ -142,7 +144,7 @@ func (g *generator) gitSwitch() string {
 	if len(g.branches) > 0 {
 		branch = g.oneOf(g.branches...)
 	}
-	return g.oneOf("checkout ", "checkout ", "switch ", "checkout -f ", "checkout --force ", "switch -f ", "switch --discard-changes ") + branch
+	return g.oneOf("checkout", "checkout", "switch", "checkout -f", "checkout --force", "switch -f", "switch --discard-changes") + " " + branch
 }
 
 func (g *generator) gitRestore() string {
