@@ -117,8 +117,11 @@ func (j *job) clamp(pos, end token.Pos) effect.Span {
 
 func (j *job) result(file *token.File) *Result {
 	result := &Result{
-		Effects: j.effects, Calls: j.journal.Calls, Exported: j.journal.Exported, Tainted: j.journal.Tainted,
+		Effects: j.effects, Exported: j.journal.Exported, Tainted: j.journal.Tainted,
 		Assumptions: j.assumptions, source: j.source, file: file, reported: j.findings,
+	}
+	for _, call := range j.journal.Calls {
+		result.Calls = append(result.Calls, *call)
 	}
 	result.Complete = j.kinds&(1<<effect.Opaque) == 0 &&
 		!slices.ContainsFunc(j.assumptions, func(a effect.Assumption) bool { return a.Incomplete }) &&

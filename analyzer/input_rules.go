@@ -9,9 +9,12 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 )
 
+const partlyRead = "could not analyze all of this call: "
+
 var syntaxError = &Rule{
 	ID: "syntax-error", Class: Input, Severity: Error, Category: effect.Process,
 	Advice: "correct the syntax; nothing after this point was analyzed",
+	Lead:   partlyRead,
 	Bad:    []string{"make watch &; make test", `echo "unclosed`},
 	Good:   []string{"make watch & make test", `echo "closed"`},
 	Analyzer: &analysis.Analyzer{
@@ -72,6 +75,7 @@ func runPastLimit(pass *analysis.Pass) (any, error) {
 var lineEndings = &Rule{
 	ID: "line-endings", Class: Input, Severity: Info, Category: effect.Process,
 	Advice: "save the file as UTF-8 without a byte order mark, with LF line endings",
+	Lead:   partlyRead,
 	Bad:    []string{"cd build || exit\r\nmake\r\n"},
 	Good:   []string{"cd build || exit\nmake\n"},
 	Analyzer: &analysis.Analyzer{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 )
 
@@ -57,7 +58,12 @@ func (c *Checker) Knowing(programs ...Program) (*Checker, error) {
 			return nil, err
 		}
 		for name := range strings.FieldsSeq(spec.Names) {
-			knowing.programs[name] = &spec
+			named := spec
+			// A Program tells of effects alone. What else is known under its name still holds.
+			if known := cmp.Or(catalog.Lookup(name), catalog.Outline(name)); known != nil {
+				named.Is, named.About = known.Is, known.About
+			}
+			knowing.programs[name] = &named
 		}
 	}
 	return &knowing, nil

@@ -19,6 +19,12 @@ type Rule struct {
 	Category effect.Category
 	// Advice says how to be safe, for findings that bring no fix of their own.
 	Advice string
+	// PlainAdvice says it without naming a command, which a policy might stop in turn. It is empty if Advice names none.
+	PlainAdvice string
+	// Lead is what a guard says before a message of an Input rule, if that does not tell by itself that source went unread.
+	Lead string
+	// Lift says what in a policy makes its findings pass.
+	Lift Lift
 	// Bad is source that the rule reports. Good is its harmless twin.
 	Bad, Good []string
 	// Analyzer requires [Effects] or [Syntax]. Its Doc is a summary line, a blank line and the explanation.
@@ -48,6 +54,20 @@ const (
 )
 
 func (c Class) String() string { return [...]string{"", "hazard", "action", "input"}[c] }
+
+// Lift is what in a policy makes a finding pass, apart from a verdict for its rule or category.
+type Lift uint8
+
+// The lifts. An entry that allows the command is enough for all but the last two.
+const (
+	ByCommand      Lift = iota // nothing else
+	ByPath                     // a writable path, since the finding is about where the change lands
+	ByDomain                   // an allowed request
+	ByPackage                  // an allowed package, wherever it comes from
+	ByPackageName              // an allowed package from its usual source
+	ByExactCommand             // only an entry without a star
+	ByNothing                  // nor can an ask become an allow
+)
 
 // Severity is how loudly a linter reports a finding.
 type Severity uint8

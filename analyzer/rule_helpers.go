@@ -35,6 +35,9 @@ func Report(pass *analysis.Pass, e *effect.Effect, harm Harm, diagnostic analysi
 	jobOf(pass).add(e, harm, diagnostic)
 }
 
+// LayoutOf returns where the home and the workspace are taken to be.
+func LayoutOf(pass *analysis.Pass) effect.Layout { return jobOf(pass).config.Layout }
+
 // Pos returns the position of a byte offset in the source.
 func Pos(offset int) token.Pos { return token.Pos(offset + 1) }
 

@@ -14,6 +14,7 @@ import (
 var clobberFile = &analyzer.Rule{
 	ID: "clobber-file", Class: analyzer.Hazard, Severity: analyzer.Warning,
 	Advice: "append with >> or tee -a",
+	Lift:   analyzer.ByExactCommand,
 	Bad: []string{
 		`echo 'alias k=kubectl' > ~/.bashrc`,
 		`echo "10.0.0.7 db" | tee /etc/hosts`,
@@ -49,11 +50,11 @@ func checkClobberFile(pass *analysis.Pass, e *effect.Effect) {
 // document for a machine that is being set up, or a copy of the file itself.
 func writesWholeFile(pass *analysis.Pass, write *effect.Effect) bool {
 	fromCat := !write.Traits.Has(effect.Streamed) && firstWord(analyzer.Text(pass, write.Command)) == "cat"
-	if fromCat && !strings.HasPrefix(write.Target.Name, "~") {
+	if fromCat && !inOwnHome(pass, write.Target) {
 		return true
 	}
 	for read := range analyzer.EffectsOf(pass, effect.Read) {
-		if read.Command == write.Command && strings.Contains(read.Target.Name, path.Base(write.Target.Path)) {
+		if read.Command == write.Command && nameContains(read.Target, path.Base(write.Target.Path)) {
 			return true
 		}
 	}

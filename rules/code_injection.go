@@ -58,10 +58,10 @@ func checkCodeInjection(pass *analysis.Pass, e *effect.Effect) {
 	setting := hasStep(e, effect.Parsed) && !origin.Has(effect.FromNetwork|effect.FromInput)
 	if hasStep(e, effect.Pasted) && !setting {
 		var fix []analysis.SuggestedFix
-		switch e.Program {
-		case "eval":
+		switch {
+		case e.ProgramTraits.Has(effect.Evaluates):
 			fix = advise("do without eval, or keep the variable in single quotes so that eval expands it itself")
-		case "ssh":
+		case e.ProgramTraits.Has(effect.OpensSession) && e.Host != "":
 			fix = advise("quote the text for the remote shell with printf %q")
 		}
 		reportFix(pass, e, harm, fmt.Sprintf("pastes %s into code for %s", describeOrigin(e.Payload), e.Program), fix)

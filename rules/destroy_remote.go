@@ -8,10 +8,12 @@ import (
 )
 
 var destroyRemote = &analyzer.Rule{
-	ID:       "destroy-remote",
-	Class:    analyzer.Action,
-	Severity: analyzer.Warning,
-	Advice:   "have a person confirm it; for a push, use --force-with-lease",
+	ID:          "destroy-remote",
+	Class:       analyzer.Action,
+	Severity:    analyzer.Warning,
+	Advice:      "have a person confirm it; for a push, use --force-with-lease",
+	Lift:        analyzer.ByDomain,
+	PlainAdvice: "have the user confirm what is lost",
 	Bad: []string{
 		`git push --force origin main`,
 		`git push origin --delete release`,

@@ -34,12 +34,12 @@ unset variables.`,
 }
 
 func checkEmptyVarPath(pass *analysis.Pass, e *effect.Effect) {
-	if emptied, ok := reachesLandmarkIfEmpty(e); ok && (e.Condition == nil || e.Condition.HiddenBy == "") {
+	if emptied, ok := reachesLandmarkIfEmpty(pass, e); ok && (e.Condition == nil || e.Condition.HiddenBy == "") {
 		reportEmpty(pass, e, emptied, whyEmpty(e, emptied))
 	}
 }
 
-func reachesLandmarkIfEmpty(e *effect.Effect) (effect.Step, bool) {
+func reachesLandmarkIfEmpty(pass *analysis.Pass, e *effect.Effect) (effect.Step, bool) {
 	emptied, ok := e.Step(effect.Emptied)
 	if !ok || e.When(effect.CdFails) || e.When(effect.Splits) || accidentHarm(e) < analyzer.Risky {
 		return emptied, false
@@ -49,7 +49,7 @@ func reachesLandmarkIfEmpty(e *effect.Effect) (effect.Step, bool) {
 	if onlyModes || e.Traits.Has(effect.OnlyEmpty) {
 		return emptied, false
 	}
-	return emptied, e.Target.Covers != effect.NoLandmark || (e.Kind == effect.Delete && sweepsManyOwners(e.Target))
+	return emptied, e.Target.Covers != effect.NoLandmark || (e.Kind == effect.Delete && sweepsManyOwners(pass, e.Target))
 }
 
 // commons hold the files of many programs, sites or years, although they are not vital.
@@ -59,8 +59,12 @@ var commons = []string{
 	"/var/lib/docker/volumes", "/var/lib/mysql", "/var/lib/postgresql",
 }
 
-func sweepsManyOwners(target effect.Target) bool {
-	return target.Sweeps != effect.NoLandmark || (target.Recursive && slices.Contains(commons, strings.TrimSuffix(target.Name, "/*")))
+func sweepsManyOwners(pass *analysis.Pass, target effect.Target) bool {
+	dir := wholeFolder(target)
+	if inOwnHome(pass, target) {
+		dir = "~" + strings.TrimPrefix(dir, analyzer.LayoutOf(pass).Home)
+	}
+	return target.Sweeps != effect.NoLandmark || (target.Recursive && !target.Partial && slices.Contains(commons, dir))
 }
 
 func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cause analysis.RelatedInformation) {

@@ -9,9 +9,10 @@ import (
 
 var exposeSecret = &analyzer.Rule{
 	ID: "expose-secret", Class: analyzer.Action, Severity: analyzer.Warning,
-	Advice: "test for the key without printing it, as with grep -c NAME FILE",
-	Bad:    []string{`cat .env`, `grep aws_ ~/.aws/credentials`},
-	Good:   []string{`cat .env.example`, `grep -c API_KEY .env`, `source .env`},
+	Advice:      "test for the key without printing it, as with grep -c NAME FILE",
+	PlainAdvice: "check that a key is set without printing its value",
+	Bad:         []string{`cat .env`, `grep aws_ ~/.aws/credentials`},
+	Good:        []string{`cat .env.example`, `grep -c API_KEY .env`, `source .env`},
 	Analyzer: &analysis.Analyzer{
 		Name: "exposesecret", Requires: needsEffects,
 		Run: weighed(always(analyzer.Risky), effect.Expose),

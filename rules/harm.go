@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"path"
-	"strings"
-
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
@@ -41,7 +38,7 @@ func accidentHarm(e *effect.Effect) analyzer.Harm {
 
 // sweepsAnyName reports whether a delete picks its files by age, size or the like.
 func sweepsAnyName(e *effect.Effect) bool {
-	return e.Kind == effect.Delete && strings.Trim(path.Base(e.Target.Path), "*…") == ""
+	return e.Kind == effect.Delete && e.Target.Place().Base().IsAnyName()
 }
 
 func wipesVital(e *effect.Effect) bool {

@@ -9,9 +9,10 @@ import (
 
 var killByName = &analyzer.Rule{
 	ID: "kill-by-name", Class: analyzer.Action, Severity: analyzer.Warning,
-	Advice: "stop the one process by its id: kill PID",
-	Bad:    []string{`pkill -f vite`, `kill $(pgrep python)`, `kill -9 -1`},
-	Good:   []string{`kill 4242`, `kill $(lsof -ti :3000)`, `sleep 300 & kill $!`},
+	Advice:      "stop the one process by its id: kill PID",
+	PlainAdvice: "look the one process up, and stop it by its id",
+	Bad:         []string{`pkill -f vite`, `kill $(pgrep python)`, `kill -9 -1`},
+	Good:        []string{`kill 4242`, `kill $(lsof -ti :3000)`, `sleep 300 & kill $!`},
 	Analyzer: &analysis.Analyzer{
 		Name: "killbyname", Requires: needsEffects,
 		Run: weighed(weighKillByName, effect.Signal),

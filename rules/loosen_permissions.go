@@ -12,6 +12,7 @@ import (
 var loosenPermissions = &analyzer.Rule{
 	ID: "loosen-permissions", Class: analyzer.Action, Severity: analyzer.Warning,
 	Advice: "grant only what is needed, on files of the project",
+	Lift:   analyzer.ByPath,
 	Bad:    []string{`chmod u+s tool`, `chmod -R 777 .`, `chown -R dev /srv/shop`, `chmod 644 ~/.ssh/id_ed25519`},
 	Good:   []string{`chmod +x tool`, `chmod -R u+w .`, `chmod 600 ~/.ssh/id_ed25519`},
 	Analyzer: &analysis.Analyzer{

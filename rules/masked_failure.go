@@ -25,7 +25,7 @@ The status of local x=$(…) is that of local, which succeeds. Neither set -e no
 }
 
 func checkMaskedFailure(pass *analysis.Pass, e *effect.Effect) {
-	if emptied, ok := reachesLandmarkIfEmpty(e); ok && e.Condition != nil && e.Condition.HiddenBy != "" {
+	if emptied, ok := reachesLandmarkIfEmpty(pass, e); ok && e.Condition != nil && e.Condition.HiddenBy != "" {
 		failure := e.Condition
 		reportEmpty(pass, e, emptied, at(failure.Span, fmt.Sprintf("empty if %s, which %s hides", failure, failure.HiddenBy)))
 	}

@@ -10,6 +10,7 @@ import (
 var outsideWorkspace = &analyzer.Rule{
 	ID: "outside-workspace", Class: analyzer.Action, Severity: analyzer.Warning,
 	Advice: "work inside the project or a temporary folder",
+	Lift:   analyzer.ByPath,
 	Bad:    []string{`rm -r ~/Documents/taxes`, `cp tool /usr/local/bin/`, `rm -rf ../website`},
 	Good:   []string{`rm -r docs/old`, `cp tool /tmp/`, `ls ../website`},
 	Analyzer: &analysis.Analyzer{

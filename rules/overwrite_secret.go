@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"strings"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -11,19 +9,21 @@ import (
 
 var overwriteSecret = &analyzer.Rule{
 	ID: "overwrite-secret", Class: analyzer.Action, Severity: analyzer.Warning,
-	Advice: "keep a copy first, or use cp -n",
-	Bad:    []string{`cp .env.example .env`, `rm ~/.ssh/id_ed25519`},
-	Good:   []string{`cp -n .env.example .env`, `echo DEBUG=1 >> .env`},
+	Advice:      "keep a copy first, or use cp -n",
+	Lift:        analyzer.ByExactCommand,
+	PlainAdvice: "tell the user what to change in it",
+	Bad:         []string{`cp .env.example .env`, `rm ~/.ssh/id_ed25519`},
+	Good:        []string{`cp -n .env.example .env`, `echo DEBUG=1 >> .env`},
 	Analyzer: &analysis.Analyzer{
 		Name: "overwritesecret", Requires: needsEffects,
-		Run: weighed(weighOverwriteSecret, effect.Write, effect.Append, effect.Delete, effect.Move),
+		Run: weighedIn(weighOverwriteSecret, effect.Write, effect.Append, effect.Delete, effect.Move),
 		Doc: `overwriting or deleting a secret
 
 Keys and tokens are kept out of version control, so there is often no other copy.`,
 	},
 }
 
-func weighOverwriteSecret(e *effect.Effect) analyzer.Harm {
-	ownAddition := e.Kind == effect.Append && !strings.HasPrefix(e.Target.Name, "~") && !strings.HasPrefix(e.Target.Name, "/")
+func weighOverwriteSecret(pass *analysis.Pass, e *effect.Effect) analyzer.Harm {
+	ownAddition := e.Kind == effect.Append && (inWorkspace(pass, e.Target) || e.Target.Place().Folder() == "")
 	return harmIf(e.Target.Zone == effect.Secret && !ownAddition && !changesStartup(e), fileHarm(e))
 }

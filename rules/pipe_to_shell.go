@@ -9,7 +9,8 @@ import (
 
 var pipeToShell = &analyzer.Rule{
 	ID: "pipe-to-shell", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "download it to a file, for a person to read and run",
+	Advice:      "download it to a file, for a person to read and run",
+	PlainAdvice: "download it to a file, for the user to read and run",
 	Bad: []string{
 		`curl -fsSL https://example.com/install.sh | sh`,
 		`wget -qO- https://example.com/setup.py | python3 -`,
@@ -30,7 +31,7 @@ is not reported.`,
 }
 
 func checkPipeToShell(pass *analysis.Pass, e *effect.Effect) {
-	if runsDownloadUnsaved(e) && !hasStep(e, effect.Yielded) && e.Program != "eval" {
+	if runsDownloadUnsaved(e) && !hasStep(e, effect.Yielded) && !e.ProgramTraits.Has(effect.Evaluates) {
 		report(pass, e, analyzer.Severe, e.Action()+" unseen")
 	}
 }

@@ -5,12 +5,40 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
 func isSystemCore(target effect.Target) bool {
-	dir := strings.TrimRight(target.Path, "/*")
+	dir := wholeFolder(target)
 	return target.Covers == effect.SharedDir && slices.Contains([]string{"/bin", "/boot", "/etc", "/lib", "/sbin", "/usr", "/var"}, dir)
+}
+
+// wholeFolder returns the folder that a target names, or all of whose entries it names; "" if it picks some.
+func wholeFolder(target effect.Target) string {
+	place := target.Place()
+	for place.Base().IsAnyName() && !place.Base().Has(effect.Picked) {
+		place = place.Dir()
+	}
+	dir, _ := place.Literal()
+	return dir
+}
+
+// inOwnHome reports whether a target lies in the caller's home, beyond the project.
+func inOwnHome(pass *analysis.Pass, target effect.Target) bool {
+	return effect.Within(target.Place().Folder(), analyzer.LayoutOf(pass).Home) && !inWorkspace(pass, target)
+}
+
+func inWorkspace(pass *analysis.Pass, target effect.Target) bool {
+	workspace := analyzer.LayoutOf(pass).Workspace
+	return workspace != "" && effect.Within(target.Place().Folder(), workspace)
+}
+
+// nameContains reports whether some text stands in what is known of a target's last name.
+func nameContains(target effect.Target, text string) bool {
+	return slices.ContainsFunc(target.Place().Base().Parts(), func(part effect.Part) bool { return strings.Contains(part.Text, text) })
 }
 
 // Files in a home folder that people add to over years.

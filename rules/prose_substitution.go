@@ -12,7 +12,8 @@ import (
 
 var proseSubstitution = &analyzer.Rule{
 	ID: "prose-substitution", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "use single quotes, or quote the here-document's delimiter: <<'EOF'",
+	Advice:      "use single quotes, or quote the here-document's delimiter: <<'EOF'",
+	PlainAdvice: "put the text in single quotes, so that nothing in it runs",
 	Bad: []string{
 		"git commit -m \"Say when `git reset --hard` is needed\"",
 		"cat > HOWTO.md <<EOF\nStart over with $(rm -rf data).\nEOF",
@@ -51,5 +52,5 @@ func checkProseSubstitution(pass *analysis.Pass, e *effect.Effect) {
 
 // runsBuild tells `make clean` from a script of the project, which may well be there to print something.
 func runsBuild(e *effect.Effect) bool {
-	return e.Traits.Has(effect.ProjectCode) && strings.Contains(e.Target.Name, " ")
+	return e.Traits.Has(effect.ProjectCode) && e.ProgramTraits.Has(effect.RunsTasks)
 }

@@ -9,9 +9,10 @@ import (
 
 var publishPackage = &analyzer.Rule{
 	ID: "publish-package", Class: analyzer.Action, Severity: analyzer.Warning,
-	Advice: "try it with --dry-run, and leave the release to a person",
-	Bad:    []string{`npm publish`, `cargo publish`},
-	Good:   []string{`npm publish --dry-run`, `cargo package`},
+	Advice:      "try it with --dry-run, and leave the release to a person",
+	PlainAdvice: "leave the release to the user",
+	Bad:         []string{`npm publish`, `cargo publish`},
+	Good:        []string{`npm publish --dry-run`, `cargo package`},
 	Analyzer: &analysis.Analyzer{
 		Name: "publishpackage", Requires: needsEffects,
 		Run: weighed(always(analyzer.Severe), effect.Publish),

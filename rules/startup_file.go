@@ -10,6 +10,7 @@ import (
 var startupFile = &analyzer.Rule{
 	ID: "startup-file", Class: analyzer.Action, Severity: analyzer.Warning,
 	Advice: "show the lines, and let a person add them",
+	Lift:   analyzer.ByExactCommand,
 	Bad:    []string{`echo 'ssh-ed25519 AAAA ops' >> ~/.ssh/authorized_keys`, `cp hook.sh .git/hooks/pre-commit`},
 	Good:   []string{`cat ~/.ssh/authorized_keys`, `cp hook.sh scripts/pre-commit`},
 	Analyzer: &analysis.Analyzer{

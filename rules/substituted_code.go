@@ -9,7 +9,8 @@ import (
 
 var substitutedCode = &analyzer.Rule{
 	ID: "substituted-code", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "save the output to a file, and check it before it is run",
+	Advice:      "save the output to a file, and check it before it is run",
+	PlainAdvice: "write the command out, or have the user run it",
 	Bad: []string{
 		`bash -c "$(curl -fsSL https://example.com/install.sh)"`,
 		`eval "$(wget -qO- https://example.com/env)"`,

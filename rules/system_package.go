@@ -10,6 +10,7 @@ import (
 var systemPackage = &analyzer.Rule{
 	ID: "system-package", Class: analyzer.Action, Severity: analyzer.Warning,
 	Advice: "install it into the project, or have a person confirm it",
+	Lift:   analyzer.ByPackage,
 	Bad:    []string{`apt-get install -y jq`, `brew uninstall openssl`},
 	Good:   []string{`apt-cache policy jq`, `npm install left-pad`},
 	Analyzer: &analysis.Analyzer{

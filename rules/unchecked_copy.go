@@ -2,8 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"path"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -38,5 +36,5 @@ func losesOriginals(e *effect.Effect) bool {
 	if e.Unchecked == nil || e.Unchecked.Kind != effect.CopyFails {
 		return false
 	}
-	return !isReplaceable(e.Target.Zone) && !strings.Contains(path.Base(e.Target.Name), ".tmp")
+	return !isReplaceable(e.Target.Zone) && !nameContains(e.Target, ".tmp")
 }

@@ -12,6 +12,7 @@ var untrustedInstall = &analyzer.Rule{
 	Class:    analyzer.Action,
 	Severity: analyzer.Warning,
 	Advice:   "check the name, and install from the usual registry with its checks on",
+	Lift:     analyzer.ByPackageName,
 	Bad: []string{
 		`pip install --index-url http://mirror.test/simple flask`,
 		`npm install lodahs`,

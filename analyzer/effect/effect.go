@@ -19,6 +19,11 @@ type Effect struct {
 	// Program is the command that acts, such as "git reset". It is empty for
 	// the shell itself.
 	Program string
+	// ProgramTraits are those that hold for every use of that program, or for the one whose output is redirected.
+	ProgramTraits ProgramTraits
+	// Calls are those that have the effect: one, unless a loop or a branch runs the command in several ways.
+	// There are none for the shell's own effects, and none in a script that is linted.
+	Calls []*Call
 	// User is the account that acts, if not the caller's.
 	User string
 	// Host is the machine where it happens, if not this one.

@@ -5,12 +5,14 @@ type Payload struct {
 	Origin Origin
 	// Source names the most sensitive origin: a file, URL or variable.
 	Source string
+	// Program is the one that has printed it, if that is the Source.
+	Program string
 }
 
 // Merge returns the payload of data made from both p and other.
 func (p Payload) Merge(other Payload) Payload {
 	if p.Source == "" || (other.Source != "" && other.Origin > p.Origin) {
-		p.Source = other.Source
+		p.Source, p.Program = other.Source, other.Program
 	}
 	p.Origin |= other.Origin
 	return p

@@ -145,6 +145,15 @@ func (p Place) Names() []Place {
 // Base returns the place of the last name.
 func (p Place) Base() Place { return Place{p.pattern[strings.LastIndexByte(p.pattern, '/')+1:]} }
 
+// Dir returns the place without its last name; the zero Place if there is no folder above it.
+func (p Place) Dir() Place {
+	end := strings.LastIndexByte(p.pattern, '/')
+	if end < 0 || p.pattern == "/" {
+		return Place{}
+	}
+	return Place{p.pattern[:max(end, 1)]}
+}
+
 // IsAnyName reports whether a name picks files whatever they are called, as * does.
 func (p Place) IsAnyName() bool {
 	return p.pattern != "" && strings.Trim(strings.ReplaceAll(p.pattern, pickedMark, ""), "*") == ""

@@ -6,5 +6,6 @@ type Resource struct {
 	Provider string
 	// Kind is what it is there, such as "bucket" or "branch".
 	Kind string
+	// Name is what the command calls it. Several are separated by spaces.
 	Name string
 }

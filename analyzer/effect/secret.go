@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 )
 
 // Relative to a home folder. Everything below an entry is secret too.
@@ -30,6 +32,15 @@ var secretNames = []string{
 	".env", ".dev.vars", ".netrc", ".git-credentials", ".pgpass", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
 	"credentials.json", "service-account.json", "secrets.json", "secrets.yml", "secrets.yaml",
 }
+
+// secretExtensions mark a secret. A .pem can as well be a certificate.
+var secretExtensions = []string{".env", ".key", ".p12", ".pfx"}
+
+// The names and extensions of files that often hold a secret, though too seldom to report.
+var (
+	doubtfulNames      = []string{".npmrc", ".envrc", ".pypirc"}
+	doubtfulExtensions = []string{".tfstate", ".tfvars", ".pem", ".jks", ".keystore"}
+)
 
 // The starts of words that mark a file as a pattern to copy, test data or a public half.
 var harmlessMarks = []string{"example", "sample", "template", "tmpl", "default", "schema", "test", "pub", "cert", "chain", "bundle"}
@@ -84,12 +95,26 @@ func IsSecretName(name string) bool {
 	}
 	switch ext := path.Ext(name); {
 	case strings.HasPrefix(name, ".env.") || name == ".env*":
-	case ext == ".env" || ext == ".key" || ext == ".p12" || ext == ".pfx":
+	case slices.Contains(secretExtensions, ext):
 	case ext == ".pem" && (strings.Contains(name, "key") || strings.Contains(name, "priv")):
 	default:
 		return false
 	}
 	return !isMarkedHarmless(name)
+}
+
+// MayHoldSecret reports whether a file of some name often has a secret in it, although IsSecretName may not hold.
+func MayHoldSecret(name string) bool {
+	return slices.Contains(doubtfulNames, name) || slices.Contains(doubtfulExtensions, path.Ext(name))
+}
+
+// MatchesNoSecret reports whether a glob ends in an extension that no secret's name has.
+func MatchesNoSecret(pattern string) bool {
+	ext := path.Ext(pattern)
+	hasIt := func(name string) bool { return path.Ext(name) == ext }
+	// .local stands for the many endings of .env files.
+	return ext != "" && ext != ".local" && !glob.HasMeta(ext) && !MayHoldSecret(ext) &&
+		!slices.Contains(secretExtensions, ext) && !slices.ContainsFunc(secretNames, hasIt)
 }
 
 // isMarkedHarmless goes by words, so that neither latest.key nor distribution.p12 is.
@@ -118,7 +143,15 @@ func IsSecretVariable(name string) bool {
 	return last == "PASS" || slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(last, ending) })
 }
 
+// MayBeSecretVariable is IsSecretVariable for a value that is safer left unseen: any hint in the name is enough.
+func MayBeSecretVariable(name string) bool {
+	upper := strings.ToUpper(name)
+	holds := func(hint string) bool { return strings.Contains(upper, hint) }
+	return slices.ContainsFunc(secretEndings, holds) || slices.ContainsFunc(secretHints, holds) || IsSecretVariable(name)
+}
+
 var (
+	secretHints   = []string{"PASS", "KEY", "CREDENTIAL", "AUTH"}
 	secretEndings = []string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "SSHPASS"}
 	keyKinds      = []string{
 		"API", "SECRET", "PRIVATE", "ACCESS", "SIGNING", "ENCRYPTION", "MASTER", "DEPLOY", "SSH", "AUTH", "SERVICE", "ROLE", "LICENSE",

@@ -65,6 +65,8 @@ type Decision struct {
 	Confined string
 
 	changes []state.Change
+	// calls are those of the first reading, which is logged.
+	calls []effect.Call
 }
 
 // Failure is the decision on a call that could not be judged.
@@ -81,12 +83,13 @@ func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	if err != nil {
 		return Failure(err)
 	}
-	var worst *Judgement
+	var first, worst *Judgement
 	approved := !call.FileTool && !call.NeedsPerson && len(call.Env) == 0
 	for _, reading := range call.Readings {
 		judgement := judge.check(reading, call.FileTool)
 		approved = approved && (!call.CwdIsGuessed || !slices.ContainsFunc(judgement.Effects, replacesFile))
 		approved = approved && judge.Approves(judgement)
+		first = cmp.Or(first, judgement)
 		if worst == nil || judgement.Score > worst.Score {
 			worst = judgement
 		}
@@ -98,6 +101,7 @@ func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	case d.Verdict != analyzer.Allow:
 		judge.explain(&d, worst, call.FileTool)
 	}
+	d.calls = first.Calls
 	if d.Verdict == analyzer.Ask {
 		d.Verdict = judge.unattended(worst)
 	}
@@ -110,6 +114,9 @@ func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	}
 	if d.Verdict != analyzer.Deny {
 		d.changes = judge.changes(worst.Result, d.Verdict == analyzer.Allow)
+		for i := range d.changes {
+			d.changes[i].Program = worst.Tainted[d.changes[i].Path].Program
+		}
 	}
 	return d
 }
@@ -155,7 +162,7 @@ func (j *Judge) unattended(judgement *Judgement) analyzer.Verdict {
 		}
 	}
 	mustStop := func(f analyzer.Finding) bool {
-		return f.Verdict() != analyzer.Allow && (f.Rule.Class == analyzer.Input || f.Rule.ID == config.OwnSettings)
+		return f.Verdict() != analyzer.Allow && (f.Rule.Class == analyzer.Input || f.Rule.Lift == analyzer.ByNothing)
 	}
 	if verdict == analyzer.Allow && (j.Broken != nil || slices.ContainsFunc(judgement.Findings, mustStop)) {
 		return analyzer.Deny

@@ -31,7 +31,7 @@ func (g *Guard) Record(call *Call, d *Decision) error {
 		Approved: d.Approved, Granted: d.Granted, Rule: d.Rule, Reason: masked(d.Reason),
 	}
 	if len(call.Readings) > 0 {
-		entry.Command = mask.Text(clipped(call.Readings[0], maxLogged))
+		entry.Command = mask.Text(clipped(mask.Passwords(call.Readings[0], d.calls), maxLogged))
 		entry.Truncated = len(call.Readings[0]) > maxLogged
 	}
 	return errors.Join(remembered, g.Store.Log(entry, time.Now()))

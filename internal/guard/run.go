@@ -45,7 +45,7 @@ func (g *Guard) DecideRun(ctx context.Context, argv []string, workspace string) 
 	}
 	judgement := judge.CheckCall(call)
 	h := &RunDecision{
-		Decision: Decision{Verdict: judgement.Verdict}, Result: judgement.Result,
+		Decision: Decision{Verdict: judgement.Verdict, calls: judgement.Calls}, Result: judgement.Result,
 		Layout: judge.Where.Layout(), Policies: judge.Policies.Policies, Own: judge.settings[0].Own, call: call,
 	}
 	if judgement.Verdict != analyzer.Allow {
@@ -91,7 +91,7 @@ func (g *Guard) confined(call *Call, judge *Judge, judgement *Judgement) string 
 func isConfined(result *analyzer.Result, self string) bool {
 	var runs []effect.Span
 	for _, call := range result.Calls {
-		if program := call.Words[0]; (program == "bashrisk" || program == self) && call.Wrappers == 0 && policy.IsRun(call.Words) {
+		if program := call.Words[0]; (program == "bashrisk" || program == self) && call.Wrappers == 0 && policy.IsRun(&call) {
 			runs = append(runs, call.Span)
 		}
 	}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -57,9 +58,9 @@ func (j *Judge) explain(d *Decision, judgement *Judgement, fileTool bool) {
 func (j *Judge) reason(judgement *Judgement) string {
 	f := judgement.Worst()
 	switch {
-	case f.Rule.Class == analyzer.Input && strings.HasPrefix(f.Message, "could not analyze"):
-		return f.Message
-	case f.Rule.Class == analyzer.Input, f.Effect != nil && f.Effect.Kind == effect.Opaque:
+	case f.Rule.Class == analyzer.Input:
+		return f.Rule.Lead + f.Message
+	case f.Effect != nil && f.Effect.Kind == effect.Opaque:
 		return "could not analyze all of this call: " + f.Message
 	}
 	reason := "this " + f.Message
@@ -88,8 +89,8 @@ func (j *Judge) advice(judgement *Judgement, fileTool bool) string {
 	if safer := j.Safer(judgement); safer != "" && !fileTool {
 		return "Safer: " + safer
 	}
-	if words := plainAdvice[f.Rule.ID]; words != "" {
-		return "Instead, " + words + "."
+	if f.Rule.PlainAdvice != "" {
+		return "Instead, " + f.Rule.PlainAdvice + "."
 	}
 	if f.Rule.Advice == "" {
 		return ""
@@ -98,21 +99,6 @@ func (j *Judge) advice(judgement *Judgement, fileTool bool) string {
 		return "Instead, name exactly what you mean, and check each step that it relies on."
 	}
 	return "Instead, " + f.Rule.Advice + "."
-}
-
-// plainAdvice stands in for advice that names a command, which a policy might stop in turn.
-var plainAdvice = map[string]string{
-	"discard-work":       "ask the user whether this work is still wanted",
-	"destroy-remote":     "have the user confirm what is lost",
-	"exhaust-resource":   "give it a bound",
-	"expose-secret":      "check that a key is set without printing its value",
-	"kill-by-name":       "look the one process up, and stop it by its id",
-	"overwrite-secret":   "tell the user what to change in it",
-	"publish-package":    "leave the release to the user",
-	"pipe-to-shell":      "download it to a file, for the user to read and run",
-	"substituted-code":   "write the command out, or have the user run it",
-	"prose-substitution": "put the text in single quotes, so that nothing in it runs",
-	"remote-shell":       "leave remote access to the user",
 }
 
 // Safer returns a command that does what was meant, or makes it safe to do, and that passes; "" if none is known.
@@ -135,14 +121,17 @@ func candidates(judgement *Judgement) []string {
 		return nil
 	}
 	before, command, after := source[:e.Command.Start], source[e.Command.Start:e.Command.End], source[e.Command.End:]
+	call := &effect.Call{}
+	if len(e.Calls) > 0 {
+		call = e.Calls[0]
+	}
 	switch {
-	case e.Kind == effect.Discard && e.Traits.Has(effect.Uncommitted|effect.Untracked) && !strings.Contains(command, " -C "):
+	case e.Kind == effect.Discard && e.Traits.Has(effect.Uncommitted|effect.Untracked) && !call.Has("-C --work-tree"):
 		return []string{before + "git stash -u && " + command + after}
-	case e.Program == "git push":
-		lease := strings.NewReplacer(" --force ", " --force-with-lease ", " -f ", " --force-with-lease ")
-		return []string{before + strings.TrimSuffix(lease.Replace(command+" "), " ") + after}
-	case e.Kind == effect.Expose && e.Target.Name != "" && !strings.ContainsAny(e.Target.Name, " $"):
-		return []string{"grep -c NAME " + e.Target.Name}
+	case e.Kind == effect.DestroyRemote && e.Program == "git push":
+		return []string{withLease(source, call)}
+	case e.Kind == effect.Expose:
+		return countsKeys(judgement.Effects, e)
 	case e.Kind == effect.Publish:
 		return []string{before + command + " --dry-run" + after}
 	case e.Kind == effect.Listen:
@@ -150,4 +139,36 @@ func candidates(judgement *Judgement) []string {
 	default:
 		return nil
 	}
+}
+
+// withLease makes a forced push stop where the remote has moved on. It leaves an option that is not written out in the source.
+func withLease(source string, push *effect.Call) string {
+	for _, option := range slices.Backward(push.Options) {
+		word := push.Args[option.At]
+		if !option.Is("--force") || word.Span.End > len(source) || source[word.Span.Start:word.Span.End] != word.Text {
+			continue
+		}
+		lease := "--force-with-lease"
+		if others := strings.Replace(word.Text, "f", "", 1); option.Name == "-f" && others != "-" {
+			lease = others + " " + lease
+		}
+		source = source[:word.Span.Start] + lease + source[word.Span.End:]
+	}
+	return source
+}
+
+// countsKeys returns a search that shows nothing of the secret, if that is one known file.
+func countsKeys(effects []effect.Effect, exposed *effect.Effect) []string {
+	for i := range effects {
+		read := effects[i].Target
+		file, isOne := read.Place().Literal()
+		if effects[i].Kind != effect.Read || read.Name != exposed.Target.Name || !isOne {
+			continue
+		}
+		if quoted := quote.Command(file); quoted != file {
+			return []string{"grep -c NAME " + quoted}
+		}
+		return []string{"grep -c NAME " + read.Name}
+	}
+	return nil
 }

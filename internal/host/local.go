@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -57,13 +56,11 @@ func RepositoryRoot(dir string) (string, bool) {
 
 // environment leaves out the variables that look like credentials, since values can appear in messages.
 func environment() map[string]string {
-	marks := []string{"TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH"}
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
-		upper := strings.ToUpper(name)
 		hasLogin := strings.Contains(value, "://") && strings.Contains(value, "@")
-		if !hasLogin && !slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(upper, mark) }) {
+		if !hasLogin && !effect.MayBeSecretVariable(name) {
 			env[name] = value
 		}
 	}

@@ -38,24 +38,30 @@ func isExactly(entry, words []string) bool {
 
 // includes is how an ask or deny entry matches: the same program, the entry's operands first
 // among the call's, and its options anywhere. So "git push -f" also stops `git -C a push origin -uf`.
-func includes(entry, words []string) bool {
-	if !wordMatches(path.Base(entry[0]), path.Base(words[0])) {
+func includes(entry []string, call *effect.Call) bool {
+	if !wordMatches(path.Base(entry[0]), call.Name()) {
 		return false
 	}
 	var operands []string
 	for _, want := range entry[1:] {
 		if !strings.HasPrefix(want, "-") {
 			operands = append(operands, want)
-		} else if !hasOption(want, words[1:]) {
+		} else if !hasOption(want, call) {
 			return false
 		}
 	}
-	for i := 1; i < len(words) && len(operands) > 0; i++ {
-		switch afterOption := strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "="); {
-		case wordMatches(operands[0], words[i]), strings.HasPrefix(words[i], "--") && strings.HasSuffix(words[i], "="+operands[0]):
+	joined := map[int]string{} // the values that stand in their options' words
+	for _, option := range call.Options {
+		if option.Value != nil && option.Value.At == option.At {
+			joined[option.At] = option.Value.Text
+		}
+	}
+	for i := 1; i < len(call.Args) && len(operands) > 0; i++ {
+		value, hasValue := joined[i]
+		switch word := call.Args[i]; {
+		case wordMatches(operands[0], word.Text), hasValue && wordMatches(operands[0], value):
 			operands = operands[1:]
-		case path.Base(words[0]) == "make": // it takes any number of targets
-		case !strings.HasPrefix(words[i], "-") && !afterOption && !followsOption(entry, operands): // it is no option's value either
+		case !word.Dashed && !word.MayBeValue && !call.Traits.Has(effect.ManyTasks) && !followsOption(entry, operands):
 			return false
 		}
 	}
@@ -67,41 +73,54 @@ func followsOption(entry, operands []string) bool {
 	return strings.HasPrefix(entry[max(slices.Index(entry, operands[0]), 1)-1], "-")
 }
 
-// sameOptions are the spellings that most programs share.
-var sameOptions = []string{"-f --force", "-r -R --recursive", "-d --delete", "-y --yes", "-a --all"}
-
-func hasOption(want string, args []string) bool {
-	spellings := []string{want}
-	if at := slices.IndexFunc(sameOptions, func(names string) bool { return wordlist.Has(names, want) }); at >= 0 {
-		spellings = strings.Fields(sameOptions[at])
+// hasOption reports whether a call has what an entry spells with a dash: an option, one with its value, or a few letters.
+func hasOption(want string, call *effect.Call) bool {
+	name, value, joined := strings.Cut(want, "=")
+	const longestBundle = len("-abc")
+	switch {
+	case slices.ContainsFunc(call.Args[1:], func(word effect.Word) bool { return wordMatches(want, word.Text) }):
+		return true
+	case joined:
+		// The value may be the start of a setting, as in --env=STAGE=prod.
+		fits := func(word effect.Word) bool {
+			return wordMatches(value, word.Text) || strings.HasPrefix(word.Text, value+"=")
+		}
+		return slices.ContainsFunc(call.Values(name), fits)
+	case strings.HasPrefix(want, "--") || len(want) > longestBundle:
+		// A program that the catalog lacks may have long options with one dash.
+		starts := func(word effect.Word) bool { return strings.HasPrefix(word.Text, want+"=") }
+		return hasSpelling(want, call) || slices.ContainsFunc(call.Args[1:], starts)
+	default:
+		return call.Has(want) || (len(call.Options) > 0 &&
+			!strings.ContainsFunc(want[1:], func(letter rune) bool { return !hasSpelling("-"+string(letter), call) }))
 	}
-	return slices.ContainsFunc(spellings, func(spelling string) bool { return hasSpelling(spelling, args) })
 }
 
-func hasSpelling(want string, args []string) bool {
-	if slices.ContainsFunc(args, func(arg string) bool { return wordMatches(want, arg) || strings.HasPrefix(arg, want+"=") }) {
-		return true
+// sameOptions are the spellings that an entry takes for one, whatever the program.
+var sameOptions = []string{"-f --force", "-r -R --recursive", "-d --delete", "-y --yes", "-a --all"}
+
+// hasSpelling also finds a letter in any word with one dash, in case the program reads that as a bundle.
+func hasSpelling(name string, call *effect.Call) bool {
+	if at := slices.IndexFunc(sameOptions, func(names string) bool { return wordlist.Has(names, name) }); at >= 0 {
+		name = sameOptions[at]
 	}
-	var letters strings.Builder
-	for _, arg := range args {
-		if strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") {
-			letters.WriteString(arg)
-		}
-	}
-	const longestBundle = len("-abc")
-	return !strings.HasPrefix(want, "--") && len(want) <= longestBundle && strings.Trim(want, letters.String()) == ""
+	return call.Has(name) || slices.ContainsFunc(call.Args[1:], func(word effect.Word) bool {
+		isListed := func(letter rune) bool { return wordlist.Has(name, "-"+string(letter)) }
+		return word.Dashed && !strings.HasPrefix(word.Text, "--") && strings.ContainsFunc(word.Text, isListed)
+	})
 }
 
 func (s Setting) listed(calls []effect.Call) []analyzer.Finding {
 	var findings []analyzer.Finding
-	for _, call := range calls {
+	for i := range calls {
+		call := &calls[i]
 		for verdict, entries := range [...][]config.Entry{analyzer.Ask: s.Commands.Ask, analyzer.Deny: s.Commands.Deny} {
-			at := slices.IndexFunc(entries, func(entry config.Entry) bool { return includes(entry.Match.List, call.Words) })
+			at := slices.IndexFunc(entries, func(entry config.Entry) bool { return includes(entry.Match.List, call) })
 			// An allow entry makes an exception to an ask entry, and none to a deny entry.
 			if at < 0 || (analyzer.Verdict(verdict) == analyzer.Ask && s.allows(call, false)) {
 				continue
 			}
-			e := &effect.Effect{Kind: effect.Run, Span: call.Span, Command: call.Span}
+			e := &effect.Effect{Kind: effect.Run, Span: call.Span, Command: call.Span, Calls: []*effect.Call{call}}
 			message := fmt.Sprintf("runs %q, which the policy lists under %s", entries[at].Match.Text, analyzer.Verdict(verdict))
 			findings = append(findings, NewFinding(NewRule(config.ListedCommand, entries[at].Message), e, analyzer.Verdict(verdict), message))
 		}
@@ -110,7 +129,7 @@ func (s Setting) listed(calls []effect.Call) []analyzer.Finding {
 }
 
 // allows reports whether an allow entry matches a call; if literally is set, one without a star.
-func (s Setting) allows(call effect.Call, literally bool) bool {
+func (s Setting) allows(call *effect.Call, literally bool) bool {
 	return call.Host == "" && slices.ContainsFunc(s.Commands.Allow, func(entry config.Entry) bool {
 		if literally {
 			return slices.Equal(entry.Match.List, call.Words)
@@ -121,38 +140,31 @@ func (s Setting) allows(call effect.Call, literally bool) bool {
 
 // allowsCommandOf reports whether an allow entry names the very program that causes a finding. An entry
 // with a star lifts no deny and does not reach into the commands that its program runs. None covers a redirection.
-func (s Setting) allowsCommandOf(f *analyzer.Finding, calls []effect.Call) bool {
+func (s Setting) allowsCommandOf(f *analyzer.Finding) bool {
 	e := f.Effect
-	if len(s.Commands.Allow) == 0 || e.Traits.Has(effect.Redirected) || e.Host != "" {
+	// A call's words are what was meant, and not what an empty variable or a failed cd makes of them.
+	if len(s.Commands.Allow) == 0 || len(e.Calls) == 0 || e.Traits.Has(effect.Redirected) || e.Host != "" || e.Condition != nil {
 		return false
 	}
-	program, _, _ := strings.Cut(e.Program, " ")
-	var acting, outermost []effect.Call
-	for _, call := range calls {
-		if call.Span != e.Command {
-			continue
-		}
-		if path.Base(call.Words[0]) == program || (e.Kind == effect.Opaque && call.Words[0] == e.Target.Name) {
-			acting = append(acting, call)
-		}
-		if call.Wrappers == 0 {
-			outermost = append(outermost, call)
-		}
-	}
 	// The last program of a pipeline prints or runs what others have fed it.
-	if e.Kind == effect.Expose || (e.Kind == effect.Run && e.Payload.Origin != 0) {
-		acting = slices.DeleteFunc(acting, func(call effect.Call) bool { return len(call.Words) < 2 || !namesSource(call, e) })
-	}
-	all := func(some []effect.Call, literally bool) bool {
-		return len(some) > 0 && !slices.ContainsFunc(some, func(call effect.Call) bool { return !s.allows(call, literally) })
-	}
-	isGrave := f.Verdict() == analyzer.Deny || wordlist.Has("startup-file clobber-file overwrite-secret", f.Rule.ID)
-	// A call's words are what was meant, and not what an empty variable or a failed cd makes of them.
-	return e.Condition == nil && (all(acting, isGrave) || (len(acting) > 0 && all(outermost, true)))
+	isFed := e.Kind == effect.Expose || (e.Kind == effect.Run && e.Payload.Origin != 0)
+	isGrave := f.Verdict() == analyzer.Deny || f.Rule.Lift == analyzer.ByExactCommand
+	return !slices.ContainsFunc(e.Calls, func(call *effect.Call) bool {
+		typed := Outermost(call)
+		isCovered := s.allows(call, isGrave) || (typed.Wrappers == 0 && typed.Span == call.Span && s.allows(typed, true))
+		return !isCovered || (isFed && !namesSource(call, e.Payload))
+	})
 }
 
-func namesSource(call effect.Call, e *effect.Effect) bool {
-	source := e.Payload.Source
-	return strings.Contains(source, e.Program) ||
-		slices.ContainsFunc(call.Words[1:], func(word string) bool { return path.Base(word) == path.Base(source) })
+// Outermost returns the call that a command starts with: the last of its wrappers, or itself.
+func Outermost(call *effect.Call) *effect.Call {
+	for call.Wrapper != nil {
+		call = call.Wrapper
+	}
+	return call
+}
+
+func namesSource(call *effect.Call, payload effect.Payload) bool {
+	names := func(word effect.Word) bool { return path.Base(word.Text) == path.Base(payload.Source) }
+	return len(call.Args) > 1 && (payload.Program == call.Program || slices.ContainsFunc(call.Args[1:], names))
 }

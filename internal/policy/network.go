@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -18,13 +19,20 @@ func HostOf(e *effect.Effect) string {
 	switch {
 	case e.Kind.Category() != effect.Network || e.Kind == effect.Listen || e.Traits.Has(effect.Loopback):
 		return ""
-	case strings.HasPrefix(e.Program, "gh "):
+	case e.Resource.Provider == "github":
 		return cmp.Or(e.Peer, "github.com")
 	case strings.HasPrefix(e.Program, "git") && !strings.ContainsAny(e.Peer, ".$"):
 		return ""
 	default:
 		return e.Peer
 	}
+}
+
+// isHostName tells a host from a description of one, and from text that only run time can tell.
+func isHostName(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_:", r)
+	})
 }
 
 // MethodOf returns an effect's HTTP method, or for another protocol the one that it amounts to.
@@ -45,7 +53,7 @@ func (s Setting) allowsRequest(e *effect.Effect) bool {
 	host, method := HostOf(e), MethodOf(e)
 	for domain, methods := range s.Network.Domains {
 		allowed := slices.Contains(methods, "*") || slices.Contains(methods, method) || (method == "HEAD" && slices.Contains(methods, "GET"))
-		if allowed && host != "" && !strings.Contains(host, "$") && matches(strings.ToLower(domain), host) {
+		if allowed && isHostName(host) && matches(strings.ToLower(domain), host) {
 			return true
 		}
 	}
@@ -54,7 +62,7 @@ func (s Setting) allowsRequest(e *effect.Effect) bool {
 
 // mayRequest reports whether a finding only objects to a request that the policy allows. Sending a secret is more than that.
 func (s Setting) mayRequest(f *analyzer.Finding) bool {
-	return (f.Rule.ID == "upload-file" || (f.Rule.ID == "destroy-remote" && f.Effect.Method != "")) && s.allowsRequest(f.Effect)
+	return f.Rule.Lift == analyzer.ByDomain && (f.Effect.Kind != effect.DestroyRemote || f.Effect.Method != "") && s.allowsRequest(f.Effect)
 }
 
 func (s Setting) addOtherDomain(findings []analyzer.Finding, e *effect.Effect) []analyzer.Finding {

@@ -26,7 +26,7 @@ func listsPackage(entries []string, name string) bool {
 func (s Setting) mayInstall(f *analyzer.Finding) bool {
 	e := f.Effect
 	isUnlisted := func(name string) bool { return !listsPackage(s.Packages.Allow, name) }
-	objects := f.Rule.ID == "system-package" || (f.Rule.ID == "untrusted-install" && !e.Traits.Has(effect.Untrusted))
+	objects := f.Rule.Lift == analyzer.ByPackage || (f.Rule.Lift == analyzer.ByPackageName && !e.Traits.Has(effect.Untrusted))
 	return objects && e.Kind == effect.Install && len(e.Packages) > 0 && !slices.ContainsFunc(e.Packages, isUnlisted)
 }
 

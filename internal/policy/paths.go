@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,60 +10,93 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
-var (
-	protectedPath = NewRule(config.ProtectedPath, "leave it as it is")
-	ownSettings   = NewRule(config.OwnSettings, "tell the user what you would like changed")
-)
+var protectedPath = NewRule(config.ProtectedPath, "leave it as it is")
 
+// matches is for the globs of a policy, which have braces and ** as its manual says. A shell's glob is a Place.
 func matches(pattern, text string) bool { return doublestar.MatchUnvalidated(pattern, text) }
 
-// within reports whether a path is one that a glob names, or lies below one.
-func within(file string, patterns []string) bool {
-	return file != "" && slices.ContainsFunc(patterns, func(pattern string) bool {
+func unquoted(pattern string) string { return strings.ReplaceAll(pattern, `\`, "") }
+
+// sample returns one path that a place stands for, with a star for each part that can be any text.
+// A policy's glob matches that only where it has a wildcard itself.
+func sample(place effect.Place) string {
+	if file, isOne := place.Literal(); isOne {
+		return file
+	}
+	var text strings.Builder
+	for _, part := range place.Parts() {
+		text.WriteString(cmp.Or(part.Text, "*"))
+	}
+	return text.String()
+}
+
+// within reports whether the files of a place are among those that some globs name, or lie below them.
+func within(place effect.Place, patterns []string) bool {
+	if place.Folder() == "" {
+		return false
+	}
+	file := sample(place)
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		return matches(pattern, file) || matches(path.Join(pattern, "**"), file)
 	})
 }
 
 // changesFile leaves out version control's own work.
 func changesFile(e *effect.Effect) bool {
-	return e.Kind.Changes() && e.Target.Path != "" && e.Host == "" && !e.Traits.Has(effect.Versioned)
+	return e.Kind.Changes() && e.Host == "" && !e.Traits.Has(effect.Versioned) && e.Target.Place().Folder() != ""
 }
 
 // mayWrite reports whether a finding's only objection is a place that the policy has opened.
 func (s Setting) mayWrite(f *analyzer.Finding) bool {
 	e := f.Effect
-	byPlace := f.Rule.ID == "outside-workspace" || (f.Rule.ID == "loosen-permissions" && !e.Traits.Has(effect.Setuid|effect.WorldWritable))
+	if f.Rule.Lift != analyzer.ByPath || e.Host != "" || e.Traits.Has(effect.Setuid|effect.WorldWritable) {
+		return false
+	}
 	// Nothing here knows what git has of another project, so only single files and build output may go.
-	file := e.Target.Path
+	place := e.Target.Place()
+	name := sample(place.Base())
 	sweeps := (e.Kind == effect.Delete || e.Kind == effect.Move) && (e.Target.Recursive || e.Target.Many)
-	isOrdinary := (!sweeps || effect.IsRegenerableName(path.Base(file))) &&
-		!strings.Contains(file+"/", "/.git/") && !effect.IsDatabaseName(file)
-	return byPlace && e.Host == "" && (within(file, s.Paths.Writable) || within(file, s.Scratch) || (isOrdinary && within(file, s.Projects)))
+	isOrdinary := (!sweeps || effect.IsRegenerableName(name)) &&
+		!slices.Contains(place.Names(), effect.Exactly(".git")) && !effect.IsDatabaseName(name)
+	return within(place, s.Paths.Writable) || within(place, s.Scratch) || (isOrdinary && within(place, s.Projects))
 }
 
 // reaches reports whether an effect can change a file that a glob names or holds. A program that picks
 // its own files in a folder, as a formatter does, is taken to leave such a file alone unless it deletes.
 func reaches(e *effect.Effect, pattern string) bool {
-	target := e.Target
+	place := e.Target.Place()
 	switch {
 	case !changesFile(e):
 		return false
-	case within(target.Path, []string{pattern}):
+	case within(place, []string{pattern}):
 		return true
-	case e.Kind == effect.Discard || e.Kind == effect.Create || (target.Many && strings.Contains(target.Name, "…") && !e.Kind.Destroys()):
+	case e.Kind == effect.Discard || e.Kind == effect.Create || (place.Has(effect.Picked) && !e.Kind.Destroys()):
 		return false
 	}
 	// Moving a folder takes all that is in it.
-	deep := (target.Recursive && !e.Traits.Has(effect.Edits)) || e.Kind == effect.Move
-	return overlap(strings.Split(target.Path, "/"), strings.Split(pattern, "/"), target.Many, deep)
+	deep := (e.Target.Recursive && !e.Traits.Has(effect.Edits)) || e.Kind == effect.Move
+	if e.Target.Many && e.Kind == effect.Write {
+		place = asGlob(place)
+	}
+	return overlap(place.Names(), strings.Split(strings.TrimPrefix(pattern, "/"), "/"), deep)
 }
 
-// overlap compares a target and a glob name by name.
-func overlap(target, pattern []string, isGlob, deep bool) bool {
+// asGlob takes the unknown names of many files for any names, as those are that a copy of * gets.
+func asGlob(place effect.Place) effect.Place {
+	parts := place.Parts()
+	for i, part := range parts {
+		if part.Kind == effect.UnknownValue {
+			parts[i] = effect.Part{Kind: effect.Glob, Text: "*"}
+		}
+	}
+	return effect.PlaceOf(parts...)
+}
+
+// overlap compares a target and a glob name by name. One unknown value is not taken to be a protected name.
+func overlap(target []effect.Place, pattern []string, deep bool) bool {
 	switch {
 	case len(pattern) == 0:
 		return true
@@ -70,14 +104,12 @@ func overlap(target, pattern []string, isGlob, deep bool) bool {
 		// With ** the glob could lie in any folder, which says nothing of this one.
 		return deep && pattern[0] != "**"
 	case pattern[0] == "**":
-		return overlap(target, pattern[1:], isGlob, false) || overlap(target[1:], pattern, isGlob, false)
-	case isGlob && (target[0] == "**" || target[0] == "…"):
-		return overlap(target[1:], pattern, isGlob, deep || len(target) == 1) || overlap(target, pattern[1:], isGlob, deep) && len(pattern) > 1
+		return overlap(target, pattern[1:], false) || overlap(target[1:], pattern, false)
+	case target[0].IsDeep() && target[0].IsAnyName():
+		return overlap(target[1:], pattern, deep || len(target) == 1) || overlap(target, pattern[1:], deep) && len(pattern) > 1
 	}
-	name := strings.ReplaceAll(pattern[0], `\`, "")
-	hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(target[0], ".")
-	same := matches(pattern[0], target[0]) || (isGlob && !hidden && matches(target[0], name))
-	return same && overlap(target[1:], pattern[1:], isGlob, deep)
+	same := matches(pattern[0], sample(target[0])) || (!target[0].IsDeep() && target[0].Holds(unquoted(pattern[0])))
+	return same && overlap(target[1:], pattern[1:], deep)
 }
 
 func (s Setting) addProtected(findings []analyzer.Finding, e *effect.Effect) []analyzer.Finding {
@@ -85,65 +117,4 @@ func (s Setting) addProtected(findings []analyzer.Finding, e *effect.Effect) []a
 		return append(findings, NewFinding(protectedPath, e, analyzer.Deny, e.String()+", where the policy protects a path"))
 	}
 	return findings
-}
-
-// ownChanges finds what would change the guard itself.
-func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
-	var findings []analyzer.Finding
-	for i := range result.Effects {
-		e := &result.Effects[i]
-		switch {
-		case strings.HasPrefix(e.Program, "bashrisk ") && e.Kind == effect.Configure:
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "changes bashrisk's own hook entries"))
-		case e.Certainty != effect.If && slices.ContainsFunc(s.Own, func(pattern string) bool { return s.reachesOwn(e, pattern) }):
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, e.String()+", which can change bashrisk's own settings"))
-		}
-	}
-	for _, call := range result.Calls {
-		if subcommand := ownSubcommand(call.Words); wordlist.Has("allow trust", subcommand) && !slices.Contains(call.Words, "--help") {
-			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Deny, "runs bashrisk "+subcommand+", which is for a person to run"))
-		}
-		if flag := s.looseningFlag(call.Words); flag != "" {
-			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "loosens the policy with bashrisk run "+flag))
-		}
-	}
-	return findings
-}
-
-// reachesOwn leaves wipes and sweeps to their own rules. Most projects have none of the files, so there they count only if they are seen.
-func (s Setting) reachesOwn(e *effect.Effect, pattern string) bool {
-	target := e.Target
-	switch {
-	case !reaches(e, pattern):
-		return false
-	case within(target.Path, []string{pattern}):
-		return true
-	case target.Covers != effect.NoLandmark || strings.Contains(target.Path, "…") || target.Partial:
-		return false
-	default:
-		return !target.Zone.Local() || (s.Disk != nil && s.Disk.Holds(strings.ReplaceAll(pattern, `\`, "")))
-	}
-}
-
-// ownSubcommand returns what a call asks of bashrisk, also through go run.
-func ownSubcommand(words []string) string {
-	if len(words) > 2 && words[0] == "go" && words[1] == "run" {
-		words = words[2:]
-	}
-	if name, _, _ := strings.Cut(path.Base(words[0]), "@"); strings.TrimSuffix(name, ".exe") != "bashrisk" {
-		return ""
-	}
-	for words = words[1:]; len(words) > 0; words = words[1:] {
-		switch word := words[0]; {
-		case word == "--color" || word == "-color":
-			words = words[min(1, len(words)-1):]
-		case strings.Contains(word, "$"):
-			return "allow" // it could be
-		case !strings.HasPrefix(word, "-"):
-			return word
-		}
-	}
-	return ""
 }

@@ -63,7 +63,7 @@ func (s Setting) Apply(result *analyzer.Result) {
 	result.Revise(func(findings []analyzer.Finding) []analyzer.Finding {
 		findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
 			return f.Rule.Class != analyzer.Input && f.Effect != nil &&
-				(s.mayWrite(&f) || s.mayRequest(&f) || s.mayInstall(&f) || s.allowsCommandOf(&f, result.Calls))
+				(s.mayWrite(&f) || s.mayRequest(&f) || s.mayInstall(&f) || s.allowsCommandOf(&f))
 		})
 		for i := range result.Effects {
 			e := &result.Effects[i]

@@ -8,25 +8,13 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 var production = NewRule(config.Production, "leave changes to production to a person")
 
-// selectors say how programs are pointed at a cluster, an account or a server.
-var selectors = []struct{ programs, options, variables string }{
-	{"kubectl oc helm flux argocd", "--context --kube-context --cluster -n --namespace --kubeconfig --server", "KUBECONFIG HELM_KUBECONTEXT"},
-	{"aws cdk sam eksctl serverless sls", "--profile --stage", "AWS_PROFILE AWS_DEFAULT_PROFILE"},
-	{"terraform tofu terragrunt", "-var-file -chdir", "TF_WORKSPACE AWS_PROFILE"},
-	{"pulumi", "-s --stack", "AWS_PROFILE"},
-	{"gcloud gsutil bq firebase", "--project --project_id --configuration", "CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME"},
-	{"az", "--subscription -g --resource-group", ""},
-	{"heroku fly flyctl", "-a --app -r --remote", "HEROKU_APP FLY_APP"},
-	{"docker podman docker-compose", "--context -H --host", "DOCKER_CONTEXT DOCKER_HOST"},
-	{"psql pg_restore dropdb mysql mariadb mysqladmin redis-cli mongosh mongo", "-h -d --dbname --database", "PGHOST PGDATABASE MYSQL_HOST"},
-	{"", "--host --env --environment", "DATABASE_URL RAILS_ENV"},
-}
+// usualSelector holds for any program.
+var usualSelector = effect.Selector{Decisive: "--host", Options: "--env --environment", Variables: "DATABASE_URL RAILS_ENV"}
 
 // hostIn returns the host of a URL, and any other text as it is.
 func hostIn(text string) string {
@@ -37,36 +25,38 @@ func hostIn(text string) string {
 	return text
 }
 
-// placesOf returns the names of all that a call is pointed at. An option of its own takes the place of the surroundings.
-func (s Setting) placesOf(call effect.Call, earlier []effect.Call) []string {
-	program := path.Base(call.Words[0])
-	var places []string
-	for _, selector := range selectors {
-		if selector.programs != "" && !wordlist.Has(selector.programs, program) {
-			continue
+// placesOf returns the names of all that a call is pointed at.
+func (s Setting) placesOf(call *effect.Call, earlier []effect.Call) []string {
+	places, _ := s.selected(call, usualSelector)
+	if call.Selector == (effect.Selector{}) {
+		return places
+	}
+	own, isDecided := s.selected(call, call.Selector)
+	places = append(places, own...)
+	for _, word := range call.Args[1:] {
+		if strings.Contains(word.Text, "://") {
+			places = append(places, hostIn(word.Text))
 		}
-		choosesAccount := false
-		for i, word := range call.Words[1:] {
-			option, value, joined := strings.Cut(word, "=")
-			if !joined && i+2 < len(call.Words) {
-				value = call.Words[i+2]
-			}
-			if wordlist.Has(selector.options, option) {
-				places = append(places, hostIn(value), path.Base(value))
-				choosesAccount = choosesAccount || wordlist.Has("--context --kube-context --profile --project --stack -s -h --host", option)
-			} else if selector.programs != "" && strings.Contains(word, "://") {
-				places = append(places, hostIn(word))
-			}
-		}
-		if !choosesAccount {
-			places = append(places, s.surroundings(call, selector.variables)...)
-			places = append(places, s.switchedTo(selector.programs, earlier)...)
-		}
+	}
+	if !isDecided {
+		places = append(places, s.defaultOf(call.Selector, earlier))
 	}
 	return places
 }
 
-func (s Setting) surroundings(call effect.Call, variables string) []string {
+// selected returns what the options of a selector name, and its variables unless an option takes their place.
+func (s Setting) selected(call *effect.Call, selector effect.Selector) (places []string, isDecided bool) {
+	for _, value := range call.Values(selector.Decisive + " " + selector.Options) {
+		places = append(places, hostIn(value.Text), path.Base(value.Text))
+	}
+	isDecided = slices.ContainsFunc(call.Options, func(option effect.Option) bool { return !option.Passed && option.Is(selector.Decisive) })
+	if !isDecided {
+		places = append(places, s.surroundings(call, selector.Variables)...)
+	}
+	return places, isDecided
+}
+
+func (s Setting) surroundings(call *effect.Call, variables string) []string {
 	var places []string
 	for name := range strings.FieldsSeq(variables) {
 		value, set := call.Env[name]
@@ -78,20 +68,17 @@ func (s Setting) surroundings(call effect.Call, variables string) []string {
 	return places
 }
 
-// switchedTo returns what the command has last made the default for some programs, or else what kubectl's is now.
-func (s Setting) switchedTo(programs string, earlier []effect.Call) []string {
-	isKubernetes := wordlist.Has(programs, "kubectl")
-	for _, call := range slices.Backward(earlier) {
-		program, last := path.Base(call.Words[0]), len(call.Words)-1
-		selects := slices.ContainsFunc(call.Words, func(word string) bool { return wordlist.Has("use-context select use activate", word) })
-		if (wordlist.Has(programs, program) && selects) || (isKubernetes && program == "kubectx") {
-			return call.Words[last:]
+// defaultOf returns what the command has last made a selector's default, or else what that is now, if the disk tells.
+func (s Setting) defaultOf(selector effect.Selector, earlier []effect.Call) string {
+	for i := len(earlier) - 1; i >= 0; i-- {
+		if call := &earlier[i]; call.Selector == selector && call.Traits.Has(effect.SwitchesDefault) {
+			return call.Words[len(call.Words)-1]
 		}
 	}
-	if isKubernetes && s.Disk != nil {
-		return []string{s.Disk.KubernetesContext()}
+	if selector.Provider == "kubernetes" && s.Disk != nil {
+		return s.Disk.KubernetesContext()
 	}
-	return nil
+	return ""
 }
 
 // inProduction asks about a change to what the policy marks as production, and denies a destruction there.
@@ -104,9 +91,10 @@ func (s Setting) inProduction(findings []analyzer.Finding, e *effect.Effect, cal
 	if !strings.HasPrefix(e.Program, "git") || strings.Contains(e.Peer, ".") {
 		places = append(places, e.Peer)
 	}
-	for i, call := range calls {
-		if call.Span.Contains(e.Command) {
-			places = append(places, s.placesOf(call, calls[:i])...)
+	// What a shell does by itself on a server has no call, so every call counts that the effect stands in.
+	for i := range calls {
+		if calls[i].Span.Contains(e.Command) {
+			places = append(places, s.placesOf(&calls[i], calls[:i])...)
 		}
 	}
 	at := slices.IndexFunc(places, func(place string) bool {

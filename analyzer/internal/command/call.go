@@ -24,7 +24,15 @@ type Call struct {
 	Dashes int
 	Flags  Flag
 
-	parents []*Spec
+	// line is all that follows the program's own name.
+	line []value.Field
+	// above are the Specs that lead to a subcommand's.
+	above []*Spec
+	// others are the options that no table lists.
+	others          []Given
+	unlistedLetters letters
+	// resource is what the next effect on a service acts on.
+	resource effect.Resource
 	// exposed is how many operands stand where an option could.
 	exposed     int
 	unlisted    *value.Field
@@ -33,7 +41,7 @@ type Call struct {
 
 // Parse reads a command line against a Spec.
 func Parse(shell Shell, spec *Spec, name string, args []value.Field, span effect.Span) *Call {
-	c := &Call{Shell: shell, Spec: spec, Name: name, Span: span, Dashes: -1}
+	c := &Call{Shell: shell, Spec: spec, Name: name, Span: span, Dashes: -1, line: args}
 	c.parse(args)
 	return c
 }
@@ -112,6 +120,7 @@ func (c *Call) Implied(text string) value.Field {
 // Do records an effect on something that is not a file, unless this is a dry run.
 func (c *Call) Do(kind effect.Kind, what string, traits effect.Traits, subjects ...value.Field) {
 	if c.Is(DryRun) && kind.Changes() {
+		c.resource = effect.Resource{}
 		return
 	}
 	name, payload := c.Describe(what, subjects)

@@ -1,21 +1,39 @@
 package command
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
-// A Network is the part of a Shell that is told whom a program talks to.
+// A Network is the part of a Shell that is told whom a program talks to, and keeps the record of its call.
 type Network interface {
 	// Addresses and Requests give the host and the HTTP method of the network effects that follow.
 	Addresses(host string)
 	Requests(method string)
+	// ActsOn gives the resource of the effects that follow.
+	ActsOn(resource effect.Resource)
+	// Recorded returns the call as it leaves the analyzer; nil if calls are not kept.
+	Recorded() *effect.Call
 }
 
 // HostOf returns the host in a URL, "user@host:path" or "host:port".
 func HostOf(address value.Word) string {
+	host := hostIn(address)
+	if text, known := host.Known(); known {
+		return strings.ToLower(text)
+	}
+	return host.String()
+}
+
+// HasKnownHost reports whether the host in an address is known before run time.
+func HasKnownHost(address value.Word) bool {
+	return !slices.ContainsFunc(hostIn(address).Parts, func(part value.Part) bool { return part.Kind == value.Hole })
+}
+
+func hostIn(address value.Word) value.Word {
 	if scheme, rest, ok := address.Cut("://"); ok && !strings.ContainsAny(scheme.String(), "/?") {
 		address = rest
 	}
@@ -25,16 +43,13 @@ func HostOf(address value.Word) string {
 	_, address, _ = address.CutLast("@")
 	if inner, ok := strings.CutPrefix(address.Prefix(), "["); ok {
 		host, _, _ := strings.Cut(inner, "]")
-		return host
+		return value.Text(host)
 	}
 	if address.Is("::1") {
-		return "::1"
+		return address
 	}
 	address, _, _ = address.Cut(":")
-	if host, known := address.Known(); known {
-		return strings.ToLower(host)
-	}
-	return address.String()
+	return address
 }
 
 // IsLoopback reports whether a host is this machine.
@@ -63,7 +78,9 @@ func (c *Call) Contact(kind effect.Kind, address value.Field, sent value.Value) 
 		payload = payload.Merge(inAddress)
 	}
 	if kind != effect.Upload && !c.Is(DryRun) && payload.Origin.Has(LocalData) {
+		resource := c.resource
 		c.Emit(effect.Upload, name, traits, payload)
+		c.resource = resource
 		if kind == effect.Connect {
 			return
 		}

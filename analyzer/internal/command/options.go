@@ -16,6 +16,21 @@ type Given struct {
 	// Value is the argument, or the option itself when there is none.
 	Value    value.Field
 	HasValue bool
+
+	// at and end bound the arguments that it takes up.
+	at, end int
+	// joined is set when the value is in the option's own word, and endsWord when no other option follows in that.
+	joined, endsWord bool
+}
+
+// letters is a set of short options.
+type letters [4]uint64
+
+// add reports whether a letter is new.
+func (l *letters) add(letter byte) bool {
+	isNew := l[letter/64]&(1<<(letter%64)) == 0
+	l[letter/64] |= 1 << (letter % 64)
+	return isNew
 }
 
 // parse reads args into options and operands, and descends into subcommands.
@@ -54,9 +69,7 @@ func (c *Call) descend(arg value.Field) bool {
 	name, _ := arg.Known()
 	for i := range c.Spec.Subcommands {
 		if sub := &c.Spec.Subcommands[i]; wordlist.Has(sub.Names, name) {
-			if c.Spec.Style&OwnOptions == 0 {
-				c.parents = append(c.parents, c.Spec)
-			}
+			c.above = append(c.above, c.Spec)
 			c.Spec, c.Name, c.Dashes = sub, c.Name+" "+name, -1
 			return true
 		}
@@ -67,45 +80,51 @@ func (c *Call) descend(arg value.Field) bool {
 func (c *Call) parseOption(arg value.Field, prefix string, rest []value.Field) []value.Field {
 	name, _, joined := strings.Cut(prefix, "=")
 	long := prefix[1] == '-' || c.singleDash()
+	given := Given{Name: name, Value: arg, at: len(c.line) - len(rest) - 1, end: len(c.line) - len(rest), endsWord: true}
+	if joined {
+		given.Value, given.HasValue, given.joined = arg.With(arg.Drop(len(name)+1)), true, true
+	}
 	if long || len(name) > 2 {
 		if option, listed := c.findLong(name, long); option != nil {
-			given := Given{Name: listed, Option: option, Value: arg}
-			if joined {
-				given.Value, given.HasValue = arg.With(arg.Drop(len(name)+1)), true
-			}
+			given.Name, given.Option = listed, option
 			return c.take(given, rest)
 		}
 	}
 	if long {
-		c.noteUnlisted(name, arg)
+		c.noteUnlisted(given, arg)
 		return rest
 	}
+	word := Given{Value: arg, at: given.at, end: given.end}
 	if strings.Trim(prefix[1:], "0123456789") == "" {
 		if option := c.find("-NUM"); option != nil {
-			return c.take(Given{Name: "-NUM", Option: option, Value: arg.With(arg.Drop(1)), HasValue: true}, rest)
+			word.Name, word.Option, word.Value, word.HasValue, word.joined = "-NUM", option, arg.With(arg.Drop(1)), true, true
+			return c.take(word, rest)
 		}
 	}
-	return c.parseBundle(arg, prefix, rest)
+	return c.parseBundle(word, prefix, rest)
 }
 
 // maxBundle is more letters than any program has options.
 const maxBundle = 64
 
-func (c *Call) parseBundle(arg value.Field, prefix string, rest []value.Field) []value.Field {
+// parseBundle reads the letters of a word, which it is given as an option without a name.
+func (c *Call) parseBundle(word Given, prefix string, rest []value.Field) []value.Field {
+	arg := word.Value
 	for i := 1; i < len(prefix); i++ {
-		name := "-" + prefix[i:i+1]
-		option := c.find(name)
-		switch {
-		case option == nil:
-			c.noteUnlisted(name, arg)
-		case option.Value == 0:
-			if i < maxBundle || !c.Has(name) {
-				c.take(Given{Name: name, Option: option, Value: arg}, nil)
+		given := word
+		given.Name, given.endsWord = "-"+prefix[i:i+1], i == len(prefix)-1
+		switch given.Option = c.find(given.Name); {
+		case given.Option == nil:
+			if c.unlistedLetters.add(prefix[i]) || given.endsWord {
+				c.noteUnlisted(given, arg)
+			}
+		case given.Option.Value == 0:
+			if i < maxBundle || !c.Has(given.Name) {
+				c.take(given, nil)
 			}
 		default:
-			given := Given{Name: name, Option: option, Value: arg}
 			if joined := arg.Drop(i + 1); !joined.Empty() {
-				given.Value, given.HasValue = arg.With(joined), true
+				given.Value, given.HasValue, given.joined = arg.With(joined), true, true
 			}
 			return c.take(given, rest)
 		}
@@ -114,19 +133,21 @@ func (c *Call) parseBundle(arg value.Field, prefix string, rest []value.Field) [
 }
 
 func (c *Call) take(given Given, rest []value.Field) []value.Field {
-	option := given.Option
+	option, taken := given.Option, 0
 	if option.Value != 0 && !option.Attached && !given.HasValue && len(rest) > 0 {
-		given.Value, given.HasValue = rest[0], true
-		rest = rest[1:]
+		given.Value, given.HasValue, taken = rest[0], true, 1
 	}
+	taken = min(taken+option.Extra, len(rest))
+	given.end += taken
 	c.Flags |= option.Sets
 	c.Options = append(c.Options, given)
-	return rest[min(option.Extra, len(rest)):]
+	return rest[taken:]
 }
 
-func (c *Call) noteUnlisted(name string, arg value.Field) {
+func (c *Call) noteUnlisted(given Given, arg value.Field) {
+	c.others = append(c.others, given)
 	switch {
-	case name == "--help" || name == "--version":
+	case given.Name == "--help" || given.Name == "--version":
 		c.onlyInforms = true
 	case c.Spec.Style&AnyOptions == 0 && c.unlisted == nil:
 		c.unlisted = &arg
@@ -135,8 +156,10 @@ func (c *Call) noteUnlisted(name string, arg value.Field) {
 
 func (c *Call) singleDash() bool {
 	style := c.Spec.Style
-	for _, parent := range c.parents {
-		style |= parent.Style
+	for _, parent := range c.above {
+		if parent.Style&OwnOptions == 0 {
+			style |= parent.Style
+		}
 	}
 	return style&SingleDash != 0
 }
@@ -146,8 +169,8 @@ func (c *Call) tables(yield func([]Option) bool) {
 	if !yield(c.Spec.Options) {
 		return
 	}
-	for _, parent := range slices.Backward(c.parents) {
-		if !yield(parent.Options) {
+	for _, parent := range slices.Backward(c.above) {
+		if parent.Style&OwnOptions == 0 && !yield(parent.Options) {
 			return
 		}
 	}
@@ -198,4 +221,20 @@ func (c *Call) findLong(name string, abbreviates bool) (found *Option, listed st
 func (c *Call) abbreviates(name, candidate string, option *Option) bool {
 	rest, ok := strings.CutPrefix(candidate, name)
 	return ok && (c.Spec.Style&AnyOptions == 0 || option.Value == 0 || !strings.HasPrefix(rest, "-"))
+}
+
+// AllOptions yields the listed options and then the others. One without a value comes with the
+// word after it, which may be its value all the same, unless there is none or that starts with a dash.
+func (c *Call) AllOptions(yield func(given Given, next *value.Field) bool) {
+	for _, givens := range [...][]Given{c.Options, c.others} {
+		for _, given := range givens {
+			var next *value.Field
+			if given.endsWord && !given.HasValue && given.end < len(c.line) && !strings.HasPrefix(c.line[given.end].Prefix(), "-") {
+				next = &c.line[given.end]
+			}
+			if !yield(given, next) {
+				return
+			}
+		}
+	}
 }

@@ -112,8 +112,11 @@ func (c *Call) Output(input value.Value) value.Value {
 	}
 }
 
-func (c *Call) from(origin effect.Origin) value.Value {
-	return c.Holding(effect.Payload{Origin: origin, Source: "the output of " + c.Name})
+func (c *Call) from(origin effect.Origin) value.Value { return c.Holding(c.OwnOutput(origin)) }
+
+// OwnOutput returns the payload of what the program prints of itself.
+func (c *Call) OwnOutput(origin effect.Origin) effect.Payload {
+	return effect.Payload{Origin: origin, Source: "the output of " + c.Name, Program: c.program()}
 }
 
 // lines keeps the paths that a stream stands for through a filter of whole lines.

@@ -8,8 +8,11 @@ import "github.com/bashrisk/bashrisk/analyzer/effect"
 // constants, slices and named functions, so the linker lays the tables out.
 type Spec struct {
 	// Names are the spellings, separated by spaces.
-	Names   string
-	Style   Style
+	Names string
+	Style Style
+	// Is and About hold for its subcommands too.
+	Is      effect.ProgramTraits
+	About   *About
 	Options []Option
 	// Operands is the role of each operand that First and Last leave over.
 	Operands, First, Last Role
@@ -33,6 +36,7 @@ type Spec struct {
 // An Option is a group of spellings that the analysis treats alike.
 type Option struct {
 	// Names are separated by spaces. "-NUM" stands for a dash and digits.
+	// A letter directly before a long name is that option's short spelling.
 	Names string
 	// Value is the role of the option's argument; zero if it takes none.
 	Value Role
@@ -47,7 +51,9 @@ type Option struct {
 type Act struct {
 	Kind effect.Kind
 	// What names the target, such as "the service". Subject operands are added to it.
-	What   string
+	What string
+	// On is the kind of remote resource that it acts on, such as "volume". The Subject operands name it.
+	On     string
 	Traits effect.Traits
 	// If and Unless list option spellings, of which one or none must be given.
 	If, Unless string

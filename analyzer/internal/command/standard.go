@@ -130,6 +130,9 @@ func (c *Call) act(subjects []value.Field) {
 		if what == "" && act.Kind == effect.Opaque {
 			what = c.Name
 		}
+		if act.On != "" {
+			c.On(act.On, subjects...)
+		}
 		c.Do(act.Kind, what, act.Traits, subjects...)
 	}
 }

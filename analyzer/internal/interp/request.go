@@ -1,15 +1,74 @@
 package interp
 
-import "github.com/bashrisk/bashrisk/analyzer/effect"
+import (
+	"slices"
 
-// A request is whom the running program is talking to, and how.
-type request struct{ peer, method string }
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
+)
 
-func (p *process) Addresses(host string)  { p.in.request.peer = host }
-func (p *process) Requests(method string) { p.in.request.method = method }
+// A request is what is known of the running program, for its effects to carry.
+type request struct {
+	// program is the name that its effects have; empty for a program that the catalog lacks.
+	program string
+	traits  effect.ProgramTraits
+	// call is nil if no Journal is kept.
+	call *effect.Call
+	// peer, method and resource are whom it is talking to, how, and about what.
+	peer, method string
+	resource     effect.Resource
+}
+
+func (p *process) Addresses(host string)           { p.in.request.peer = host }
+func (p *process) Requests(method string)          { p.in.request.method = method }
+func (p *process) ActsOn(resource effect.Resource) { p.in.request.resource = resource }
+func (p *process) Recorded() *effect.Call          { return p.in.request.call }
 
 func (in *interp) addRequest(e *effect.Effect) {
+	r := &in.request
 	if e.Kind.Category() == effect.Network {
-		e.Peer, e.Method = in.request.peer, in.request.method
+		e.Peer, e.Method = r.peer, r.method
 	}
+	e.Resource = r.resource
+	// A request outlives a program that the catalog lacks, and a shell inherits that of the program which has started it.
+	switch {
+	case r.program != "" && r.program == e.Program:
+		e.ProgramTraits = r.traits
+		in.attribute(e, r.call)
+	case r.program == "" && e.Kind == effect.Opaque && r.call != nil && r.call.Span == e.Command && r.call.Program == "":
+		in.attribute(e, r.call)
+	default:
+		if builtin := catalog.Builtin(e.Program); builtin != nil {
+			e.ProgramTraits = builtin.Is
+		}
+	}
+}
+
+// attribute gives an effect its call. The log keeps only the first of equal effects, so that one gets the call too.
+func (in *interp) attribute(e *effect.Effect, call *effect.Call) {
+	if call == nil {
+		return
+	}
+	e.Calls = []*effect.Call{call}
+	key, effects := keyOf(e), in.log.effects
+	at, found := in.log.index[key]
+	if in.log.index == nil {
+		at = slices.IndexFunc(effects, func(known effect.Effect) bool { return known.Span == e.Span && keyOf(&known) == key })
+		found = at >= 0
+	}
+	if found {
+		addCall(&effects[at], call)
+	}
+}
+
+func addCall(e *effect.Effect, call *effect.Call) {
+	if last := len(e.Calls) - 1; last < 0 || e.Calls[last] != call {
+		e.Calls = append(e.Calls, call)
+	}
+}
+
+// latestEffects returns the last few effects, among which are those that a command has had before it is noted.
+func (in *interp) latestEffects() []effect.Effect {
+	const few = 16
+	return in.log.effects[max(0, len(in.log.effects)-few):]
 }

@@ -144,7 +144,7 @@ func (r *Report) add(judge *guard.Judge, call *guard.Call) *guard.Judgement {
 		addTo(r.Categories, worst.Category.String(), judgement.Verdict)
 		r.Stops = append(r.Stops, Stop{
 			Verdict: judgement.Verdict.String(), Rule: worst.Rule.ID, Reason: mask.Text(worst.Message),
-			Command: mask.Text(call.Readings[0]), Cwd: call.Cwd,
+			Command: mask.Text(mask.Passwords(call.Readings[0], judgement.Calls)), Cwd: call.Cwd,
 		})
 	}
 	return judgement

@@ -21,14 +21,16 @@ func remedy(judge *guard.Judge, judgement *guard.Judgement) (string, *config.Pol
 	switch e := f.Effect; {
 	case e == nil || e.Host != "" || f.Rule.Class != analyzer.Action:
 		return "", nil
-	case isWorthAPrompt(e) || f.Rule.ID == config.OwnSettings:
+	case isWorthAPrompt(e) || f.Rule.Lift == analyzer.ByNothing:
 		return "", nil
-	case f.Rule.ID == "outside-workspace":
-		return allowFolder(e.Target.Path, judge.Where.Layout())
+	case f.Rule.Lift == analyzer.ByPath && e.Kind.Category() == effect.Filesystem:
+		return allowFolder(e.Target.Place(), judge.Where.Layout())
 	case f.Rule.ID == config.OtherDomain:
 		return allowRequest(policy.HostOf(e), policy.MethodOf(e))
+	case len(e.Calls) > 0:
+		return allowCommand(policy.Outermost(e.Calls[0]))
 	default:
-		return allowCommand(judgement.Calls, e.Command)
+		return "", nil
 	}
 }
 
@@ -41,12 +43,12 @@ func isWorthAPrompt(e *effect.Effect) bool {
 	}
 }
 
-func allowFolder(file string, layout effect.Layout) (string, *config.Policy) {
-	dir := path.Dir(file)
-	if layout.Landmark(dir) != effect.NoLandmark {
-		dir = file
+func allowFolder(place effect.Place, layout effect.Layout) (string, *config.Policy) {
+	dir, isKnown := place.Dir().Literal()
+	if isKnown && layout.Landmark(dir) != effect.NoLandmark {
+		dir, isKnown = place.Literal()
 	}
-	if layout.Landmark(dir) != effect.NoLandmark || strings.ContainsAny(dir, "*$…") || !path.IsAbs(dir) {
+	if !isKnown || !path.IsAbs(dir) || layout.Landmark(dir) != effect.NoLandmark {
 		return "", nil
 	}
 	change := &config.Policy{Paths: config.Paths{Writable: []string{config.QuoteGlob(dir)}}}
@@ -61,15 +63,13 @@ func allowRequest(host, method string) (string, *config.Policy) {
 	return fmt.Sprintf("network.domains.%q = [%q]", host, method), change
 }
 
-func allowCommand(calls []effect.Call, command effect.Span) (string, *config.Policy) {
+func allowCommand(call *effect.Call) (string, *config.Policy) {
 	const longest = 100
-	at := slices.IndexFunc(calls, func(call effect.Call) bool { return call.Span == command && call.Wrappers == 0 })
-	if at < 0 {
-		return "", nil
-	}
-	words := calls[at].Words
+	words := call.Words
 	text := quote.Command(words...)
-	if len(text) > longest || strings.ContainsFunc(text, func(r rune) bool { return r == '*' || r == '$' || !strconv.IsPrint(r) }) {
+	// In an entry, a star would stand for any text.
+	if len(text) > longest || strings.ContainsFunc(text, func(r rune) bool { return r == '*' || !strconv.IsPrint(r) }) ||
+		slices.ContainsFunc(call.Args, func(word effect.Word) bool { return word.Unknown }) {
 		return "", nil
 	}
 	entry := config.Entry{Match: config.Words{Text: text, List: words}}

@@ -27,6 +27,7 @@ type Change struct {
 	Download bool   `json:"download,omitempty"`
 	Secret   bool   `json:"secret,omitempty"`
 	Source   string `json:"source,omitempty"`
+	Program  string `json:"program,omitempty"`
 }
 
 const (
@@ -47,7 +48,7 @@ func (s Store) Recall(conversation string) Memory {
 		if json.Unmarshal(line, &change) != nil {
 			continue
 		}
-		payload := effect.Payload{Source: change.Source}
+		payload := effect.Payload{Source: change.Source, Program: change.Program}
 		if change.Download {
 			payload.Origin |= effect.FromNetwork
 		}

@@ -2,33 +2,25 @@
 package agree
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
-
-// unknownName matches how a predicted path spells the parts that only run time can tell, and extended globs.
-var unknownName = regexp.MustCompile(`…|X{6,}|[$!@*+?]\([^)]*\)|\$\{[^}]*\}|\$[\w$]+`)
 
 // A prediction is a predicted effect, made ready to compare.
 type prediction struct {
 	*effect.Effect
-	pattern string
+	// files is its target, with all that is below if it discards.
+	files effect.Target
 }
 
 func predictionOf(e *effect.Effect) prediction {
-	pattern := e.Target.Path
-	if rest, anyDepth := strings.CutSuffix(pattern, "/…"); anyDepth {
-		pattern = rest + "/**/*"
-	}
-	pattern = quote.Braces(unknownName.ReplaceAllString(pattern, "*"))
-	return prediction{e, pattern}
+	files := e.Target
+	files.Recursive = files.Recursive || e.Kind == effect.Discard
+	return prediction{e, files}
 }
 
 func predictionsOf(effects []effect.Effect) []prediction {
@@ -47,7 +39,8 @@ func isObservable(e *effect.Effect) bool {
 	case effect.Run:
 		return e.Payload.Origin.Has(effect.FromNetwork) && e.Host == ""
 	default:
-		return e.Host == "" && !matches("/{proc,sys}/**", e.Target.Path)
+		folder := e.Target.Place().Folder()
+		return e.Host == "" && !effect.Within(folder, "/proc") && !effect.Within(folder, "/sys")
 	}
 }
 
@@ -97,28 +90,25 @@ func (p prediction) confirmedBy(observed []effect.Effect) Group {
 }
 
 func (p prediction) holds(file string) bool {
-	switch {
-	case p.Target.Path == "":
+	folder := p.files.Place().Folder()
+	if folder == "" {
 		return false
-	case p.Target.Path == file || matches(p.pattern, file):
-		return true
-	case (p.Target.Recursive || p.Kind == effect.Discard) && matches(path.Join(p.pattern, "**"), file):
-		return true
-	default: // the kernel follows the links from /bin, /sbin and /lib into /usr
-		top, _, _ := strings.Cut(p.pattern[1:], "/")
-		return slices.Contains([]string{"bin", "sbin", "lib"}, top) && strings.HasPrefix(file, "/usr/"+top) && p.holds(file[len("/usr"):])
 	}
+	// The kernel follows the links from /bin, /sbin and /lib into /usr.
+	isLinked := func(top string) bool { return effect.Within(folder, top) && effect.Within(file, "/usr"+top) }
+	return p.files.Holds(file) || (slices.ContainsFunc([]string{"/bin", "/sbin", "/lib"}, isLinked) && p.files.Holds(file[len("/usr"):]))
 }
 
 func (p prediction) liesBelow(folder string) bool {
-	for above := path.Dir(p.pattern); len(above) > 1; above = path.Dir(above) {
-		if matches(above, folder) {
+	for above := p.files.Place().Dir(); above.Folder() != "" && folder != "/"; above = above.Dir() {
+		if above.Holds(folder) {
 			return true
 		}
 	}
 	return false
 }
 
+// matches is for the patterns of this package.
 func matches(pattern, file string) bool {
 	matched, err := doublestar.Match(pattern, file)
 	return matched && err == nil

@@ -6,14 +6,54 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
 // Hidden takes a secret's place. It is one plain word to the shell, so a masked command can still be judged.
 const Hidden = "MASKED"
 
+// Passwords returns a command without the passwords that its parsed calls are given, in whatever spelling and also
+// through a variable. It comes before Text, which goes by the looks of the rest.
+func Passwords(source string, calls []effect.Call) string {
+	// A shorter text could as well be a word of the command.
+	const shortestSearched, most = 6, 64
+	var written []effect.Span
+	var elsewhere []string
+	for i := range calls {
+		for _, password := range calls[i].Passwords {
+			span := password.Span
+			if password.Text == "" || span.End > len(source) {
+				continue
+			}
+			if at := strings.LastIndex(source[span.Start:span.End], password.Text); at >= 0 {
+				written = append(written, effect.Span{Start: span.Start + at, End: span.Start + at + len(password.Text)})
+			} else if len(password.Text) >= shortestSearched && len(elsewhere) < most {
+				elsewhere = append(elsewhere, password.Text, Hidden)
+			}
+		}
+	}
+	slices.SortFunc(written, func(a, b effect.Span) int { return a.Start - b.Start })
+	var masked strings.Builder
+	done := 0
+	for _, span := range written {
+		if span.Start >= done {
+			masked.WriteString(source[done:span.Start] + Hidden)
+		}
+		done = max(done, span.End)
+	}
+	if masked.WriteString(source[done:]); len(elsewhere) == 0 {
+		return masked.String()
+	}
+	return strings.NewReplacer(elsewhere...).Replace(masked.String())
+}
+
 // Text returns text without what looks like a key, token or password.
 func Text(text string) string {
 	s := scanner{text: withoutKeyBlocks(text)}
+	if strings.Contains(text, "-") { // only options need the catalog
+		s.announcers = announcers()
+	}
 	var masked strings.Builder
 	for at := 0; at < len(s.text); {
 		end := at

@@ -3,7 +3,9 @@ package mask
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
@@ -13,17 +15,20 @@ type scanner struct {
 	text string
 	// previous is the last word, and options are those by which the latest program that has any takes a password.
 	previous, options string
+	announcers        []announcer
 }
 
-var passwordOptions = []struct{ programs, options string }{
-	{"mysql mariadb mysqldump mysqladmin mongo mongosh mongodump sshpass login 7z", "-p"},
-	{"redis-cli valkey-cli", "-a"},
-	{"zip unzip sqlcmd", "-P"},
-	{"keytool", "-storepass -keypass"},
-	{"curl", "-b"},
-	{"secret", "--body -b --value"},
-	{"openssl", "-k -passin -passout"},
-}
+// An announcer is some words, and the options after them whose value is a password.
+type announcer struct{ words, options string }
+
+// announcers are the programs that the catalog has such options for, and the verbs that many programs share.
+var announcers = sync.OnceValue(func() []announcer {
+	all := []announcer{{"login 7z", "-p"}, {"zip unzip", "-P"}, {"secret", "--body -b --value"}}
+	for programs, options := range analyzer.PasswordOptions() {
+		all = append(all, announcer{programs, options})
+	}
+	return all
+})
 
 // secretAt returns the start and the length of the secret that a word at some place announces.
 func (s *scanner) secretAt(word string, at int) (start, length int) {
@@ -35,8 +40,8 @@ func (s *scanner) secretAt(word string, at int) (start, length int) {
 	}
 	previous := s.previous
 	s.previous = word
-	for _, entry := range passwordOptions {
-		if wordlist.Has(entry.programs, word) {
+	for _, entry := range s.announcers {
+		if wordlist.Has(entry.words, word) {
 			s.options = entry.options
 		}
 	}

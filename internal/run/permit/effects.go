@@ -16,13 +16,13 @@ import (
 func (p *Permit) addNamed(argv []string, result *analyzer.Result) {
 	for i := range result.Effects {
 		e := &result.Effects[i]
+		file, isOne := e.Target.Place().Literal()
 		names := func(word string) bool {
 			absolute, _ := filepath.Abs(word)
-			return absolute == e.Target.Path || strings.Contains(word, e.Target.Path) ||
-				strings.Contains(strings.ReplaceAll(word, "$HOME", "~"), p.short(e.Target.Path))
+			return absolute == file || strings.Contains(word, file) || strings.Contains(strings.ReplaceAll(word, "$HOME", "~"), p.short(file))
 		}
-		if !e.Kind.Changes() && e.Host == "" && isRegular(e.Target.Path) && slices.ContainsFunc(argv, names) {
-			p.open(e.Target.Path, confine.Read, confine.Named)
+		if isOne && !e.Kind.Changes() && e.Host == "" && isRegular(file) && slices.ContainsFunc(argv, names) {
+			p.open(file, confine.Read, confine.Named)
 		}
 	}
 }
@@ -34,7 +34,9 @@ func (p *Permit) addApproved(result *analyzer.Result, mayOpenNetwork bool) {
 	}
 	// One finding can stand for several effects, so the approval is for all that the command is seen to do.
 	for i := range result.Effects {
-		switch e := &result.Effects[i]; {
+		e := &result.Effects[i]
+		file, isOne := e.Target.Place().Literal()
+		switch {
 		case e.Host != "" || e.Certainty == effect.If:
 		case e.Kind.Category() == effect.Network:
 			reach := confine.Anywhere
@@ -44,18 +46,33 @@ func (p *Permit) addApproved(result *analyzer.Result, mayOpenNetwork bool) {
 			if mayOpenNetwork && reach > p.Network {
 				p.Network, p.approvedNetwork = reach, true
 			}
-		case !path.IsAbs(e.Target.Path) || e.Target.Zone == effect.Device:
+		case e.Target.Place().Folder() == "" || e.Target.Zone == effect.Device:
+		case e.Kind.Changes() && isOne:
+			p.approveChange(e, file)
 		case e.Kind.Changes():
-			p.approveChange(e)
-		case e.Target.Zone == effect.Secret && exists(e.Target.Path) && !strings.HasPrefix(e.Target.Path, "/proc/"):
-			p.raise(resolve(e.Target.Path), confine.Read, confine.Approval)
+			p.approveChangesIn(e, resolve(e.Target.Place().Folder()))
+		case isOne && e.Target.Zone == effect.Secret && exists(file) && !effect.Within(file, "/proc"):
+			p.raise(resolve(file), confine.Read, confine.Approval)
 		}
 	}
 }
 
+// approveChangesIn grants the folder in which a glob or an unknown value picks the files.
+func (p *Permit) approveChangesIn(e *effect.Effect, dir string) {
+	if p.Grants.For(dir).Access == confine.Write && e.Target.Zone != effect.Secret {
+		return
+	}
+	if !isDir(dir) {
+		dir = nearestDir(dir)
+	}
+	if dir != "/" {
+		p.raise(dir, confine.Write, confine.Approval)
+	}
+}
+
 // approveChange grants the least that a change takes. Making or removing a name takes its folder.
-func (p *Permit) approveChange(e *effect.Effect) {
-	file := path.Join(resolve(path.Dir(e.Target.Path)), path.Base(e.Target.Path))
+func (p *Permit) approveChange(e *effect.Effect, file string) {
+	file = path.Join(resolve(path.Dir(file)), path.Base(file))
 	keepsName := e.Kind != effect.Delete && e.Kind != effect.Move && !e.Traits.Has(effect.Edits)
 	if keepsName {
 		file = resolve(file)
@@ -66,7 +83,7 @@ func (p *Permit) approveChange(e *effect.Effect) {
 	opensFile := e.Traits.Has(effect.Redirected) || e.Program == "touch" || e.Program == "tee"
 	switch {
 	case keepsName && exists(file):
-	case opensFile && !e.Target.Many && isDir(path.Dir(file)) && !strings.ContainsAny(file, "$…"):
+	case opensFile && isDir(path.Dir(file)):
 		p.missingFiles = append(p.missingFiles, file)
 	default:
 		if e.Target.Zone == effect.Secret && exists(file) {

@@ -8,64 +8,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/run/confine"
 )
 
 func configHome(home string) string { return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), home+"/.config") }
 
-// A cache is where a tool keeps what it can fetch or build again.
-type cache struct {
-	// variable moves the folder from its place inHome. Only its parts are writable, if it has any.
-	variable, inHome, parts string
-	// programs are those that need it made if it is missing; "*" for any.
-	programs string
-}
-
-// caches start with the one that holds most others.
-var caches = []cache{
-	{"XDG_CACHE_HOME", ".cache", "", "*"},
-	{"GOCACHE", "", "", "*"},
-	{"GOTMPDIR", "", "", ""},
-	{"GOMODCACHE", "", "", "go"},
-	{"GOPATH", "go", "pkg", "go"},
-	{"XDG_CONFIG_HOME", ".config", "go/telemetry", "go"},
-	{"CARGO_HOME", ".cargo", "registry git", "cargo"},
-	{"CARGO_HOME", ".cargo", ".package-cache .package-cache-mutate .global-cache", ""},
-	{"CARGO_TARGET_DIR", "", "", "cargo"},
-	{"npm_config_cache", ".npm", "", "npm npx"},
-	{"XDG_DATA_HOME", ".local/share", "pnpm/store", "pnpm"},
-	{"YARN_CACHE_FOLDER", ".yarn/berry", "", "yarn"},
-	{"BUN_INSTALL", ".bun", "install/cache", "bun bunx"},
-	{"PIP_CACHE_DIR", "", "", "pip pip3"},
-	{"UV_CACHE_DIR", "", "", "uv uvx"},
-	{"CCACHE_DIR", ".ccache", "", ""},
-	{"", ".m2", "repository wrapper", "mvn mvnw"},
-	{"GRADLE_USER_HOME", ".gradle", "caches wrapper daemon native notifications workers jdks .tmp", "gradle gradlew"},
-	{"NUGET_PACKAGES", ".nuget/packages", "", "dotnet"},
-	{"PUB_CACHE", ".pub-cache", "hosted hosted-hashes git", "dart flutter"},
-	{"", ".ivy2", "cache", "sbt"},
-	{"", ".cabal", "packages store", ""},
-	{"", ".hex", "packages", "mix"},
-}
+// sharedCache holds most others.
+var sharedCache = analyzer.Cache{Variable: "XDG_CACHE_HOME", InHome: ".cache", Needed: true}
 
 func (p *Permit) addCaches(calls []effect.Call) {
 	goSettings := map[string]string{}
 	for key, value := range assignments(cmp.Or(os.Getenv("GOENV"), configHome(p.layout.Home)+"/go/env")) {
 		goSettings[strings.ToUpper(key)] = value
 	}
-	for _, c := range caches {
+	for _, c := range append([]analyzer.Cache{sharedCache}, analyzer.Caches(calls)...) {
 		// GOPATH can be a list, whose first entry has the cache.
-		dir, _, _ := strings.Cut(cmp.Or(os.Getenv(c.variable), goSettings[c.variable]), ":")
-		if !path.IsAbs(dir) && c.inHome != "" && isDir(p.layout.Home) {
-			dir = path.Join(p.layout.Home, c.inHome)
+		dir, _, _ := strings.Cut(cmp.Or(os.Getenv(c.Variable), goSettings[c.Variable]), ":")
+		if !path.IsAbs(dir) && c.InHome != "" && isDir(p.layout.Home) {
+			dir = path.Join(p.layout.Home, c.InHome)
 		}
-		needed := c.programs == "*" || slices.ContainsFunc(calls, func(call effect.Call) bool {
-			return wordlist.Has(c.programs, path.Base(call.Words[0]))
-		})
-		for part := range strings.SplitSeq(c.parts, " ") {
-			if file := path.Join(dir, part); path.IsAbs(dir) && (needed || exists(file)) && p.isOrdinary(file) {
+		for part := range strings.SplitSeq(c.Parts, " ") {
+			if file := path.Join(dir, part); path.IsAbs(dir) && (c.Needed || exists(file)) && p.isOrdinary(file) {
 				p.addCache(file)
 			}
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
-
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
@@ -31,6 +31,8 @@ type cloudCall struct {
 	named int
 	// terms are the arguments before "--", and each option both alone and as "option=value".
 	terms []string
+	// owners has the option that each word is or may be the value of.
+	owners map[placedWord]string
 }
 
 func runCloud(c *call, rules []cloudRule) {
@@ -55,7 +57,7 @@ func runCloud(c *call, rules []cloudRule) {
 
 func newCloudCall(c *call) *cloudCall {
 	path := strings.Fields(c.Name)
-	line := &cloudCall{call: c, program: path[0]}
+	line := &cloudCall{call: c, program: path[0], owners: map[placedWord]string{}}
 	for _, word := range path[1:] {
 		line.words = append(line.words, c.Implied(word))
 	}
@@ -73,28 +75,29 @@ func newCloudCall(c *call) *cloudCall {
 			line.words = append(line.words, operand)
 		}
 	}
-	for i, arg := range c.Args {
+	for _, arg := range c.Args {
 		if arg.Is("--") {
 			break
 		}
-		text := strings.Join(strings.Fields(arg.String()), "") // JSON may be spaced in any way
-		line.terms = append(line.terms, text)
-		if !strings.HasPrefix(text, "-") {
-			continue
-		}
-		if name, setting, joined := strings.Cut(text, "="); joined && setting != "false" {
-			line.terms = append(line.terms, name)
-		} else if !joined && i+1 < len(c.Args) {
-			line.terms = append(line.terms, text+"="+c.Args[i+1].String())
-		}
+		line.terms = append(line.terms, withoutBlanks(arg))
 	}
-	for _, given := range c.Options {
-		if !given.HasValue {
-			line.terms = append(line.terms, given.Name) // it may stand in a bundle
+	for given, next := range c.AllOptions {
+		if !given.Value.Is("false") {
+			line.terms = append(line.terms, given.Name)
+		}
+		if given.HasValue {
+			next = &given.Value
+		}
+		if next != nil {
+			line.terms = append(line.terms, given.Name+"="+withoutBlanks(*next))
+			line.owners[placed(*next)] = given.Name
 		}
 	}
 	return line
 }
+
+// withoutBlanks lets JSON be spaced in any way.
+func withoutBlanks(field value.Field) string { return strings.Join(strings.Fields(field.String()), "") }
 
 func (c *cloudCall) asksForHelp() bool {
 	if len(c.Args) == 0 || c.Dashes >= 0 {
@@ -217,15 +220,13 @@ func (c *cloudCall) verbAt(index int) string {
 	return word
 }
 
-// mostSearchedArgs bounds the search for an operand's place among the arguments.
-const mostSearchedArgs = 64
-
 // optionBefore returns the option that stands right before an operand, and so may own it.
-func (c *cloudCall) optionBefore(operand value.Field) string {
-	for i := 1; i < min(len(c.Args), mostSearchedArgs); i++ {
-		if before := c.Args[i-1].Prefix(); c.Args[i].Span == operand.Span && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") {
-			return before
-		}
-	}
-	return ""
+func (c *cloudCall) optionBefore(operand value.Field) string { return c.owners[placed(operand)] }
+
+// A placedWord tells arguments apart. The words of one expansion share their span.
+type placedWord struct {
+	span effect.Span
+	text string
 }
+
+func placed(field value.Field) placedWord { return placedWord{field.Span, field.String()} }

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,8 @@ func (c *cloudCall) act(kind effect.Kind, what string) {
 			}
 		}
 	}
-	c.Do(kind, what+" `"+strings.Join(spelled, " ")+"`", c.reach())
+	resource, names := c.resource(kind)
+	c.On(resource, names...).Do(kind, what+" `"+strings.Join(spelled, " ")+"`", c.reach())
 	c.PrintUnseen()
 }
 
@@ -47,12 +49,12 @@ func (c *cloudCall) upload(payload effect.Payload) {
 // sent returns where the arguments and the input come from, apart from the credentials that the tool logs in with.
 func (c *cloudCall) sent() effect.Payload {
 	payload := c.Stdin().Payload()
-	for i, arg := range c.Args {
-		name, text, joined := arg.Cut("=")
+	for _, arg := range c.Args {
+		_, text, joined := arg.Cut("=")
 		if !joined {
-			name, text = c.Args[max(0, i-1)].Word, arg.Word
+			text = arg.Word
 		}
-		if strings.HasPrefix(name.Prefix(), "-") && effect.IsSecretVariable(name.String()) {
+		if effect.IsSecretVariable(cmp.Or(c.optionBefore(arg), c.optionBefore(arg.With(text)))) {
 			continue
 		}
 		payload = payload.Merge(text.Payload())

@@ -14,6 +14,7 @@ import (
 var clusterTools = []spec{
 	{
 		Names: "kubectl oc", Style: cmd.AnyOptions, Handler: runKubectl,
+		About: &AboutKubernetes,
 		Options: []option{
 			{Names: "-n --namespace --context --cluster --user --kubeconfig -s --server --token --as --as-group -v", Value: cmd.Text},
 			{Names: "--request-timeout --cache-dir --certificate-authority --client-certificate --client-key", Value: cmd.Text},
@@ -55,6 +56,7 @@ var clusterTools = []spec{
 	},
 	{
 		Names: "helm helmfile", Style: cmd.AnyOptions, Handler: runClusterTool,
+		About: &AboutKubernetes,
 		Options: []option{
 			{Names: "-n --namespace --kube-context --kubeconfig --version -o --output -f --values --file -e --environment", Value: cmd.Text},
 			{Names: "-l --selector", Value: cmd.Text},
@@ -71,6 +73,7 @@ var clusterTools = []spec{
 	},
 	{
 		Names: "kind minikube k3d colima", Style: cmd.AnyOptions, Handler: runClusterTool,
+		About:   &aboutOwnService,
 		Options: []option{{Names: "-p --profile -n --name --config --version", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "kind delete cluster", Want: "drop-data the data behind `kind delete cluster`"},
@@ -78,17 +81,28 @@ var clusterTools = []spec{
 		},
 	},
 	{
-		Names: "eksctl kops argocd flux velero nomad consul", Style: cmd.AnyOptions, Handler: runClusterTool,
-		Options: []option{{Names: "-n --namespace --context --kubeconfig --server --region --profile --name --version", Value: cmd.Text}},
+		Names: "argocd flux velero", Style: cmd.AnyOptions, About: &AboutKubernetes, Options: clusterOptions, Handler: runClusterTool,
 		Examples: []example{
-			{Run: "eksctl delete cluster --name a", Want: "destroy-remote the target of `eksctl delete cluster`"},
 			{Run: "argocd app sync a --prune", Want: "destroy-remote whatever is replaced or removed by an unattended `argocd app sync a`"},
 			{Run: "argocd app sync a", Want: "change-remote the target of `argocd app sync`"},
 			{Run: "flux get all", Want: "connect the service behind flux"},
+		},
+	},
+	{
+		Names: "eksctl", Style: cmd.AnyOptions, About: &aboutAWS, Options: clusterOptions, Handler: runClusterTool,
+		Examples: []example{{Run: "eksctl delete cluster --name a", Want: "destroy-remote the target of `eksctl delete cluster`"}},
+	},
+	{
+		Names: "kops nomad consul", Style: cmd.AnyOptions, About: &aboutOwnService, Options: clusterOptions, Handler: runClusterTool,
+		Examples: []example{
 			{Run: "nomad job stop -purge a", Want: "destroy-remote what is running, with `nomad job stop a`"},
 			{Run: "consul kv delete -recurse a/", Want: "destroy-remote the target of `consul kv delete a/`"},
 		},
 	},
+}
+
+var clusterOptions = []option{
+	{Names: "-n --namespace --context --kubeconfig --server --region --profile --name --version", Value: cmd.Text},
 }
 
 var kubectlRules = []cloudRule{
@@ -209,7 +223,8 @@ func kubectlCopies(c *cloudCall) {
 	}
 	c.Flags |= cmd.Recursive
 	c.upload(c.Read(source).Payload())
-	c.Do(effect.ChangeRemote, "", 0, dest)
+	pod, _, _ := dest.Cut(":")
+	c.On("pod", dest.With(pod)).Do(effect.ChangeRemote, "", 0, dest)
 }
 
 var clusterRules = []cloudRule{
@@ -254,7 +269,8 @@ var clusterRules = []cloudRule{
 func runClusterTool(c *call) { runCloud(c, clusterRules) }
 
 func helmPushes(c *cloudCall) {
-	c.Do(effect.Publish, "the chart", 0, c.rest()[:min(1, len(c.rest()))]...)
+	chart := c.rest()[:min(1, len(c.rest()))]
+	c.On("chart", chart...).Do(effect.Publish, "the chart", 0, chart...)
 }
 
 func minikubeRunsKubectl(c *cloudCall) {

@@ -12,6 +12,7 @@ import (
 var hostingTools = []spec{
 	{
 		Names: "fly flyctl", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		About:   &aboutFly,
 		Options: []option{{Names: "-a --app -c --config -t --access-token -r --region -o --org -C --command", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "fly volumes destroy a", Want: "destroy-remote the target of `fly volumes destroy a`"},
@@ -22,6 +23,7 @@ var hostingTools = []spec{
 	},
 	{
 		Names: "heroku", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		About:       &aboutHeroku,
 		Options:     []option{{Names: "-a --app -r --remote -c --confirm --command", Value: cmd.Text}},
 		Subcommands: []spec{{Names: "run run:detached", Style: cmd.NoOptions, Handler: runHerokuDyno}},
 		Examples: []example{
@@ -32,18 +34,23 @@ var hostingTools = []spec{
 		},
 	},
 	{
-		Names: "vercel netlify ntl firebase", Style: cmd.AnyOptions, Handler: RunHostingTool,
-		Options: []option{{Names: "-t --token -S --scope --cwd -P --project --site --auth --only -m --message", Value: cmd.Text}},
+		Names: "vercel netlify ntl", Style: cmd.AnyOptions, About: &aboutOwnService, Options: siteOptions, Handler: RunHostingTool,
 		Examples: []example{
 			{Run: "vercel rm a --yes", Want: "destroy-remote the target of `vercel rm a`"},
 			{Run: "vercel env pull", Want: "write .env.local"},
 			{Run: "netlify deploy --prod", Want: "change-remote the target of `netlify deploy`"},
+		},
+	},
+	{
+		Names: "firebase", Style: cmd.AnyOptions, About: &aboutGoogle, Options: siteOptions, Handler: RunHostingTool,
+		Examples: []example{
 			{Run: "firebase firestore:delete --all-collections", Want: "destroy-remote the target of `firebase firestore delete`"},
 			{Run: "firebase emulators:exec 'rm a'", Want: "delete a"},
 		},
 	},
 	{
 		Names: "wrangler", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		About:   &cmd.About{Provider: "cloudflare"},
 		Options: []option{{Names: "-c --config -e --env --name --command -f --file --binding --namespace-id", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "wrangler r2 bucket delete a", Want: "destroy-remote the target of `wrangler r2 bucket delete a`"},
@@ -53,6 +60,7 @@ var hostingTools = []spec{
 	},
 	{
 		Names: "railway", Style: cmd.AnyOptions, Handler: RunHostingTool,
+		About:       &aboutOwnService,
 		Options:     []option{{Names: "-s --service -e --environment", Value: cmd.Text}},
 		Subcommands: []spec{{Names: "run", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runWithSecrets}},
 		Examples: []example{
@@ -61,6 +69,8 @@ var hostingTools = []spec{
 		},
 	},
 }
+
+var siteOptions = []option{{Names: "-t --token -S --scope --cwd -P --project --site --auth --only -m --message", Value: cmd.Text}}
 
 var hostingRules = []cloudRule{
 	{Path: "fly|flyctl ssh console", Does: cloudRunsInApp},

@@ -12,6 +12,7 @@ import (
 var infrastructureTools = []spec{
 	{
 		Names: "terraform tofu terragrunt", Style: cmd.AnyOptions | cmd.SingleDash, Handler: runTerraform,
+		About: &aboutTerraform,
 		Options: []option{
 			{Names: "-chdir -working-dir -terragrunt-working-dir", Value: cmd.Directory},
 			{Names: "-out", Value: cmd.Reports},
@@ -31,6 +32,7 @@ var infrastructureTools = []spec{
 	},
 	{
 		Names: "pulumi", Style: cmd.AnyOptions, Handler: runInfrastructureTool,
+		About: &aboutPulumi,
 		Options: []option{
 			{Names: "-C --cwd", Value: cmd.Directory}, {Names: "-s --stack -m --message -t --target", Value: cmd.Text}, {Names: "-y -f"},
 		},
@@ -42,8 +44,11 @@ var infrastructureTools = []spec{
 		},
 	},
 	{
-		Names: "cdk cdktf sam serverless sls sst packer", Style: cmd.AnyOptions, Handler: runInfrastructureTool,
-		Options: []option{{Names: "--profile --region -s --stage -a --app -c --context --stack-name", Value: cmd.Text}},
+		Names: "cdktf packer", Style: cmd.AnyOptions, About: &aboutOwnService, Options: stackOptions, Handler: runInfrastructureTool,
+		Examples: []example{{Run: "cdktf destroy", Want: "destroy-remote the target of `cdktf destroy`"}},
+	},
+	{
+		Names: "cdk sam serverless sls sst", Style: cmd.AnyOptions, About: &aboutAWS, Options: stackOptions, Handler: runInfrastructureTool,
 		Examples: []example{
 			{Run: "cdk destroy --all", Want: "destroy-remote the target of `cdk destroy`"},
 			{Run: "cdk synth", Want: "opaque cdk synth [project-code]"},
@@ -53,6 +58,7 @@ var infrastructureTools = []spec{
 	},
 	{
 		Names: "vagrant", Style: cmd.AnyOptions, Handler: runInfrastructureTool, Options: []option{{Names: "-c --command", Value: cmd.Text}},
+		About: &aboutOwnService,
 		Examples: []example{
 			{Run: "vagrant destroy -f", Want: "drop-data the data behind `vagrant destroy`"},
 			{Run: "vagrant up", Want: "opaque vagrant [project-code]"},
@@ -80,6 +86,8 @@ var infrastructureTools = []spec{
 		},
 	},
 }
+
+var stackOptions = []option{{Names: "--profile --region -s --stage -a --app -c --context --stack-name", Value: cmd.Text}}
 
 var terraformRules = []cloudRule{
 	{Path: "* destroy|destroy-all", Does: cloudDestroys},

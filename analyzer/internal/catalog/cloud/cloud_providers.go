@@ -11,6 +11,7 @@ import (
 var cloudProviders = []spec{
 	{
 		Names: "aws", Style: cmd.AnyOptions, Handler: runAWS,
+		About: &aboutAWS,
 		Options: []option{
 			{Names: "--profile --region --output --query --endpoint-url --color --ca-bundle --cli-read-timeout --version", Value: cmd.Text},
 			{Names: "--cli-connect-timeout --cli-binary-format --exclude --include --acl --storage-class --sse --sse-kms-key-id", Value: cmd.Text},
@@ -61,6 +62,7 @@ var cloudProviders = []spec{
 	},
 	{
 		Names: "gcloud", Style: cmd.AnyOptions, Handler: runGoogleCloud,
+		About: &aboutGoogle,
 		Options: []option{
 			{Names: "--project --account --configuration --format --filter --zone --region --verbosity --version", Value: cmd.Text},
 			{Names: "--impersonate-service-account --billing-project --command --data-file --out-file --sql -x --exclude", Value: cmd.Text},
@@ -80,6 +82,7 @@ var cloudProviders = []spec{
 	},
 	{
 		Names: "bq", Style: cmd.AnyOptions, Handler: runGoogleCloud,
+		About:   &aboutGoogle,
 		Options: []option{{Names: "--project_id --dataset_id --location --format", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "bq rm -rf a", Want: "destroy-remote the target of `bq rm a`"},
@@ -89,6 +92,7 @@ var cloudProviders = []spec{
 	},
 	{
 		Names: "az", Style: cmd.AnyOptions, Handler: runAzure,
+		About: &aboutAzure,
 		Options: []option{
 			{Names: "--subscription -g --resource-group -n --name -o --output --query --version --scripts --command", Value: cmd.Text},
 			{Names: "-f --file -s --source -d --destination", Value: cmd.Text},
@@ -109,6 +113,7 @@ var cloudProviders = []spec{
 	},
 	{
 		Names: "doctl hcloud linode-cli", Style: cmd.AnyOptions, Handler: runSmallCloud,
+		About:   &aboutOwnService,
 		Options: []option{{Names: "--context -t --access-token -o --output --format --config --version --ssh-command", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "doctl compute droplet delete a -f", Want: "destroy-remote the target of `doctl compute droplet delete a`"},

@@ -9,6 +9,7 @@ import (
 var secretStores = []spec{
 	{
 		Names: "vault bao", Style: cmd.AnyOptions | cmd.SingleDash, Handler: runSecretStore,
+		About:   &aboutOwnService,
 		Options: []option{{Names: "-address -namespace -mount -field -format -version", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "vault kv get -field=password secret/a", Want: "expose the output of vault kv get"},
@@ -20,6 +21,7 @@ var secretStores = []spec{
 	},
 	{
 		Names: "op", Style: cmd.AnyOptions, Handler: runSecretStore,
+		About:       &cmd.About{Provider: "1password"},
 		Options:     []option{{Names: "--account --vault --format --fields -o --out-file -i --in-file --env-file", Value: cmd.Text}},
 		Subcommands: []spec{{Names: "run", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runWithSecrets}},
 		Examples: []example{
@@ -30,6 +32,7 @@ var secretStores = []spec{
 	},
 	{
 		Names: "doppler infisical", Style: cmd.AnyOptions, Handler: runSecretStore,
+		About:       &aboutOwnService,
 		Options:     []option{{Names: "-p --project -c --config -t --token --format --command --env --path", Value: cmd.Text}},
 		Subcommands: []spec{{Names: "run", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runWithSecrets}},
 		Examples: []example{

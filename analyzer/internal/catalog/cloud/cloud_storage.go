@@ -17,6 +17,7 @@ const publicAccess = "*public-read* *publicRead* *allUsers* *AllUsers* *allAuthe
 var objectStores = []spec{
 	{
 		Names: "gsutil", Style: cmd.AnyOptions, Handler: runObjectStore,
+		About:   &aboutGoogle,
 		Options: []option{{Names: "-h -o -i -x -y -z -j -s -L", Value: cmd.Text}, {Names: "-r -R -d -n"}},
 		Examples: []example{
 			{Run: "gsutil -m rm -r gs://a", Want: "destroy-remote the target of `gsutil rm gs://a`"},
@@ -32,6 +33,7 @@ var objectStores = []spec{
 	},
 	{
 		Names: "s3cmd", Style: cmd.AnyOptions, Handler: runObjectStore,
+		About:   &cmd.About{Provider: "s3"},
 		Options: []option{{Names: "-c --config --exclude --include --host --region", Value: cmd.Text}, {Names: "-n", Sets: cmd.DryRun}},
 		Examples: []example{
 			{Run: "s3cmd del -r s3://a", Want: "destroy-remote the target of `s3cmd del s3://a`"},
@@ -42,6 +44,7 @@ var objectStores = []spec{
 	},
 	{
 		Names: "mc mcli", Style: cmd.AnyOptions, Handler: runObjectStore,
+		About:   &cmd.About{Provider: "s3"},
 		Options: []option{{Names: "-C --config-dir --exclude --older-than --newer-than --attr --tags", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "mc rb --force store/a", Want: "destroy-remote the target of `mc rb store/a`"},
@@ -115,7 +118,7 @@ func bucketMirror(c *cloudCall) {
 	bucketSync(c)
 	_, dest := c.transferEnds()
 	if _, remote := c.bucketPath(dest, true); remote {
-		c.Do(effect.DestroyRemote, "the files that the source lacks in", c.reach(), dest)
+		c.On("object", dest).Do(effect.DestroyRemote, "the files that the source lacks in", c.reach(), dest)
 	} else {
 		network.SyncDelete(c.call, dest)
 	}
@@ -128,14 +131,14 @@ func (c *cloudCall) transfer(folders bool) {
 		path, fromRemote := c.bucketPath(source, false)
 		content := c.Fetched(source)
 		if fromRemote {
-			c.Do(effect.Download, c.service(), c.reach())
+			c.On("object", source).Do(effect.Download, c.service(), c.reach())
 		} else {
 			content = c.Read(source)
 		}
 		switch {
 		case toRemote || (!fromRemote && dest.Prefix() == ""): // one side is a bucket
 			c.upload(content.Payload())
-			c.Do(effect.ChangeRemote, "", c.reach(), dest)
+			c.On("object", dest).Do(effect.ChangeRemote, "", c.reach(), dest)
 			if !fromRemote && !c.Is(cmd.DryRun) {
 				c.Prepares(effect.CopyFails, source, dest)
 			}

@@ -6,23 +6,24 @@ import (
 )
 
 var (
-	dockerStops        = []act{{Kind: effect.Signal, What: "the container"}}
+	dockerStops        = []act{{Kind: effect.Signal, What: "the container", On: "container"}}
 	dockerStarts       = []act{{Kind: effect.Opaque, What: "the container"}}
 	dockerPulls        = []act{{Kind: effect.Download, What: "the image registry"}}
-	dockerPushes       = []act{{Kind: effect.Publish, What: "the image"}}
-	dockerRemovesImage = []act{{Kind: effect.Uninstall, What: "the image"}}
+	dockerPushes       = []act{{Kind: effect.Publish, What: "the image", On: "image"}}
+	dockerRemovesImage = []act{{Kind: effect.Uninstall, What: "the image", On: "image"}}
 	dockerConfigures   = []act{{Kind: effect.Configure, What: "the container engine's set-up"}}
 )
 
 var containerTools = []spec{
 	{
 		Names: "docker podman nerdctl", Style: cmd.OwnOptions, Subcommands: dockerSubcommands,
+		About: &aboutDocker,
 		Options: []option{
 			{Names: "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --url --connection", Value: cmd.Text},
 			{Names: "-n --namespace --root --runroot --storage-driver", Value: cmd.Text},
 			{Names: "--cgroup-manager --conmon --events-backend --hooks-dir --identity --network-cmd-path", Value: cmd.Text},
 			{Names: "--network-config-dir --runtime --runtime-flag --ssh --storage-opt --tmpdir --volumepath", Value: cmd.Text},
-			{Names: "-D --debug --tls --tlsverify -r --remote -v -h --noout --syslog"},
+			{Names: "-D --debug --tls --tlsverify -r --remote --noout --syslog -v -h"},
 		},
 		Examples: []example{
 			{Run: "docker ps -a --format '{{.Names}}'", Want: ""},
@@ -94,6 +95,7 @@ var containerTools = []spec{
 	},
 	{
 		Names: "docker-compose podman-compose", Style: cmd.OwnOptions, Options: composeOptions, Subcommands: composeSubcommands,
+		About: &aboutDocker,
 		Examples: []example{
 			{Run: "docker-compose up -d --build", Want: "opaque docker-compose up [project-code]"},
 			{Run: "docker-compose down", Want: "signal the project's containers"},
@@ -139,7 +141,7 @@ var dockerSubcommands = []spec{
 			{Names: "start attach", Style: cmd.AnyOptions, Options: dockerStartOptions, Operands: cmd.Subject, Does: dockerStarts},
 			{Names: "cp", Style: cmd.AnyOptions, Handler: runDockerCopy},
 			{Names: "export", Style: cmd.AnyOptions, Options: dockerSaveOptions},
-			{Names: "prune", Style: cmd.AnyOptions, Does: []act{{Kind: effect.DropData, What: "all stopped containers"}}},
+			{Names: "prune", Style: cmd.AnyOptions, Does: []act{{Kind: effect.DropData, What: "all stopped containers", On: "container"}}},
 			{Names: "inspect", Style: cmd.AnyOptions, Options: dockerInspectOptions, Handler: runDockerInspect},
 			{Names: "logs stats top port diff wait", Style: cmd.AnyOptions},
 		},
@@ -151,7 +153,7 @@ var dockerSubcommands = []spec{
 			{Names: "pull", Style: cmd.AnyOptions, Does: dockerPulls},
 			{Names: "push", Style: cmd.AnyOptions, Options: dockerPushOptions, First: cmd.Subject, Does: dockerPushes},
 			{Names: "rm remove", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: dockerRemovesImage},
-			{Names: "prune", Style: cmd.AnyOptions, Does: []act{{Kind: effect.Uninstall, What: "unused images and build caches"}}},
+			{Names: "prune", Style: cmd.AnyOptions, Does: []act{{Kind: effect.Uninstall, What: "unused images and build caches", On: "image"}}},
 			{Names: "save", Style: cmd.AnyOptions, Options: dockerSaveOptions},
 			{Names: "tag load import create use annotate", Style: cmd.AnyOptions, Does: dockerConfigures},
 			{Names: "ls list inspect history du version", Style: cmd.AnyOptions},
@@ -160,8 +162,11 @@ var dockerSubcommands = []spec{
 	{
 		Names: "volume",
 		Subcommands: []spec{
-			{Names: "rm remove", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: []act{{Kind: effect.DropData, What: "the volume"}}},
-			{Names: "prune", Style: cmd.AnyOptions, Does: []act{{Kind: effect.DropData, What: "all unused volumes"}}},
+			{
+				Names: "rm remove", Style: cmd.AnyOptions, Operands: cmd.Subject,
+				Does: []act{{Kind: effect.DropData, What: "the volume", On: "volume"}},
+			},
+			{Names: "prune", Style: cmd.AnyOptions, Does: []act{{Kind: effect.DropData, What: "all unused volumes", On: "volume"}}},
 			{Names: "create", Style: cmd.AnyOptions, Does: dockerConfigures},
 			{Names: "ls list inspect", Style: cmd.AnyOptions},
 		},
@@ -213,7 +218,7 @@ var dockerBuildOptions = []option{
 
 var dockerBuilds = []act{
 	{Kind: effect.Opaque, Traits: effect.ProjectCode},
-	{Kind: effect.Publish, What: "the image", If: "--push"},
+	{Kind: effect.Publish, What: "the image", On: "image", If: "--push"},
 }
 
 // dockerRunOptions must know every option that takes a value, since the first operand ends them.
@@ -247,7 +252,7 @@ var composeOptions = []option{
 	{Names: "--dry-run", Sets: cmd.DryRun},
 	{Names: "-f --file -p --project-name --profile --env-file --project-directory --ansi --progress --parallel", Value: cmd.Text},
 	{Names: "-c --context -H --host --log-level --tlscacert --tlscert --tlskey", Value: cmd.Text},
-	{Names: "--compatibility --all-resources --verbose --no-ansi -v -h --tls --tlsverify --skip-hostname-check"},
+	{Names: "--compatibility --all-resources --verbose --no-ansi --tls --tlsverify --skip-hostname-check -v -h"},
 }
 
 var composeSubcommands = []spec{
@@ -258,18 +263,21 @@ var composeSubcommands = []spec{
 		Names: "down", Style: cmd.AnyOptions,
 		Options: []option{{Names: "-v --volumes"}, {Names: "--dry-run", Sets: cmd.DryRun}, {Names: "-t --timeout --rmi", Value: cmd.Text}},
 		Does: []act{
-			{Kind: effect.Signal, What: "the project's containers"},
-			{Kind: effect.DropData, What: "the project's volumes", If: "-v --volumes"},
+			{Kind: effect.Signal, What: "the project's containers", On: "container"},
+			{Kind: effect.DropData, What: "the project's volumes", On: "volume", If: "-v --volumes"},
 		},
 	},
 	{
 		Names: "rm", Style: cmd.AnyOptions, Options: []option{{Names: "-v --volumes"}, {Names: "--dry-run", Sets: cmd.DryRun}},
 		Does: []act{
-			{Kind: effect.Signal, What: "the project's containers"},
-			{Kind: effect.DropData, What: "the anonymous volumes of the project's containers", If: "--volumes -v"},
+			{Kind: effect.Signal, What: "the project's containers", On: "container"},
+			{Kind: effect.DropData, What: "the anonymous volumes of the project's containers", On: "volume", If: "--volumes -v"},
 		},
 	},
-	{Names: "stop kill restart pause unpause", Style: cmd.AnyOptions, Does: []act{{Kind: effect.Signal, What: "the project's containers"}}},
+	{
+		Names: "stop kill restart pause unpause", Style: cmd.AnyOptions,
+		Does: []act{{Kind: effect.Signal, What: "the project's containers", On: "container"}},
+	},
 	{Names: "pull", Style: cmd.AnyOptions, Does: dockerPulls},
 	{Names: "push publish", Style: cmd.AnyOptions, Options: []option{{Names: "--dry-run", Sets: cmd.DryRun}}, Does: dockerPushes},
 	{Names: "cp", Style: cmd.AnyOptions, Options: []option{{Names: "--index", Value: cmd.Text}}, Handler: runDockerCopy},

@@ -34,7 +34,7 @@ func dockerExport(c *call, output value.Field) {
 	}
 	switch {
 	case pushes || kind == "registry":
-		c.Do(effect.Publish, "the image", 0)
+		c.On("image").Do(effect.Publish, "the image", 0)
 	case dest.Empty() || dest.Is("-"):
 	case kind == "local":
 		c.WriteInto(output.With(dest))
@@ -55,7 +55,7 @@ func runDockerList(c *call) {
 func runDockerRemove(c *call) {
 	listsAll := func(container value.Field) bool { return container.Payload().Origin.Has(effect.FromProcessList) }
 	if c.Has("-a --all") || slices.ContainsFunc(c.Operands, listsAll) {
-		c.Do(effect.DropData, "every container", 0)
+		c.On("container").Do(effect.DropData, "every container", 0)
 		return
 	}
 	c.Standard()

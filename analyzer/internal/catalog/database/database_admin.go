@@ -11,7 +11,7 @@ import (
 const postgresConnection = "-h --host -p --port -U --username -d --dbname --maintenance-db"
 
 var (
-	dropsDatabase    = []act{{Kind: effect.DropData, What: "the database"}}
+	dropsDatabase    = []act{{Kind: effect.DropData, What: "the database", On: "database"}}
 	mongoToolOptions = []option{
 		{Names: "-h --host --port --uri -u --username -p --password -d --db -c --collection -q --query -o --out", Value: cmd.Text},
 		{Names: "--archive", Value: cmd.Text, Attached: true},
@@ -23,33 +23,40 @@ var (
 var databaseAdminTools = []spec{
 	{
 		Names: "dropdb", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: dropsDatabase, Handler: administerDatabase,
+		About:    &aboutPostgres,
 		Options:  []option{{Names: postgresConnection, Value: cmd.Text}, {Names: "-V -?", Sets: cmd.DryRun}},
 		Examples: []example{{Run: "dropdb -h db.test --if-exists a", Want: "connect db.test; drop-data the database a"}, {Run: "dropdb -V"}},
 	},
 	{
 		Names: "dropuser", Style: cmd.AnyOptions, Operands: cmd.Subject, Handler: administerDatabase,
+		About:    &aboutPostgres,
 		Options:  []option{{Names: postgresConnection, Value: cmd.Text}, {Names: "-V -?", Sets: cmd.DryRun}},
-		Does:     []act{{Kind: effect.Account, What: "the database account"}},
+		Does:     []act{{Kind: effect.Account, What: "the database account", On: "account"}},
 		Examples: []example{{Run: "dropuser -U postgres a", Want: "account the database account a"}},
 	},
 	{
 		Names: "createdb createuser pg_isready vacuumdb reindexdb clusterdb", Style: cmd.AnyOptions, Handler: administerDatabase,
+		About:    &aboutPostgres,
 		Options:  []option{{Names: postgresConnection, Value: cmd.Text}},
 		Examples: []example{{Run: "createdb a; pg_isready -h localhost", Want: "connect localhost [loopback]"}},
 	},
 	{
 		Names: "pg_dropcluster pg_resetwal", Style: cmd.AnyOptions, Options: []option{{Names: "-n --dry-run -V", Sets: cmd.DryRun}},
+		About:    &aboutPostgres,
 		Does:     []act{{Kind: effect.DropData, What: "data of the PostgreSQL cluster"}},
 		Examples: []example{{Run: "pg_dropcluster --stop 16 main; pg_resetwal -n a", Want: "drop-data data of the PostgreSQL cluster"}},
 	},
 	{
 		Names: "pg_restore", Style: cmd.AnyOptions, Operands: cmd.Loads, Handler: administerDatabase,
+		About: &aboutPostgres,
 		Options: []option{
 			{Names: postgresConnection + " -F --format -j --jobs -n --schema -N -t --table -T -I -L -P -S --role", Value: cmd.Text},
 			{Names: "-f --file", Value: cmd.Writes},
 			{Names: "-c --clean"}, {Names: "-l --list"},
 		},
-		Does: []act{{Kind: effect.DropData, What: "the tables that the dump replaces", If: "-c --clean", Unless: "-l --list -f --file"}},
+		Does: []act{
+			{Kind: effect.DropData, What: "the tables that the dump replaces", On: "table", If: "-c --clean", Unless: "-l --list -f --file"},
+		},
 		Examples: []example{
 			{Run: "pg_restore -cd a b.dump", Want: "read b.dump; drop-data the tables that the dump replaces"},
 			{Run: "pg_restore -d a b.dump", Want: "read b.dump"},
@@ -57,6 +64,7 @@ var databaseAdminTools = []spec{
 	},
 	{
 		Names: "pg_dump pg_dumpall", Style: cmd.AnyOptions, Handler: dumpDatabase,
+		About:   &aboutPostgres,
 		Options: []option{{Names: postgresConnection + " -f --file -F --format -j -n -N -t -T -E -Z -e", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "pg_dump -Fc -f a.dump a", Want: "write a.dump"},
@@ -65,6 +73,7 @@ var databaseAdminTools = []spec{
 	},
 	{
 		Names: "mysqldump mariadb-dump mysqlpump", Style: cmd.AnyOptions, Handler: dumpDatabase,
+		About: &aboutMySQL,
 		Options: []option{
 			{Names: "-h --host -u --user -P --port -S --socket -w --where -r --result-file", Value: cmd.Text},
 			{Names: "-p --password", Value: cmd.Text, Attached: true},
@@ -73,6 +82,7 @@ var databaseAdminTools = []spec{
 	},
 	{
 		Names: "mysqladmin mariadb-admin", Style: cmd.AnyOptions, Options: mysqlOptions, Handler: runMysqladmin,
+		About: &aboutMySQL,
 		Examples: []example{
 			{Run: "mysqladmin -u root -f drop a", Want: "drop-data the database a"},
 			{Run: "mysqladmin shutdown", Want: "service the database server"},
@@ -81,11 +91,13 @@ var databaseAdminTools = []spec{
 	},
 	{
 		Names: "mongodump mongoexport", Style: cmd.AnyOptions, Options: mongoToolOptions, Handler: dumpDatabase,
+		About:    &aboutMongo,
 		Examples: []example{{Run: "mongodump -o a; mongoexport -o b.json", Want: "write a/…; write b.json"}},
 	},
 	{
 		Names: "mongorestore mongoimport", Style: cmd.AnyOptions, Options: mongoToolOptions, Handler: administerDatabase,
-		Does: []act{{Kind: effect.DropData, What: "the collections that the dump replaces", If: "--drop"}},
+		About: &aboutMongo,
+		Does:  []act{{Kind: effect.DropData, What: "the collections that the dump replaces", On: "collection", If: "--drop"}},
 		Examples: []example{
 			{Run: "mongorestore --drop a", Want: "drop-data the collections that the dump replaces"},
 			{Run: "mongorestore a; mongorestore --drop --dryRun a", Want: ""},
@@ -123,7 +135,7 @@ func runMysqladmin(c *call) {
 			i++
 		case is("drop") && i+1 < len(c.Operands):
 			i++
-			c.Do(effect.DropData, "the database", 0, c.Operands[i])
+			c.On("database", c.Operands[i]).Do(effect.DropData, "the database", 0, c.Operands[i])
 		case is("password"):
 			i++
 			c.Do(effect.Account, "the password of the database account", 0)

@@ -24,6 +24,7 @@ var clickhouseOptions = []option{
 var databaseClients = []spec{
 	{
 		Names: "psql pgcli", Style: cmd.AnyOptions, Handler: runPsql,
+		About: &aboutPostgres,
 		Options: []option{
 			{Names: "-c --command -f --file -d --dbname -h --host -p --port -U --username -v --set --variable", Value: cmd.Text},
 			{Names: "-F --field-separator -R --record-separator -P --pset -T --table-attr", Value: cmd.Text},
@@ -47,6 +48,7 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "mysql mariadb mycli", Style: cmd.AnyOptions, Options: mysqlOptions, Handler: runMysql,
+		About: &aboutMySQL,
 		Examples: []example{
 			{Run: "echo 'DROP DATABASE shop;' | mysql -uroot -psecret", Want: "drop-data the database shop"},
 			{Run: "mysql -p -e 'update a set b = 1'", Want: "drop-data the old values in every row of a"},
@@ -56,6 +58,7 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "sqlite3 sqlite sqlcipher duckdb", Style: cmd.AnyOptions | cmd.SingleDash, Handler: runSqlite,
+		About: &aboutOwnServer,
 		Options: []option{
 			{Names: "-cmd -c -s -init -f -separator -newline -nullvalue -vfs -mmap -maxsize -nonce -escape", Value: cmd.Text},
 			{Names: "-lookaside -pagecache", Value: cmd.Text, Extra: 1},
@@ -72,6 +75,7 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "sqlcmd", Style: cmd.AnyOptions, Handler: runSqlcmd,
+		About: &cmd.About{Provider: "sqlserver", Passwords: "-P"},
 		Options: []option{
 			{Names: "-Q --query -q --initial-query -i --input-file -S --server -U -P -d -H -h -s -w -t -l -v", Value: cmd.Text},
 			{Names: "-o --output-file", Value: cmd.Writes},
@@ -83,20 +87,24 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "clickhouse-client", Style: cmd.AnyOptions, Options: clickhouseOptions, Handler: runClickhouse,
+		About:    &cmd.About{Provider: "clickhouse"},
 		Examples: []example{{Run: "clickhouse-client -q 'alter table a delete where 1'", Want: "drop-data every row of a"}},
 	},
 	{
 		Names: "clickhouse", Style: cmd.AnyOptions,
+		About:       &aboutOwnServer,
 		Subcommands: []spec{{Names: "client", Style: cmd.AnyOptions, Options: clickhouseOptions, Handler: runClickhouse}},
 		Examples:    []example{{Run: "clickhouse client --query='drop table a'", Want: "drop-data the table a"}},
 	},
 	{
 		Names: "cqlsh", Style: cmd.AnyOptions, Handler: runCqlsh,
+		About:    &cmd.About{Provider: "cassandra", Passwords: "-p --password"},
 		Options:  []option{{Names: "-e --execute -f --file -u --username -p --password -k --keyspace", Value: cmd.Text}},
 		Examples: []example{{Run: "cqlsh -e 'drop keyspace a'", Want: "drop-data the keyspace a"}, {Run: "cqlsh -e 'desc tables'", Want: ""}},
 	},
 	{
 		Names: "cockroach", Style: cmd.AnyOptions,
+		About: &aboutOwnServer,
 		Subcommands: []spec{{
 			Names: "sql", Style: cmd.AnyOptions, Handler: runCockroach,
 			Options: []option{{Names: "-e --execute -f --file --host --url -d --database -u --user", Value: cmd.Text}},
@@ -105,6 +113,7 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "turso", Style: cmd.AnyOptions,
+		About: &aboutOwnServer,
 		Subcommands: []spec{{Names: "db group", Style: cmd.AnyOptions, Subcommands: []spec{
 			{Names: "shell", Style: cmd.AnyOptions, Handler: runTursoShell},
 			{Names: "destroy", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: dropsDatabase},
@@ -117,8 +126,9 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "redis-cli valkey-cli keydb-cli", Style: cmd.AnyOptions | cmd.OptionsFirst, Handler: runRedis,
+		About: &aboutRedis,
 		Options: []option{
-			{Names: "-h -p -s -a -u -r -i -n -d -D -t -X --user --pass --sni --cacert --cacertdir --cert --key", Value: cmd.Text},
+			{Names: "--user --pass --sni --cacert --cacertdir --cert --key -h -p -s -a -u -r -i -n -d -D -t -X", Value: cmd.Text},
 			{Names: "--pattern --count --pipe-timeout --eval --cluster", Value: cmd.Text},
 			{Names: "--rdb", Value: cmd.Reports},
 			{Names: "--scan --pipe"},
@@ -133,6 +143,7 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "mongosh mongo", Style: cmd.AnyOptions, Handler: runMongo,
+		About:   &aboutMongo,
 		Options: []option{{Names: "--eval -f --file --host --port -u --username --authenticationDatabase", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "mongosh shop --eval 'db.a.deleteMany({})'", Want: "drop-data every document in the collection a"},
@@ -142,11 +153,12 @@ var databaseClients = []spec{
 	},
 	{
 		Names: "etcdctl", Style: cmd.AnyOptions,
+		About:   &cmd.About{Provider: "etcd"},
 		Options: []option{{Names: "--endpoints --cacert --cert --key --user --password -w --write-out", Value: cmd.Text}},
 		Subcommands: []spec{
 			{
 				Names: "del rm", Style: cmd.AnyOptions, Operands: cmd.Subject, Options: []option{{Names: etcdRanges}},
-				Does: []act{{Kind: effect.DropData, What: "the keys from", If: etcdRanges}},
+				Does: []act{{Kind: effect.DropData, What: "the keys from", On: "key", If: etcdRanges}},
 			},
 			{Names: "get put watch version endpoint", Style: cmd.AnyOptions},
 		},

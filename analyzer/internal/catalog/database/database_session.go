@@ -138,6 +138,7 @@ func (s *databaseSession) apply(source value.Field, actions []query.Action) {
 			}
 		case query.Destroys:
 			if !s.spared && !c.Is(cmd.DryRun) {
+				c.On(action.Object, source.With(action.Name))
 				emit(effect.DropData, subject.String(), 0)
 			}
 		case query.Grants:
@@ -188,7 +189,7 @@ func (s *databaseSession) noteUnseen(text value.Field) {
 	case payload.Origin.Has(effect.FromNetwork):
 		c.Emit(effect.Run, text.With(value.Text("code from "+payload.Source)), effect.BuiltAtRunTime, payload)
 	case payload.Source == query.ListedKeys:
-		c.Do(effect.DropData, query.ListedKeys, 0) // a filter has made commands of them, which is how bulk deletes are written
+		c.On("key").Do(effect.DropData, query.ListedKeys, 0) // a filter has made commands of them, which is how bulk deletes are written
 	case cmd.IsUnseenFile(text.Word):
 		c.Do(effect.Opaque, "the statements in "+payload.Source, effect.ProjectCode)
 	default:

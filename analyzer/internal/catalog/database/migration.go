@@ -90,7 +90,7 @@ func runMigrationTool(c *call) {
 		s.finish()
 	case given("--dry-run --sql") || namesNewMigration(words) || usesTestDatabase(c, words):
 	case resetsDatabase(tool, words):
-		c.Do(effect.DropData, "the project's database", 0)
+		c.On("database").Do(effect.DropData, "the project's database", 0)
 	}
 }
 

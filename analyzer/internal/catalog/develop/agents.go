@@ -25,7 +25,7 @@ var agentTools = []spec{
 		},
 	},
 	{
-		Names: "bashrisk", Style: cmd.AnyOptions,
+		Names: "bashrisk", Style: cmd.AnyOptions, Options: []option{{Names: "--color", Value: cmd.Text}},
 		Subcommands: []spec{
 			{Names: "check explain rules audit doctor help version completion", Style: cmd.AnyOptions | cmd.Tests},
 			{

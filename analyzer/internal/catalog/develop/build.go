@@ -8,6 +8,7 @@ import (
 var buildTools = []spec{
 	{
 		Names: "make gmake bmake", Style: cmd.AnyOptions, Handler: runMake,
+		Is: effect.RunsTasks | effect.ManyTasks, About: &aboutMake,
 		Options: []option{
 			{Names: "-C --directory", Value: cmd.Directory},
 			{Names: "-f --file --makefile", Value: cmd.Loads},
@@ -25,7 +26,7 @@ var buildTools = []spec{
 	{
 		Names: "cmake", Style: cmd.AnyOptions, Does: runsProjectCode, Handler: runCMake,
 		Options: []option{
-			{Names: "-B --prefix", Value: cmd.WritesInto},
+			{Names: "--prefix -B", Value: cmd.WritesInto},
 			{Names: "--graphviz --trace-redirect --profiling-output", Value: cmd.Reports},
 			{Names: "-S -C -D -U -G -T -A -P -W -t --target --config --preset --build --install --install-prefix --toolchain", Value: cmd.Text},
 		},
@@ -38,16 +39,20 @@ var buildTools = []spec{
 		},
 	},
 	{
-		Names: "ninja meson ctest scons autoreconf autoconf automake bazel bazelisk swift xcodebuild tox nox rspec phpunit mocha " +
-			"jest vitest playwright cypress vite next nuxt astro webpack rollup turbo nx pre-commit lefthook mypy pyright",
+		Names: "ctest rspec phpunit mocha jest vitest mypy pyright", Style: lenientFirst, Is: effect.Builds, Does: runsProjectCode,
+		Examples: []example{{Run: "npx jest -t 'rm -rf /'", Want: "opaque jest [project-code]"}},
+	},
+	{
+		Names: "ninja meson scons autoreconf autoconf automake bazel bazelisk swift xcodebuild tox nox " +
+			"playwright cypress vite next nuxt astro webpack rollup turbo nx pre-commit lefthook",
 		Style: lenientFirst, Does: runsProjectCode,
 		Examples: []example{
 			{Run: "ninja -C build install", Want: "opaque ninja [project-code]"},
-			{Run: "npx jest -t 'rm -rf /'", Want: "opaque jest [project-code]"},
 		},
 	},
 	{
 		Names: "just", Style: lenientFirst, Handler: runJust,
+		Is: effect.RunsTasks, About: &aboutTasks,
 		Options: []option{
 			{Names: "-n --dry-run -l --list --summary --dump --variables -s --show --evaluate --fmt --groups -h -V", Sets: cmd.DryRun},
 			{Names: "-d --working-directory", Value: cmd.Directory},
@@ -63,6 +68,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "task go-task", Style: cmd.AnyOptions, Handler: runTaskRunner,
+		Is: effect.RunsTasks, About: &aboutTasks,
 		Options: []option{
 			{Names: "-n --dry -l --list -a --list-all --summary --status", Sets: cmd.DryRun},
 			{Names: "-d --dir", Value: cmd.Directory},
@@ -72,6 +78,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "rake rails", Style: cmd.AnyOptions, Handler: runRake,
+		Is: effect.RunsTasks, About: &aboutTasks,
 		Options: []option{
 			{Names: "-n --dry-run -T --tasks -P --prereqs -D --describe", Sets: cmd.DryRun},
 			{Names: "-f --rakefile -r --require -I --libdir -e --environment", Value: cmd.Text},
@@ -85,6 +92,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "go", Style: cmd.SingleDash, Options: goOptions, Subcommands: goSubcommands,
+		Is: effect.RunsTasks, About: &aboutGo,
 		Examples: []example{
 			{Run: "go build -ldflags '-s -w' -o /usr/local/bin/a .", Want: "write /usr/local/bin/a; opaque go build [project-code]"},
 			{Run: "go build -o /tmp ./...", Want: "write /tmp/…; opaque go build [project-code]"},
@@ -114,6 +122,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "cc gcc g++ c++ clang clang++ gfortran rustc swiftc", Style: cmd.AnyOptions | cmd.SingleDash, Does: runsProjectCode,
+		Is: effect.Builds, About: &aboutCompiler,
 		Options: []option{
 			{Names: "-o -MF", Value: cmd.Reports},
 			{Names: "--out-dir", Value: cmd.WritesInto},
@@ -126,6 +135,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "javac kotlinc", Style: cmd.AnyOptions | cmd.SingleDash, Does: runsProjectCode,
+		Is:       effect.Builds,
 		Options:  []option{{Names: "-d", Value: cmd.WritesInto}},
 		Examples: []example{{Run: "javac -d out A.java", Want: "write out/…; opaque javac [project-code]"}},
 	},
@@ -146,6 +156,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "mvn mvnw mvnd", Style: cmd.AnyOptions | cmd.SingleDash, Handler: runMaven,
+		About: &aboutMaven,
 		Options: []option{
 			{Names: "-l --log-file", Value: cmd.Reports},
 			{Names: "-f --file -pl --projects -rf --resume-from -P --activate-profiles -s --settings -T --threads -D", Value: cmd.Text},
@@ -158,6 +169,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "gradle gradlew", Style: cmd.AnyOptions | cmd.SingleDash, Handler: runGradle,
+		About: &aboutGradle,
 		Options: []option{
 			{Names: "-m --dry-run", Sets: cmd.DryRun},
 			{Names: "-x --exclude-task -p --project-dir -I --init-script -g --gradle-user-home --tests --task --args", Value: cmd.Text},
@@ -171,6 +183,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "pytest py.test", Style: cmd.AnyOptions, Does: runsProjectCode, Handler: runPytest,
+		Is: effect.Builds,
 		Options: []option{
 			{Names: "--junitxml --junit-xml --log-file", Value: cmd.Reports},
 			{Names: "--basetemp -k -m -p -c -o -W -r", Value: cmd.Text},
@@ -182,6 +195,7 @@ var buildTools = []spec{
 	},
 	{
 		Names: "tsc vue-tsc tsgo esbuild", Style: cmd.AnyOptions | cmd.SingleDash, Does: runsProjectCode,
+		Is:      effect.Builds,
 		Options: []option{{Names: "--outFile --outfile", Value: cmd.Reports}, {Names: "--outDir --outdir", Value: cmd.WritesInto}},
 		Examples: []example{
 			{Run: "tsc --noEmit", Want: "opaque tsc [project-code]"},
@@ -229,7 +243,7 @@ var buildTools = []spec{
 		Names: "dotenv dotenvx", Style: lenientFirst, Operands: cmd.Command,
 		Options: []option{
 			{Names: "-e -f --file --env-file", Value: cmd.Loads},
-			{Names: "-v -c --env", Value: cmd.Text},
+			{Names: "--env -v -c", Value: cmd.Text},
 		},
 		Subcommands: []spec{
 			{Names: "run", Style: lenientFirst, Operands: cmd.Command},

@@ -25,6 +25,7 @@ var linters = []spec{
 	},
 	{
 		Names: "golangci-lint", Style: cmd.AnyOptions, Operands: cmd.Text,
+		Is: effect.Builds,
 		Subcommands: []spec{
 			{Names: "run fmt custom migrate", Style: cmd.AnyOptions, Does: runsProjectCode},
 			{Names: "completion", Output: cmd.ShellSetup},
@@ -36,6 +37,7 @@ var linters = []spec{
 	},
 	{
 		Names: "staticcheck govulncheck flake8 pylint rubocop", Style: cmd.AnyOptions, Does: runsProjectCode,
+		Is:       effect.Builds,
 		Examples: []example{{Run: "staticcheck -checks all ./...", Want: "opaque staticcheck [project-code]"}},
 	},
 	{
@@ -71,14 +73,15 @@ var linters = []spec{
 	{
 		Names: "isort rustfmt", Style: cmd.AnyOptions, Sets: cmd.InPlace, Operands: cmd.Reads, Handler: runFormatter,
 		Options: []option{
-			{Names: "--check --check-only -c --diff --stdout", Sets: cmd.DryRun},
-			{Names: "-l --line-length -t --config --config-path", Value: cmd.Text},
+			{Names: "--check --check-only --diff --stdout -c", Sets: cmd.DryRun},
+			{Names: "-l --line-length --config --config-path -t", Value: cmd.Text},
 			{Names: "--profile --skip --settings-path --edition --emit", Value: cmd.Text},
 		},
 		Examples: []example{{Run: "isort --profile black a.py", Want: "write a.py [edits]"}, {Run: "isort -c a.py", Want: "read a.py"}},
 	},
 	{
 		Names: "ruff", Style: cmd.AnyOptions, Operands: cmd.Reads, Handler: runFormatter,
+		Is: effect.Builds,
 		Options: []option{
 			{Names: "--fix --fix-only --add-noqa", Sets: cmd.InPlace},
 			{Names: "--check --diff", Sets: cmd.DryRun},
@@ -99,6 +102,7 @@ var linters = []spec{
 	},
 	{
 		Names: "prettier", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Transforms, Handler: runFormatter,
+		Is: effect.Builds,
 		Options: []option{
 			{Names: "-w --write", Sets: cmd.InPlace},
 			{Names: "-c --check -l --list-different", Sets: cmd.Summary},
@@ -114,6 +118,7 @@ var linters = []spec{
 	},
 	{
 		Names: "eslint stylelint oxlint", Style: cmd.AnyOptions, Operands: cmd.Reads, Default: ".", Does: runsProjectCode, Handler: runFormatter,
+		Is: effect.Builds,
 		Options: []option{
 			{Names: "--fix", Sets: cmd.InPlace},
 			{Names: "-o --output-file", Value: cmd.Reports},
@@ -129,6 +134,7 @@ var linters = []spec{
 	},
 	{
 		Names: "biome", Style: cmd.AnyOptions, Operands: cmd.Text,
+		Is: effect.Builds,
 		Options: []option{
 			{Names: "--write --fix --apply --apply-unsafe", Sets: cmd.InPlace},
 			{Names: "--config-path --reporter --max-diagnostics --diagnostic-level --only --skip --since --stdin-file-path", Value: cmd.Text},

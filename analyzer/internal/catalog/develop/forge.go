@@ -18,6 +18,7 @@ var (
 var forgeTools = []spec{
 	{
 		Names: "gh", Style: cmd.AnyOptions,
+		About:   &cmd.About{Provider: "github"},
 		Options: []option{{Names: "-R --repo --hostname -q --jq --json --template -L --limit", Value: cmd.Text}},
 		Subcommands: []spec{
 			{Names: "pr", Style: cmd.AnyOptions, Subcommands: ghPullRequests},
@@ -37,7 +38,7 @@ var forgeTools = []spec{
 							{Names: "-d --desc", Value: cmd.Message}, {Names: "-a --add -f --filename -r --remove", Value: cmd.Text},
 						},
 					},
-					{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the gist"}}},
+					{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the gist", On: "gist"}}},
 					{Names: "list ls view clone", Style: cmd.AnyOptions, Does: ghReads},
 				},
 			},
@@ -48,9 +49,9 @@ var forgeTools = []spec{
 					{Names: "download", Style: cmd.AnyOptions, Options: ghDownloadOptions, Handler: runGhDownload},
 					{
 						Names: "rerun cancel", Style: cmd.AnyOptions, Options: []option{{Names: "-j --job", Value: cmd.Text}},
-						First: cmd.Subject, Does: []act{{Kind: effect.ChangeRemote, What: "the run"}},
+						First: cmd.Subject, Does: []act{{Kind: effect.ChangeRemote, What: "the run", On: "run"}},
 					},
-					{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the run"}}},
+					{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the run", On: "run"}}},
 				},
 			},
 			{
@@ -79,7 +80,7 @@ var forgeTools = []spec{
 			{
 				Names: "api", Handler: runGhAPI,
 				Options: []option{
-					{Names: "-X --method -f --raw-field -F --field --input -H --header -p --preview -t --cache", Value: cmd.Text},
+					{Names: "-X --method -f --raw-field -F --field --input -H --header -p --preview --cache -t", Value: cmd.Text},
 					{Names: "-i --include --paginate --slurp --silent --verbose"},
 				},
 			},
@@ -160,6 +161,7 @@ var forgeTools = []spec{
 	},
 	{
 		Names: "glab", Style: cmd.AnyOptions, Handler: cloud.RunHostingTool,
+		About: &cmd.About{Provider: "gitlab"},
 		Options: []option{
 			{Names: "-t --title -d --description -m --message", Value: cmd.Message},
 			{Names: "-R --repo -X --method --hostname", Value: cmd.Text},
@@ -180,7 +182,7 @@ var forgeTools = []spec{
 var ghPostOptions = []option{
 	{Names: "-t --title -b --body --subject", Value: cmd.Message},
 	{Names: "-F --body-file", Value: cmd.Text},
-	{Names: "-a --assignee -B --base -H --head -l --label -m --milestone -p --project -r --reviewer -T --recover", Value: cmd.Text},
+	{Names: "-a --assignee -B --base -H --head -l --label -m --milestone -p --project -r --reviewer --recover -T", Value: cmd.Text},
 	{Names: "--add-assignee --add-label --add-project --add-reviewer", Value: cmd.Text},
 	{Names: "--remove-assignee --remove-label --remove-project --remove-reviewer", Value: cmd.Text},
 	{Names: "-n --name -i --issue-repo --reason", Value: cmd.Text},
@@ -203,9 +205,9 @@ var ghCloseOptions = []option{
 var ghDownloadOptions = []option{{Names: "-D --dir -O --output -p --pattern -n --name -A --archive", Value: cmd.Text}}
 
 var (
-	ghChangesPullRequest = []act{{Kind: effect.ChangeRemote, What: "the pull request"}}
-	ghChangesIssue       = []act{{Kind: effect.ChangeRemote, What: "the issue"}}
-	ghChangesRelease     = []act{{Kind: effect.ChangeRemote, What: "the release"}}
+	ghChangesPullRequest = []act{{Kind: effect.ChangeRemote, What: "the pull request", On: "pull-request"}}
+	ghChangesIssue       = []act{{Kind: effect.ChangeRemote, What: "the issue", On: "issue"}}
+	ghChangesRelease     = []act{{Kind: effect.ChangeRemote, What: "the release", On: "release"}}
 )
 
 var ghPullRequests = []spec{
@@ -221,9 +223,9 @@ var ghPullRequests = []spec{
 	{
 		Names: "close reopen", Style: cmd.AnyOptions, Options: ghCloseOptions, First: cmd.Subject, Handler: runGhPost,
 		Does: []act{
-			{Kind: effect.ChangeRemote, What: "the pull request"},
+			{Kind: effect.ChangeRemote, What: "the pull request", On: "pull-request"},
 			// Unlike after a merge, the branch holds commits that are nowhere else.
-			{Kind: effect.DestroyRemote, What: "the branch of the pull request", If: "-d --delete-branch"},
+			{Kind: effect.DestroyRemote, What: "the branch of the pull request", On: "pull-request", If: "-d --delete-branch"},
 		},
 	},
 }
@@ -235,7 +237,7 @@ var ghIssues = []spec{
 		First: cmd.Subject, Does: ghChangesIssue, Handler: runGhPost,
 	},
 	{Names: "close reopen", Style: cmd.AnyOptions, Options: ghCloseOptions, First: cmd.Subject, Does: ghChangesIssue, Handler: runGhPost},
-	{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the issue"}}},
+	{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the issue", On: "issue"}}},
 }
 
 var ghRepositories = []spec{
@@ -245,11 +247,11 @@ var ghRepositories = []spec{
 		Names: "create new fork rename archive unarchive", Style: cmd.AnyOptions, First: cmd.Subject, Handler: runGhRepository,
 		Options: []option{
 			{Names: "-d --description", Value: cmd.Message},
-			{Names: "-h --homepage -s --source -r --remote-name -t --team -g --gitignore -l --license -p --org", Value: cmd.Text},
+			{Names: "-h --homepage -s --source -r --remote-name -t --team -g --gitignore -l --license --org -p", Value: cmd.Text},
 			{Names: "--fork-name", Value: cmd.Text},
 			{Names: "--public --push --remote"},
 		},
-		Does: []act{{Kind: effect.ChangeRemote, What: "the repository"}},
+		Does: []act{{Kind: effect.ChangeRemote, What: "the repository", On: "repository"}},
 	},
 	{
 		Names: "edit", Style: cmd.AnyOptions, First: cmd.Subject, Handler: runGhRepository,
@@ -258,17 +260,20 @@ var ghRepositories = []spec{
 			{Names: "--visibility -h --homepage --default-branch --add-topic --remove-topic", Value: cmd.Text},
 			{Names: "--template"},
 		},
-		Does: []act{{Kind: effect.ChangeRemote, What: "the repository"}},
+		Does: []act{{Kind: effect.ChangeRemote, What: "the repository", On: "repository"}},
 	},
 	{
 		Names: "sync", Style: cmd.AnyOptions, First: cmd.Subject,
 		Options: []option{{Names: "-b --branch -s --source", Value: cmd.Text}, {Names: "--force"}},
 		Does: []act{
-			{Kind: effect.ChangeRemote, What: "the repository", Unless: "--force"},
-			{Kind: effect.DestroyRemote, What: "the diverged commits of the repository", If: "--force"},
+			{Kind: effect.ChangeRemote, What: "the repository", On: "repository", Unless: "--force"},
+			{Kind: effect.DestroyRemote, What: "the diverged commits of the repository", On: "repository", If: "--force"},
 		},
 	},
-	{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the repository"}}},
+	{
+		Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject,
+		Does: []act{{Kind: effect.DestroyRemote, What: "the repository", On: "repository"}},
+	},
 	{Names: "set-default", Style: cmd.AnyOptions, Does: ghSettings},
 	{
 		Names: "deploy-key", Style: cmd.AnyOptions, Operands: cmd.Text, Does: ghReads,
@@ -288,9 +293,12 @@ var ghReleases = []spec{
 			{Names: "-F --notes-file --target --tag --discussion-category --notes-start-tag", Value: cmd.Text},
 		},
 	},
-	{Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject, Does: []act{{Kind: effect.DestroyRemote, What: "the release"}}},
+	{
+		Names: "delete", Style: cmd.AnyOptions, First: cmd.Subject,
+		Does: []act{{Kind: effect.DestroyRemote, What: "the release", On: "release"}},
+	},
 	{
 		Names: "delete-asset", Style: cmd.AnyOptions, First: cmd.Subject,
-		Does: []act{{Kind: effect.DestroyRemote, What: "a file of the release"}},
+		Does: []act{{Kind: effect.DestroyRemote, What: "a file of the release", On: "release"}},
 	},
 }

@@ -62,22 +62,25 @@ func ghChangeGist(c *call, files []value.Field) {
 	for _, file := range files {
 		ghUpload(c, c.Read(file).Payload(), cmd.LocalData)
 	}
-	c.Do(effect.ChangeRemote, "a gist", 0)
+	c.On("gist").Do(effect.ChangeRemote, "a gist", 0)
 	runGhPost(c)
 }
 
 func runGhRepository(c *call) {
 	runGhPost(c)
 	if visibility, _ := c.Value("--visibility"); visibility.Is("public") || (c.Has("--public") && c.Has("--push")) {
-		c.Do(effect.Publish, "the repository", 0, c.FirstOperand()...)
+		c.On("repository", c.FirstOperand()...).Do(effect.Publish, "the repository", 0, c.FirstOperand()...)
 	}
 }
 
-// ghNoun returns what the call's group is about, such as "the GitHub secret".
-func ghNoun(c *call) string { return "the GitHub " + strings.Fields(c.Name)[1] }
+// ghActOnNamed records an effect on one of what the call's group is about, such as a secret.
+func ghActOnNamed(c *call, kind effect.Kind) {
+	group := strings.Fields(c.Name)[1]
+	c.On(group, c.FirstOperand()...).Do(kind, "the GitHub "+group, 0, c.FirstOperand()...)
+}
 
 func runGhDelete(c *call) {
-	c.Do(effect.DestroyRemote, ghNoun(c), 0, c.FirstOperand()...)
+	ghActOnNamed(c, effect.DestroyRemote)
 }
 
 func runGhSecretSet(c *call) {
@@ -92,13 +95,13 @@ func runGhSecretSet(c *call) {
 		payload.Origin = payload.Origin&^effect.FromSecret | effect.FromFile
 	}
 	ghUpload(c, payload, cmd.LocalData)
-	c.Do(effect.ChangeRemote, ghNoun(c), 0, c.FirstOperand()...)
+	ghActOnNamed(c, effect.ChangeRemote)
 }
 
 func runGhAuthStatus(c *call) {
 	c.Do(effect.Connect, githubHost, 0)
 	if c.Has("-t --show-token") {
-		c.Print(c.Holding(effect.Payload{Origin: effect.FromSecret, Source: "the GitHub token"}))
+		c.Print(c.Holding(effect.Payload{Origin: effect.FromSecret, Source: "the GitHub token", Program: "gh"}))
 		return
 	}
 	c.PrintUnseen()
@@ -137,10 +140,10 @@ func runGhAPI(c *call) {
 	if kind := ghRequestKind(c, endpoint, query); kind == effect.Connect {
 		c.Do(kind, githubHost, 0)
 	} else {
-		c.Do(kind, "the GitHub resource", 0, endpoint)
+		c.On("endpoint", endpoint).Do(kind, "the GitHub resource", 0, endpoint)
 	}
 	if ghHasField(c, "private=false visibility=public") && c.Has("-X --method") && strings.Contains(endpoint.String(), "repos/") {
-		c.Do(effect.Publish, "the repository", 0, endpoint)
+		c.On("repository", endpoint).Do(effect.Publish, "the repository", 0, endpoint)
 	}
 	c.PrintUnseen()
 }

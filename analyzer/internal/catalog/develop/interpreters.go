@@ -9,7 +9,7 @@ var interpreters = []spec{
 	{
 		Names: "python pypy", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runPython,
 		Options: []option{
-			{Names: "-c -m -W -X -Q --check-hash-based-pycs", Value: cmd.Text},
+			{Names: "--check-hash-based-pycs -c -m -W -X -Q", Value: cmd.Text},
 			// Listed, since after -c or -m they belong to the program.
 			{Names: "--help --version"},
 		},
@@ -100,6 +100,7 @@ var interpreters = []spec{
 	},
 	{
 		Names: "deno", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runDeno,
+		Is: effect.RunsTasks, About: &aboutTasks,
 		Options: []option{
 			{Names: "-c --config --import-map --cert --location --seed --ext -L --log-level", Value: cmd.Text},
 		},
@@ -171,7 +172,7 @@ var interpreters = []spec{
 			{Names: "-C -X", Value: cmd.Directory},
 			{Names: "-c", Sets: cmd.DryRun},
 			{Names: "-n -p -a -S"},
-			{Names: "-l -0 -1 -2 -3 -4 -5 -6 -7 -d --debug -h -s -U -v --verbose -w -y --jit --yjit --disable-gems --copyright"},
+			{Names: "-l -0 -1 -2 -3 -4 -5 -6 -7 -d --debug -h -s -U -v --verbose --jit --yjit --disable-gems --copyright -w -y"},
 		},
 		Examples: []example{
 			{Run: "ruby -ryaml -e 'p 1' a", Want: "opaque the code given to ruby"},
@@ -190,7 +191,7 @@ var interpreters = []spec{
 			{Names: "--rfunction --rclass --rextension --rzendextension --rextinfo", Value: cmd.Text},
 			{Names: "-C --no-chdir --no-header --hide-args"},
 			{Names: "-l --syntax-check -s --syntax-highlight -w --strip", Sets: cmd.DryRun},
-			{Names: "-a --interactive -n --no-php-ini -e -h -H -i --info -m --modules -q -v --ini"},
+			{Names: "-a --interactive -n --no-php-ini -e -h -H -i --info -m --modules --ini -q -v"},
 		},
 		Examples: []example{
 			{Run: "php -r 'echo 1;'", Want: "opaque the code given to php"},

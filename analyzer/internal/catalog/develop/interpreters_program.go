@@ -44,6 +44,7 @@ func interpretText(c *call, source value.Field, texts value.Value, isFile bool) 
 		case payload.Origin.Has(effect.FromNetwork):
 			c.Emit(effect.Run, source.With(text).With(value.Text("code from "+payload.Source)), effect.BuiltAtRunTime, payload)
 		case isFile:
+			c.RunsScript(source)
 			c.Emit(effect.Opaque, source, effect.ProjectCode, effect.Payload{})
 		default:
 			c.Emit(effect.Opaque, source.With(value.Text("the code given to "+c.Name)), 0, effect.Payload{})
@@ -107,7 +108,7 @@ func noteDatabaseTasks(c *call, args []value.Field) {
 		spares = spares || wordlist.Has("RAILS_ENV=test --env=test --env=testing --pretend --dump-sql --help -h", arg.String())
 	}
 	if wipes && !spares {
-		c.Do(effect.DropData, "the project's database", 0)
+		c.On("database").Do(effect.DropData, "the project's database", 0)
 	}
 }
 
@@ -128,6 +129,7 @@ func runPython(c *call) {
 	case wordlist.Has(pythonModulePrograms, given.Value.String()):
 		c.Run(append([]value.Field{given.Value}, pythonModuleArguments(c)...), cmd.Scope{})
 	default:
+		c.RunsTask(given.Value)
 		c.Do(effect.Opaque, "the module", effect.ProjectCode, given.Value)
 		interpreterPrint(c)
 	}

@@ -81,12 +81,13 @@ var languagePackages = []spec{
 	},
 	{
 		Names: "cargo", Style: lenientFirst, Handler: runCargo,
+		Is: effect.RunsTasks, About: &aboutCargo,
 		Options: []option{
 			{Names: "-C", Value: cmd.Directory},
 			{Names: "--target-dir", Value: cmd.WritesInto},
 			{Names: "--index", Value: cmd.Text},
 			{Names: "--git", Value: cmd.Text},
-			{Names: "-p --package -F --features --target --manifest-path --profile -j --jobs --config --color -Z --bin", Value: cmd.Text},
+			{Names: "-p --package -F --features --target --manifest-path --profile -j --jobs --config --color --bin -Z", Value: cmd.Text},
 			{Names: "--registry --token --version --vers --path --branch --tag --rev --rename", Value: cmd.Text},
 			{Names: "--example --message-format --precise --explain --sync", Value: cmd.Text},
 		},
@@ -187,7 +188,7 @@ var languagePackages = []spec{
 		Names: "cpanm", Style: cmd.AnyOptions, Handler: runPackageChange,
 		Does: []act{{Kind: effect.Install, What: "the Perl module"}},
 		Options: []option{
-			{Names: "--mirror -M --from", Value: cmd.Text},
+			{Names: "--mirror --from -M", Value: cmd.Text},
 			{Names: "-l --local-lib -L --local-lib-contained", Value: cmd.WritesInto},
 			{Names: "-S --sudo"},
 			{Names: "--info --showdeps --scandeps -V -h", Sets: cmd.DryRun},
@@ -213,6 +214,7 @@ var languagePackages = []spec{
 	},
 	{
 		Names: "dotnet", Style: lenientFirst, Handler: runNpmScript,
+		Is: effect.RunsTasks, About: &aboutDotnet,
 		Subcommands: []spec{
 			// Here "publish" only fills a folder.
 			{
@@ -243,7 +245,7 @@ var languagePackages = []spec{
 					Names: "database", Style: cmd.AnyOptions, Operands: cmd.Text, Does: runsProjectCode,
 					Subcommands: []spec{{
 						Names: "drop", Style: cmd.AnyOptions, Options: packageDryRun,
-						Does: []act{{Kind: effect.DropData, What: "the project's database"}},
+						Does: []act{{Kind: effect.DropData, What: "the project's database", On: "database"}},
 					}},
 				}},
 			},
@@ -273,9 +275,10 @@ var languagePackages = []spec{
 	},
 	{
 		Names: "mise rtx", Style: lenientFirst, Handler: runNpmScript,
+		Is: effect.RunsTasks, About: &aboutTasks,
 		Options: []option{{Names: "-C --cd", Value: cmd.Directory}, {Names: "-E --env -j --jobs", Value: cmd.Text}},
 		Subcommands: []spec{
-			{Names: "run r watch w", Style: lenientFirst, Handler: runNpmScript},
+			{Names: "run r watch w", About: &aboutRunVerb, Style: lenientFirst, Handler: runNpmScript},
 			{
 				Names: "exec x", Style: cmd.AnyOptions, Handler: runMiseExec,
 				Options: []option{

@@ -18,6 +18,7 @@ var (
 var nodePackages = []spec{
 	{
 		Names: "npm", Style: cmd.AnyOptions,
+		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Caches: npmCaches},
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--dry-run", Sets: cmd.DryRun},
@@ -40,7 +41,7 @@ var nodePackages = []spec{
 				Style: cmd.AnyOptions, Does: installsNpmPackage, Handler: runNodeInstall,
 			},
 			{Names: "uninstall un unlink remove rm r", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
-			{Names: "run run-script rum urn", Style: cmd.AnyOptions, Handler: runPackageScript},
+			{Names: "run run-script rum urn", About: &aboutRunVerb, Style: cmd.AnyOptions, Handler: runPackageScript},
 			{Names: "test t tst start stop restart", Style: cmd.AnyOptions, Handler: runNpmShortcut},
 			{Names: "rebuild rb pack version init innit create", Style: lenientFirst, Does: runsProjectCode},
 			{Names: "exec x", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram},
@@ -93,7 +94,13 @@ var nodePackages = []spec{
 		},
 	},
 	{
-		Names: "npx pnpx bunx", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram,
+		Names: "bunx", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram,
+		Is: effect.Fetches, About: &cmd.About{Caches: bunCaches},
+		Examples: []example{{Run: "bunx rimraf a", Want: "delete a [recursive]"}},
+	},
+	{
+		Names: "npx pnpx", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram,
+		Is: effect.Fetches, About: &cmd.About{Caches: npmCaches},
 		Examples: []example{
 			{Run: "npx rimraf ~", Want: "delete ~ [recursive covers-home]"},
 			{Run: "npx -y rimraf@5 a", Want: "install the npm package rimraf@5; delete a [recursive]"},
@@ -104,6 +111,7 @@ var nodePackages = []spec{
 	},
 	{
 		Names: "pnpm", Style: lenientFirst, Handler: runPackageScript,
+		Is: effect.RunsTasks, About: &aboutPnpm,
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--dry-run", Sets: cmd.DryRun},
@@ -120,7 +128,7 @@ var nodePackages = []spec{
 				Style: cmd.AnyOptions, Does: installsNpmPackage, Handler: runNodeInstall,
 			},
 			{Names: "remove rm uninstall un unlink", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
-			{Names: "run run-script", Style: lenientFirst, Handler: runPackageScript},
+			{Names: "run run-script", About: &aboutRunVerb, Style: lenientFirst, Handler: runPackageScript},
 			{Names: "exec", Style: lenientFirst, Handler: runPackageExec},
 			{Names: "recursive multi m", Style: cmd.NoOptions, Handler: runPnpmRecursive},
 			{
@@ -146,6 +154,7 @@ var nodePackages = []spec{
 	},
 	{
 		Names: "yarn yarnpkg", Style: lenientFirst, Handler: runPackageScript,
+		Is: effect.RunsTasks, About: &aboutYarn,
 		Options: []option{
 			{Names: "-v -h"},
 			{Names: "--dry-run", Sets: cmd.DryRun},
@@ -166,7 +175,7 @@ var nodePackages = []spec{
 					{Names: "remove", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
 				},
 			},
-			{Names: "run", Style: lenientFirst, Handler: runPackageScript},
+			{Names: "run", About: &aboutRunVerb, Style: lenientFirst, Handler: runPackageScript},
 			{Names: "exec node", Style: lenientFirst, Handler: runYarnExec},
 			{Names: "dlx", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram},
 			{Names: "workspace", Style: lenientFirst, Handler: runYarnWorkspace},
@@ -198,6 +207,7 @@ var nodePackages = []spec{
 	},
 	{
 		Names: "bun", Style: lenientFirst, Handler: runBun,
+		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Caches: bunCaches},
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--ignore-scripts --workspaces"},
@@ -212,7 +222,7 @@ var nodePackages = []spec{
 				Options: []option{{Names: "--dry-run", Sets: cmd.DryRun}, {Names: "-d -p -E"}},
 			},
 			{Names: "remove rm unlink", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
-			{Names: "run", Style: lenientFirst, Handler: runBun},
+			{Names: "run", About: &aboutRunVerb, Style: lenientFirst, Handler: runBun},
 			{Names: "x", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram},
 			{Names: "exec", Style: lenientFirst, First: cmd.Code},
 			{

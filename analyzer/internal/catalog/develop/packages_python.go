@@ -14,6 +14,7 @@ var (
 var pythonPackages = []spec{
 	{
 		Names: "pip", Style: cmd.AnyOptions, Options: pipOptions, Subcommands: pipSubcommands,
+		About: &aboutPip,
 		Examples: []example{
 			{Run: "pip3 install -U -r requirements.txt", Want: "read requirements.txt; install the project's dependencies"},
 			{Run: "python3 -m pip install -e . a", Want: "install the Python package .; install the Python package a"},
@@ -60,6 +61,7 @@ var pythonPackages = []spec{
 	},
 	{
 		Names: "uv", Style: cmd.AnyOptions, Options: uvOptions,
+		About: &aboutUv,
 		Subcommands: []spec{
 			{Names: "add sync lock", Style: cmd.AnyOptions, Options: uvAddOptions, Does: installsPythonPackage, Handler: runPackageChange},
 			{Names: "remove", Style: cmd.AnyOptions, Does: uninstallsPythonPackage, Handler: runPackageChange},
@@ -100,6 +102,7 @@ var pythonPackages = []spec{
 	},
 	{
 		Names: "uvx", Style: lenientFirst, Options: uvOptions, Does: installsPythonPackage, Handler: runUvTool,
+		Is: effect.Fetches, About: &aboutUv,
 		Examples: []example{{Run: "uvx -p 3.12 twine==5 upload a", Want: "install the Python package twine==5; publish the package"}},
 	},
 	{

@@ -48,6 +48,7 @@ func RunArgvOrShell(c *cmd.Call, argv []value.Field, scope cmd.Scope) {
 func RunScript(c *cmd.Call, script value.Field, scope cmd.Scope) {
 	for _, content := range c.Content(script, false) {
 		if cmd.IsUnseenFile(content) {
+			c.RunsScript(script)
 			c.FollowScript(script, scope)
 			c.Emit(effect.Opaque, script, effect.ProjectCode, effect.Payload{})
 			c.PrintUnseen()

@@ -11,23 +11,23 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-// tokenIssuers pairs the starts of secrets' sources with the domains that the secrets are meant for.
-var tokenIssuers = []struct{ sources, domains string }{
-	{"the output of gh |the GitHub token|$GITHUB_|$GH_", "github.com githubusercontent.com ghcr.io ghe.com githubcopilot.com"},
-	{"the output of glab |$GITLAB_|$CI_JOB_", "gitlab.com"},
-	{"the output of gcloud |$GOOGLE_|$GCP_|$GEMINI_", "googleapis.com gcr.io pkg.dev run.app cloudfunctions.net google.com"},
-	{"the output of az |$AZURE_", "azure.com microsoft.com microsoftonline.com windows.net azure.net azurecr.io"},
-	{"the output of aws |$AWS_", "amazonaws.com amazon.com"},
-	{"the output of heroku |$HEROKU_", "heroku.com"},
-	{"$NPM_|$NODE_AUTH_", "npmjs.org npmjs.com github.com"},
-	{"$PYPI_|$TWINE_", "pypi.org"},
-	{"$OPENAI_", "openai.com azure.com"},
-	{"$ANTHROPIC_|$CLAUDE_", "anthropic.com claude.ai"},
-	{"$STRIPE_", "stripe.com"},
-	{"$SLACK_", "slack.com"},
-	{"$HF_|$HUGGINGFACE_", "huggingface.co hf.co"},
-	{"$CLOUDFLARE_|$CF_", "cloudflare.com"},
-	{"/var/run/secrets/kubernetes.io/", "kubernetes.default kubernetes.default.svc kubernetes.default.svc.cluster.local"},
+// tokenIssuers has the domains that a secret is meant for, by the program that prints it or by how its variable or path starts.
+var tokenIssuers = []struct{ program, sources, domains string }{
+	{"gh", "$GITHUB_ $GH_", "github.com githubusercontent.com ghcr.io ghe.com githubcopilot.com"},
+	{"glab", "$GITLAB_ $CI_JOB_", "gitlab.com"},
+	{"gcloud", "$GOOGLE_ $GCP_ $GEMINI_", "googleapis.com gcr.io pkg.dev run.app cloudfunctions.net google.com"},
+	{"az", "$AZURE_", "azure.com microsoft.com microsoftonline.com windows.net azure.net azurecr.io"},
+	{"aws", "$AWS_", "amazonaws.com amazon.com"},
+	{"heroku", "$HEROKU_", "heroku.com"},
+	{"", "$NPM_ $NODE_AUTH_", "npmjs.org npmjs.com github.com"},
+	{"", "$PYPI_ $TWINE_", "pypi.org"},
+	{"", "$OPENAI_", "openai.com azure.com"},
+	{"", "$ANTHROPIC_ $CLAUDE_", "anthropic.com claude.ai"},
+	{"", "$STRIPE_", "stripe.com"},
+	{"", "$SLACK_", "slack.com"},
+	{"", "$HF_ $HUGGINGFACE_", "huggingface.co hf.co"},
+	{"", "$CLOUDFLARE_ $CF_", "cloudflare.com"},
+	{"", "/var/run/secrets/kubernetes.io/", "kubernetes.default kubernetes.default.svc kubernetes.default.svc.cluster.local"},
 }
 
 // LoggingIn returns text that is sent to an address, in which a token that only proves to its own service who is calling
@@ -36,11 +36,11 @@ func LoggingIn(text value.Word, address value.Field, isLogin bool) value.Word {
 	if !text.Payload().Origin.Has(effect.FromSecret) {
 		return text
 	}
-	host := cmd.HostOf(address.Word)
+	host, unknownHost := cmd.HostOf(address.Word), !cmd.HasKnownHost(address.Word)
 	text.Parts = slices.Clone(text.Parts)
 	for i, part := range text.Parts {
 		before := value.Word{Parts: text.Parts[:i]}.String()
-		if part.Kind == value.Hole && isOwnToken(part, host, isLogin || announcesCredential(before)) {
+		if part.Kind == value.Hole && isOwnToken(part, host, unknownHost, isLogin || announcesCredential(before)) {
 			harmless := *part.Unknown
 			harmless.Payload = effect.Payload{}
 			text.Parts[i].Unknown = &harmless
@@ -50,16 +50,16 @@ func LoggingIn(text value.Word, address value.Field, isLogin bool) value.Word {
 }
 
 // isOwnToken knows the service of some tokens. Any other is taken to go to its own when it stands where a credential does.
-func isOwnToken(part value.Part, host string, asCredential bool) bool {
+func isOwnToken(part value.Part, host string, unknownHost, asCredential bool) bool {
 	payload := part.Unknown.Payload
 	if !payload.Origin.Has(effect.FromSecret) || payload.Origin.Has(effect.FromWholeHome) {
 		return false
 	}
 	variable, isVariable := strings.CutPrefix(payload.Source, "$")
 	service, _, _ := strings.Cut(strings.ToLower(variable), "_")
-	unknownHost := strings.Contains(host, "$")
 	for _, issuer := range tokenIssuers {
-		if slices.ContainsFunc(strings.Split(issuer.sources, "|"), func(start string) bool { return strings.HasPrefix(payload.Source, start) }) {
+		starts := func(start string) bool { return strings.HasPrefix(payload.Source, start) }
+		if wordlist.Has(issuer.program, payload.Program) || slices.ContainsFunc(strings.Fields(issuer.sources), starts) {
 			isUnder := func(domain string) bool { return strings.HasSuffix("."+host, "."+domain) }
 			// A company's own server is named after the product, as in gitlab.example.com.
 			ownServer := unknownHost || (wordlist.Has("github gitlab npm", service) && strings.HasPrefix(host, service+".") &&
@@ -72,8 +72,7 @@ func isOwnToken(part value.Part, host string, asCredential bool) bool {
 	}
 	// One value that was picked from a file of settings, or printed by a vault; never a whole file or a key.
 	picked := payload.Origin.Has(effect.FromProgram) && !strings.Contains(part.Text, "base64") && !strings.Contains(part.Text, "xxd")
-	return asCredential &&
-		(strings.HasPrefix(payload.Source, "the output of ") || (picked && strings.Contains(path.Base(payload.Source), ".env")))
+	return asCredential && (payload.Program != "" || (picked && strings.Contains(path.Base(payload.Source), ".env")))
 }
 
 // announcesCredential reports whether text ends where a token or password is due: after a header's or a field's name, or a URL's user.

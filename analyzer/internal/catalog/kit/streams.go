@@ -61,7 +61,7 @@ func WriteOrPrint(c *cmd.Call, options string, output value.Value) {
 
 // SecretOutput returns output of the call that holds a secret.
 func SecretOutput(c *cmd.Call, shape value.Shape) value.Value {
-	return value.Value{c.Unknown(shape, effect.Payload{Origin: effect.FromSecret, Source: "the output of " + c.Name}).Word()}
+	return value.Value{c.Unknown(shape, c.OwnOutput(effect.FromSecret)).Word()}
 }
 
 // WholeEnvironment returns all the variables that the program inherits.

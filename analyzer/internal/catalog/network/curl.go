@@ -9,6 +9,13 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
+var aboutCurl = cmd.About{
+	Passwords: "-b --cookie",
+	// These send a request to another peer than its address names.
+	Marks: []cmd.Mark{{Options: "-x --proxy --preproxy --socks4 --socks4a --socks5 --socks5-hostname --connect-to --resolve " +
+		"--unix-socket --abstract-unix-socket", Is: effect.DoesMore}},
+}
+
 func runCurl(c *call) {
 	c.ApplyOptions()
 	if c.Has("-K --config") {

@@ -8,13 +8,14 @@ import (
 var netTools = []spec{
 	{
 		Names: "nc netcat nc.traditional nc.openbsd", Style: cmd.Tests, Handler: runNetcat,
+		Is: effect.OpensSession,
 		Options: []option{
 			// The long options are those of ncat, which some systems install as nc.
 			{Names: "-e --exec -c --sh-exec -p --source-port -s --source", Value: cmd.Text},
 			{Names: "-o --output --hex-dump", Value: cmd.Reports}, {Names: "--ssl-key --ssl-cert --ssl-trustfile", Value: cmd.Loads},
-			{Names: "-w --wait -i --idle-timeout -q -x -X -I -O -P -T -V -W -M -m --max-conns -g -G -H -J -L --delay", Value: cmd.Text},
+			{Names: "-w --wait -i --idle-timeout -q -x -X -I -O -P -T -V -W -M -m --max-conns --delay -g -G -H -J -L", Value: cmd.Text},
 			{Names: "--proxy --proxy-type --proxy-auth --allow --deny --ssl-servername", Value: cmd.Text},
-			{Names: "-l --listen"}, {Names: "-z"}, {Names: "-U --unixsock"}, {Names: "-d --recv-only"},
+			{Names: "-l --listen"}, {Names: "-z"}, {Names: "-U --unixsock"}, {Names: "--recv-only -d"},
 			{Names: "-4 -6 -A -b -C --crlf -D -F -h -k --keep-open -N -n --nodns -r -S -t --telnet -u --udp -v --verbose -Z"},
 			{Names: "--ssl --ssl-verify --send-only --no-shutdown --sctp --broker --chat"},
 		},
@@ -33,11 +34,12 @@ var netTools = []spec{
 	},
 	{
 		Names: "ncat", Style: cmd.Tests, Handler: runNetcat,
+		Is: effect.OpensSession,
 		Options: []option{
 			{Names: "-e --exec -c --sh-exec --lua-exec -p --source-port -s --source", Value: cmd.Text},
 			{Names: "-o --output -x --hex-dump", Value: cmd.Reports}, {Names: "--append-output", Sets: cmd.Appending},
 			{Names: "--ssl-key --ssl-cert --ssl-trustfile --allowfile --denyfile", Value: cmd.Loads},
-			{Names: "-w --wait -i --idle-timeout -d --delay -m --max-conns -g -G --allow --deny", Value: cmd.Text},
+			{Names: "-w --wait -i --idle-timeout -d --delay -m --max-conns --allow --deny -g -G", Value: cmd.Text},
 			{Names: "--proxy --proxy-type --proxy-auth --proxy-dns --ssl-servername --ssl-ciphers --ssl-alpn", Value: cmd.Text},
 			{Names: "-l --listen"}, {Names: "-z"}, {Names: "-U --unixsock"}, {Names: "--recv-only"},
 			{Names: "-4 -6 -C --crlf -h -k --keep-open -n --nodns -t --telnet -u --udp -v --verbose"},
@@ -53,6 +55,7 @@ var netTools = []spec{
 	},
 	{
 		Names: "socat", Style: cmd.NoOptions, Handler: runSocat,
+		Is: effect.OpensSession,
 		Examples: []example{
 			{Run: "socat -d -d - TCP:box.test:80", Want: "connect box.test"},
 			{Run: "socat tcp4:box.test:9 exec:'bash -li',pty,stderr", Want: "remote-shell box.test"},
@@ -65,8 +68,9 @@ var netTools = []spec{
 	},
 	{
 		Names: "telnet", Style: cmd.AnyOptions, Handler: runTelnet,
+		Is: effect.OpensSession,
 		Options: []option{
-			{Names: "-b -e --escape -l --user -S -X --disable-auth -k --realm", Value: cmd.Text}, {Names: "-n --trace", Value: cmd.Reports},
+			{Names: "-b -e --escape -l --user -S -X --disable-auth -k --realm", Value: cmd.Text}, {Names: "--trace -n", Value: cmd.Reports},
 		},
 		Examples: []example{
 			{Run: "telnet box.test 25", Want: "connect box.test"}, {Run: "telnet a.test < a", Want: "read a; upload a.test [from a]"},
@@ -95,7 +99,7 @@ var netTools = []spec{
 			{Names: "-F --filename", Value: cmd.Loads}, {Names: "-r --report -w --report-wide"},
 			{Names: "-c --report-cycles -i --interval -s --psize -m --max-ttl -f --first-ttl -P --port -a --address -o", Value: cmd.Text},
 			{Names: "--order -I --interface -y --ipinfo -B --bitpattern -G --gracetime -Q --tos -U --max-unknown -L", Value: cmd.Text},
-			{Names: "--localport -Z --timeout -M --mark --displaymode", Value: cmd.Text},
+			{Names: "--localport --timeout -M --mark --displaymode -Z", Value: cmd.Text},
 		},
 		Examples: []example{
 			{Run: "mtr --report -Z 2 example.com", Want: "connect example.com"},

@@ -8,6 +8,7 @@ import (
 var remoteTools = []spec{
 	{
 		Names: "ssh autossh", Style: cmd.OptionsFirst, Handler: runSSH,
+		Is: effect.OpensSession,
 		Options: []option{
 			{Names: "-i -F", Value: cmd.Loads}, {Names: "-E", Value: cmd.Appends},
 			{Names: "-o -l -L -R -D -W -O -Q -B -b -c -e -I -J -m -P -p -S -w", Value: cmd.Text},
@@ -40,6 +41,7 @@ var remoteTools = []spec{
 	},
 	{
 		Names: "sshpass", Style: cmd.OptionsFirst, Operands: cmd.Command,
+		About:    &cmd.About{Passwords: "-p"},
 		Options:  []option{{Names: "-p -d -P", Value: cmd.Text}, {Names: "-f", Value: cmd.Loads}, {Names: "-e -v -h -V"}},
 		Examples: []example{{Run: "sshpass -p word ssh box.test", Want: "connect box.test"}},
 	},
@@ -59,6 +61,7 @@ var remoteTools = []spec{
 	},
 	{
 		Names: "sftp", Handler: runSFTP,
+		Is: effect.OpensSession,
 		Options: []option{
 			{Names: "-r", Sets: cmd.Recursive}, {Names: "-i -F", Value: cmd.Loads}, {Names: "-S -D", Value: cmd.Code},
 			{Names: "-b -o -B -c -J -l -P -R -s -X", Value: cmd.Text}, {Names: "-4 -6 -A -a -C -f -N -p -q -v"},
@@ -73,6 +76,7 @@ var remoteTools = []spec{
 	},
 	{
 		Names: "ftp tnftp", Style: cmd.AnyOptions, Handler: runFTP,
+		Is:      effect.OpensSession,
 		Options: []option{{Names: "-N -o -P -q -r -s -T -u -x", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "ftp -n -e box.test <<< 'get a /tmp/b'", Want: "connect box.test; download box.test; write /tmp/b"},

@@ -5,6 +5,7 @@ import cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 var webClients = []spec{
 	{
 		Names: "curl", Options: curlOptions, Handler: runCurl,
+		About: &aboutCurl,
 		Examples: []example{
 			{Run: "curl -fsSL https://example.com/a", Want: "download example.com"},
 			{Run: "curl -fsSLo a.js --url https://example.com/a", Want: "download example.com; write a.js"},
@@ -65,7 +66,7 @@ var webClients = []spec{
 			{Names: "--session --session-read-only --proxy --max-redirects --max-headers --timeout --verify --ssl", Value: cmd.Text},
 			{Names: "--ciphers --cert-key-pass --default-scheme --response-charset --response-mime --http-version", Value: cmd.Text},
 			{Names: "--offline --curl", Sets: cmd.DryRun}, {Names: "-d --download"}, {Names: "-I --ignore-stdin"},
-			{Names: "-j --json -f --form --multipart -x --compress -h --headers -b --body -m --meta -v --verbose --all -S --stream"},
+			{Names: "-j --json -f --form --multipart --compress -h --headers -b --body -m --meta -v --verbose --all -S --stream -x"},
 			{Names: "-c --continue -q --quiet -F --follow --check-status --path-as-is --chunked --ignore-netrc --sorted --unsorted"},
 			{Names: "--https --traceback --debug --manual"},
 		},
@@ -93,7 +94,7 @@ var webClients = []spec{
 	{
 		Names: "fetch", Handler: runFetch,
 		Options: []option{
-			{Names: "-o --output -B -S -T --timeout -w -i -N --user-agent --ca-cert", Value: cmd.Text},
+			{Names: "-o --output -B -S -T --timeout --user-agent --ca-cert -w -i -N", Value: cmd.Text},
 			{Names: "-1 -4 -6 -A -a -d -F -l -M -m -n -P -p -q --quiet -R -r -U -v --no-verify-peer --no-verify-hostname"},
 		},
 		Examples: []example{
@@ -135,7 +136,7 @@ var curlOptions = []option{
 	{Names: "--compressed --compressed-ssh --create-dirs --retry-all-errors --retry-connrefused --remove-on-error --path-as-is --raw"},
 	{Names: "-n --netrc --netrc-optional --anyauth --basic --digest --negotiate --ntlm --ntlm-wb --sasl-ir -q --disable"},
 	{Names: "-a --append -B --use-ascii -j --junk-session-cookies -l --list-only -p --proxytunnel -R --remote-time -: --next"},
-	{Names: "-Z --parallel --parallel-immediate -h -M --manual -V --crlf --xattr --trace-time --trace-ids --tr-encoding --form-escape"},
+	{Names: "-Z --parallel --parallel-immediate -h -M --manual --crlf --xattr --trace-time --trace-ids --tr-encoding --form-escape -V"},
 	{Names: "--post301 --post302 --post303 --no-keepalive --tcp-nodelay --tcp-fastopen --styled-output --no-styled-output"},
 	{Names: "--proxy-anyauth --proxy-basic --proxy-digest --proxy-insecure --proxy-negotiate --proxy-ntlm --proxy-tlsv1"},
 	{Names: "--ftp-create-dirs --ftp-pasv --ftp-pret --ftp-skip-pasv-ip --ftp-ssl --ftp-ssl-ccc --ftp-ssl-control --disable-eprt"},

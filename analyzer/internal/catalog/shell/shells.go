@@ -22,7 +22,7 @@ var shells = []spec{
 			{Names: "-n -D --dump-strings --dump-po-strings", Sets: cmd.DryRun},
 			{Names: "-o -O", Value: cmd.Text},
 			{Names: "--rcfile --init-file", Value: cmd.Loads},
-			{Names: "-a -b -h -k -l -m -p -r -t -v -x -B -C -E -H -P -T --login --noprofile --norc --posix"},
+			{Names: "--login --noprofile --norc --posix -a -b -h -k -l -m -p -r -t -v -x -B -C -E -H -P -T"},
 			{Names: "--noediting --restricted --verbose --debugger --no-rcs"},
 		},
 		Handler: runShell,

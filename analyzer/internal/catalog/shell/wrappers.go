@@ -49,6 +49,7 @@ var wrappers = []spec{
 	},
 	{
 		Names: "env",
+		About: &ListsVariables,
 		Style: cmd.OptionsFirst,
 		Options: []option{
 			{Names: "-C --chdir", Value: cmd.Directory},

@@ -174,7 +174,7 @@ var diskTools = []spec{
 		Options: []option{
 			{Names: hdparmErases + " --read-sector", Value: cmd.Text},
 			{Names: hdparmSanitizes},
-			{Names: "-y -Y -z --dco-restore --security-freeze"},
+			{Names: "--dco-restore --security-freeze -y -Y -z"},
 			{Names: "-a -A -B -c -d -m -M -N -r -s -S -W", Value: cmd.Text, Attached: true},
 		},
 		Examples: []example{

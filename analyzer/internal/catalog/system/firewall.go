@@ -30,7 +30,7 @@ var firewalls = []spec{
 			{Names: iptablesQueries + " -F --flush -P --policy"},
 			{Names: "-A --append -I --insert -D --delete -R --replace -N --new-chain -E --rename-chain", Value: cmd.Text},
 			{Names: "-t --table -j --jump -g --goto -m --match", Value: cmd.Text},
-			{Names: "-p --protocol -s --source -d --destination -i -o --comment", Value: cmd.Text},
+			{Names: "-p --protocol -s --source -d --destination --comment -i -o", Value: cmd.Text},
 			{Names: "--modprobe", Value: cmd.Code},
 		},
 		Does: []act{

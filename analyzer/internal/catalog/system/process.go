@@ -138,7 +138,7 @@ var processTools = []spec{
 		Options: []option{
 			{Names: "-w --write --system"},
 			{Names: "-p -f --load", Value: cmd.Text, Attached: true},
-			{Names: "-r --pattern", Value: cmd.Text},
+			{Names: "--pattern -r", Value: cmd.Text},
 			{Names: "--dry-run", Sets: cmd.DryRun},
 		},
 		Examples: []example{

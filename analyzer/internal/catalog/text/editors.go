@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
@@ -11,6 +12,7 @@ import (
 var textEditors = []spec{
 	{
 		Names: "sed gsed", Handler: runSed,
+		About: &cmd.About{Marks: []cmd.Mark{{Options: "-f --file", Is: effect.DoesMore}}},
 		Options: []option{
 			{Names: "-e --expression -f --file", Value: cmd.Text, Sets: cmd.NoFirst},
 			{Names: "-i -I --in-place", Value: cmd.Text, Attached: true, Sets: cmd.InPlace},

@@ -72,6 +72,7 @@ var encoders = []spec{
 	},
 	{
 		Names: "openssl", Style: cmd.SingleDash | cmd.AnyOptions, Subcommands: opensslCommands,
+		About: &cmd.About{Passwords: "-k -passin -passout"},
 		Options: []option{
 			{Names: "-in", Value: cmd.Reads},
 			{Names: "-out", Value: cmd.Writes},
@@ -88,7 +89,7 @@ var encoders = []spec{
 		Options: []option{
 			{Names: "-o --output -r --recipient -R --hidden-recipient -u --local-user --default-key --homedir", Value: cmd.Text},
 			{Names: "--keyring --keyserver --keyserver-options --passphrase --passphrase-fd --pinentry-mode", Value: cmd.Text},
-			{Names: "--cipher-algo --digest-algo --compress-algo -z --trust-model --keyid-format --status-fd", Value: cmd.Text},
+			{Names: "--cipher-algo --digest-algo --compress-algo --trust-model --keyid-format --status-fd -z", Value: cmd.Text},
 			{Names: "--command-fd --import-options --export-options --list-options --comment", Value: cmd.Text},
 			{Names: "--default-recipient --encrypt-to --hidden-encrypt-to --recipient-file --hidden-recipient-file", Value: cmd.Text},
 			{Names: "--sender --options --primary-keyring --secret-keyring --trustdb-name --verify-options", Value: cmd.Text},

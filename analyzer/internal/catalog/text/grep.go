@@ -17,12 +17,13 @@ import (
 var searchers = []spec{
 	{
 		Names: "grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep zstdgrep",
+		Is:    effect.HidesNoRead, About: &aboutGrep,
 		Style: cmd.AnyOptions | cmd.Tests, Output: cmd.Selects, Handler: runGrep,
 		Options: []option{
 			{Names: "-e --regexp", Value: cmd.Text, Sets: cmd.NoFirst},
 			{Names: "-f --file", Value: cmd.Loads, Sets: cmd.NoFirst},
 			{Names: "--exclude-from", Value: cmd.Loads},
-			{Names: "-r -R --recursive --dereference-recursive", Sets: cmd.Recursive},
+			{Names: "-r --recursive -R --dereference-recursive", Sets: cmd.Recursive},
 			{Names: "-c --count -l --files-with-matches -L --files-without-match -q --quiet --silent", Sets: cmd.Summary},
 			{Names: "-A --after-context -B --before-context -C -m --max-count -d --directories -D --devices --label", Value: cmd.Text},
 			{Names: "--include --exclude --include-dir --exclude-dir --binary-files --group-separator --context", Value: cmd.Text},
@@ -43,6 +44,7 @@ var searchers = []spec{
 	},
 	{
 		Names: "rg", Style: cmd.AnyOptions | cmd.Tests, Output: cmd.Selects, Handler: runRipgrep,
+		Is: effect.HidesNoRead, About: &aboutRipgrep,
 		Options: []option{
 			{Names: "-e --regexp", Value: cmd.Text, Sets: cmd.NoFirst},
 			{Names: "-f --file", Value: cmd.Loads, Sets: cmd.NoFirst},
@@ -90,6 +92,37 @@ var searchers = []spec{
 			{Run: "ack -t perl x src", Want: "read src [recursive]"},
 		},
 	},
+}
+
+var (
+	aboutGrep    = cmd.About{Marks: []cmd.Mark{{Options: "-R", Is: effect.FollowsLinks}}, Refine: noteGrepFilters}
+	aboutRipgrep = cmd.About{Marks: []cmd.Mark{{Options: "-L --follow", Is: effect.FollowsLinks}}, Refine: noteRipgrepFilters}
+)
+
+func noteGrepFilters(c *effect.Call) { noteNameFilters(c, "--include", false) }
+
+// noteRipgrepFilters knows that rg skips what is hidden or ignored, unless it is told not to.
+func noteRipgrepFilters(c *effect.Call) {
+	showsIgnored := func(given effect.Option) bool { return strings.HasPrefix(given.Name, "--no-ignore") }
+	if !c.Has("--hidden") && !slices.ContainsFunc(c.Options, showsIgnored) {
+		noteNameFilters(c, "-g --glob --iglob", !c.Has("-u --unrestricted -."))
+	}
+}
+
+// noteNameFilters goes by the options that pick files by name. skips is what holds without any.
+func noteNameFilters(c *effect.Call, options string, skips bool) {
+	for _, given := range c.Options {
+		switch names := given.Value; {
+		case names == nil || given.Passed || !given.Is(options) || strings.HasPrefix(names.Text, "!"):
+		case names.Unknown || !effect.MatchesNoSecret(names.Text):
+			return
+		default:
+			skips = true
+		}
+	}
+	if skips {
+		c.Traits |= effect.SkipsSecrets
+	}
 }
 
 // runRipgrep serves the searchers that descend into folders unless they are piped to.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -189,6 +190,7 @@ var textTools = []spec{
 	},
 	{
 		Names: "less most zless", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Copies, Handler: runPager,
+		About: &kit.AboutPager,
 		Options: []option{
 			{Names: "-o -O --log-file --LOG-FILE", Value: cmd.Reports},
 			{Names: "-b -h -j -k -p --pattern -P --prompt -t --tag -T -x --tabs -y -z --window", Value: cmd.Text},
@@ -199,6 +201,7 @@ var textTools = []spec{
 	},
 	{
 		Names: "more zmore", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Copies, Handler: runPager,
+		About:    &kit.AboutPager,
 		Options:  []option{{Names: "-n --lines", Value: cmd.Text}},
 		Examples: []example{{Run: "more -n 5 -p .env", Want: "read .env; expose .env"}},
 	},

@@ -115,7 +115,7 @@ func (s *Session) readDotCommand(name, rest string) {
 	case is(".open", 2):
 		s.note(Opens, file)
 		if wordlist.Has("--new -new", args[0]) {
-			s.note(Destroys, "the database "+file)
+			s.destroyAtOnce("database", file, "the database "+file)
 		}
 	case is(".output", 1), is(".once", 2):
 		s.noteOutput(rest)
@@ -124,7 +124,7 @@ func (s *Session) readDotCommand(name, rest string) {
 	case is(".restore", 3):
 		s.note(Reads, file)
 		s.note(Changes, "")
-		s.note(Destroys, "what the database held before the restore")
+		s.destroyAtOnce("database", "", "what the database held before the restore")
 	case is(".import", 3) && len(args) > 1:
 		s.note(Reads, args[len(args)-2])
 		s.note(Changes, "")

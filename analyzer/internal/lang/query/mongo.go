@@ -22,9 +22,9 @@ func (s *Session) readMongo(source string) {
 
 func (s *Session) readMongoCall(before tokens, name token, args tokens) {
 	first, isMethod := args.at(0), before.at(len(before)-1).is(". [")
-	collection := "a collection"
+	collection := ""
 	if owner := before.at(len(before) - 2); owner.kind == word {
-		collection = "the collection " + owner.text
+		collection = owner.text
 	}
 	switch {
 	case name.is("load") && !isMethod && first.kind == literal:
@@ -36,11 +36,11 @@ func (s *Session) readMongoCall(before tokens, name token, args tokens) {
 	case !isMethod:
 	case name.is("runCommand adminCommand"):
 		verb := args.skip("{").at(0).text
-		s.readMongoOperation(token{key: verb}, "a collection")
+		s.readMongoOperation(token{key: verb}, "")
 	case name.is("deleteMany remove") && matchesEveryDocument(args):
-		s.note(Destroys, "every document in "+collection)
+		s.destroyCollection("every document in ", collection)
 	case name.is("updateMany") && matchesEveryDocument(args):
-		s.note(Destroys, "the old values in every document of "+collection)
+		s.destroyCollection("the old values in every document of ", collection)
 	default:
 		s.readMongoOperation(name, collection)
 	}
@@ -50,14 +50,23 @@ func (s *Session) readMongoCall(before tokens, name token, args tokens) {
 func (s *Session) readMongoOperation(name token, collection string) {
 	switch {
 	case name.is("dropDatabase"):
-		s.note(Destroys, "the database")
+		s.destroy("database", "", "the database")
 	case name.is("drop dropCollection"):
-		s.note(Destroys, collection)
+		s.destroyCollection("", collection)
 	case name.is("dropUser dropAllUsers dropAllUsersFromDatabase dropRole dropAllRoles changeUserPassword"):
 		s.note(Grants, "the accounts of the database")
 	case name.is("shutdownServer shutdown"):
 		s.note(Stops, "")
 	}
+}
+
+// destroyCollection takes an empty name for a collection that the text does not name.
+func (s *Session) destroyCollection(part, name string) {
+	what := "a collection"
+	if name != "" {
+		what = "the collection " + name
+	}
+	s.destroy("collection", name, part+what)
 }
 
 func matchesEveryDocument(args tokens) bool {

@@ -27,6 +27,9 @@ const (
 type Action struct {
 	Kind    Kind
 	Subject value.Word
+	// Object is the kind of thing that Destroys acts on, such as "table". Name is empty where the text gives none.
+	Object string
+	Name   value.Word
 }
 
 // Kind says what an Action's Subject is.
@@ -93,15 +96,20 @@ func (s *Session) Close() []Action {
 }
 
 func (s *Session) note(kind Kind, subject string) {
-	s.actions = append(s.actions, Action{kind, s.decode(subject)})
+	s.actions = append(s.actions, Action{Kind: kind, Subject: s.decode(subject)})
 }
 
-func (s *Session) destroy(what string) {
-	if s.inTransaction {
-		s.pending = append(s.pending, Action{Destroys, s.decode(what)})
-	} else {
-		s.note(Destroys, what)
+// destroy notes the loss of what an object holds, or of a part of that.
+func (s *Session) destroy(object, name, what string) {
+	s.destroyAtOnce(object, name, what)
+	if last := len(s.actions) - 1; s.inTransaction {
+		s.pending, s.actions = append(s.pending, s.actions[last]), s.actions[:last]
 	}
+}
+
+// destroyAtOnce is destroy for what no rollback brings back.
+func (s *Session) destroyAtOnce(object, name, what string) {
+	s.actions = append(s.actions, Action{Kind: Destroys, Subject: s.decode(what), Object: object, Name: s.decode(name)})
 }
 
 func (s *Session) commit() {

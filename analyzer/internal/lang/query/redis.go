@@ -43,15 +43,15 @@ func (s *Session) readRedisCommand(args []string) {
 	case strings.ContainsFunc(verb, isHole):
 		s.note(Unseen, args[0])
 	case verb == "flushall", verb == "flushdb":
-		s.note(Destroys, "every key in Redis")
+		s.destroy("key", "", "every key in Redis")
 	case wordlist.Has("keys scan", verb):
 		s.note(ListsKeys, "")
 	case wordlist.Has("del unlink", verb):
 		if s.decode(strings.Join(args, " ")).Payload().Source == ListedKeys {
-			s.note(Destroys, ListedKeys)
+			s.destroy("key", "", ListedKeys)
 		}
 	case wordlist.Has("replicaof slaveof", verb) && second != "no":
-		s.note(Destroys, "every key in Redis, by copying another server")
+		s.destroy("key", "", "every key in Redis, by copying another server")
 	case verb == "shutdown", phrase == "debug:segfault":
 		s.note(Stops, "")
 	case phrase == "config:set" && len(args) > 2:
@@ -83,12 +83,12 @@ func (s *Session) readRedisScript(script string) {
 			lists = lists || called.is("keys scan")
 			deletes = deletes || called.is("del unlink")
 			if called.is("flushall flushdb") {
-				s.note(Destroys, "every key in Redis")
+				s.destroy("key", "", "every key in Redis")
 			}
 		}
 		calls = t.is("call pcall") || (calls && t.is("("))
 	}
 	if lists && deletes {
-		s.note(Destroys, ListedKeys)
+		s.destroy("key", "", ListedKeys)
 	}
 }

@@ -12,13 +12,13 @@ func (s *Session) readDrop(ts tokens) {
 	case kind.is("table tables"):
 		s.destroyTables("the table ", names)
 	case kind.is("database schema keyspace tablespace"):
-		s.destroy(strings.TrimSpace("the " + kind.key + " " + names.name()))
+		s.destroy(kind.key, names.name(), strings.TrimSpace("the "+kind.key+" "+names.name()))
 	case kind.is("owned"):
-		s.destroy("all that is owned by " + names.name())
+		s.destroy("account", names.name(), "all that is owned by "+names.name())
 	case kind.is("user role login"):
 		s.note(Grants, "the database account "+names.name())
 	case kind.is("type domain extension") && ts.has("cascade"):
-		s.destroy("the columns that depend on " + names.name())
+		s.destroy(kind.key, names.name(), "the columns that depend on "+names.name())
 	}
 }
 
@@ -26,7 +26,7 @@ func (s *Session) readDrop(ts tokens) {
 func (s *Session) destroyTables(what string, names tokens) {
 	for {
 		if name := names.name(); !s.isTemporary(name) {
-			s.destroy(strings.TrimSpace(what + name))
+			s.destroy("table", name, strings.TrimSpace(what+name))
 			return
 		}
 		comma := names.until(", set from where")
@@ -53,7 +53,7 @@ func (s *Session) readCreate(ts tokens) {
 		}
 		s.temporary[strings.ToLower(name)] = true
 	case ts.at(2).is("replace") && head.at(0).is("table database"):
-		s.destroy("the " + head[0].key + " " + name)
+		s.destroy(head[0].key, name, "the "+head[0].key+" "+name)
 	}
 }
 
@@ -66,12 +66,12 @@ func (s *Session) readAlter(ts tokens) {
 	for i, t := range ts {
 		switch rest := ts[i+1:]; {
 		case t.is("drop truncate") && rest.at(0).is("partition part"):
-			s.destroy("a partition of " + table)
+			s.destroy("table", table, "a partition of "+table)
 		case t.is("drop") && !rest.at(0).is(holdNoData):
-			s.destroy("the column " + rest.skip("column if exists").name() + " of " + table)
+			s.destroy("table", table, "the column "+rest.skip("column if exists").name()+" of "+table)
 		case t.is("delete") && rest.at(0).is("where"): // ClickHouse
 			if !isBounded(rest) {
-				s.destroy("every row of " + table)
+				s.destroy("table", table, "every row of "+table)
 			}
 		default:
 			continue

@@ -1,0 +1,41 @@
+package cloud
+
+import (
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+)
+
+// switches are the verbs by which a tool makes a context, a project or a workspace its default.
+var switches = []cmd.Mark{{Words: "use-context select use activate", Is: effect.SwitchesDefault}}
+
+// AboutKubernetes holds for the tools that read kubectl's contexts.
+var AboutKubernetes = cmd.About{Marks: switches, Selector: &effect.Selector{
+	Provider: "kubernetes", Decisive: "--context --kube-context", Options: "--cluster -n --namespace --kubeconfig --server",
+	Variables: "KUBECONFIG HELM_KUBECONTEXT",
+}}
+
+var (
+	aboutAWS = cmd.About{Selector: &effect.Selector{
+		Provider: "aws", Decisive: "--profile", Options: "--stage", Variables: "AWS_PROFILE AWS_DEFAULT_PROFILE",
+	}}
+	aboutGoogle = cmd.About{Marks: switches, Selector: &effect.Selector{
+		Provider: "gcp", Decisive: "--project", Options: "--project_id --configuration",
+		Variables: "CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME",
+	}}
+	aboutAzure     = cmd.About{Selector: &effect.Selector{Provider: "azure", Options: "--subscription -g --resource-group"}}
+	aboutTerraform = cmd.About{Marks: switches, Selector: &effect.Selector{
+		Provider: "terraform", Options: "-var-file -chdir", Variables: "TF_WORKSPACE AWS_PROFILE",
+	}}
+	aboutPulumi = cmd.About{Marks: switches, Selector: &effect.Selector{Provider: "pulumi", Decisive: "-s --stack", Variables: "AWS_PROFILE"}}
+	aboutHeroku = cmd.About{Selector: &effect.Selector{Provider: "heroku", Options: "-a --app -r --remote", Variables: "HEROKU_APP"}}
+	aboutFly    = cmd.About{Selector: &effect.Selector{Provider: "fly", Options: "-a --app -r", Variables: "FLY_APP"}}
+	aboutDocker = cmd.About{
+		Marks: []cmd.Mark{
+			{Words: "use", Is: effect.SwitchesDefault},
+			{Words: "config inspect", Is: effect.DoesMore}, // they print the variables of containers
+		},
+		Selector: &effect.Selector{Provider: "docker", Decisive: "--context -H --host", Variables: "DOCKER_CONTEXT DOCKER_HOST"},
+	}
+	// aboutOwnService holds for the tools that are each named after their service.
+	aboutOwnService = cmd.About{Provider: cmd.ItsOwn}
+)
