@@ -12,7 +12,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # pre-commit and go install clone the checkout
+          fetch-depth: 0 # pre-commit and go install clone the checkout, and apidiff reads the release
           persist-credentials: false
       - uses: actions/setup-go@v5
         with:
