@@ -14,9 +14,8 @@ type scope map[string]string
 
 // expression returns the value of the expression at the start of t, and the tokens after it.
 func (j *run) expression(t tokens, s scope) (string, tokens) {
-	j.depth++
-	defer func() { j.depth-- }()
-	if j.depth > taskfile.MaxDepth || !j.Spend(4*len(t)) {
+	defer j.Leave()
+	if !j.Enter() || !j.Spend(4*len(t)) {
 		return taskfile.Unknown, nil
 	}
 	if t.at(0) == "if" {
@@ -33,8 +32,16 @@ func (j *run) expression(t tokens, s scope) (string, tokens) {
 	}
 	right, rest := j.expression(t[1:], s)
 	switch {
-	case len(operator) > 1 || len(text)+len(right) > taskfile.MaxText || !j.Spend(len(text)+len(right)):
+	case !j.Fits(len(text)+len(right)) || !j.Spend(len(text)+len(right)):
 		return taskfile.Unknown, rest
+	case operator == "&&" && !taskfile.IsKnown(text):
+		return j.OneOf(right, ""), rest
+	case operator == "||" && !taskfile.IsKnown(text):
+		return j.OneOf(text, right), rest
+	case operator == "&&" && text == "", operator == "||" && text != "":
+		return text, rest
+	case len(operator) > 1:
+		return right, rest
 	case operator == "/":
 		return text + "/" + right, rest
 	default:
@@ -53,7 +60,10 @@ func (j *run) conditional(t tokens, s scope) (string, tokens) {
 	}
 	rest := t[min(end+1+len(otherwise), len(t)):]
 	if !taskfile.IsKnown(left+right) || operator != "==" && operator != "!=" {
-		return taskfile.Unknown, rest
+		defer j.suppose(true)()
+		one, _ := j.expression(then, s)
+		other, _ := j.expression(otherwise, s)
+		return j.OneOf(one, other), rest
 	}
 	if (left == right) != (operator == "==") {
 		then = otherwise
@@ -71,7 +81,7 @@ func (j *run) value(t tokens, s scope) string {
 		text, _ := j.expression(t[1:], s)
 		return text
 	case first[0] == '`':
-		j.add(taskfile.Command{Code: unquoted(first), Dir: j.dir, MayFail: true})
+		j.add(taskfile.Command{Code: j.inShell(unquoted(first)), Dir: j.dir, MayFail: true})
 		return taskfile.Unknown
 	case first[0] == '\'':
 		return unquoted(first)
@@ -112,14 +122,17 @@ func (j *run) variable(name string) string {
 
 func (j *run) function(name string, args []string) string {
 	first := tokens(args).at(0)
+	if name == "shell" {
+		j.add(taskfile.Command{Code: j.inShell(first), Dir: j.dir, Params: args, MayFail: true})
+	}
 	if !taskfile.IsKnown(first) {
 		return taskfile.Unknown
 	}
 	switch strings.Replace(name, "_directory", "_dir", 1) {
 	case "justfile_dir", "source_dir":
-		return path.Dir(j.options.File)
+		return path.Dir(j.file)
 	case "justfile", "source_file":
-		return j.options.File
+		return j.file
 	case "invocation_dir":
 		return j.Host.Dir
 	case "just_executable":
@@ -156,7 +169,7 @@ func (j *run) getenv(args tokens) string {
 // interpolate fills in each {{ … }} of a line.
 func (j *run) interpolate(line string, s scope) string {
 	var out strings.Builder
-	for out.Len() <= taskfile.MaxText {
+	for j.Fits(out.Len()) {
 		before, after, found := strings.Cut(line, "{{")
 		out.WriteString(before)
 		if !found {

@@ -9,22 +9,22 @@ import (
 )
 
 func plan(text string) []taskfile.Command {
-	return justfile.Parse(text).Plan(taskfile.Host{
+	return justfile.Plan(taskfile.Host{
 		Dir:    "/p",
-		Read:   func(string) (string, bool) { return "", false },
+		Read:   func(file string) (string, bool) { return text, file == "/p/justfile" },
 		Exists: func(string) bool { return false },
 		Getenv: func(string) (string, bool) { return "", false },
 		Spend:  func(int) {},
-	}, justfile.Options{File: "/p/justfile", Dir: "/p"})
+	}, justfile.Options{File: "/p/justfile", Dir: "/p"}).Commands
 }
 
 var plans = map[string]string{
 	"a := 'x' / b + \"z\" # c\nb := env('B', 'y')\n@r:\n  @rm {{ a }} {{{{b}}":             "rm x/yz {{b}}",
 	"r: (s '1') s && t\n  r\n\n  -q \\\n   more\ns p='0' *q:\n  s {{p}}{{q}}\nt:\n  t":     "s 1|s 0|r|q \\\n more|t",
-	"a := `u`\nb := if a == '' { '/' } else { 'c' }\nr:\n  rm {{b}} {{justfile_dir()}}":    "u|rm ${unknown_1} /p",
+	"a := `u`\nb := if a == '' { '/' } else { 'c' }\nr:\n  rm {{b}} {{justfile_dir()}}":    "u|rm / /p|rm c /p",
 	"a := if '1' != '1' { 'x' } else if 'a' == 'a' { 'y' } else { 'z' }\nr:\n  echo {{a}}": "echo y",
 	"[windows]\nr:\n  del\n[unix]\nr:\n  #!/bin/sh\n  a\n  b":                              "#!/bin/sh\na\nb",
-	"set shell := ['python3', '-c']\nr:\n  print(1)":                                       "",
+	"set shell := ['python3', '-c']\nr:\n  print(1)":                                       "'python3' '-c' 'print(1)'",
 	"r needed:\n  rm {{needed}}/a":                                                         "",
 	"a := a\nr: r\n  rm {{a}}":                                                             "rm ${unknown_1}",
 }
@@ -47,12 +47,9 @@ func FuzzPlan(f *testing.F) {
 	}
 	f.Add("r a='x': (r a + a) (r a + 'y')\n  {{a}}")
 	f.Fuzz(func(t *testing.T, text string) {
-		plan(text)
-		for _, r := range justfile.Parse(text).Recipes {
-			for _, line := range r.Lines {
-				if !strings.HasPrefix(text[line.Offset:], line.Text) {
-					t.Errorf("%q is not at %d", line.Text, line.Offset)
-				}
+		for _, command := range plan(text) {
+			if !taskfile.IsKnown(command.Code) {
+				t.Errorf("%q holds a stand-in", command.Code)
 			}
 		}
 	})

@@ -9,20 +9,20 @@ import (
 	"github.com/bashrisk/bashrisk/internal/taskfile"
 )
 
-// A File is a parsed justfile. What does not parse is left out.
-type File struct {
-	Recipes []*Recipe
+// A module is a justfile with those that it imports. What does not parse is left out.
+type module struct {
+	recipes []*recipe
 	// variables and settings hold expressions.
 	variables, settings map[string]tokens
 	exported            []string
 	aliases             map[string]string
+	// imports and submodules hold what follows `import` and `mod`.
+	imports, submodules []tokens
 }
 
-// A Recipe is a name and the lines that it runs.
-type Recipe struct {
-	Name  string
-	Lines []taskfile.Line
-
+type recipe struct {
+	name         string
+	lines        []string
 	attributes   tokens
 	parameters   []parameter
 	dependencies tokens
@@ -42,6 +42,16 @@ func (t tokens) at(i int) string {
 		return t[i]
 	}
 	return ""
+}
+
+// cutPath returns the name of a recipe, such as a::b, and the tokens after it.
+func (t tokens) cutPath() (string, tokens) {
+	end := 1
+	for t.at(end) == "::" {
+		end += 2
+	}
+	end = min(end, len(t))
+	return strings.Join(t[:end], ""), t[end:]
 }
 
 // valueEnd returns where the string, name, call or bracket at the start ends.
@@ -116,7 +126,7 @@ func tokenSize(text string) int {
 			size++
 		}
 		return size
-	case len(text) > 1 && slices.Contains([]string{":=", "==", "!=", "=~", "&&", "||", "::", "\\\n"}, text[:2]):
+	case len(text) > 1 && slices.Contains([]string{":=", "==", "!=", "=~", "!~", "&&", "||", "::", "\\\n"}, text[:2]):
 		return 2
 	default:
 		return 1
@@ -130,9 +140,9 @@ func quoteOf(text string) string {
 	return text[:1]
 }
 
-// Parse reads a justfile.
-func Parse(text string) *File {
-	f := &File{variables: map[string]tokens{}, settings: map[string]tokens{}, aliases: map[string]string{}}
+// parse adds the items of a file.
+func (f *module) parse(text string) {
+	text = taskfile.Clean(text)
 	var attributes tokens
 	for at := 0; at < len(text); {
 		var item tokens
@@ -146,28 +156,31 @@ func Parse(text string) *File {
 		case item[0] == "set" && (len(item) == 2 && item[1] != ":" || item.at(2) == ":="):
 			f.settings[item[1]] = item[min(3, len(item)):]
 		case item[0] == "alias" && item.at(2) == ":=":
-			f.aliases[item[1]] = item.at(3)
+			f.aliases[item[1]] = strings.Join(item[3:], "")
 		case item[0] == "export" && item.at(2) == ":=":
 			f.variables[item[1]] = item[3:]
 			f.exported = append(f.exported, item[1])
 		case item.at(1) == ":=":
 			f.variables[item[0]] = item[2:]
+		case item[0] == "import" && !slices.Contains(item, ":"):
+			f.imports = append(f.imports, item[1:])
+		case item[0] == "mod" && !slices.Contains(item, ":"):
+			f.submodules = append(f.submodules, item[1:])
 		case slices.Contains(item, ":"):
 			r := parseHeader(item)
 			r.attributes = attributes
-			r.Lines, at = parseBody(text, at)
-			f.Recipes = append(f.Recipes, r)
+			r.lines, at = parseBody(text, at)
+			f.recipes = append(f.recipes, r)
 		}
 		attributes = nil
 	}
-	return f
 }
 
-func parseHeader(header tokens) *Recipe {
+func parseHeader(header tokens) *recipe {
 	if header[0] == "@" {
 		header = header[1:]
 	}
-	r := &Recipe{Name: header[0]}
+	r := &recipe{name: header[0]}
 	var next parameter
 	for header = header[1:]; len(header) > 0 && header[0] != ":"; {
 		token := header[0]
@@ -192,8 +205,8 @@ func parseHeader(header tokens) *Recipe {
 }
 
 // parseBody reads the indented lines from an offset on, and returns where they end.
-func parseBody(text string, at int) ([]taskfile.Line, int) {
-	var lines []taskfile.Line
+func parseBody(text string, at int) ([]string, int) {
+	var lines []string
 	indentation := ""
 	for at < len(text) {
 		line, _, _ := strings.Cut(text[at:], "\n")
@@ -204,8 +217,7 @@ func parseBody(text string, at int) ([]taskfile.Line, int) {
 			if indentation == "" {
 				indentation = line[:len(line)-len(content)]
 			}
-			content = strings.TrimPrefix(line, indentation)
-			lines = append(lines, taskfile.Line{Text: strings.TrimSuffix(content, "\r"), Offset: at + len(line) - len(content)})
+			lines = append(lines, strings.TrimPrefix(line, indentation))
 		}
 		at += len(line) + 1
 	}

@@ -1,10 +1,12 @@
 package justfile
 
 import (
+	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 
 	"github.com/bashrisk/bashrisk/internal/taskfile"
 )
@@ -18,53 +20,83 @@ type Options struct {
 	SkipDependencies bool
 }
 
-// A run is the state of just.
-type run struct {
-	*File
-	taskfile.Budget
-	options  Options
-	dir      string
-	byName   map[string][]*Recipe
-	values   map[string]string
-	done     map[string]bool
-	depth    int
-	commands []taskfile.Command
+// A session is the state of just that all modules share.
+type session struct {
+	taskfile.Planner
+	skipDependencies bool
+	// entered holds the submodules and the justfiles above that have been read, by their file.
+	entered map[string]*run
+	// unsure is set while what is planned might not run.
+	unsure bool
 }
 
-// Plan returns the commands that just would start, in order.
-func (f *File) Plan(host taskfile.Host, options Options) []taskfile.Command {
-	j := &run{
-		File: f, Budget: taskfile.Budget{Host: host}, options: options, dir: options.Dir,
-		byName: map[string][]*Recipe{}, values: map[string]string{}, done: map[string]bool{},
-	}
+// A run is the state of just in one module.
+type run struct {
+	*session
+	module
+	file, dir, first string
+	byName           map[string][]*recipe
+	// modules holds the files that each submodule may be in.
+	modules map[string][]string
+	values  map[string]string
+	done    map[string]bool
+}
+
+// Plan returns the commands that just would start.
+func Plan(host taskfile.Host, options Options) taskfile.Plan {
+	s := &session{Planner: taskfile.Planner{Host: host}, skipDependencies: options.SkipDependencies, entered: map[string]*run{}}
 	args := options.Args
-	for ; len(args) > 0 && strings.Contains(args[0], "="); args = args[1:] {
-		name, text, _ := strings.Cut(args[0], "=")
+	overrides := 0
+	for overrides < len(args) && strings.Contains(args[overrides], "=") {
+		overrides++
+	}
+	if j := start(s, options.File, options.Dir, args[:overrides]); j != nil {
+		for args = j.call(args[overrides:]); len(args) > 0; {
+			args = j.call(args)
+		}
+	}
+	return s.Plan
+}
+
+// start reads a module and works out its variables. It returns nil if the file cannot be read.
+func start(s *session, file, dir string, overrides []string) *run {
+	j := &run{
+		session: s, file: file, dir: dir,
+		module: module{variables: map[string]tokens{}, settings: map[string]tokens{}, aliases: map[string]string{}},
+		byName: map[string][]*recipe{}, modules: map[string][]string{}, values: map[string]string{}, done: map[string]bool{},
+	}
+	if !taskfile.IsKnown(file) || !j.load(file, map[string]bool{}) {
+		return nil
+	}
+	for _, override := range overrides {
+		name, text, _ := strings.Cut(override, "=")
 		j.values[name] = text
 	}
-	if dir, ok := f.settings["working-directory"]; ok {
+	if dir, ok := j.settings["working-directory"]; ok {
 		j.dir = j.folder(dir)
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.variables)) {
+	for _, name := range slices.Sorted(maps.Keys(j.variables)) {
 		j.variable(name) // its backticks run whether it is used or not
 	}
-	first := ""
-	for _, r := range f.Recipes {
+	for _, r := range j.recipes {
 		// Of the recipes for different systems, any may be the one.
-		if !slices.Contains(r.attributes, "windows") || slices.Contains(r.attributes, "unix") || slices.Contains(r.attributes, "linux") {
-			j.byName[r.Name] = append(j.byName[r.Name], r)
+		has := func(attribute string) bool { return slices.Contains(r.attributes, attribute) }
+		if has("windows") && !has("unix") && !has("linux") && !has("macos") {
+			continue
 		}
-		if first == "" || slices.Contains(r.attributes, "default") {
-			first = r.Name
+		j.byName[r.name] = append(j.byName[r.name], r)
+		if j.first == "" || has("default") {
+			j.first = r.name
 		}
 	}
-	if len(args) == 0 {
-		args = []string{first}
-	}
-	for len(args) > 0 {
-		args = j.invoke(args[0], args[1:])
-	}
-	return j.commands
+	return j
+}
+
+// suppose takes what follows for unsure, if it is, until the function that it returns is called.
+func (s *session) suppose(unsure bool) (restore func()) {
+	before := s.unsure
+	s.unsure = before || unsure
+	return func() { s.unsure = before }
 }
 
 func (j *run) isSet(setting string) bool {
@@ -74,42 +106,74 @@ func (j *run) isSet(setting string) bool {
 
 func (j *run) folder(t tokens) string {
 	dir, _ := j.expression(t, nil)
-	if path.IsAbs(dir) {
-		return dir
-	}
-	return path.Join(j.dir, dir)
+	return within(j.dir, dir)
 }
 
-// invoke runs a recipe, and returns the arguments that it leaves for the next.
-func (j *run) invoke(name string, args []string) []string {
-	if actual, ok := j.aliases[name]; ok {
-		name = actual
-	}
-	recipes := j.byName[name]
-	if len(recipes) == 0 || j.depth > taskfile.MaxDepth/2 || !j.Spend(len(args)) {
+// call runs the recipe that the first argument names, or else the default, and returns the arguments that it leaves for the next.
+func (j *run) call(args []string) []string {
+	defer j.Leave()
+	if !j.Enter() || !j.Spend(len(args)) {
 		return nil
 	}
+	if len(args) == 0 {
+		args = []string{j.first}
+	}
+	name, inner, isPath := strings.Cut(cmp.Or(j.aliases[args[0]], args[0]), "::")
+	switch rest := args[1:]; {
+	case !taskfile.IsKnown(name):
+		j.callAny(name, rest)
+		return rest
+	case j.modules[name] != nil && isPath:
+		return j.enter(j.modules[name], append([]string{inner}, rest...))
+	case j.modules[name] != nil:
+		return j.enter(j.modules[name], rest)
+	case j.byName[name] != nil:
+		return j.invoke(name, rest)
+	case j.isSet("fallback"):
+		return j.fallBack(args)
+	default:
+		return nil
+	}
+}
+
+// callAny runs each recipe that a partly unknown name can stand for.
+func (j *run) callAny(text string, args []string) {
+	defer j.suppose(true)()
+	j.Spend(32 * (len(j.byName) + len(j.aliases) + len(j.modules)))
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(j.byName)), slices.Sorted(maps.Keys(j.aliases))) {
+		if taskfile.CanBe(text, name) {
+			j.call(append([]string{name}, args...))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.modules)) {
+		if taskfile.CanBe(text, name) {
+			j.enter(j.modules[name], append([]string{taskfile.Unknown}, args...))
+		}
+	}
+}
+
+func (j *run) invoke(name string, args []string) []string {
+	recipes := j.byName[name]
 	taken := min(len(args), len(recipes[0].parameters))
 	if slices.ContainsFunc(recipes[0].parameters, func(p parameter) bool { return p.variadic }) {
 		taken = len(args)
 	}
 	if key := name + " " + strings.Join(args[:taken], " "); j.Spend(len(key)) && !j.done[key] {
 		j.done[key] = true
-		j.depth++
+		defer j.suppose(len(recipes) > 1)()
 		for _, r := range recipes {
-			j.runRecipe(r, args[:taken], len(recipes) > 1)
+			j.runRecipe(r, args[:taken])
 		}
-		j.depth--
 	}
 	return args[taken:]
 }
 
-func (j *run) runRecipe(r *Recipe, args []string, maybe bool) {
-	if !j.Spend(32 * (len(r.parameters) + len(r.attributes) + len(r.dependencies) + len(r.Lines) + len(j.values))) {
+func (j *run) runRecipe(r *recipe, args []string) {
+	if !j.Spend(8 * (len(r.parameters) + len(r.attributes) + len(r.dependencies) + len(r.lines) + len(j.values))) {
 		return
 	}
 	s := scope{}
-	base := taskfile.Command{Dir: j.dir, Maybe: maybe, Env: j.environment()}
+	base := taskfile.Command{Dir: j.dir, Env: j.environment()}
 	for i, p := range r.parameters {
 		switch {
 		case i < len(args) && p.variadic:
@@ -127,7 +191,7 @@ func (j *run) runRecipe(r *Recipe, args []string, maybe bool) {
 		}
 	}
 	if j.isSet("positional-arguments") || slices.Contains(r.attributes, "positional-arguments") {
-		base.Params = append([]string{r.Name}, args...)
+		base.Params = append([]string{r.name}, args...)
 	}
 	if at := slices.Index(r.attributes, "working-directory"); at >= 0 {
 		base.Dir = j.folder(r.attributes[min(at+2, len(r.attributes)):])
@@ -155,55 +219,89 @@ func (j *run) environment() []string {
 
 // runDependencies returns those after &&, which run after the recipe.
 func (j *run) runDependencies(t tokens, s scope) tokens {
-	for len(t) > 0 && t[0] != "&&" && !j.options.SkipDependencies {
+	for len(t) > 0 && t[0] != "&&" && !j.skipDependencies {
 		if t[0] != "(" {
-			j.invoke(t[0], nil)
-			t = t[1:]
+			var name string
+			name, t = t.cutPath()
+			j.call([]string{name})
 			continue
 		}
 		end := t.valueEnd()
-		var args []string
-		for rest := t[min(2, end):end]; len(rest) > 1; {
+		name, rest := t[1:end].cutPath()
+		args := []string{name}
+		for len(rest) > 1 {
 			var arg string
 			arg, rest = j.expression(rest, s)
 			args = append(args, arg)
 		}
-		j.invoke(t.at(1), args)
+		j.call(args)
 		t = t[end:]
 	}
 	return t[min(1, len(t)):]
 }
 
-func (j *run) runLines(r *Recipe, s scope, command taskfile.Command) {
-	if len(r.Lines) == 0 {
+func (j *run) runLines(r *recipe, s scope, command taskfile.Command) {
+	if len(r.lines) == 0 {
 		return
 	}
-	interpreter, isScript := strings.CutPrefix(r.Lines[0].Text, "#!")
-	if at := slices.Index(r.attributes, "script"); at >= 0 && r.attributes.at(at+1) == "(" {
-		interpreter, isScript = r.attributes.at(at+2), true
-	} else if !isScript {
-		interpreter, isScript = strings.Join(j.settings["shell"], " "), at >= 0
-	}
-	if interpreter != "" && !namesShell(interpreter) {
+	if interpreter, isScript := j.scriptInterpreter(r); isScript {
+		code := j.interpolate(strings.Join(r.lines, "\n"), s)
+		if !namesShell(interpreter) {
+			code = interpreter + " <<'END_OF_RECIPE'\n" + code + "\nEND_OF_RECIPE"
+		}
+		command.Code = code
+		j.add(command)
 		return
 	}
-	var code strings.Builder
-	for i, line := range r.Lines {
-		text := line.Text
-		if code.Len() == 0 {
-			command.Offset = line.Offset
-			if !isScript {
-				text = strings.TrimLeft(text, "@-")
-				command.MayFail = strings.Contains(line.Text[:len(line.Text)-len(text)], "-")
-			}
+	for lines := r.lines; len(lines) > 0; {
+		end := 1
+		for end < len(lines) && strings.HasSuffix(lines[end-1], `\`) {
+			end++
 		}
-		code.WriteString(j.interpolate(text, s) + "\n")
-		if i == len(r.Lines)-1 || !isScript && !strings.HasSuffix(text, `\`) {
-			command.Code = strings.TrimSuffix(code.String(), "\n")
-			j.add(command)
-			code.Reset()
+		line := strings.Join(lines[:end], "\n")
+		text := strings.TrimLeft(line, "@-")
+		command.Code, command.MayFail = j.inShell(j.interpolate(text, s)), strings.Contains(line[:len(line)-len(text)], "-")
+		j.add(command)
+		lines = lines[end:]
+	}
+}
+
+// scriptInterpreter returns what runs a recipe whose lines are one script.
+func (j *run) scriptInterpreter(r *recipe) (string, bool) {
+	at := slices.Index(r.attributes, "script")
+	switch {
+	case at < 0:
+		return strings.CutPrefix(r.lines[0], "#!")
+	case r.attributes.at(at+1) == "(":
+		return commandLine(r.attributes[at+1:][:r.attributes[at+1:].valueEnd()]), true
+	case r.attributes.at(at+1) == ":":
+		return commandLine(tokens{r.attributes.at(at + 2)}), true
+	default:
+		return cmp.Or(commandLine(j.settings["script-interpreter"]), "sh"), true
+	}
+}
+
+// commandLine joins the strings of a list.
+func commandLine(list tokens) string {
+	var words []string
+	for _, token := range list {
+		if strings.HasPrefix(token, "'") || strings.HasPrefix(token, `"`) {
+			words = append(words, quote.Shell(unquoted(token)))
 		}
 	}
+	return strings.Join(words, " ")
+}
+
+// inShell returns the shell code that runs a line, which is in another language if the setting says so.
+func (j *run) inShell(line string) string {
+	if shell := commandLine(j.settings["shell"]); shell != "" && !namesShell(shell) {
+		variants := j.Variants(line)
+		for i, variant := range variants {
+			variants[i] = shell + " " + quote.Shell(taskfile.Code(variant))
+		}
+		return j.OneOf(variants...)
+	}
+	return line
 }
 
 func namesShell(interpreter string) bool {
@@ -212,8 +310,10 @@ func namesShell(interpreter string) bool {
 }
 
 func (j *run) add(command taskfile.Command) {
-	if len(j.commands) < taskfile.MaxCommands && taskfile.IsKnown(command.Dir) {
-		command.Code, command.File = taskfile.Code(command.Code), j.options.File
-		j.commands = append(j.commands, command)
+	dirs := j.Variants(command.Dir)
+	command.Maybe = j.unsure || len(dirs) > 1
+	for _, dir := range dirs {
+		command.Dir = dir
+		j.Add(command)
 	}
 }

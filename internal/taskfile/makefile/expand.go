@@ -1,6 +1,9 @@
 package makefile
 
 import (
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/internal/taskfile"
@@ -12,6 +15,8 @@ type variable struct {
 	simple bool
 	// given is set for one from the command line, which a Makefile does not change.
 	given bool
+	// perhaps is set for one that only an undecided branch defines.
+	perhaps bool
 }
 
 func (m *run) set(name, text string) { m.variables[name] = variable{text: text, simple: true} }
@@ -31,7 +36,9 @@ func (m *run) builtIn(name string) (string, bool) {
 		return m.Host.Dir, true
 	case "SHELL":
 		return "/bin/sh", true
-	case "MAKE_VERSION", "MAKEFLAGS", "MAKELEVEL", "MAKE_HOST", ".FEATURES", ".VARIABLES":
+	case "MAKEFLAGS", "MFLAGS":
+		return unset, true
+	case "MAKE_VERSION", "MAKELEVEL", "MAKE_HOST", ".FEATURES", ".VARIABLES":
 		return taskfile.Unknown, true
 	default:
 		return "", false
@@ -56,9 +63,51 @@ func isShellName(name string) bool {
 
 // lookup takes an undefined variable for empty, as make does, unless text that was not read may define it.
 func (m *run) lookup(name string) string {
+	if !taskfile.IsKnown(name) {
+		return m.lookupLike(name)
+	}
 	v, defined := m.find(name)
 	switch {
-	case !m.Spend(len(v.text)), !taskfile.IsKnown(name), !defined && m.incomplete && isShellName(name), m.expanding[name]:
+	case !defined && m.incomplete && isShellName(name):
+		return unset
+	default:
+		return m.valueOf(name, v)
+	}
+}
+
+// lookupDefined is for the variables that steer make itself.
+func (m *run) lookupDefined(name string) string {
+	if _, defined := m.variables[name]; !defined {
+		return ""
+	}
+	return m.lookup(name)
+}
+
+// lookupLike returns the value of any variable that a partly unknown name can stand for, as in $(CLEAN_$(OS)).
+func (m *run) lookupLike(text string) string {
+	defer m.suppose(true)()
+	var values []string
+	for _, variant := range m.Variants(text) {
+		switch {
+		case taskfile.IsKnown(variant):
+			values = append(values, m.lookup(variant))
+		case taskfile.IsWhollyUnknown(variant):
+			values = append(values, m.standInFor("value of "+variant, variant == unset || isFileList(variant)))
+		case m.Spend(8 * len(m.variables)):
+			values = append(values, unset)
+			for _, name := range slices.Sorted(maps.Keys(m.variables)) {
+				if taskfile.CanBe(variant, name) && !m.expanding[name] {
+					values = append(values, m.valueOf(name, m.variables[name]))
+				}
+			}
+		}
+	}
+	return m.OneOf(values...)
+}
+
+func (m *run) valueOf(name string, v variable) string {
+	switch {
+	case !m.Spend(len(v.text)), m.expanding[name]:
 		return taskfile.Unknown
 	case v.simple:
 		return v.text
@@ -68,7 +117,8 @@ func (m *run) lookup(name string) string {
 	return m.expand(v.text)
 }
 
-func (m *run) assign(a assignment, how modifiers) {
+// assign carries out an assignment. One that is unsure leaves the variable with either value.
+func (m *run) assign(a assignment, how modifiers, unsure bool) {
 	name := strings.TrimSpace(m.expand(a.name))
 	if how.export {
 		m.exported[name] = true
@@ -76,28 +126,51 @@ func (m *run) assign(a assignment, how modifiers) {
 	old, defined := m.find(name)
 	next := variable{text: a.value}
 	switch {
-	case old.given && !how.override, a.operator == "?=" && defined:
+	case old.given && !how.override, a.operator == "?=" && defined && !old.perhaps:
 		return
+	case a.operator == "?=" && defined:
+		unsure = true
 	case a.operator == "?=" && m.incomplete && strings.TrimSpace(a.value) == "":
-		next = variable{text: taskfile.Unknown, simple: true}
+		next = variable{text: unset, simple: true}
 	case a.operator == "!=":
 		next = variable{text: m.shell(m.expand(a.value)), simple: true}
-	case a.operator == "+=" && defined:
-		next.simple = old.simple
-		if old.simple {
-			next.text = m.expand(a.value)
-		}
-		if m.unsure {
-			next.text = taskfile.Unknown
-		}
-		next.text = strings.TrimLeft(old.text+" "+next.text, " ")
-	case strings.HasPrefix(a.operator, ":"):
+	case strings.HasPrefix(a.operator, ":"), a.operator == "+=" && defined && old.simple:
 		next = variable{text: m.expand(a.value), simple: true}
 	}
-	if m.unsure && a.operator != "+=" || !m.Spend(len(next.text)) || len(next.text) > taskfile.MaxText {
+	switch appends := a.operator == "+=" && defined; {
+	case appends && unsure:
+		next = m.either(variable{simple: true}, next)
+		fallthrough
+	case appends:
+		next.text = strings.TrimLeft(old.text+" "+next.text, " ")
+	case unsure:
+		if strings.TrimSpace(old.text) == "" {
+			old = variable{text: unset, simple: true} // another branch may well set it
+		}
+		next = m.either(old, next)
+	}
+	next.perhaps = unsure && a.operator != "?=" && (!defined || old.perhaps)
+	if !m.Spend(len(a.value)) || !m.Fits(len(next.text)) {
 		next = variable{text: taskfile.Unknown, simple: true}
 	}
+	if name == ".DEFAULT_GOAL" && next.text == "" {
+		m.firstGoals = nil
+	}
 	m.variables[name] = next
+}
+
+// either returns a variable that is one of two. A value that is expanded at each use is kept under a name that no Makefile spells.
+func (m *run) either(a, b variable) variable {
+	if a.simple && b.simple {
+		return variable{text: m.OneOf(a.text, b.text), simple: true}
+	}
+	hide := func(v variable) string {
+		m.hidden++
+		name := "#" + strconv.Itoa(m.hidden)
+		m.variables[name] = v
+		return "$(" + name + ")"
+	}
+	return variable{text: "$(if " + taskfile.Unknown + "," + hide(a) + "," + hide(b) + ")"}
 }
 
 // bind sets a variable until the function that it returns is called.
@@ -118,11 +191,13 @@ func (m *run) remember(name string) (restore func()) {
 }
 
 func (m *run) expand(text string) string {
-	m.depth++
-	defer func() { m.depth-- }()
+	defer m.Leave()
+	if !m.Enter() {
+		return taskfile.Unknown
+	}
 	var out strings.Builder
 	for {
-		if !m.Spend(0) || m.depth > taskfile.MaxDepth || out.Len() > taskfile.MaxText {
+		if !m.Spend(0) || !m.Fits(out.Len()) {
 			return taskfile.Unknown
 		}
 		at := strings.IndexAny(text, "$\x00")
@@ -160,24 +235,53 @@ func (m *run) reference(inner string) string {
 			if !strings.Contains(from, "%") {
 				from, to = "%"+from, "%"+to
 			}
-			return m.textFunction("patsubst", []string{from, to, m.lookup(m.expand(inner[:colon]))})
+			return m.mapWords("patsubst", []string{from, to}, m.lookup(m.expand(inner[:colon])))
 		}
 	}
 	name := m.expand(inner)
 	if len(name) == 2 && strings.ContainsAny(name[:1], "@<*^") {
 		if name[1] == 'D' {
-			return strings.TrimSuffix(m.textFunction("dir", []string{m.lookup(name[:1])}), "/")
+			return strings.TrimSuffix(m.mapWords("dir", nil, m.lookup(name[:1])), "/")
 		}
-		return m.textFunction("notdir", []string{m.lookup(name[:1])})
+		return m.mapWords("notdir", nil, m.lookup(name[:1]))
 	}
 	return m.lookup(name)
 }
 
-// shell notes the command of $(shell …), and returns its output as far as that is plain.
+// shell plans the command of $(shell …), and returns its output as far as that is plain.
 func (m *run) shell(code string) string {
-	m.add(taskfile.Command{Code: code, MayFail: true})
-	if strings.TrimSpace(code) == "pwd" {
-		return m.Host.Dir
+	code = strings.TrimSpace(code)
+	if surely, seen := m.started[code]; !seen || !surely && !m.unsure {
+		m.started[code] = !m.unsure
+		m.add(taskfile.Command{Code: code, MayFail: true})
 	}
-	return taskfile.Unknown
+	if output, ok := m.plainOutput(code); ok {
+		return strings.Join(strings.Fields(output), " ")
+	}
+	return m.standInFor("shell "+code, listsFiles(code))
+}
+
+// plainOutput returns what pwd, echo or cat prints, if the shell has nothing to expand.
+func (m *run) plainOutput(code string) (string, bool) {
+	program, operand := firstWord(code)
+	switch {
+	case strings.ContainsAny(code, "\x00$`'\"\\;|&<>(){}*?[~#\n") || strings.HasPrefix(operand, "-"):
+		return "", false
+	case program == "pwd":
+		return m.Host.Dir, true
+	case program == "echo":
+		return operand, true
+	case program == "cat" && operand != "":
+		text, ok := m.Host.Read(operand)
+		return taskfile.Clean(text), ok
+	default:
+		return "", false
+	}
+}
+
+// listsFiles reports whether a command prints the names of files, by a program that does so.
+func listsFiles(code string) bool {
+	words := " " + strings.Join(strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t;|&()`", r) }), " ") + " "
+	listers := []string{"find", "ls", "fd", "which", "command -v", "ls-files", "--name-only", "go list", "grep -rl", "realpath"}
+	return slices.ContainsFunc(listers, func(lister string) bool { return strings.Contains(words, " "+lister+" ") })
 }

@@ -13,9 +13,10 @@ func plan(text string) []taskfile.Command {
 		Dir:    "/p",
 		Read:   func(file string) (string, bool) { return text, file == "Makefile" },
 		Exists: func(file string) bool { return file == "there" },
+		Glob:   func(string) ([]string, bool) { return nil, true },
 		Getenv: func(string) (string, bool) { return "", false },
 		Spend:  func(int) {},
-	}, makefile.Options{Files: []string{"Makefile"}})
+	}, makefile.Options{Files: []string{"Makefile"}}).Commands
 }
 
 var plans = map[string]string{
@@ -23,7 +24,7 @@ var plans = map[string]string{
 	"x: b a.o | c\n\techo $@ $< $^\n%.o: %.c\n\tcc $< $*\nb: ; echo b # c":                "echo b # c|cc a.c a|echo x b b a.o c",
 	"a:\n\ta\n.DEFAULT_GOAL := b\nb: there\n\tb\nthere:\n\tc":                             "b",
 	"x:\nifdef A\n\ta\nelse ifneq '$(B)' ''\n\tb\nelse\n\tc\nendif":                       "c",
-	"ifeq ($(shell u),1)\nA = 1\nendif\nx:\n\trm $(A)/b":                                  "u|rm ${unknown_1}/b",
+	"ifeq ($(shell u),1)\nA = 1\nendif\nx:\n\trm $(A)/b":                                  "u|rm ${unknown_1}/b|rm 1/b",
 	"-include .env\nx:\n\trm $(A)/b":                                                      "rm ${unknown_1}/b",
 	"define f\n@a $(1)\n\t-b $2\nendef\nx:\n\t$(call f,1,2)":                              "a 1|b 2",
 	"define r\n$1:\n\trm $$@\nendef\nx: a b\n$(foreach n,a b,$(eval $(call r,$n)))":       "rm a|rm b",

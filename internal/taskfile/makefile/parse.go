@@ -3,14 +3,15 @@
 package makefile
 
 import (
+	"math"
 	"strings"
-
-	"github.com/bashrisk/bashrisk/internal/taskfile"
 )
 
 // A Statement is one logical line.
 type Statement struct {
-	taskfile.Line
+	Text string
+	// Offset is where Text starts in its file, in bytes.
+	Offset int
 	// Tabbed is set for a line that starts with a tab, which after a rule is a line of its recipe.
 	// Its Text is as written after that tab, with continuations and comments.
 	Tabbed bool
@@ -32,7 +33,7 @@ func Parse(text string) []Statement {
 		}
 		line, tabbed := strings.CutPrefix(text[start:end], "\t")
 		if strings.TrimSpace(line) != "" {
-			statements = append(statements, Statement{taskfile.Line{Text: strings.TrimSuffix(line, "\r"), Offset: end - len(line)}, tabbed})
+			statements = append(statements, Statement{strings.TrimSuffix(line, "\r"), end - len(line), tabbed})
 		}
 		start = end + 1
 	}
@@ -99,6 +100,8 @@ func referenceEnd(text string, start int) int {
 	}
 	return len(text)
 }
+
+const noLimit = math.MaxInt
 
 // splitArguments cuts at the commas outside brackets, into at most limit pieces.
 func splitArguments(text string, limit int) []string {

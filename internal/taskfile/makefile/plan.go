@@ -13,208 +13,205 @@ type Options struct {
 	Files []string
 	// Args are the goals and the assignments.
 	Args []string
+	// Evals are read before the files, and IncludeDirs searched for what those include.
+	Evals, IncludeDirs []string
 	// DryRun leaves only what make runs even so. Always remakes files that are there.
 	DryRun, Always bool
 }
 
-type rule struct {
-	prerequisites []string
-	lines         []recipeLine
-	// pattern is what the target is matched against for its stem.
-	pattern        string
-	double, unsure bool
-}
-
-type recipeLine struct {
-	taskfile.Line
-	file   string
-	unsure bool
-}
-
-// A specific is an assignment that holds for one target and its prerequisites.
-type specific struct {
-	assignment
-	how modifiers
-}
-
 // A run is the state of make.
 type run struct {
-	taskfile.Budget
-	options                          Options
-	variables                        map[string]variable
-	rules                            map[string][]*rule
-	specific                         map[string][]specific
-	exported, expanding, phony, made map[string]bool
-	// patterns are the targets with a %.
-	patterns   []string
-	firstGoal  string
+	taskfile.Planner
+	rulebook
+	makefiles
+	options   Options
+	variables map[string]variable
+	// standIns holds what a command or function of unknown result came to, so that the same call gives the same text.
+	standIns map[string]string
+	// overrides are the assignments of the command line, which every make below this one gets too.
+	overrides           []string
+	exported, expanding map[string]bool
+	// made holds the targets that have been planned. started holds the commands of $(shell …), and whether they surely run.
+	made, started map[string]bool
+	// present remembers which files are there.
+	present map[string]bool
+	// hidden counts the variables that either has made.
+	hidden     int
 	exportsAll bool
 	// incomplete is set once some text could not be read, unsure within an undecided branch, and stopped after $(error …).
 	incomplete, unsure, stopped bool
-	// file and offset are the place being read.
-	file          string
-	offset, depth int
-	commands      []taskfile.Command
 }
 
-// Plan returns the commands that make would start, in order. A file with prerequisites is taken to be out of date.
-func Plan(host taskfile.Host, options Options) []taskfile.Command {
+// Plan returns the commands that make would start. A file with prerequisites is taken to be out of date.
+func Plan(host taskfile.Host, options Options) taskfile.Plan { return plan(host, options, nil) }
+
+// plan is given the texts of the first reading when make starts again.
+func plan(host taskfile.Host, options Options, earlier map[string]string) taskfile.Plan {
 	m := &run{
-		Budget: taskfile.Budget{Host: host}, options: options,
-		variables: map[string]variable{}, rules: map[string][]*rule{}, specific: map[string][]specific{},
-		exported: map[string]bool{}, expanding: map[string]bool{}, phony: map[string]bool{}, made: map[string]bool{},
+		Planner: taskfile.Planner{Host: host}, options: options,
+		rulebook: rulebook{
+			rules: map[string][]*rule{}, specific: map[string][]specific{}, phony: map[string]bool{}, inChain: map[*rule]bool{},
+		},
+		makefiles: makefiles{texts: map[string]string{}, earlier: earlier},
+		variables: map[string]variable{}, standIns: map[string]string{}, exported: map[string]bool{}, expanding: map[string]bool{},
+		made: map[string]bool{}, started: map[string]bool{}, present: map[string]bool{},
 	}
-	var goals []string
-	for _, arg := range options.Args {
-		if given, ok := parseAssignment(arg); ok {
-			m.variables[given.name] = variable{text: given.value, given: true}
-			m.exported[given.name] = true
-		} else {
+	goals := m.readArguments()
+	m.readMakefiles()
+	m.addSuffixRules()
+	if m.remakeMakefiles() {
+		m.Plan.Next = func() taskfile.Plan { return plan(host, options, m.texts) }
+	} else {
+		m.updateGoals(goals)
+	}
+	return m.Plan
+}
+
+// readArguments takes in the assignments, and returns the goals.
+func (m *run) readArguments() (goals []string) {
+	inherited, _ := m.Host.Getenv("MAKEFLAGS")
+	_, inherited, _ = strings.Cut(inherited, "-- ")
+	for _, arg := range slices.Concat(splitOverrides(inherited), m.options.Args) {
+		given, ok := parseAssignment(arg)
+		if !ok {
 			goals = append(goals, arg)
+			continue
+		}
+		m.variables[given.name] = variable{text: given.value, given: true}
+		m.exported[given.name] = true
+		if taskfile.IsKnown(arg) {
+			m.overrides = append(m.overrides, strings.ReplaceAll(arg, " ", `\ `))
 		}
 	}
 	m.set("MAKECMDGOALS", strings.Join(goals, " "))
-	m.set("MAKEFILE_LIST", "")
-	for _, file := range options.Files {
-		m.include(file)
+	return goals
+}
+
+// splitOverrides splits at the blanks that have no backslash.
+func splitOverrides(text string) (words []string) {
+	for text != "" {
+		end := indexOutside(text+"  ", " ")
+		if end < 0 || end > len(text) {
+			end = len(text)
+		}
+		words, text = append(words, strings.ReplaceAll(text[:end], `\ `, " ")), strings.TrimLeft(text[end:], " ")
+	}
+	return words
+}
+
+func (m *run) updateGoals(args []string) {
+	// Beside a goal, a wholly unknown word is taken for options, as in `make $FLAGS all`.
+	named := slices.DeleteFunc(slices.Clone(args), taskfile.IsWhollyUnknown)
+	var goals []name
+	switch chosen := m.lookupDefined(".DEFAULT_GOAL"); {
+	case len(named) > 0:
+		goals = m.names(strings.Join(named, " "))
+	case len(args) > 0:
+		goals = m.names(taskfile.Unknown)
+	case strings.TrimSpace(chosen) == "":
+		goals = m.firstGoals
+	case taskfile.IsKnown(chosen):
+		goals = m.names(chosen)
+	default:
+		goals = append(m.names(chosen), m.firstGoals...)
 	}
 	if len(goals) == 0 {
-		if goals = strings.Fields(m.lookup(".DEFAULT_GOAL")); len(goals) == 0 {
-			goals = []string{m.firstGoal}
-		}
+		m.missRule("the first target")
 	}
 	for _, goal := range goals {
-		m.update(goal, true)
+		goal.unsure = goal.unsure || len(args) == 0 && goals[0].unsure
+		m.updateAll(goal, true)
 	}
-	return m.commands
 }
 
-func (m *run) addRule(target string, r *rule) {
-	target = strings.TrimPrefix(target, "./")
-	m.Spend(len(r.prerequisites))
-	switch {
-	case target == ".PHONY":
-		for _, name := range r.prerequisites {
-			m.phony[name] = true
-		}
-	case target == ".EXPORT_ALL_VARIABLES":
-		m.exportsAll = true
-	case strings.Contains(target, "%"):
-		if m.rules[target] == nil {
-			m.patterns = append(m.patterns, target)
-		}
-	case m.firstGoal == "" && (!strings.HasPrefix(target, ".") || strings.Contains(target, "/")):
-		m.firstGoal = target
-	}
-	m.rules[target] = append(m.rules[target], r)
+// suppose takes what follows for unsure, if it is, until the function that it returns is called.
+func (m *run) suppose(unsure bool) (restore func()) {
+	before := m.unsure
+	m.unsure = before || unsure
+	return func() { m.unsure = before }
 }
 
-func hasLines(r *rule) bool { return len(r.lines) > 0 }
-
-// rulesFor returns a target's own rules, and if none has a recipe, the pattern rule that fits best.
-func (m *run) rulesFor(target string, isGoal bool) []*rule {
-	own := m.rules[target]
-	if slices.ContainsFunc(own, hasLines) || m.phony[target] {
-		return own
-	}
-	var best *rule
-	m.Spend(8 * len(m.patterns))
-	for _, pattern := range m.patterns {
-		// A rule for any name is meant for goals; make does not apply it to the sources that are there.
-		if _, fits := stemOf(pattern, target); !fits || pattern == "%" && !isGoal || best != nil && len(pattern) <= len(best.pattern) {
-			continue
-		}
-		if at := slices.IndexFunc(m.rules[pattern], hasLines); at >= 0 {
-			fitted := *m.rules[pattern][at]
-			fitted.pattern, best = pattern, &fitted
+// updateAll updates every target that a name can stand for.
+func (m *run) updateAll(n name, isGoal bool) {
+	defer m.suppose(n.unsure)()
+	m.update(n.text, isGoal)
+	if !taskfile.IsKnown(n.text) {
+		defer m.suppose(true)()
+		for _, target := range m.targetsLike(n.text) {
+			m.update(target, isGoal)
 		}
 	}
-	if best == nil {
-		return own
-	}
-	return append(slices.Clip(own), best)
 }
 
 func (m *run) update(target string, isGoal bool) {
-	target = strings.TrimPrefix(target, "./")
-	if m.made[target] || m.stopped || !taskfile.IsKnown(target) || m.depth >= taskfile.MaxDepth/2 || !m.Spend(0) {
+	if m.made[target] || m.stopped || !m.Spend(0) {
+		return
+	}
+	if !isGoal && m.isConfigured(target) {
 		return
 	}
 	m.made[target] = true
-	m.depth++
-	unsure := m.unsure
-	defer func() { m.depth, m.unsure = m.depth-1, unsure }()
-	for _, s := range m.specific[target] {
+	for _, s := range m.specificsFor(target) {
 		defer m.remember(s.name)()
-		m.assign(s.assignment, s.how)
+		restore := m.suppose(s.unsure)
+		m.assign(s.assignment, s.how, s.unsure)
+		restore()
 	}
-	rules := m.rulesFor(target, isGoal)
+	uses := m.rulesFor(target, isGoal)
 	var all []string
-	for _, r := range rules {
-		for _, prerequisite := range r.prerequisitesOf(target) {
-			m.unsure = unsure || r.unsure
-			all = append(all, prerequisite)
-			m.update(prerequisite, false)
-			m.Spend(0)
-		}
+	for _, u := range uses {
+		all = append(all, m.updatePrerequisites(u)...)
 	}
-	m.unsure = unsure
-	if !slices.ContainsFunc(rules, hasLines) || len(all) == 0 && !m.phony[target] && !m.options.Always && m.Host.Exists(target) {
+	if !slices.ContainsFunc(uses, use.hasLines) {
 		return
 	}
+	if extra := m.lookupDefined(".EXTRA_PREREQS"); extra != "" {
+		m.updatePrerequisites(use{prerequisites: m.names(extra), rule: &rule{}})
+	}
+	upToDate := len(all) == 0 && !m.phony[target] && !m.options.Always && m.exists(target)
 	// Of several recipes, the last that is surely defined replaces those before it.
 	from := 0
-	for i, r := range rules {
-		if hasLines(r) && !r.double && !r.unsure {
+	for i, u := range uses {
+		if u.hasLines() && !u.double && !u.unsure {
 			from = i
 		}
 	}
-	for _, r := range rules[from:] {
-		if hasLines(r) {
-			m.runRecipe(r, target, all)
+	defer m.suppose(len(all) == 0 && !m.phony[target] && !taskfile.IsKnown(target))() // it may be there
+	for _, u := range uses[from:] {
+		if u.hasLines() && (!upToDate || u.double) {
+			m.runRecipe(u, target, all)
 		}
 	}
 }
 
-func (r *rule) prerequisitesOf(target string) []string {
-	stem, fits := stemOf(r.pattern, target)
-	if !fits {
-		return r.prerequisites
+func (m *run) updatePrerequisites(u use) (names []string) {
+	defer m.suppose(u.unsure)()
+	if u.implicit {
+		m.inChain[u.rule] = true
+		defer delete(m.inChain, u.rule)
 	}
-	names := make([]string, len(r.prerequisites))
-	for i, name := range r.prerequisites {
-		names[i] = strings.Replace(name, "%", stem, 1)
+	for _, prerequisite := range u.prerequisites {
+		names = append(names, prerequisite.text)
+		m.updateAll(prerequisite, false)
 	}
 	return names
 }
 
-func (m *run) runRecipe(r *rule, target string, prerequisites []string) {
-	stem, fits := stemOf(r.pattern, target)
-	if !fits {
-		stem = m.fileFunction("basename", target)
+func (m *run) runRecipe(u use, target string, prerequisites []string) {
+	defer m.suppose(u.unsure)()
+	m.remade = m.remade || m.included[target]
+	all, first := strings.Join(prerequisites, " "), wordAt(prerequisites, 1)
+	if len(u.prerequisites) > 0 {
+		first = u.prerequisites[0].text
 	}
-	all := strings.Join(prerequisites, " ")
-	first := wordAt(append(slices.Clip(r.prerequisitesOf(target)), wordAt(prerequisites, 1)), 1)
-	for name, text := range map[string]string{"@": target, "<": first, "^": all, "+": all, "?": all, "*": stem} {
+	for name, text := range map[string]string{"@": target, "<": first, "^": all, "+": all, "?": all, "*": u.stem} {
 		defer m.bind(name, text)()
 	}
 	// Make expands every line before it runs the first.
-	unsure := m.unsure
 	var commands []taskfile.Command
-	for _, line := range r.lines {
-		m.unsure = unsure || line.unsure
-		m.file = line.file
-		m.offset = line.Offset
-		for _, s := range Parse(m.expand(strings.ReplaceAll(line.Text, "\\\n\t", "\\\n"))) {
-			code := strings.TrimLeft(s.Text, "@-+ \t")
-			prefix := s.Text[:len(s.Text)-len(code)]
-			if !m.options.DryRun || strings.Contains(prefix, "+") {
-				mayFail := strings.Contains(prefix, "-") || m.rules[".IGNORE"] != nil
-				commands = append(commands, taskfile.Command{Code: code, File: line.file, Offset: line.Offset, Maybe: m.unsure, MayFail: mayFail})
-			}
-		}
+	for _, line := range u.lines {
+		commands = append(commands, m.commandsOf(line, target)...)
 	}
-	m.unsure = unsure
 	if m.rules[".ONESHELL"] != nil && len(commands) > 1 {
 		codes := make([]string, len(commands))
 		for i := range commands {
@@ -229,6 +226,47 @@ func (m *run) runRecipe(r *rule, target string, prerequisites []string) {
 	}
 }
 
+func (m *run) commandsOf(line recipeLine, target string) (commands []taskfile.Command) {
+	defer m.suppose(line.unsure)()
+	variants := m.Variants(m.expand(strings.ReplaceAll(line.text, "\\\n\t", "\\\n")))
+	for _, variant := range variants {
+		if strings.Contains(line.text, "$(MAKE)") || strings.Contains(line.text, "${MAKE}") {
+			variant = withSubGoal(withoutUnsetWords(variant), target)
+		}
+		for _, s := range Parse(variant) {
+			prefix, code := cutPrefix(s.Text)
+			if !m.options.DryRun || strings.Contains(prefix, "+") {
+				mayFail := strings.Contains(prefix, "-") || m.rules[".IGNORE"] != nil
+				commands = append(commands, taskfile.Command{Code: code, Maybe: m.unsure || len(variants) > 1, MayFail: mayFail})
+			}
+		}
+	}
+	return commands
+}
+
+// cutPrefix parts make's own signs from a command. An unset $(Q) or $(SUDO) among them must not hide the program.
+func cutPrefix(line string) (prefix, code string) {
+	code = strings.TrimLeft(line, "@-+ \t")
+	for {
+		rest, found := strings.CutPrefix(code, unset)
+		if !found || strings.HasPrefix(rest, "/") {
+			return line[:len(line)-len(code)], code
+		}
+		code = strings.TrimLeft(rest, "@-+ \t")
+	}
+}
+
+// withoutUnsetWords keeps `$(MAKE) $(FLAGS)` from standing for every goal.
+func withoutUnsetWords(line string) string {
+	words := strings.Split(line, " ")
+	for i := 1; i < len(words); i++ {
+		if words[i] == unset && !slices.Contains([]string{"-C", "-f", "cd"}, words[i-1]) {
+			words[i] = ""
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 func (m *run) shellOptions() string {
 	flags, _ := firstWord(m.lookup(".SHELLFLAGS"))
 	if strings.HasPrefix(flags, "-") && !strings.HasPrefix(flags, "--") && strings.Contains(flags, "e") {
@@ -237,32 +275,26 @@ func (m *run) shellOptions() string {
 	return ""
 }
 
-func (m *run) environment() []string {
+func (m *run) environment() (env []string) {
 	names := maps.Keys(m.exported)
 	if m.exportsAll {
 		names = maps.Keys(m.variables)
 	}
-	// Expanding a value here must neither run its commands once more nor end the run.
-	commands, stopped := len(m.commands), m.stopped
-	var env []string
+	defer m.suppose(true)() // so that $(error …) in an exported macro does not end the run
 	for _, name := range slices.Sorted(names) {
 		if _, defined := m.variables[name]; m.Spend(len(name)) && defined && isShellName(name) && !strings.HasPrefix(name, "MAKE") {
 			env = append(env, name+"="+m.lookup(name))
 		}
 	}
-	m.commands, m.stopped = m.commands[:commands], stopped
+	if len(m.overrides) > 0 {
+		env = append(env, "MAKEFLAGS=-- "+strings.Join(m.overrides, " "))
+	}
 	return env
 }
 
 func (m *run) add(command taskfile.Command) {
-	if m.stopped || len(m.commands) >= taskfile.MaxCommands {
-		return
+	if !m.stopped && command.Code != "" {
+		command.Dir, command.Maybe = m.Host.Dir, command.Maybe || m.unsure
+		m.Add(command)
 	}
-	if command.File == "" {
-		command.File, command.Offset = m.file, m.offset
-	}
-	command.Code = taskfile.Code(command.Code)
-	command.Dir = m.Host.Dir
-	command.Maybe = command.Maybe || m.unsure
-	m.commands = append(m.commands, command)
 }

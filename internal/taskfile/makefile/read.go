@@ -27,15 +27,16 @@ func truthOf(holds bool) truth {
 type conditional struct {
 	// active says whether the present branch is read, within the outer ones; left, whether a later one can be.
 	active, left truth
+	// pending are the rules that earlier branches left open, whose recipe may follow the endif.
+	pending []*rule
 }
 
 // A reader goes through one file.
 type reader struct {
 	*run
-	file string
 	open []conditional
-	// rule takes the recipe lines that follow.
-	rule *rule
+	// current are the rules that take the recipe lines that follow. Undecided branches can leave several.
+	current []*rule
 }
 
 func (r *reader) active() truth {
@@ -45,42 +46,45 @@ func (r *reader) active() truth {
 	return r.open[len(r.open)-1].active
 }
 
-func (m *run) include(file string) {
-	text, ok := "", false
-	if taskfile.IsKnown(file) && m.Spend(0) {
-		text, ok = m.Host.Read(file)
-	}
-	if !ok {
-		m.incomplete = true
+func (m *run) read(text string) {
+	defer m.Leave()
+	if !m.Enter() || !m.Spend(len(text)) {
 		return
 	}
-	list := strings.TrimSpace(m.lookup("MAKEFILE_LIST") + " " + file)
-	m.Spend(len(list))
-	m.set("MAKEFILE_LIST", list)
-	m.read(file, text)
+	r := &reader{run: m}
+	for statements := Parse(text); len(statements) > 0 && m.Spend(0); {
+		restore := m.suppose(r.active() == maybe)
+		statements = r.statement(statements[0], statements[1:])
+		restore()
+	}
 }
 
-func (m *run) read(file, text string) {
-	m.depth++
-	if m.depth < taskfile.MaxDepth && m.Spend(len(text)) {
-		r := &reader{run: m, file: file}
-		unsure := m.unsure
-		for statements := Parse(text); len(statements) > 0 && m.Spend(0); {
-			m.unsure = unsure || r.active() == maybe
-			m.file = file
-			m.offset = statements[0].Offset
-			statements = r.statement(statements[0], statements[1:])
-		}
-		m.unsure = unsure
+// eval reads text that has been expanded.
+func (m *run) eval(text string) {
+	variants := m.Variants(text)
+	defer m.suppose(len(variants) > 1)()
+	for _, variant := range variants {
+		m.read(variant)
 	}
-	m.depth--
+}
+
+// recipeText returns a statement as a line of a recipe, if it is one.
+func (r *reader) recipeText(s Statement) (string, bool) {
+	prefix := strings.TrimSpace(r.variables[".RECIPEPREFIX"].text)
+	if prefix == "" || !taskfile.IsKnown(prefix) {
+		return s.Text, s.Tabbed
+	}
+	text, found := strings.CutPrefix(s.Text, prefix[:1])
+	return strings.ReplaceAll(text, "\\\n"+prefix[:1], "\\\n"), found || s.Tabbed
 }
 
 // statement reads one statement, and returns those that are left.
 func (r *reader) statement(s Statement, rest []Statement) []Statement {
-	if s.Tabbed && r.rule != nil {
-		if r.active() != no {
-			r.rule.lines = append(r.rule.lines, recipeLine{s.Line, r.file, r.unsure})
+	if text, isRecipe := r.recipeText(s); isRecipe && len(r.current) > 0 {
+		for _, current := range r.current {
+			if r.active() != no {
+				current.lines = append(current.lines, recipeLine{text, r.unsure})
+			}
 		}
 		return rest
 	}
@@ -97,22 +101,23 @@ func (r *reader) statement(s Statement, rest []Statement) []Statement {
 	if r.active() == no {
 		return rest
 	}
-	r.rule = nil
+	r.current = nil
 	if assigned, ok := parseAssignment(line); ok {
-		r.assign(assigned, how)
+		r.assign(assigned, how, r.unsure)
 		return rest
 	}
 	switch {
 	case how.export:
 		r.export(line)
 	case word == "include" || word == "-include" || word == "sinclude":
-		for file := range strings.FieldsSeq(r.expand(operand)) {
-			r.include(file)
-		}
-	case word == "undefine":
+		r.includeAll(r.expand(operand), word != "include")
+	case word == "vpath":
+		_, dirs := firstWord(r.expand(operand))
+		r.searchPath += " " + dirs
+	case word == "undefine" && !r.unsure:
 		delete(r.variables, strings.TrimSpace(r.expand(operand)))
-	case word != "unexport" && word != "vpath":
-		r.readRule(s, whole)
+	case word != "unexport" && word != "undefine":
+		r.readRule(whole)
 	}
 	return rest
 }
@@ -164,8 +169,8 @@ func (r *reader) define(header string, how modifiers, rest []Statement) []Statem
 	}
 	assigned.value = strings.Join(body, "\n")
 	if r.active() != no {
-		r.rule = nil
-		r.assign(assigned, how)
+		r.current = nil
+		r.assign(assigned, how, r.unsure)
 	}
 	return rest
 }
@@ -179,8 +184,14 @@ func (r *reader) conditional(line string) bool {
 		r.open = append(r.open, conditional{left: r.active()})
 		r.enterBranch(word, operand)
 	case word == "else" && last >= 0:
+		r.open[last].pending = append(r.open[last].pending, r.current...)
 		r.enterBranch(firstWord(operand))
 	case word == "endif" && last >= 0:
+		for _, pending := range r.open[last].pending {
+			if pending.undecided && !slices.Contains(r.current, pending) {
+				r.current = append(r.current, pending)
+			}
+		}
 		r.open = r.open[:last]
 	default:
 		return false
@@ -221,38 +232,57 @@ func (m *run) test(test, operand string) truth {
 	return truthOf((sides[0] == sides[1]) == (test == "ifeq" || test == "ifndef"))
 }
 
-func (r *reader) readRule(s Statement, line string) {
+func (r *reader) readRule(line string) {
 	head, inline := line, ""
 	if at := indexOutside(line, ";#"); at >= 0 && line[at] == ';' {
-		head, inline = line[:at], strings.TrimLeft(line[at+1:], " \t")
+		head, inline = line[:at], line[at:]
 	}
 	head = uncommented(head)
 	colon := indexOutside(head, ":")
 	if colon < 0 {
-		// It is a call of a function, or a macro that yields rules which are not read.
-		r.incomplete = strings.TrimSpace(r.expand(head)) != "" || r.incomplete
+		r.readMacro(head, inline)
 		return
 	}
-	targets := strings.Fields(r.expand(strings.TrimSuffix(head[:colon], "&")))
+	targets := r.names(r.expand(strings.TrimSuffix(head[:colon], "&")))
 	after, double := strings.CutPrefix(head[colon+1:], ":")
 	how, bare := modifiersOf(after)
 	if assigned, ok := parseAssignment(bare); ok {
+		assigned.value += inline
 		for _, target := range targets {
-			r.specific[target] = append(r.specific[target], specific{assigned, how})
+			r.addSpecific(target.text, specific{assigned, how, r.unsure || target.unsure})
 		}
 		return
 	}
-	r.rule = &rule{double: double, unsure: r.unsure}
-	prerequisites := r.expand(after)
-	if pattern, others, static := strings.Cut(prerequisites, ":"); static {
-		r.rule.pattern, prerequisites = strings.TrimSpace(pattern), others
+	read := &rule{list: strings.ReplaceAll(r.expand(after), "|", " "), double: double, undecided: r.unsure}
+	if at := indexOutside(read.list, ":"); at >= 0 {
+		read.static, read.list = strings.TrimPrefix(strings.TrimSpace(read.list[:at]), "./"), read.list[at+1:]
 	}
-	r.rule.prerequisites = strings.Fields(strings.ReplaceAll(prerequisites, "|", " "))
 	if inline != "" {
-		offset := s.Offset + max(0, len(s.Text)-len(inline))
-		r.rule.lines = []recipeLine{{taskfile.Line{Text: inline, Offset: offset}, r.file, r.unsure}}
+		read.lines = []recipeLine{{strings.TrimLeft(inline[1:], " \t"), r.unsure}}
 	}
 	for _, target := range targets {
-		r.addRule(target, r.rule)
+		read.undecided = read.undecided || target.unsure
+		r.addRule(target, read)
+	}
+	r.current = []*rule{read}
+}
+
+// readMacro reads a line without a colon. It calls functions, or expands to a rule.
+func (r *reader) readMacro(head, inline string) {
+	variants := r.Variants(r.expand(head))
+	defer r.suppose(len(variants) > 1)()
+	for _, text := range variants {
+		switch text = strings.ReplaceAll(text, unset, ""); {
+		case indexOutside(text, ":") >= 0:
+			if r.Enter() {
+				r.readRule(text + inline)
+			}
+			r.Leave()
+		case strings.TrimSpace(text) != "":
+			r.incomplete = true
+			if !taskfile.IsKnown(text) {
+				r.unseen = "text that is made at run time"
+			}
+		}
 	}
 }

@@ -4,75 +4,70 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
-	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/taskfile"
 )
 
-// findUpwards returns the nearest file of one of the names, from the working directory up.
-func findUpwards(c *call, names string) (file, text string, ok bool) {
-	const mostLevels = 16
-	dir, known := c.WorkingDir()
-	for level := 0; known && level < mostLevels; level++ {
-		for name := range strings.FieldsSeq(names) {
-			if file = path.Join(dir, name); c.Exists(c.Implied(file)) {
-				text, ok = c.Text(c.Implied(file))
-				return file, text, ok
-			}
-		}
-		dir, known = path.Dir(dir), dir != "/"
-	}
-	return "", "", false
-}
-
-// A nodePackage is the scripts of one package.json.
+// A nodePackage is one package.json.
 type nodePackage struct {
-	file    string
-	scripts map[string]any
+	file, name string
+	scripts    map[string]any
+	workspaces any
+	// maybe is set if its scripts might not run.
+	maybe bool
 }
 
-// readNodePackage returns the package's name too. The keys are matched by hand, since a struct would take "Scripts" as well.
-func readNodePackage(file, text string) (nodePackage, string) {
+func (p nodePackage) dir() string { return path.Dir(p.file) }
+
+// readNodePackage matches the keys by hand, since a struct would take "Scripts" as well.
+func readNodePackage(c *call, file string) nodePackage {
+	text, _ := c.Text(c.Implied(file))
 	var manifest map[string]any
-	if json.Unmarshal([]byte(strings.TrimPrefix(text, parse.ByteOrderMark)), &manifest) != nil {
-		return nodePackage{}, ""
+	if json.Unmarshal([]byte(taskfile.Clean(text)), &manifest) != nil {
+		return nodePackage{file: file}
 	}
 	scripts, _ := manifest["scripts"].(map[string]any)
 	name, _ := manifest["name"].(string)
-	return nodePackage{file, scripts}, name
+	return nodePackage{file: file, name: name, scripts: scripts, workspaces: manifest["workspaces"]}
 }
 
-// nodePackageOf returns the package whose scripts a call runs. It has none if that cannot be told.
-func nodePackageOf(c *call) nodePackage {
-	if !wordlist.Has("npm pnpm yarn yarnpkg bun npm-run-all npm-run-all2 run-s run-p", managerOf(c)) ||
-		c.Has("-r --recursive --workspaces -ws") {
-		return nodePackage{}
+// nodePackagesOf returns the packages whose scripts a call runs. everywhere asks for all workspaces, whatever the options say.
+func nodePackagesOf(c *call, everywhere bool) (packages []nodePackage) {
+	dir, known := c.WorkingDir()
+	if !known || !wordlist.Has("npm pnpm yarn yarnpkg bun npm-run-all npm-run-all2 run-s run-p", managerOf(c)) {
+		return nil
 	}
-	file, text, ok := findUpwards(c, "package.json")
-	if !ok {
-		return nodePackage{}
+	file, found := findUpwards(c, dir, "package.json pnpm-workspace.yaml")
+	if !found {
+		return nil
 	}
-	picked, inWorkspace := c.Value("-w --workspace -F --filter")
-	if !inWorkspace {
-		found, _ := readNodePackage(file, text)
-		return found
+	nearest := readNodePackage(c, path.Join(path.Dir(file), "package.json"))
+	selectors := c.Values("-w --workspace -F --filter --filter-prod")
+	if len(selectors) == 0 && !everywhere && !c.Has("-r --recursive --workspaces -ws") {
+		return []nodePackage{nearest}
 	}
-	// A workspace is named by its folder, or by a name that mostly ends in its folder's.
-	wanted := picked.String()
-	for i, dir := range []string{wanted, "packages/" + path.Base(wanted), "apps/" + path.Base(wanted)} {
-		member := path.Join(path.Dir(file), dir, "package.json")
-		if text, ok := c.Text(c.Implied(member)); ok {
-			if found, name := readNodePackage(member, text); i == 0 || path.Base(name) == path.Base(wanted) {
-				return found
-			}
+	root, patterns := nearest.workspaceRoot(c)
+	for _, member := range root.members(c, patterns) {
+		can, surely := len(selectors) == 0, len(selectors) == 0
+		for _, selector := range selectors {
+			byThis, surelyByThis := member.pickedBy(selector, dir)
+			can, surely = can || byThis, surely || surelyByThis
+		}
+		if member.maybe = !surely; can {
+			packages = append(packages, member)
 		}
 	}
-	return nodePackage{}
+	if slices.ContainsFunc(c.Args, func(arg value.Field) bool { return arg.Is("--include-workspace-root") }) {
+		packages = append(packages, root)
+	}
+	return packages
 }
 
 // run follows one script, if there is one, and reports whether the next can follow it.
@@ -85,33 +80,57 @@ func (p nodePackage) run(c *call, name string, args []value.Field) bool {
 		code += ` "$@"`
 	}
 	succeeds := true
-	c.Follow(p.file+" "+name, func() {
-		succeeds = c.Step(code, path.Dir(p.file), cmd.Scope{Params: append([]value.Field{c.Implied("sh")}, args...)})
+	followWhole(c, "the script "+name, p.file+" "+name, func() {
+		succeeds = c.Step(code, p.dir(), cmd.Scope{Maybe: p.maybe, Params: append([]value.Field{c.Implied("sh")}, args...)})
 	})
 	return succeeds
 }
 
-func (p nodePackage) runWithHooks(c *call, name string, args []value.Field) bool {
-	if p.scripts[name] == nil {
-		return false
-	}
+// runMatching runs the scripts whose names fit, with their hooks, and reports whether there are any.
+func (p nodePackage) runMatching(c *call, fits func(name string) bool, args []value.Field) (found bool) {
 	hooked := !c.Has("--ignore-scripts")
-	if (!hooked || p.run(c, "pre"+name, nil)) && p.run(c, name, args) && hooked {
-		p.run(c, "post"+name, nil)
+	for _, name := range slices.Sorted(maps.Keys(p.scripts)) {
+		if !fits(name) {
+			continue
+		}
+		found = true
+		if (!hooked || p.run(c, "pre"+name, nil)) && p.run(c, name, args) && hooked {
+			p.run(c, "post"+name, nil)
+		}
 	}
-	return true
+	return found
 }
 
-// followNodeScript reports whether the project has such a script.
-func followNodeScript(c *call, script value.Field, args []value.Field) bool {
-	name, known := script.Known()
+// followNodeScript reports whether the project has such a script. A name that is partly unknown stands for each that it can be.
+func followNodeScript(c *call, script value.Field, args []value.Field) (found bool) {
+	// yarn workspaces run NAME, and yarn workspaces foreach [OPTIONS] [run] NAME
+	everywhere := script.Is("workspaces") && c.Name == "yarn" && len(args) > 1
+	if everywhere {
+		at := slices.IndexFunc(args, func(arg value.Field) bool { return arg.Is("run") }) + 1
+		if at == 0 {
+			at = 1 + slices.IndexFunc(args[1:], func(arg value.Field) bool { return !strings.HasPrefix(arg.Prefix(), "-") })
+		}
+		at = min(at, len(args)-1)
+		script, args = args[at], args[at+1:]
+	}
 	if len(args) > 0 && args[0].Is("--") {
 		args = args[1:]
 	}
-	if wordlist.Has("t tst", name) && c.Name == "pnpm" {
-		name = "test"
+	wanted := recipeText(script.Word)
+	if wordlist.Has("t tst", wanted) && c.Name == "pnpm" {
+		wanted = "test"
 	}
-	return known && nodePackageOf(c).runWithHooks(c, name, args)
+	fits := func(name string) bool { return taskfile.CanBe(wanted, name) }
+	if len(wanted) > 2 && wanted[0] == '/' && strings.HasSuffix(wanted, "/") && managerOf(c) == "pnpm" {
+		// What only JavaScript can match may match any name.
+		pattern, err := regexp.Compile(wanted[1 : len(wanted)-1])
+		fits = func(name string) bool { return err != nil || pattern.MatchString(name) }
+	}
+	for _, p := range nodePackagesOf(c, everywhere) {
+		p.maybe = p.maybe || !taskfile.IsKnown(wanted)
+		found = p.runMatching(c, fits, args) || found
+	}
+	return found
 }
 
 // runNpmShortcut covers the scripts that need no "run".
@@ -130,8 +149,14 @@ func runNpmShortcut(c *call) {
 
 func runNodeInstall(c *call) {
 	runPackageChange(c)
-	if _, verb, _ := strings.Cut(c.Name, " "); len(c.Operands) == 0 && wordlist.Has("install i ci clean-install", verb) {
+	const installs = "install i in ins inst insta instal isnt isnta isntal isntall ci ic clean-install install-clean isntall-clean"
+	const alsoTests = "install-test it install-ci-test clean-install-test cit sit"
+	_, verb, _ := strings.Cut(c.Name, " ")
+	if len(c.Operands) == 0 && wordlist.Has(installs+" "+alsoTests, verb) {
 		followInstallScripts(c)
+	}
+	if wordlist.Has(alsoTests, verb) {
+		followNodeScript(c, c.Implied("test"), nil)
 	}
 }
 
@@ -140,25 +165,34 @@ func followInstallScripts(c *call) {
 	if c.Is(cmd.DryRun) || c.Has("--ignore-scripts -g --global") {
 		return
 	}
-	found := nodePackageOf(c)
-	for name := range strings.FieldsSeq("preinstall install postinstall preprepare prepare postprepare") {
-		if !found.run(c, name, nil) {
-			return
+	packages := nodePackagesOf(c, false)
+	if len(packages) == 1 {
+		packages = append(packages, packages[0].members(c, packages[0].workspacePatterns(c))...)
+	}
+	for _, p := range packages {
+		for name := range strings.FieldsSeq("preinstall install postinstall prepublish preprepare prepare postprepare") {
+			if !p.run(c, name, nil) {
+				break
+			}
 		}
 	}
 }
 
-// runAllScripts takes patterns in which a colon parts names as a slash parts folders.
+// runAllScripts takes patterns in which a colon parts names as a slash parts folders. Words after a pattern are its arguments.
 func runAllScripts(c *call) {
-	const mostPatterns = 64
-	found := nodePackageOf(c)
-	names := slices.Sorted(maps.Keys(found.scripts))
-	for _, operand := range c.Operands[:min(len(c.Operands), mostPatterns)] {
-		pattern, _, _ := strings.Cut(strings.ReplaceAll(operand.String(), ":", "/"), " ")
-		for _, name := range names {
-			if matched, _ := path.Match(pattern, strings.ReplaceAll(name, ":", "/")); matched {
-				found.runWithHooks(c, name, nil)
+	for _, p := range nodePackagesOf(c, false) {
+		for _, operand := range c.Operands {
+			pattern, rest, _ := strings.Cut(recipeText(operand.Word), " ")
+			var args []value.Field
+			for arg := range strings.FieldsSeq(strings.TrimPrefix(rest, "-- ")) {
+				args = append(args, recipeField(c, arg))
 			}
+			p.maybe = !taskfile.IsKnown(pattern)
+			c.Spend(len(p.scripts))
+			p.runMatching(c, func(name string) bool {
+				matched, _ := path.Match(strings.ReplaceAll(pattern, ":", "/"), strings.ReplaceAll(name, ":", "/"))
+				return matched || taskfile.CanBe(strings.ReplaceAll(pattern, "**", taskfile.Unknown), name)
+			}, args)
 		}
 	}
 	c.Opaque(effect.ProjectCode)

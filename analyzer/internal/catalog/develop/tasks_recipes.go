@@ -19,43 +19,51 @@ func followMakefile(c *call) {
 	if !known || c.Has("-v -h") {
 		return
 	}
-	var files []string
-	for _, given := range c.Values("-f --file --makefile") {
-		files = append(files, given.String())
-	}
+	files := recipeArguments(c.Values("-f --file --makefile"))
 	for name := range strings.FieldsSeq("GNUmakefile makefile Makefile") {
 		if len(files) == 0 && c.Exists(c.Implied(name)) {
 			files = append(files, name)
 		}
 	}
-	if len(files) == 0 {
+	if len(files) == 0 && !c.Has("-E --eval") {
 		return
 	}
 	args := recipeArguments(c.Operands)
 	if c.Has("-j --jobs -l --load-average") {
 		args = slices.DeleteFunc(args, func(arg string) bool { return strings.Trim(arg, "0123456789.") == "" || arg == taskfile.Unknown })
 	}
-	c.Follow(path.Join(dir, files[0])+" "+strings.Join(args, " "), func() {
+	task := taskfile.Shown(strings.Join(slices.Concat(files, args), " "))
+	if !path.IsAbs(task) {
+		task = path.Join(dir, task)
+	}
+	followWhole(c, "the Makefile", task, func() {
 		options := makefile.Options{
 			Files: files, Args: args, DryRun: c.Is(cmd.DryRun) || c.Has("-t --touch"), Always: c.Has("-B --always-make"),
+			Evals: recipeArguments(c.Values("-E --eval")), IncludeDirs: recipeArguments(c.Values("-I --include-dir")),
 		}
-		runRecipes(c, makefile.Plan(recipeHost{c}.at(dir), options), c.Has("-i --ignore-errors -k --keep-going"))
+		runPlan(c, "the Makefile", makefile.Plan(recipeHost{c}.at(dir), options), c.Has("-i --ignore-errors -k --keep-going"))
 	})
 }
 
 func followJustfile(c *call) {
 	dir, known := c.WorkingDir()
-	if !known || c.Is(cmd.DryRun) || c.Has("--choose -e --edit --init") {
+	if !known || c.Is(cmd.DryRun) || c.Has("-e --edit --init") {
 		return
 	}
-	var file, text string
+	args := recipeArguments(c.Operands)
+	if c.Has("--choose") {
+		args = append(args, taskfile.Unknown)
+	}
+	from := dir
+	// `just sub/clean` looks for the justfile in sub.
+	if len(args) > 0 && strings.Contains(args[0], "/") && !strings.Contains(args[0], "=") {
+		from, args[0] = path.Split(args[0])
+		from, args = absolute(dir, from), slices.DeleteFunc(args, func(arg string) bool { return arg == "" })
+	}
+	file, known := findUpwards(c, from, justfile.FileNames)
 	if given, ok := c.Value("-f --justfile"); ok {
-		if file = given.String(); !path.IsAbs(file) {
-			file = path.Join(dir, file)
-		}
-		text, known = c.Text(given)
-	} else {
-		file, text, known = findUpwards(c, "justfile Justfile JUSTFILE .justfile")
+		file, known = given.Known()
+		file = absolute(dir, file)
 	}
 	if !known {
 		return
@@ -69,9 +77,9 @@ func followJustfile(c *call) {
 			options.Args = append(options.Args, strings.Join(recipeArguments(c.Args[i+1:i+3]), "="))
 		}
 	}
-	options.Args = append(options.Args, recipeArguments(c.Operands)...)
-	c.Follow(file+" "+strings.Join(options.Args, " "), func() {
-		runRecipes(c, justfile.Parse(text).Plan(recipeHost{c}.at(dir), options), false)
+	options.Args = append(options.Args, args...)
+	followWhole(c, "the justfile", taskfile.Shown(file+" "+strings.Join(options.Args, " ")), func() {
+		runPlan(c, "the justfile", justfile.Plan(recipeHost{c}.at(dir), options), false)
 	})
 }
 
@@ -87,11 +95,14 @@ func recipeText(word value.Word) string {
 	if text, known := word.Known(); known {
 		return text
 	}
-	return word.Prefix() + taskfile.Unknown
+	return word.Prefix() + taskfile.Unknown + word.Suffix()
 }
 
-func runRecipes(c *call, commands []taskfile.Command, keepGoing bool) {
-	for _, command := range commands {
+func runPlan(c *call, file string, plan taskfile.Plan, keepGoing bool) {
+	if plan.CutShort != "" {
+		cutShort(c, file, plan.CutShort)
+	}
+	for _, command := range plan.Commands {
 		scope := cmd.Scope{Maybe: command.Maybe, ShellOptions: command.ShellOptions}
 		for _, assignment := range command.Env {
 			scope.Env = append(scope.Env, recipeField(c, assignment))
@@ -99,10 +110,16 @@ func runRecipes(c *call, commands []taskfile.Command, keepGoing bool) {
 		for _, param := range command.Params {
 			scope.Params = append(scope.Params, recipeField(c, param))
 		}
+		if !taskfile.IsKnown(command.Dir) {
+			command.Code, command.Dir = "cd \"$unknown_folder\" || exit\n"+command.Code, ""
+		}
 		// A guard that is sure to fail ends the run.
 		if !c.Step(command.Code, command.Dir, scope) && !command.MayFail && !command.Maybe && !keepGoing {
 			return
 		}
+	}
+	if plan.Next != nil {
+		runPlan(c, file, plan.Next(), keepGoing)
 	}
 }
 
@@ -118,7 +135,8 @@ func recipeField(c *call, text string) value.Field {
 type recipeHost struct{ c *call }
 
 func (h recipeHost) at(dir string) taskfile.Host {
-	return taskfile.Host{Dir: dir, Read: h.read, Exists: h.exists, Getenv: h.getenv, Spend: h.c.Spend}
+	list := func(pattern string) ([]string, bool) { return globFrom(h.c, dir, pattern) }
+	return taskfile.Host{Dir: dir, Read: h.read, Exists: h.exists, Glob: list, Getenv: h.getenv, Spend: h.c.Spend}
 }
 
 func (h recipeHost) read(file string) (string, bool) { return h.c.Text(h.c.Implied(file)) }
