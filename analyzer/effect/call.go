@@ -17,7 +17,7 @@ type Call struct {
 	Subcommand string
 	// Args are the Words, each with what is known of it. The first is the name.
 	Args []Word
-	// Options and Operands are in the order of the Args.
+	// Options and Operands are in the order of their words.
 	Options  []Option
 	Operands []Word
 	// Traits are what the catalog says of this use of the program.

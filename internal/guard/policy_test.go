@@ -91,6 +91,52 @@ func TestAnAllowEntryCoversOneProgram(t *testing.T) {
 		allow cat .env`)
 }
 
+func TestAnEntryMatchesAnySpelling(t *testing.T) {
+	w := newWorld(t)
+	w.userPolicy(`commands.deny = [
+		"kubectl --namespace shop", "gh api -X POST", "rm -rf", "just deploy", "npm --force", "find -delete", "frob purge --all", "tar -x",
+	]`)
+	w.expect(`
+		deny  kubectl get pods -nshop
+		deny  kubectl --namespace=shop get pods
+		allow kubectl --context shop get pods
+		deny  gh api --method=POST repos/a/b/forks
+		deny  rm --recursive --force build/a
+		allow rm -r build/a
+		deny  just --set a b deploy
+		allow just test deploy-notes
+		deny  npm run a -- --force
+		deny  find build -name a -delete
+		deny  frob --level 3 purge -va
+		allow frob list purge --all
+		deny  tar -zxf a.tgz -C build`)
+}
+
+func TestProductionIsReadFromParsedOptions(t *testing.T) {
+	w := newWorld(t)
+	w.userPolicy(`production = ["prod"]`)
+	w.expect(`
+		deny  kubectl -nprod delete pvc a
+		deny  mysql -Dprod -e 'drop table a'
+		deny  kubectx prod; helm uninstall a
+		deny  terraform workspace select prod; terraform destroy
+		ask   terraform workspace select prod; kubectl --context dev delete pvc a
+		deny  KUBECONFIG=prod kubectl exec a -- psql --context dev -c 'drop table a'`)
+}
+
+func TestPathsAreMatchedByTheirParts(t *testing.T) {
+	w := newWorld(t)
+	w.userPolicy(`paths.protected = ["deploy.yml", "a…b/c"]`)
+	w.expect(`
+		deny  cp /srv/new/* .
+		deny  cp /srv/new/*.yml .
+		allow cp /srv/new/*.png .
+		allow rm -f 'deploy.*'
+		deny  chmod +x a…b/*
+		ask   find . -type f -exec cp {} /destination/ ';' => outside-workspace
+		ask   cp /srv/new/*.json ~/.claude/ => own-settings`)
+}
+
 func TestAProjectOnlyTightensUntilItIsTrusted(t *testing.T) {
 	const loose = `profile = "sandbox"
 		auto_approve = true

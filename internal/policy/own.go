@@ -21,11 +21,11 @@ var ownSettings = func() *analyzer.Rule {
 func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 	var findings []analyzer.Finding
 	for i := range result.Effects {
-		e := &result.Effects[i]
+		e, place := &result.Effects[i], changedPlace(result.Effects[:i+1])
 		switch {
 		case e.Kind == effect.Configure && slices.ContainsFunc(e.Calls, func(call *effect.Call) bool { return call.Program == ownName }):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "changes bashrisk's own hook entries"))
-		case e.Certainty != effect.If && slices.ContainsFunc(s.Own, func(pattern string) bool { return s.reachesOwn(e, pattern) }):
+		case e.Certainty != effect.If && slices.ContainsFunc(s.Own, func(pattern string) bool { return s.reachesOwn(e, place, pattern) }):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, e.String()+", which can change bashrisk's own settings"))
 		}
 	}
@@ -44,16 +44,16 @@ func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 }
 
 // reachesOwn leaves wipes and sweeps to their own rules. Most projects have none of the files, so there they count only if they are seen.
-func (s Setting) reachesOwn(e *effect.Effect, pattern string) bool {
-	target, place := e.Target, e.Target.Place()
+func (s Setting) reachesOwn(e *effect.Effect, place effect.Place, pattern string) bool {
+	target := e.Target
 	switch {
-	case !reaches(e, pattern):
+	case !reaches(e, place, pattern):
 		return false
 	case within(place, []string{pattern}):
 		return true
 	case target.Covers != effect.NoLandmark || place.Has(effect.Picked) || target.Partial:
 		return false
-	case strings.HasPrefix(pattern, "/**/") && asGlob(place.Base()).IsAnyName():
+	case strings.HasPrefix(pattern, "/**/") && place.Base().IsAnyName():
 		return false // such a file can lie in any folder, and nothing says that it lies in this one
 	default:
 		return !target.Zone.Local() || (s.Disk != nil && s.Disk.Holds(unquoted(pattern)))

@@ -66,8 +66,7 @@ func (s Setting) mayWrite(f *analyzer.Finding) bool {
 
 // reaches reports whether an effect can change a file that a glob names or holds. A program that picks
 // its own files in a folder, as a formatter does, is taken to leave such a file alone unless it deletes.
-func reaches(e *effect.Effect, pattern string) bool {
-	place := e.Target.Place()
+func reaches(e *effect.Effect, place effect.Place, pattern string) bool {
 	switch {
 	case !changesFile(e):
 		return false
@@ -78,24 +77,36 @@ func reaches(e *effect.Effect, pattern string) bool {
 	}
 	// Moving a folder takes all that is in it.
 	deep := (e.Target.Recursive && !e.Traits.Has(effect.Edits)) || e.Kind == effect.Move
-	if e.Target.Many && e.Kind == effect.Write {
-		place = asGlob(place)
-	}
 	return overlap(place.Names(), strings.Split(strings.TrimPrefix(pattern, "/"), "/"), deep)
 }
 
-// asGlob takes the unknown names of many files for any names, as those are that a copy of * gets.
-func asGlob(place effect.Place) effect.Place {
-	parts := place.Parts()
-	for i, part := range parts {
-		if part.Kind == effect.UnknownValue {
-			parts[i] = effect.Part{Kind: effect.Glob, Text: "*"}
+// changedPlace returns the place of the last of some effects. Where many files are copied or moved
+// into a folder, their new names are unknown one by one, but they match what the old ones do.
+func changedPlace(effects []effect.Effect) effect.Place {
+	e := &effects[len(effects)-1]
+	place := e.Target.Place()
+	if e.Kind != effect.Write || len(e.Calls) == 0 || !place.Base().Has(effect.UnknownValue) {
+		return place
+	}
+	// Where the command itself leaves the destination open, the name is not that of a source.
+	if slices.ContainsFunc(e.Calls[0].Args, func(word effect.Word) bool { return word.Span == e.Span && word.Unknown }) && !e.Target.Many {
+		return place
+	}
+	const nearby = 8 // a source comes right before its copy
+	for i := len(effects) - 2; i >= max(0, len(effects)-nearby); i-- {
+		source := &effects[i]
+		if (source.Kind == effect.Read || source.Kind == effect.Move) && source.Target.Many && slices.Contains(source.Calls, e.Calls[0]) {
+			name := source.Target.Place().Base()
+			if name.IsDeep() && name.IsAnyName() {
+				name = effect.PlaceOf(effect.Part{Kind: effect.Glob, Text: "*"})
+			}
+			return effect.PlaceOf(slices.Concat(place.Dir().Parts(), []effect.Part{{Text: "/"}}, name.Parts())...)
 		}
 	}
-	return effect.PlaceOf(parts...)
+	return place
 }
 
-// overlap compares a target and a glob name by name. One unknown value is not taken to be a protected name.
+// overlap compares a target and a glob name by name. An unknown value is not taken to be a protected name.
 func overlap(target []effect.Place, pattern []string, deep bool) bool {
 	switch {
 	case len(pattern) == 0:
@@ -112,8 +123,8 @@ func overlap(target []effect.Place, pattern []string, deep bool) bool {
 	return same && overlap(target[1:], pattern[1:], deep)
 }
 
-func (s Setting) addProtected(findings []analyzer.Finding, e *effect.Effect) []analyzer.Finding {
-	if e.Certainty != effect.If && slices.ContainsFunc(s.Paths.Protected, func(pattern string) bool { return reaches(e, pattern) }) {
+func (s Setting) addProtected(findings []analyzer.Finding, e *effect.Effect, place effect.Place) []analyzer.Finding {
+	if e.Certainty != effect.If && slices.ContainsFunc(s.Paths.Protected, func(pattern string) bool { return reaches(e, place, pattern) }) {
 		return append(findings, NewFinding(protectedPath, e, analyzer.Deny, e.String()+", where the policy protects a path"))
 	}
 	return findings

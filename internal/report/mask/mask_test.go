@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
@@ -39,5 +40,23 @@ func TestAKeyBlockIsHidden(t *testing.T) {
 	got := mask.Text("echo '-----BEGIN" + edge + "\nabc\n-----END" + edge + "' > a")
 	if strings.Contains(got, "abc") || !strings.HasSuffix(got, "' > a") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestPasswordsOfParsedCalls(t *testing.T) {
+	checker, err := analyzer.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for source, want := range map[string]string{
+		"mysql -vphunter2 shop":               "mysql -vpMASKED shop",
+		"mysql -p shop":                       "mysql -p shop",
+		"p=hunter2; sshpass -p $p ssh a.test": "p=MASKED; sshpass -p $p ssh a.test",
+		"c=redis-cli; $c -a 'x y' ping":       "c=redis-cli; $c -a 'MASKED' ping",
+		`sshpass -p "$PW" ssh a.test`:         `sshpass -p "$PW" ssh a.test`,
+	} {
+		if got := mask.Passwords(source, checker.Check(source, analyzer.Context{}).Calls); got != want {
+			t.Errorf(" got: %s\nwant: %s", got, want)
+		}
 	}
 }
