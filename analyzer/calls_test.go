@@ -50,6 +50,7 @@ func TestCallsAreParsed(t *testing.T) {
 		"git commit -amfix --no-verify":         "git|commit|-m=fix -a --no-verify|",
 		"git commit --mess -f":                  "git|commit|--message=-f >-f|",
 		`rm -- '$a' "$b" -r`:                    "rm||>-r|$a ?$b -r",
+		"grep -r --include=*.go KEY .":          "grep||-r --include=*.go|KEY .",
 		"rm -- -- a":                            "rm|||-- a",
 		`kubectl --context="$c" get pods`:       "kubectl||--context=?$c|get pods",
 		"just --set a b deploy":                 "just||--set=a|deploy",

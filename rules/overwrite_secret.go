@@ -16,14 +16,19 @@ var overwriteSecret = &analyzer.Rule{
 	Good:        []string{`cp -n .env.example .env`, `echo DEBUG=1 >> .env`},
 	Analyzer: &analysis.Analyzer{
 		Name: "overwritesecret", Requires: needsEffects,
-		Run: weighedIn(weighOverwriteSecret, effect.Write, effect.Append, effect.Delete, effect.Move),
+		Run: each(checkOverwriteSecret, effect.Write, effect.Append, effect.Delete, effect.Move),
 		Doc: `overwriting or deleting a secret
 
 Keys and tokens are kept out of version control, so there is often no other copy.`,
 	},
 }
 
-func weighOverwriteSecret(pass *analysis.Pass, e *effect.Effect) analyzer.Harm {
+func checkOverwriteSecret(pass *analysis.Pass, e *effect.Effect) {
+	if !isAction(e) || e.Target.Zone != effect.Secret {
+		return
+	}
 	ownAddition := e.Kind == effect.Append && (inWorkspace(pass, e.Target) || e.Target.Place().Folder() == "")
-	return harmIf(e.Target.Zone == effect.Secret && !ownAddition && !changesStartup(e), fileHarm(e))
+	if !ownAddition && !changesStartup(e) {
+		reportAction(pass, e, fileHarm(e))
+	}
 }

@@ -29,19 +29,21 @@ func each(inspect func(*analysis.Pass, *effect.Effect), kinds ...effect.Kind) fu
 // weighed returns the Run of an action rule, which reports each effect that
 // weigh finds harmful, in the effect's own words.
 func weighed(weigh func(*effect.Effect) analyzer.Harm, kinds ...effect.Kind) func(*analysis.Pass) (any, error) {
-	return weighedIn(func(_ *analysis.Pass, e *effect.Effect) analyzer.Harm { return weigh(e) }, kinds...)
-}
-
-// weighedIn is weighed for a rule that asks where the source runs.
-func weighedIn(weigh func(*analysis.Pass, *effect.Effect) analyzer.Harm, kinds ...effect.Kind) func(*analysis.Pass) (any, error) {
 	return each(func(pass *analysis.Pass, e *effect.Effect) {
-		// An effect that needs a fault is a hazard rule's business. But an unset
-		// variable is no accident in a command that never sets it.
-		if e.Condition != nil && (e.Condition.Kind != effect.Unset || e.Target.Covers != effect.NoLandmark) {
-			return
-		}
-		if harm := weigh(pass, e); harm != harmless {
-			report(pass, e, harm, e.String())
+		if isAction(e) {
+			reportAction(pass, e, weigh(e))
 		}
 	}, kinds...)
+}
+
+// isAction is false of an effect that needs a fault, which is a hazard rule's business.
+// But an unset variable is no accident in a command that never sets it.
+func isAction(e *effect.Effect) bool {
+	return e.Condition == nil || (e.Condition.Kind == effect.Unset && e.Target.Covers == effect.NoLandmark)
+}
+
+func reportAction(pass *analysis.Pass, e *effect.Effect, harm analyzer.Harm) {
+	if harm != harmless {
+		report(pass, e, harm, e.String())
+	}
 }

@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
-var ownSettings = func() *analyzer.Rule {
-	rule := NewRule(config.OwnSettings, "tell the user what you would like changed")
-	rule.Lift = analyzer.ByNothing
-	return rule
-}()
+var ownSettings = &analyzer.Rule{
+	ID: config.OwnSettings, Class: analyzer.Action, Severity: analyzer.Warning, Lift: analyzer.ByNothing,
+	Advice: "tell the user what you would like changed", Analyzer: &analysis.Analyzer{Doc: config.OwnSettings},
+}
 
 // ownChanges finds what would change the guard itself.
 func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {

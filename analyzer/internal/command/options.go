@@ -40,18 +40,19 @@ func (c *Call) parse(args []value.Field) {
 	ended := c.Spec.Style&NoOptions != 0
 	wraps := c.Spec.Style&OptionsFirst != 0 && len(c.Spec.Subcommands) == 0
 	for len(args) > 0 {
-		if wraps && !ended && !strings.HasPrefix(args[0].Prefix(), "-") {
+		if wraps && !ended && !strings.HasPrefix(asOption(args[0]).Prefix(), "-") {
 			c.Operands, c.exposed = slices.Clip(args), 1 // not copied, since wrappers nest
 			return
 		}
 		arg := args[0]
 		args = args[1:]
-		prefix := arg.Prefix()
+		option := asOption(arg)
+		prefix := option.Prefix()
 		switch {
 		case !ended && prefix == "--" && arg.Is("--"):
 			ended, c.Dashes = true, len(c.Operands)
 		case !ended && len(prefix) > 1 && prefix[0] == '-':
-			args = c.parseOption(arg, prefix, args)
+			args = c.parseOption(option, prefix, args)
 		case len(c.Operands) == 0 && c.descend(arg):
 			c.parse(args)
 			return
@@ -63,6 +64,21 @@ func (c *Call) parse(args []value.Field) {
 			ended = ended || c.Spec.Style&OptionsFirst != 0
 		}
 	}
+}
+
+// asOption sets the option apart in a word that the shell takes for one pattern, such as --include=*.go.
+// No file has such a name, so the program gets the word as it is.
+func asOption(arg value.Field) value.Field {
+	if len(arg.Parts) == 0 || arg.Parts[0].Kind != value.Glob || !strings.HasPrefix(arg.Parts[0].Text, "-") {
+		return arg
+	}
+	pattern := arg.Parts[0]
+	if at := strings.IndexAny(pattern.Text, `*?[(\`); at > 0 {
+		name := value.Part{Text: pattern.Text[:at]}
+		pattern.Text = pattern.Text[at:]
+		arg.Parts = append([]value.Part{name, pattern}, arg.Parts[1:]...)
+	}
+	return arg
 }
 
 func (c *Call) descend(arg value.Field) bool {
@@ -229,7 +245,7 @@ func (c *Call) AllOptions(yield func(given Given, next *value.Field) bool) {
 	for _, givens := range [...][]Given{c.Options, c.others} {
 		for _, given := range givens {
 			var next *value.Field
-			if given.endsWord && !given.HasValue && given.end < len(c.line) && !strings.HasPrefix(c.line[given.end].Prefix(), "-") {
+			if given.endsWord && !given.HasValue && given.end < len(c.line) && !strings.HasPrefix(asOption(c.line[given.end]).Prefix(), "-") {
 				next = &c.line[given.end]
 			}
 			if !yield(given, next) {

@@ -41,6 +41,7 @@ func (c *Call) Record(record *effect.Call, name value.Field) {
 	c.recordOptions(record, false)
 	passed := Call{Spec: &Unlisted, line: c.line}
 	for i, field := range c.line {
+		field = asOption(field)
 		if prefix := field.Prefix(); !isOption[i] && len(prefix) > 1 && prefix[0] == '-' && !field.Is("--") {
 			passed.parseOption(field, prefix, c.line[i+1:])
 		}
@@ -52,7 +53,8 @@ func (c *Call) Record(record *effect.Call, name value.Field) {
 
 func wordOf(field value.Field, at int) effect.Word {
 	return effect.Word{
-		Text: field.String(), At: at, Span: field.Span, Origin: field.Payload().Origin, Dashed: strings.HasPrefix(field.Prefix(), "-"),
+		Text: field.String(), At: at, Span: field.Span, Origin: field.Payload().Origin,
+		Dashed:  strings.HasPrefix(asOption(field).Prefix(), "-"),
 		Unknown: slices.ContainsFunc(field.Parts, func(part value.Part) bool { return part.Kind == value.Hole }),
 	}
 }

@@ -21,14 +21,21 @@ type scanner struct {
 // An announcer is some words, and the options after them whose value is a password.
 type announcer struct{ words, options string }
 
-// announcers are the programs that the catalog has such options for, and the verbs that many programs share.
-var announcers = sync.OnceValue(func() []announcer {
-	all := []announcer{{"login 7z", "-p"}, {"zip unzip", "-P"}, {"secret", "--body -b --value"}}
-	for programs, options := range analyzer.PasswordOptions() {
-		all = append(all, announcer{programs, options})
-	}
-	return all
-})
+var known struct {
+	once       sync.Once
+	announcers []announcer
+}
+
+// announcers returns the programs that the catalog has such options for, and the verbs that many programs share.
+func announcers() []announcer {
+	known.once.Do(func() {
+		known.announcers = []announcer{{"login 7z", "-p"}, {"zip unzip", "-P"}, {"secret", "--body -b --value"}}
+		for programs, options := range analyzer.PasswordOptions() {
+			known.announcers = append(known.announcers, announcer{programs, options})
+		}
+	})
+	return known.announcers
+}
 
 // secretAt returns the start and the length of the secret that a word at some place announces.
 func (s *scanner) secretAt(word string, at int) (start, length int) {

@@ -33,6 +33,7 @@ var searchers = []spec{
 			{Run: "grep -A 3 -i 'rm -rf' a b", Want: "read a; read b"},
 			{Run: "grep -rn --include '*.go' -e x", Want: "read . [recursive covers-workspace]"},
 			{Run: "grep -r --include='.env*' = src", Want: "read src [recursive]; expose src/.env*"},
+			{Run: "grep -r --include=*.go x src", Want: "read src [recursive]"},
 			{Run: "grep -f words a", Want: "read words; read a"},
 			{Run: "grep --context 3 x a", Want: "read a"},
 			{Run: "grep KEY .env", Want: "read .env; expose .env"},
