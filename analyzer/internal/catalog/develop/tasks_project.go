@@ -47,7 +47,7 @@ func findUpwards(c *call, dir, names string) (file string, found bool) {
 func globFrom(c *call, dir, pattern string) (files []string, whole bool) {
 	start, _ := path.Split(pattern[:max(0, strings.IndexAny(pattern, "*?["))])
 	base := absolute(dir, start)
-	matches, whole := c.Glob(path.Join(glob.Quote(base), pattern[len(start):]))
+	matches, whole := c.Glob(path.Join(glob.Quote(base), strings.ReplaceAll(pattern[len(start):], "**", "*")))
 	for _, match := range matches {
 		file := start + strings.TrimPrefix(match[min(len(base), len(match)):], "/")
 		if ending := pattern[len(strings.TrimRight(pattern, "/.")):]; strings.HasPrefix(ending, "/") {
