@@ -147,6 +147,9 @@ func precedence(t token) int {
 }
 
 func (m *machine) binary(c *cursor, least int) *object {
+	if c.peek().is("return") { // as in `$done and return 1`
+		return m.expression(c)
+	}
 	left := m.operand(c)
 	for level := precedence(c.peek()); level >= least && !m.stopped; level = precedence(c.peek()) {
 		if c.inBareCall && c.peek().is("or and rescue") {

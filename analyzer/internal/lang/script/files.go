@@ -59,18 +59,29 @@ func (m *machine) like(program string, args ...*object) *object {
 	return m.nothing()
 }
 
+// likeEach runs a program on each file of a call.
+func (m *machine) likeEach(program string, in invocation) *object {
+	for _, path := range m.paths(in) {
+		m.like(program, path)
+	}
+	return m.nothing()
+}
+
 func makeDir(m *machine, in invocation) *object {
-	return m.like("mkdir -p --", m.oneOf(m.paths(in)[:min(1, len(m.paths(in)))]))
+	if in.name == "mkdir" {
+		in.args = in.args[:min(1, len(in.args))] // a mode may follow
+	}
+	return m.likeEach("mkdir -p --", in)
 }
 
 func removeDir(m *machine, in invocation) *object {
 	if in.option("recursive").isTrue() {
 		return deleteTrees(m, in)
 	}
-	return m.like("rmdir --", m.argument(in, 0, "path"))
+	return m.likeEach("rmdir --", in)
 }
 
-func touchFile(m *machine, in invocation) *object { return m.like("touch --", first(m, in)) }
+func touchFile(m *machine, in invocation) *object { return m.likeEach("touch --", in) }
 
 func copyFile(m *machine, in invocation) *object {
 	program := "cp --"
@@ -135,7 +146,19 @@ func changeOwner(m *machine, in invocation) *object {
 	return m.nothing()
 }
 
+// changeDir goes home if it is given no folder. Given a block, as in Ruby, it comes back afterwards.
 func changeDir(m *machine, in invocation) *object {
-	m.call.Chdir(m.field(first(m, in)))
-	return m.callBack(in, m.nothing())
+	dir, before := m.argument(in, 0, "path"), workingDir(m, in)
+	if len(in.all()) == 0 || isFunction(dir) {
+		dir = home(m, in)
+	}
+	m.call.Chdir(m.field(dir))
+	result := m.callBack(in, m.nothing())
+	if slices.ContainsFunc(in.args, isFunction) {
+		if before.isText(".") {
+			before = m.nothing()
+		}
+		m.call.Chdir(m.field(before))
+	}
+	return result
 }

@@ -83,8 +83,9 @@ func (m *machine) invoke(f *function, in invocation) *object {
 	defer func() { m.scope, m.running, f.active = outer, running, false }()
 	return m.perhaps(func() *object {
 		m.bindParameters(f, in)
-		if result := m.block(f.body); len(f.returned) == 0 {
-			return result
+		// In Perl and Ruby, the last statement gives a result too.
+		if result := m.block(f.body); len(f.returned) == 0 || m.language.bareCalls {
+			f.returned = append(f.returned, result)
 		}
 		return m.oneOf(f.returned)
 	})

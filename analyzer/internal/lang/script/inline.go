@@ -60,6 +60,8 @@ type machine struct {
 	// functions are all that have been defined, and running is the innermost that is being called.
 	functions []*function
 	running   *function
+	// argv is the list of arguments, once the program has asked for it.
+	argv *object
 	// opened are the modules whose names need no qualifier.
 	opened []string
 	// doubt counts the conditions, loops and functions around the current code.

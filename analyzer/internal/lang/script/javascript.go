@@ -13,7 +13,7 @@ var JavaScript = Language{
 		{in: "_ JSON Object dotenv", names: "btoa encodeURIComponent URLSearchParams Blob stringify parse values assign", does: transform},
 		{in: "Object", names: "keys", does: summary},
 		{in: "Object", names: "entries", does: pairs},
-		{in: anyClass, names: "slice substring", does: sliceFrom},
+		{in: anyClass, names: "slice substring", does: slice},
 		{in: "_", names: "atob", does: fromBase64},
 		{in: "Buffer", names: "from", does: fromEncoding},
 		{in: "zlib", names: "gunzip inflate brotliDecompress", does: unpack},

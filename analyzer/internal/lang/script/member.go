@@ -96,8 +96,8 @@ func (m *machine) subscript(o *object, brackets token) *object {
 		return reversed(m, invocation{args: []*object{o}})
 	case len(inner) == 2 && inner[0].is(":") && isGlimpse(inner[1].text):
 		return m.unknown(withoutSecret(payloadOf(o)))
-	case o.kind == list && len(inner) == 2 && inner[1].is(":"):
-		return sliceFrom(m, invocation{args: []*object{o, textOf(inner[0].text)}})
+	case len(inner) == 2 && inner[1].is(":"):
+		return slice(m, invocation{args: []*object{o, textOf(inner[0].text)}})
 	}
 	key := m.evaluate(inner)
 	if indexOf(inner, ": ..") >= 0 {

@@ -147,7 +147,7 @@ func sendDatagram(m *machine, in invocation) *object {
 }
 
 func listenOn(m *machine, in invocation) *object {
-	if in.name == "bind" {
+	if in.name == "bind" || m.is(javascript) { // Node binds as it listens
 		m.call.Emit(effect.Listen, m.field(textOf("a port")), 0, effect.Payload{})
 	}
 	return first(m, in)

@@ -1,8 +1,10 @@
 package script
 
 import (
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
@@ -52,7 +54,13 @@ func homePath(m *machine, in invocation) *object {
 	return &object{name: pathClass, text: home(m, in).text}
 }
 
-func workingDir(*machine, invocation) *object { return textOf(".") }
+// workingDir is absolute where it can be, since the program may change its folder before it uses the name.
+func workingDir(m *machine, _ invocation) *object {
+	if dir, known := m.call.WorkingDir(); known {
+		return textOf(dir)
+	}
+	return textOf(".")
+}
 
 func tempDir(*machine, invocation) *object { return textOf("/tmp") }
 
@@ -81,13 +89,30 @@ func expandUser(m *machine, in invocation) *object {
 }
 
 func expandVariables(m *machine, in invocation) *object {
-	dir := home(m, in).text[0]
-	return m.mapPath(in, func(path value.Word) value.Word {
-		if path = path.Replace("${HOME}", dir).Replace("$HOME", dir); strings.Contains(path.Prefix(), "$") {
-			return m.hole(path.Payload(), 0)
+	rest, known := m.argument(in, 0, "path").known()
+	if !known {
+		return m.mapPath(in, func(path value.Word) value.Word {
+			if strings.Contains(path.Prefix(), "$") {
+				return m.hole(path.Payload(), 0)
+			}
+			return path
+		})
+	}
+	var pieces []*object
+	for len(pieces) < maxItems && strings.Contains(rest, "$") {
+		before, after, _ := strings.Cut(rest, "$")
+		rest = strings.TrimLeftFunc(after, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+		name := after[:len(after)-len(rest)]
+		if braced, found := strings.CutPrefix(after, "{"); found {
+			name, rest, _ = strings.Cut(braced, "}")
 		}
-		return path.Plain()
-	})
+		filler := textOf("$")
+		if name != "" {
+			filler = getenv(m, invocation{args: []*object{textOf(name)}})
+		}
+		pieces = append(pieces, textOf(before), filler)
+	}
+	return m.concat(append(pieces, textOf(rest))...)
 }
 
 func dirName(m *machine, in invocation) *object {
@@ -99,12 +124,38 @@ func dirName(m *machine, in invocation) *object {
 	})
 }
 
+// baseName also takes off the suffix that follows the path, of which Ruby's ".*" stands for any.
 func baseName(m *machine, in invocation) *object {
-	return &object{text: first(m, in).text.Map(value.Word.Base)}
+	base := &object{text: first(m, in).text.Map(value.Word.Base)}
+	if len(in.args) < 2 {
+		return base
+	}
+	name, known := base.known()
+	suffix, knowsSuffix := in.args[1].known()
+	if !known || !knowsSuffix {
+		return wordOf(m.hole(payloadOf(base), value.BaseName))
+	}
+	if suffix == ".*" {
+		suffix = path.Ext(name)
+	}
+	return textOf(strings.TrimSuffix(name, suffix))
 }
 
+// sibling covers with_name, with_stem and with_suffix.
 func sibling(m *machine, in invocation) *object {
-	return asPath(in, m.concat(dirName(m, in), textOf("/"), wordOf(m.hole(effect.Payload{}, value.BaseName))).text)
+	given := m.argument(in, 1, "name stem suffix")
+	old, known := baseName(m, invocation{args: []*object{first(m, in)}}).known()
+	name := wordOf(m.hole(effect.Payload{}, value.BaseName))
+	switch _, knowsGiven := given.known(); {
+	case !knowsGiven:
+	case in.name == "with_name":
+		name = given
+	case known && in.name == "with_stem":
+		name = m.concat(given, textOf(path.Ext(old)))
+	case known:
+		name = m.concat(textOf(strings.TrimSuffix(old, path.Ext(old))), given)
+	}
+	return asPath(in, m.concat(dirName(m, in), textOf("/"), name).text)
 }
 
 // matches returns the list of the files that a pattern matches.

@@ -96,10 +96,13 @@ func (m *machine) compound(tokens []token) {
 }
 
 func (m *machine) condition(tokens []token, loops bool) {
-	result := m.evaluate(tokens)
 	if !loops {
+		m.evaluate(tokens)
 		m.noteCondition()
-	} else if m.is(perl) {
+		return
+	}
+	// A loop's test runs any number of times.
+	if result := m.perhaps(func() *object { return m.evaluate(tokens) }); m.is(perl) {
 		m.declare("$_", m.oneOf(m.elements(result)))
 	}
 }

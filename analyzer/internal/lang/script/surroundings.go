@@ -61,7 +61,11 @@ func getenv(m *machine, in invocation) *object {
 }
 
 func programArguments(m *machine, in invocation) *object {
+	if m.argv != nil {
+		return m.argv
+	}
 	all := m.listOf()
+	m.argv = all
 	if in.name == "process.argv" || in.name == "Bun.argv" {
 		m.add(all, "", textOf(m.call.Name))
 	}
@@ -74,15 +78,26 @@ func programArguments(m *machine, in invocation) *object {
 	return all
 }
 
+// shift takes the first item off a list. In code that may run any number of times, it is any item.
 func shift(m *machine, in invocation) *object {
+	var from *object
 	switch {
 	case len(in.args) > 0:
-		return m.item(in.args[0], 0)
+		from = in.args[0]
 	case m.running != nil:
 		return m.oneOf(flatten([]*object{m.topic()}))
 	default:
-		return m.item(programArguments(m, in), 0)
+		from = programArguments(m, in)
 	}
+	switch {
+	case from.kind != list || len(from.items) == 0:
+		return m.item(from, 0)
+	case m.doubt > 0 || m.listed:
+		return m.oneOf(from.items)
+	}
+	taken := from.items[0]
+	from.items, from.keys = from.items[1:], from.keys[1:]
+	return taken
 }
 
 func script(m *machine, _ invocation) *object {

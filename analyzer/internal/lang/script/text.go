@@ -56,7 +56,7 @@ func (m *machine) split(o *object, separator string) *object {
 func splitText(m *machine, in invocation) *object {
 	o := first(m, in)
 	separator, _ := m.argument(in, 1, "sep").known()
-	_, known := o.known()
+	text, known := o.known()
 	switch {
 	case strings.HasSuffix(in.name, "lines") || separator == "\n":
 		return m.split(o, "\n")
@@ -64,6 +64,12 @@ func splitText(m *machine, in invocation) *object {
 		return pair(m, o)
 	case len(in.args) == 1:
 		return m.split(o, value.Blanks)
+	case known && m.argument(in, 1, "").isText("") && len(text) <= maxItems:
+		letters := m.listOf()
+		for _, letter := range text {
+			m.add(letters, "", textOf(string(letter)))
+		}
+		return letters
 	case known && len(separator) == 1:
 		return m.split(o, separator)
 	default:
@@ -74,7 +80,21 @@ func splitText(m *machine, in invocation) *object {
 // pair returns a name and a value. The name of a secret is not secret.
 func pair(m *machine, o *object) *object { return m.listOf(m.nothing(), m.derive(o)) }
 
-func pairs(m *machine, in invocation) *object { return m.listOf(pair(m, first(m, in))) }
+func pairs(m *machine, in invocation) *object {
+	o := first(m, in)
+	if o.kind != record || len(o.items) == 0 {
+		return m.listOf(pair(m, o))
+	}
+	all := m.listOf()
+	for i, item := range o.items {
+		key := m.nothing()
+		if o.keys[i] != "" {
+			key = textOf(o.keys[i])
+		}
+		m.add(all, "", m.listOf(key, item))
+	}
+	return all
+}
 
 func enumerate(m *machine, in invocation) *object {
 	return m.each(first(m, in), func(item *object) *object { return m.listOf(m.nothing(), item) })
@@ -147,6 +167,11 @@ func replaceText(m *machine, in invocation) *object {
 
 func reversed(m *machine, in invocation) *object {
 	o := first(m, in)
+	if o.kind == list || len(in.args) > 1 {
+		items := flatten(in.args)
+		slices.Reverse(items)
+		return m.listOf(items...)
+	}
 	text, known := o.known()
 	m.steps += len(text) / 64
 	if !known {
@@ -188,24 +213,54 @@ func addItems(m *machine, in invocation) *object {
 	return to
 }
 
+// indexed covers get and fetch, whose second argument is a default.
 func indexed(m *machine, in invocation) *object {
-	found := m.index(first(m, in), m.argument(in, 1, ""))
-	if len(in.args) > 2 && first(m, in).name == environmentClass {
+	o, key := first(m, in), m.argument(in, 1, "")
+	found := m.index(o, key)
+	if name, _ := key.known(); len(in.args) > 2 && (o.name == environmentClass || o.kind == record && o.field(name) == nil) {
 		return m.either(found, in.args[2])
 	}
 	return found
 }
 
-func sliceFrom(m *machine, in invocation) *object {
+func slice(m *machine, in invocation) *object {
 	o := first(m, in)
-	text, _ := m.argument(in, 1, "").known()
-	if end, _ := m.argument(in, 2, "").known(); o.kind == data && text == "0" && isGlimpse(end) {
+	from, _ := m.argument(in, 1, "").known()
+	to, _ := m.argument(in, 2, "").known()
+	text, known := o.known()
+	if !known && o.kind == data && from == "0" && isGlimpse(to) {
 		return m.unknown(withoutSecret(payloadOf(o)))
 	}
-	if start, err := strconv.Atoi(text); err == nil && o.kind == list && start >= 0 && start <= len(o.items) {
-		return m.listOf(o.items[start:]...)
+	m.steps += len(text) / 64
+	letters := []rune(text)
+	size := len(letters)
+	if o.kind == list {
+		size = len(o.items)
 	}
-	return m.derive(o)
+	start, knowsStart := indexIn(from, size)
+	end, knowsEnd := indexIn(to, size)
+	if len(in.args) < 3 {
+		end, knowsEnd = size, true
+	}
+	switch {
+	case o.kind == list && knowsStart && knowsEnd && start < end:
+		return m.listOf(o.items[start:end]...)
+	case o.kind == list:
+		return o // one item may stand for many, as for the files of a folder
+	case known && knowsStart && knowsEnd:
+		return textOf(string(letters[start:max(start, end)]))
+	default:
+		return m.derive(o)
+	}
+}
+
+// indexIn reads an index, which counts from the end if it is negative.
+func indexIn(text string, size int) (int, bool) {
+	index, err := strconv.Atoi(text)
+	if index < 0 {
+		index += size
+	}
+	return min(max(index, 0), size), err == nil
 }
 
 // isGlimpse reports whether a count of characters is too small to give a secret away.
