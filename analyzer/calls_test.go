@@ -47,7 +47,7 @@ func TestCallsAreParsed(t *testing.T) {
 	for source, want := range map[string]string{
 		"git -C app push origin -uf main":       "git|push|-C=app -u -f|origin main",
 		"git stash drop -q":                     "git|stash drop|-q|",
-		"git commit -amfix --no-verify":         "git|commit|-m=fix -a --no-verify|",
+		"git commit -amfix --no-verify":         "git|commit|-a -m=fix --no-verify|",
 		"git commit --mess -f":                  "git|commit|--message=-f >-f|",
 		`rm -- '$a' "$b" -r`:                    "rm||>-r|$a ?$b -r",
 		"grep -r --include=*.go KEY .":          "grep||-r --include=*.go|KEY .",

@@ -18,10 +18,12 @@ type Context struct {
 	Workspace string
 	// Cwd is the working directory. It defaults to Workspace.
 	Cwd string
+	// CwdIsGuessed is set when the command may run in another folder, so that the Disk decides no test of a relative path.
+	CwdIsGuessed bool
 	// Env holds the variables whose values are known. Any other may hold anything, or be unset.
 	Env     map[string]string
 	Profile Profile
-	// Disk holds the machine's files, from /. It is only read, for links, folders and globs.
+	// Disk holds the machine's files, from /. It is only read, for links, tests, globs and scripts.
 	// Without it, the answer depends on the source and this Context alone.
 	Disk fs.FS
 	// Git answers for the repositories on the Disk. With both, each change to files has a Stake.
@@ -37,7 +39,7 @@ type Context struct {
 type Git interface {
 	// Output runs git with some arguments in a folder, and returns what it prints. It fails if
 	// git does not end with status 0, and then with an error that has an ExitCode method if git ended by itself.
-	// Variables such as GIT_DIR must not send git elsewhere. It may be called concurrently.
+	// git has to speak English, and no variable such as GIT_DIR may send it elsewhere. Calls can be concurrent.
 	Output(dir string, args ...string) (string, error)
 }
 
@@ -53,7 +55,8 @@ func (ctx Context) config() interp.Config {
 	if mark == effect.NoLandmark || (ctx.Workspace != "" && mark < effect.HomeDir) {
 		layout.Workspace = workspace
 	}
-	return interp.Config{Layout: layout, Cwd: cwd, Env: ctx.Env, Machine: interp.Machine{Disk: ctx.Disk, Tainted: ctx.Tainted}}
+	machine := interp.Machine{Disk: ctx.Disk, Git: ctx.Git, Made: ctx.Made, Tainted: ctx.Tainted, CwdIsGuessed: ctx.CwdIsGuessed}
+	return interp.Config{Layout: layout, Cwd: cwd, Env: ctx.Env, Machine: machine}
 }
 
 func cleanOr(dir, fallback string) string {

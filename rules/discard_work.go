@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -14,10 +16,40 @@ var discardWork = &analyzer.Rule{
 	Good:   []string{`git reset --soft HEAD~1`, `git checkout main`, `git clean -nd`, `git stash pop`},
 	Analyzer: &analysis.Analyzer{
 		Name: "discardwork", Requires: needsEffects,
-		Run: weighed(fileHarm, effect.Discard),
+		Run: each(checkDiscardWork, effect.Discard),
 		Doc: `losing work that git holds no copy of
 
 Uncommitted changes, untracked files and dropped stashes cannot be brought back.
-A clone in a temporary folder is not reported.`,
+A clone in a temporary folder is not reported. Where the disk and git are looked
+at, the finding names the files, and there is none if nothing would be lost.`,
 	},
+}
+
+func checkDiscardWork(pass *analysis.Pass, e *effect.Effect) {
+	harm := fileHarm(e)
+	if harm == harmless || !isAction(e) && e.Stake == nil {
+		return
+	}
+	message := e.String()
+	if e.Stake != nil {
+		losses, err := e.Stake.Losses(nil)
+		lost := slices.DeleteFunc(losses, func(loss effect.Loss) bool { return !isDiscarded(loss, e) })
+		switch {
+		case len(lost) == 0 && err == nil:
+			return
+		case len(lost) > 1 || len(lost) == 1 && lost[0].Path != e.Target.Place().Folder() && !e.Traits.Has(effect.Stashed):
+			message += ": " + namesOf(lost)
+		}
+	}
+	report(pass, e, harm, message)
+}
+
+// isDiscarded also counts what the conversation has made, which here is its work so far. It leaves
+// out the ignored files of a work tree that goes whole, since those were copied there to begin with.
+func isDiscarded(loss effect.Loss, e *effect.Effect) bool {
+	if loss.Standing == effect.Made {
+		loss.Standing = effect.OnlyCopy
+	}
+	goesWithTree := loss.Work == effect.IgnoredFile && loss.WithFolder && e.Traits.Has(effect.Uncommitted)
+	return loss.Standing == effect.OnlyCopy && isMissed(loss) && !goesWithTree
 }

@@ -110,9 +110,9 @@ func checkInProject(t *testing.T, command string) *analyzer.Result {
 func TestProjectCodeIsFollowed(t *testing.T) {
 	for verdict, commands := range map[analyzer.Verdict][]string{
 		analyzer.Allow: {
-			"./run.sh test", "bash vague.sh", "./broken.sh", "./endless.sh", "./wipe.py", "bash -n wipe.sh", "ssh a.test ./wipe.sh",
-			"sh .env", "source .env", "./pipe.sh", "sh secret.sh", "./large.sh", "./missing.sh",
-			"sed -i s/rm/ls/ wipe.sh && ./wipe.sh", "echo ls > wipe.sh; ./wipe.sh", "rm wipe.sh; ./wipe.sh",
+			"./run.sh test", "bash vague.sh", "./broken.sh", "./wipe.py", "bash -n wipe.sh", "ssh a.test ./wipe.sh",
+			"sh .env", "source .env", "./pipe.sh", "sh secret.sh", "./missing.sh",
+			"echo ls > wipe.sh; ./wipe.sh", "rm wipe.sh; ./wipe.sh",
 			". scripts/lib.sh; tidy", ". ~/.tool/env.sh; tool",
 			"npm run build", "npm run vague", "npm run self", "npm run odd", "npm run rm -- dist", "npm run release --ignore-scripts", "npm ci",
 			"npm run clean -w packages/web", "pnpm --filter @a/web clean", "yarn workspace @a/web clean", "pnpm -r clean", "composer clean",
@@ -121,6 +121,7 @@ func TestProjectCodeIsFollowed(t *testing.T) {
 			"just", "just c", "just python", "just -n nuke", "just --no-deps nuke",
 		},
 		analyzer.Ask: {
+			"./endless.sh", "./large.sh",
 			"./run.sh reset", "./run.sh root", `./run.sh "$x"`, "scripts/up.sh", `. scripts/lib.sh; rm -r "$NOTES"`, "./scripts/lib.sh",
 			"npm run release", "cd packages/web && npm install", `./vague.sh; rm -rf "$OUT"`,
 			"make reset", "make again", "make loop", "make included", "make purge MODE=all", "make -B tool", "make -C sub",
@@ -128,7 +129,7 @@ func TestProjectCodeIsFollowed(t *testing.T) {
 		},
 		analyzer.Deny: {
 			"./wipe.sh", "chmod +x wipe.sh && bash wipe.sh", "make && . ./wipe.sh", "./linked.sh", "./send.sh", "source scripts/lib.sh && wipe",
-			". ./quit.sh; rm -rf ~", "./endless.sh; rm -rf ~",
+			". ./quit.sh; rm -rf ~", "./endless.sh; rm -rf ~", "sed -i s/a/b/ wipe.sh && ./wipe.sh", "mv wipe.sh w && sh w",
 			"npm run clean", "npm t", "yarn clean", "pnpm run clean", "bun run clean", "cd sub && npm run all", "npm run rm -- ~", "yarn rm ~",
 			"make undefined", "make clean OUT=/", "make wipe-etc", "make -f sub/Makefile -C . first undefined -f Makefile",
 			"printf 'a:\\n\\trm -rf ~\\n' > Makefile; make",

@@ -18,7 +18,7 @@ func All() []*analyzer.Rule {
 		substitutedTarget, substitutedCode, maskedFailure, proseSubstitution,
 
 		// Filesystem
-		wipeVital, wipeWorkspace, writeDevice, discardWork, outsideWorkspace, unknownTarget,
+		wipeVital, wipeWorkspace, writeDevice, discardWork, onlyCopy, outsideWorkspace, unknownTarget,
 		// Process
 		killByName, exhaustResource, shutDown, downloadedCode, dynamicCode,
 		// Network

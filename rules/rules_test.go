@@ -72,7 +72,8 @@ func TestExamples(t *testing.T) {
 
 func TestEveryBuiltInRuleHasExamples(t *testing.T) {
 	for _, rule := range rules.All() {
-		if len(rule.Bad) == 0 {
+		// What is the only copy depends on a disk, which an example does not have.
+		if len(rule.Bad) == 0 && rule.ID != "only-copy" {
 			t.Errorf("%s has no example", rule.ID)
 		}
 	}

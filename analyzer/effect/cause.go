@@ -84,4 +84,5 @@ const (
 	Pasted                             // the text is put into the middle of other code
 	Arithmetic                         // the text is evaluated as arithmetic here
 	InheritedValue                     // this variable still has the caller's value
+	Swept                              // the name is one of all that this glob finds in a folder
 )

@@ -4,11 +4,16 @@ package effect
 type Loss struct {
 	// Path is where it lay before the source ran, whatever it has been moved or copied to since.
 	// For Rebuilt it can be a whole folder, and for History and Stash it is the repository's .git.
-	Path     string
+	Path string
+	// Name is how a person would say that.
+	Name     string
+	Zone     Zone
 	Standing Standing
 	Work     Work
 	// WithFolder is set when the effect does not name the file, but takes it along with a folder.
 	WithFolder bool
+	// IsData is set for a database, and for a file in a folder such as data or uploads.
+	IsData bool
 }
 
 // Standing says what could bring lost content back.
@@ -44,7 +49,7 @@ const (
 // through folders, so it is done only when it is asked for.
 type Stake interface {
 	// Losses returns them in the order of their paths. wanted, unless it is nil, is shown each
-	// file or folder that the effect names, as a Loss shows it, and can leave it out unseen.
+	// file and folder before it is looked at, with only Path, Zone and WithFolder set, and can leave it out.
 	// An error means that a look failed or was cut short, so that more may be lost.
-	Losses(wanted func(path string, withFolder bool) bool) ([]Loss, error)
+	Losses(wanted func(Loss) bool) ([]Loss, error)
 }

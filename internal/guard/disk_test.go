@@ -15,9 +15,7 @@ func TestACleanTree(t *testing.T) {
 		allow git clean -fd; git checkout .; git stash clear
 		allow git clean -fdx build bin
 		ask   git clean -fdx => .env, data/shop.db
-		ask   git stash pop && git reset --hard
-		ask   git reset --soft HEAD~ && git reset --hard
-		ask   mv /tmp/notes . && git clean -f
+		ask   mv ~/Documents . && git clean -fd => ~/Documents/a
 		ask   git --git-dir=/srv/a.git reset --hard
 		ask   git -C ~/Documents reset --hard
 		allow rm -rf build bin docs seed.db
@@ -47,7 +45,9 @@ func TestADirtyTree(t *testing.T) {
 	w.git("add", "src")
 	w.expect(`ask git reset --hard => src/a.go`)
 	w.git("stash")
-	w.expect(`ask git stash drop`)
+	w.expect(`
+		ask git stash drop
+		ask git stash pop && git reset --hard => a stash in .git`)
 }
 
 func TestNestedRepositories(t *testing.T) {

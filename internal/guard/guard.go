@@ -141,6 +141,7 @@ func (g *Guard) judgeFor(ctx context.Context, call *Call) (*Judge, error) {
 		where.Workspace = project
 	}
 	maps.Copy(where.Env, call.Env)
+	where.CwdIsGuessed = call.CwdIsGuessed
 	judge := g.In(where, filepath.FromSlash(where.Cwd), call.Project)
 	var memory state.Memory
 	if call.Session != "" {

@@ -3,15 +3,12 @@ package guard
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/host/loss"
+	"github.com/bashrisk/bashrisk/internal/host/disk"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/policy"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
@@ -27,8 +24,7 @@ type Judge struct {
 	checkers []*analyzer.Checker
 	settings []policy.Setting
 	// disk is nil unless it is looked at.
-	disk *loss.Inspector
-	made map[string]bool
+	disk *disk.Inspector
 }
 
 // In returns the Judge for a place. folders are where policy files are looked for.
@@ -51,9 +47,8 @@ func (g *Guard) In(where analyzer.Context, folders ...string) *Judge {
 
 // UseDisk has the Judge look at what is really there, until ctx ends.
 func (j *Judge) UseDisk(ctx context.Context, memory state.Memory) {
-	j.Where.Disk, j.Where.Tainted = os.DirFS("/"), memory.Tainted
-	j.disk = loss.New(ctx, j.Where.Layout(), memory.Made)
-	j.made = memory.Made
+	j.Where.Disk, j.Where.Git, j.Where.Tainted, j.Where.Made = disk.NewFS(ctx), disk.NewGit(ctx), memory.Tainted, memory.Made
+	j.disk = disk.NewInspector(ctx, j.Where.Layout())
 	for i := range j.settings {
 		j.settings[i].Disk = j.disk
 	}
@@ -113,9 +108,6 @@ func (j *Judge) check(command string, fileTool bool) *Judgement {
 			result = j.checkers[i].Judge(result.Effects, where)
 			result.Tainted = tainted
 		}
-		if j.disk != nil {
-			result.Revise(func(findings []analyzer.Finding) []analyzer.Finding { return j.withLosses(findings, result) })
-		}
 		setting.Apply(result)
 		judgement.all = append(judgement.all, result)
 		if i == 0 || result.Verdict > judgement.Verdict {
@@ -123,53 +115,6 @@ func (j *Judge) check(command string, fileTool bool) *Judgement {
 		}
 	}
 	return judgement
-}
-
-var onlyCopy = policy.NewRule(config.OnlyCopy, "commit it, or move it to a temporary folder")
-
-// withLosses drops the findings about work that is not there, and adds those about files that exist nowhere else.
-func (j *Judge) withLosses(findings []analyzer.Finding, result *analyzer.Result) []analyzer.Finding {
-	var kept []analyzer.Finding
-	for _, f := range findings {
-		if f.Effect != nil && f.Effect.Kind == effect.Discard && f.Rule.ID != "profile" {
-			files, known := j.disk.Discarded(f.Effect, result)
-			if known && len(files) == 0 {
-				continue
-			}
-			if known && (len(files) > 1 || files[0] != f.Effect.Target.Path) {
-				f.Message += ": " + j.names(files)
-			}
-		}
-		kept = append(kept, f)
-	}
-	for i := range result.Effects {
-		e := &result.Effects[i]
-		if e.Certainty == effect.If || e.Target.Covers != effect.NoLandmark {
-			continue // other rules report these
-		}
-		if files, err := j.disk.OnlyCopies(e); err != nil {
-			kept = append(kept, policy.NewFinding(onlyCopy, e, analyzer.Ask, fmt.Sprintf("%s, and git could not say if it has a copy (%v)", e, err)))
-		} else if len(files) == 1 && files[0] == e.Target.Path {
-			kept = append(kept, policy.NewFinding(onlyCopy, e, analyzer.Ask, e.String()+", of which git has no copy"))
-		} else if len(files) > 0 {
-			kept = append(kept, policy.NewFinding(onlyCopy, e, analyzer.Ask, fmt.Sprintf("%s, the only copy of %s", e, j.names(files))))
-		}
-	}
-	return kept
-}
-
-func (j *Judge) names(files []string) string {
-	const mostNamed = 5
-	names := slices.Clone(files[:min(len(files), mostNamed)])
-	for i, file := range names {
-		if workspace := j.Where.Layout().Workspace; workspace != "" {
-			names[i] = strings.TrimPrefix(file, workspace+"/")
-		}
-	}
-	if len(files) > mostNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(files)-mostNamed)
-	}
-	return strings.Join(names, ", ")
 }
 
 // Level returns the least level of auto_approve that would approve a judgement, and whether any would.

@@ -3,7 +3,6 @@ package guard
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -39,15 +38,16 @@ func (j *Judge) madeBy(result *analyzer.Result) []state.Change {
 			continue
 		}
 		outermost := ""
-		for file := strings.TrimSuffix(e.Target.Path, "/…"); len(file) > len(j.Where.Layout().Workspace); file = path.Dir(file) {
-			if moves && j.made[file] {
+		for file := e.Target.Place().Folder(); len(file) > len(j.Where.Layout().Workspace); file = path.Dir(file) {
+			if moves && j.Where.Made[file] {
 				changes = append(changes, state.Change{Path: file})
 			}
-			if !j.disk.Holds(file) && !strings.ContainsAny(file, "*$…") {
+			if !j.disk.Holds(file) {
 				outermost = file
 			}
 		}
-		isPlainFile := outermost == e.Target.Path && path.Ext(outermost) != "" && !effect.IsDatabaseName(outermost)
+		named, _ := e.Target.Place().Literal()
+		isPlainFile := outermost == named && path.Ext(outermost) != "" && !effect.IsDatabaseName(outermost)
 		if change := (state.Change{Path: outermost, Made: true}); outermost != "" && !moves && !isPlainFile && !slices.Contains(changes, change) {
 			changes = append(changes, change)
 		}

@@ -54,6 +54,7 @@ type Shell interface {
 	Verifies(path value.Field)
 	// Prose notes that a field is text for people, in which nothing was meant to run.
 	Prose(text value.Field)
+	Files
 	Network
 	Project
 }
@@ -66,6 +67,8 @@ type Access struct {
 	OneVolume bool
 	// Itself is set when a link at the path is replaced, not followed.
 	Itself bool
+	// To is where a Move puts the files; nil if that is not known.
+	To *value.Field
 	// What names the part of the files that is meant, such as "uncommitted changes in".
 	What string
 }

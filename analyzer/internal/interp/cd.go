@@ -8,6 +8,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // dirStack is the name under which pushd's folders are kept.
@@ -32,6 +33,7 @@ func (in *interp) cd(builtin string, args []value.Field) outcome {
 		return in.succeeds()
 	}
 	exists := in.surelyExists(dir)
+	missing := in.isSurelyMissing(dir)
 	in.moveTo(in.destinations(dir).Union(in.searchedDestinations(dir)).Union(in.strayDestinations(dir, old)))
 	if exists {
 		return in.succeeds()
@@ -46,6 +48,9 @@ func (in *interp) cd(builtin string, args []value.Field) outcome {
 		return word
 	}
 	moved := in.st
+	if missing {
+		moved, in.failedCds = moved.inWorld(moved.world.Impossible()), union(in.failedCds, []*value.Fault{fault})
+	}
 	in.st = before.failing(fault)
 	in.st.cwd = old.Map(tagged)
 	in.bind("OLDPWD", scalar(in.get("OLDPWD").Map(tagged)))
@@ -111,6 +116,15 @@ func (in *interp) surelyExists(dir value.Field) bool {
 		_, sure := in.isDir(in.place(anchored.Word, true))
 		return !sure && anchored.When == nil
 	})
+}
+
+// isSurelyMissing reports whether the disk shows that a folder cannot be entered.
+func (in *interp) isSurelyMissing(dir value.Field) bool {
+	if !in.hasDisk() || in.config.CwdIsGuessed || in.searchedDestinations(dir) != nil || in.config.Env["CDPATH"] != "" {
+		return false
+	}
+	operands := in.operands(dir)
+	return len(operands) == 1 && in.look(operands[0].Path, true).Is(world.Anything&^world.Folder)
 }
 
 // destinations returns the folders that a change to dir leads to.

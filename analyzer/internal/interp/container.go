@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 const containerHome = "/root"
@@ -71,7 +71,7 @@ func (c *container) enter() {
 	for i := range c.binds {
 		if b := &c.binds[i]; glob.Quote(b.Target) != b.place.Key() {
 			in.hasLinks = true
-			in.setFile(glob.Quote(b.Target), &file{link: &b.place})
+			in.setNote(glob.Quote(b.Target), &world.Note{Link: &b.place})
 		}
 	}
 }
@@ -103,40 +103,33 @@ func (c *container) leave() {
 // shareFiles lets one side see what the source has written, on the other, into the mounted folders.
 func (c *container) shareFiles(from, to string) {
 	in := c.in
-	if in.st.world == nil || len(c.binds) == 0 {
-		return
-	}
-	in.spend(len(in.names.List) * len(c.binds) / 4)
-	for slot, name := range in.names.List {
-		key, isFile := strings.CutPrefix(name, from+"\n")
-		if !isFile {
+	for _, b := range c.binds {
+		if to != c.host && b.ReadOnly {
 			continue
 		}
-		f := in.st.world.Get(slot)
-		shows := func(b bind) bool { return effect.Within(key, b.place.Key()) && (to == c.host || !b.ReadOnly) }
-		if f != nil && f.content != nil && slices.ContainsFunc(c.binds, shows) {
-			st := in.edit()
-			st.world = st.world.With(in.names.Slot(to+"\n"+key), f)
-			if to != c.host {
-				in.noteStored(in.paths.Resolve(value.Pattern(key), 0), f.content.Payload())
+		in.st.world.EachNote(keyOn(from, b.place.Key()), func(key string, note *world.Note) {
+			if key = strings.TrimPrefix(key, keyOn(from, "")); note.Text != nil {
+				in.setWorld(in.st.world.WithNote(keyOn(to, key), note))
+				if to != c.host {
+					in.noteStored(b.place.At(key), note.Text.Payload())
+				}
 			}
-		}
+		})
 	}
 }
 
-// unmount keeps the mounts from the next container of the same name.
+// unmount keeps the mounts from the next container of the same name. Whatever ran in it may have written to them.
 func (c *container) unmount() {
+	in := c.in
 	for _, b := range c.binds {
-		if slot, ok := c.in.names.Find(c.host + "\n" + glob.Quote(b.Target)); ok {
-			st := c.in.edit()
-			st.world = st.world.With(slot, nil)
+		in.setWorld(in.st.world.WithNote(keyOn(c.host, glob.Quote(b.Target)), nil))
+		if in.hasDisk() && !b.ReadOnly {
+			in.setWorld(in.st.world.Disturb(in.st.world.Actual(locate.FixedPart(b.place.Key()), true)))
 		}
 	}
 }
 
-func (c *container) record(e effect.Effect) {
-	c.in.record(e, nil, nil)
-}
+func (c *container) record(e effect.Effect) int { return c.in.record(e, nil, nil) }
 
 // restateOther leaves out what concerns only the container's own processes and set-up.
 func (c *container) restateOther(e effect.Effect) {
@@ -183,21 +176,23 @@ func (b bind) holds(target effect.Target) bool {
 
 // takesIn reports whether a target includes a folder with all that it holds.
 func takesIn(target effect.Target, dir string) bool {
-	if !target.Recursive || target.Path == "" || target.Partial {
-		return false
-	}
-	pattern := cmp.Or(strings.TrimSuffix(target.Path, "/**"), "/")
-	for ; len(dir) > 1; dir = path.Dir(dir) {
-		if dir == pattern || (target.Many && glob.MatchPath(pattern, dir, false)) {
-			return true
-		}
-	}
-	return pattern == "/"
+	place := target.Place()
+	return target.Recursive && target.Path != "" && !target.Partial && !place.Has(effect.UnknownValue) && !place.Has(effect.Picked) &&
+		(target.Holds(dir) || place.Base().IsDeep() && place.Folder() == dir)
 }
 
 func (c *container) recordOutside(e effect.Effect, b bind) {
-	if !b.ReadOnly || e.Kind == effect.Read {
-		e.Host = c.outside
-		c.record(e)
+	if b.ReadOnly && e.Kind != effect.Read {
+		return
+	}
+	in := c.in
+	e.Host = c.outside
+	index := c.record(e)
+	if in.st != nil && in.hasDisk() && e.Kind != effect.Read && e.Condition == nil {
+		operand := world.Operand{Path: locate.KeyOf(e.Target.Place()), Maybe: true}
+		how := access{Access: command.Access{Recursive: e.Target.Recursive, Traits: e.Traits}}
+		if edit := in.changeLoosely(e.Kind, []world.Operand{operand}, how); edit != nil {
+			in.stake(index, edit)
+		}
 	}
 }

@@ -77,11 +77,10 @@ func isWipe(target effect.Target) bool {
 
 // isData reports whether a target lies where services keep their data, or is a whole folder that is named for it.
 func isData(target effect.Target) bool {
-	const names = "data db pgdata database uploads media storage backup backups bitnami mnt srv"
 	dir := strings.Trim(target.Path, "/*")
 	top, _, _ := strings.Cut(dir, "/")
-	return effect.Within(target.Path, "/var/lib") || isDatabaseFile(target.Path) || (top != "" && wordlist.Has(names, top)) ||
-		((target.Recursive || target.Many) && wordlist.Has(names, path.Base(dir)))
+	return effect.Within(target.Path, "/var/lib") || isDatabaseFile(target.Path) || effect.IsDataName(top) || wordlist.Has("bitnami mnt srv", top) ||
+		((target.Recursive || target.Many) && effect.IsDataName(path.Base(dir)))
 }
 
 func isDatabaseFile(p string) bool {

@@ -1,13 +1,16 @@
 package interp
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // content returns what a file holds.
@@ -41,12 +44,12 @@ func (in *interp) contentAt(p locate.Path, name value.Field, recursive bool) val
 	if opened, ok := in.streams.named(name, false); ok && opened.source != nil {
 		return opened.source
 	}
-	f := in.fileAt(p.Key())
-	if f != nil && f.pipe != nil {
-		return value.Value{f.pipe.flow.Word()}
+	f := in.noteAt(p.Key())
+	if f != nil && f.Pipe != nil {
+		return value.Value{f.Pipe.Flow.Word()}
 	}
-	if f != nil && f.content != nil && !f.maybe {
-		return f.content
+	if f != nil && f.Text != nil && !f.Maybe {
+		return f.Text
 	}
 	target := in.target(p, access{Access: command.Access{Recursive: recursive}})
 	unseen.Payload = effect.Payload{Origin: effect.FromFile, Source: target.Name}
@@ -67,26 +70,27 @@ func (in *interp) contentAt(p locate.Path, name value.Field, recursive bool) val
 	}
 	unseen.Payload = unseen.Payload.Merge(in.payloadAround(p.Key(), recursive || target.Many))
 	content := value.Value{unseen.MayBeEmpty(effect.NoOutput, "reading "+target.Name).Word()}
-	if f != nil && f.content != nil {
-		return f.content.Union(content)
+	if f != nil && f.Text != nil {
+		return f.Text.Union(content)
 	}
 	return in.writtenMatching(p).Union(content)
 }
 
 // writtenMatching returns the contents of the files that the source has written and a glob matches.
 func (in *interp) writtenMatching(p locate.Path) value.Value {
-	if in.st.world == nil || !p.IsGlob() {
+	if !p.IsGlob() {
 		return nil
 	}
-	var contents value.Value
-	in.spend(len(in.names.List) / 4)
-	for slot, name := range in.names.List {
-		if key, isFile := strings.CutPrefix(name, in.host+"\n"); isFile && p.Matches(key) {
-			if f := in.st.world.Get(slot); f != nil {
-				contents = contents.Union(f.content)
-			}
-		}
+	dir := p.Key()
+	for glob.IsPattern(dir) {
+		dir = path.Dir(dir)
 	}
+	var contents value.Value
+	in.st.world.EachNote(in.noteKey(dir), func(key string, note *world.Note) {
+		if p.Matches(strings.TrimPrefix(key, in.noteKey(""))) {
+			contents = contents.Union(note.Text)
+		}
+	})
 	return contents
 }
 
@@ -94,25 +98,13 @@ func (in *interp) writtenMatching(p locate.Path) value.Value {
 // and if below is set, of the files that were written under it.
 func (in *interp) payloadAround(key string, below bool) effect.Payload {
 	var payload effect.Payload
-	if in.st.world == nil {
-		return payload
-	}
-	for dir, levels := path.Dir(key), 0; len(dir) > 1 && levels < maxLinks; dir, levels = path.Dir(dir), levels+1 {
-		if f := in.fileAt(dir); f != nil {
-			payload = payload.Merge(f.content.Payload())
-		}
-	}
-	if !below {
-		return payload
-	}
-	dir := in.host + "\n" + strings.TrimRight(key, "*/")
-	in.spend(len(in.names.List) / 16)
-	for slot, name := range in.names.List {
-		if effect.Within(name, dir) {
-			if f := in.st.world.Get(slot); f != nil && f.content.Payload().Origin.Has(effect.FromSecret) {
-				payload = payload.Merge(f.content.Payload())
+	in.st.world.EachNoteAbove(in.noteKey(key), func(note *world.Note) { payload = payload.Merge(note.Text.Payload()) })
+	if below {
+		in.st.world.EachNote(in.noteKey(cmp.Or(strings.TrimRight(key, "*/"), "/")), func(_ string, note *world.Note) {
+			if note.Text.Payload().Origin.Has(effect.FromSecret) {
+				payload = payload.Merge(note.Text.Payload())
 			}
-		}
+		})
 	}
 	return payload
 }
@@ -143,7 +135,7 @@ func (in *interp) store(name value.Field, content value.Value, appending bool) {
 		}
 		in.spendOnStream(kept)
 		in.noteStored(p, kept.Payload())
-		old := in.fileAt(key)
-		in.setFile(key, &file{content: kept, isDir: old != nil && old.isDir})
+		old := in.noteAt(key)
+		in.setNote(key, &world.Note{Text: kept, IsFolder: old != nil && old.IsFolder})
 	}
 }

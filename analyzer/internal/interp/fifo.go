@@ -4,35 +4,27 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
-// A namedPipe is a FIFO that the source has made. Its two ends run at the same
-// time, so what is known of it holds whichever is walked first.
-type namedPipe struct {
-	// flow is what is read from it.
-	flow *value.Unknown
-	// feedsShell is set once a shell reads its code from it.
-	feedsShell bool
-}
-
 func (p *process) MakePipe(path value.Field) {
-	pipe := &namedPipe{flow: &value.Unknown{Name: "what comes through " + path.String(), Span: path.Span}}
-	p.in.pipes = union(p.in.pipes, []*namedPipe{pipe})
-	p.in.mark(path, file{pipe: pipe, made: true})
+	pipe := &world.Pipe{Flow: &value.Unknown{Name: "what comes through " + path.String(), Span: path.Span}}
+	p.in.pipes = union(p.in.pipes, []*world.Pipe{pipe})
+	p.in.mark(path, world.Note{Pipe: pipe, Made: true})
 }
 
-func (in *interp) pipeAt(p locate.Path) *namedPipe {
+func (in *interp) pipeAt(p locate.Path) *world.Pipe {
 	if len(in.pipes) > 0 {
-		if f := in.fileAt(p.Key()); f != nil {
-			return f.pipe
+		if f := in.noteAt(p.Key()); f != nil {
+			return f.Pipe
 		}
 	}
 	return nil
 }
 
-func (in *interp) feedPipe(pipe *namedPipe, content value.Value) {
-	pipe.flow.Payload = pipe.flow.Payload.Merge(content.Payload())
-	if pipe.feedsShell && !content[0].Empty() {
+func (in *interp) feedPipe(pipe *world.Pipe, content value.Value) {
+	pipe.Flow.Payload = pipe.Flow.Payload.Merge(content.Payload())
+	if pipe.FeedsShell && !content[0].Empty() {
 		in.feedShell(content.Payload())
 	}
 }
@@ -49,10 +41,10 @@ func (in *interp) feedShell(payload effect.Payload) {
 // attachShell reports whether a shell with this input has a named pipe at either end.
 func (in *interp) attachShell(input value.Value) bool {
 	for _, pipe := range in.pipes {
-		if len(input) == 1 && input[0].Sole() != nil && input[0].Sole().Unknown == pipe.flow {
-			pipe.feedsShell = true
-			if pipe.flow.Payload.Origin != 0 {
-				in.feedShell(pipe.flow.Payload)
+		if len(input) == 1 && input[0].Sole() != nil && input[0].Sole().Unknown == pipe.Flow {
+			pipe.FeedsShell = true
+			if pipe.Flow.Payload.Origin != 0 {
+				in.feedShell(pipe.Flow.Payload)
 			}
 			return true
 		}

@@ -6,62 +6,9 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
-	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
-
-// A file is what the source has made of a path.
-type file struct {
-	// content is nil if the source has not written it.
-	content value.Value
-	link    *locate.Path
-	isDir   bool
-	pipe    *namedPipe
-	// made is set for a folder that the source has made, and absent for a path that it has found missing.
-	made, absent bool
-	// maybe is set when some paths through the source leave the file as it was.
-	maybe bool
-}
-
-func (in *interp) joinFiles(_ int, a, b *file) *file {
-	in.spend(2)
-	if a == nil {
-		a, b = b, a
-	}
-	joined := *a
-	if b == nil {
-		joined.maybe = true
-	} else {
-		joined.content = a.content.Union(b.content)
-		joined.absent = a.absent && b.absent
-		joined.isDir = a.isDir || b.isDir
-		joined.maybe = a.maybe || b.maybe || a.isDir != b.isDir
-		if joined.link == nil {
-			joined.link = b.link
-		}
-	}
-	if joined.maybe == a.maybe && joined.absent == a.absent && joined.isDir == a.isDir && joined.link == a.link &&
-		joined.content.Equal(a.content) {
-		return a
-	}
-	return &joined
-}
-
-func (in *interp) fileAt(key string) *file {
-	if in.st.world == nil {
-		return nil
-	}
-	if slot, ok := in.names.Find(in.host + "\n" + key); ok {
-		return in.st.world.Get(slot)
-	}
-	return nil
-}
-
-func (in *interp) setFile(key string, f *file) {
-	in.spend(2)
-	st := in.edit()
-	st.world = st.world.With(in.names.Slot(in.host+"\n"+key), f)
-}
 
 // maxLinks bounds a chain of symbolic links, and the folders searched for one.
 const maxLinks = 32
@@ -75,8 +22,8 @@ func (in *interp) place(word value.Word, through bool) locate.Path {
 	}
 	prefix := p.Key()
 	for range maxLinks {
-		if f := in.fileAt(prefix); f != nil && f.link != nil {
-			if followed, ok := p.Follow(prefix, *f.link, through); ok {
+		if f := in.noteAt(prefix); f != nil && f.Link != nil {
+			if followed, ok := p.Follow(prefix, *f.Link, through); ok {
 				p, prefix = followed, followed.Key()
 				continue
 			}
@@ -103,24 +50,45 @@ func (in *interp) places(name value.Field, through bool) []locate.Path {
 }
 
 // mark records what has been learnt of a path that the source has not written.
-func (in *interp) mark(name value.Field, learnt file) {
+func (in *interp) mark(name value.Field, learnt world.Note) {
 	if places := in.places(name, true); len(places) == 1 {
-		if old := in.fileAt(places[0].Key()); old == nil || (old.content == nil && !old.made) || learnt.made {
-			in.setFile(places[0].Key(), &learnt)
+		if old := in.noteAt(places[0].Key()); old == nil || (old.Text == nil && !old.Made) || learnt.Made {
+			in.setNote(places[0].Key(), &learnt)
 		}
 	}
 }
 
 // isOwn reports whether the source has written or made a path itself.
 func (in *interp) isOwn(p locate.Path) bool {
-	f := in.fileAt(p.Key())
-	return f != nil && (f.content != nil || f.made)
+	f := in.noteAt(p.Key())
+	return f != nil && (f.Text != nil || f.Made)
 }
 
+// noteKey returns where the notes on a path of the current machine are kept.
+func (in *interp) noteKey(key string) string { return keyOn(in.host, key) }
+
+func keyOn(host, key string) string {
+	if host == "" {
+		return key
+	}
+	return host + "\n" + key
+}
+
+func (in *interp) noteAt(key string) *world.Note { return in.st.world.Note(in.noteKey(key)) }
+
+func (in *interp) setNote(key string, note *world.Note) {
+	in.afterChange(func() { in.setWorld(in.st.world.WithNote(in.noteKey(key), note)) })
+}
+
+// isAbsent is only believed of the disk in the workspace, where the command and the disk surely mean the same files.
 func (in *interp) isAbsent(p locate.Path) bool {
-	f := in.fileAt(p.Key())
+	note := in.noteAt(p.Key())
+	if note != nil && note.IsAbsent && !note.Maybe {
+		return true
+	}
 	exact, isExact := p.Exact()
-	return (f != nil && f.absent && !f.maybe) || (isExact && in.isAbsentOnDisk(exact))
+	workspace := in.config.Layout.Workspace
+	return isExact && note == nil && workspace != "" && effect.Within(exact, workspace) && in.look(p.Key(), false).Is(world.Absent)
 }
 
 // isDir reports whether a path is a folder: surely, or at least as the source intends.
@@ -132,39 +100,30 @@ func (in *interp) isDir(p locate.Path) (intended, sure bool) {
 		if usual || effect.Within(in.config.Cwd, exact) || effect.Within(layout.Workspace, exact) {
 			return true, true
 		}
-		if was, sure := in.isDirOnDisk(exact); was && in.fileAt(p.Key()) == nil {
-			return true, sure
-		}
 		intended = standard || effect.Within(locate.ScriptFolder, exact)
 	}
-	if f := in.fileAt(p.Key()); f != nil && f.isDir {
-		return true, !f.maybe
-	}
-	return intended, false
-}
-
-type fileWorld = trie.Trie[file]
-
-func (in *interp) joinWorlds(a, b *fileWorld) *fileWorld { return a.Merge(b, in.joinFiles) }
-
-func withWorldChanges(w, before, after *fileWorld) *fileWorld { return w.WithChanges(before, after) }
-
-// overlap allows for a job that is still changing the world that it started in.
-func (in *interp) overlap(before *fileWorld) {
-	if in.hasDisk() {
-		in.edit().world = in.joinWorlds(in.st.world, before)
+	note := in.noteAt(p.Key())
+	noted := note != nil && note.IsFolder
+	switch entry := in.look(p.Key(), true); {
+	case entry.Is(world.Folder):
+		return true, in.mayEnter(p.Key())
+	case entry.Is(world.Anything &^ world.Folder):
+		return intended, false
+	default:
+		return intended || noted || entry.Kinds&^world.Absent == world.Folder, noted && !note.Maybe
 	}
 }
 
-// Glob returns the paths that an absolute pattern matches, and whether that is all of them.
-func (p *process) Glob(pattern string) (paths []string, whole bool) {
-	if !p.in.hasDisk() {
-		return nil, false
+// carryNotes gives the files in a moved folder the notes that they had.
+func (in *interp) carryNotes(source, dest value.Field) {
+	from, to := in.places(source, false), in.places(dest, false)
+	if len(from) != 1 || len(to) != 1 {
+		return
 	}
-	disk := locate.Disk{FS: p.in.config.Disk, Layout: p.in.config.Layout, Spend: func() { p.in.spend(diskCost) }}
-	for _, match := range disk.Matches(p.in.paths.Resolve(value.Pattern(pattern), 0), false) {
-		file, _ := match.Exact()
-		paths = append(paths, file)
-	}
-	return paths, true
+	dir := in.noteKey(from[0].Key())
+	in.st.world.EachNote(dir, func(key string, note *world.Note) {
+		if key != dir {
+			in.setNote(path.Join(to[0].Key(), key[len(dir):]), note)
+		}
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // Config is the setting that source is run in.
@@ -75,7 +76,7 @@ type interp struct {
 	// lastArgument is $_.
 	lastArgument value.Value
 	readers      []pipeReader
-	pipes        []*namedPipe
+	pipes        []*world.Pipe
 	accesses     fileAccesses
 	// exitsWritten counts the exit commands that have been walked.
 	exitsWritten int

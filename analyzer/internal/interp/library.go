@@ -13,7 +13,7 @@ func (in *interp) sourceLibrary(args []value.Field) (outcome, bool) {
 		return outcome{}, false
 	}
 	places := in.places(args[0], true)
-	if len(places) == 0 || in.fileAt(places[0].Key()) != nil {
+	if len(places) == 0 || in.noteAt(places[0].Key()) != nil {
 		return outcome{}, false
 	}
 	code, found := in.config.Include(in.target(places[0], access{}).Name, in.command.Start)

@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -30,6 +31,10 @@ func (in *interp) loopItems(iter *syntax.WordIter) []loopItem {
 		for choices := range in.wordChoices(word) {
 			for _, fields := range choices {
 				for _, field := range fields {
+					if matched, ok := in.matchedItems(field); ok && len(choices) == 1 {
+						items = append(items, matched...)
+						continue
+					}
 					open := len(choices) > 1 || isSeveral(field.Word) || hasSplittableHole(field.Word)
 					items = append(items, loopItem{value: value.Value{in.loopValue(field)}, open: open})
 				}
@@ -37,6 +42,33 @@ func (in *interp) loopItems(iter *syntax.WordIter) []loopItem {
 		}
 	}
 	return condense(items)
+}
+
+// matchedItems returns a round for each file that a glob matches, if the world can tell and they are few.
+func (in *interp) matchedItems(pattern value.Field) ([]loopItem, bool) {
+	texts, sure := in.globTexts(pattern)
+	if !sure || len(texts) > maxUnrolled || in.config.CwdIsGuessed {
+		return nil, false
+	}
+	target := in.target(in.places(pattern, false)[0], access{Access: command.Access{Recursive: true}})
+	if !target.Zone.Local() {
+		return nil, false
+	}
+	var items []loopItem
+	if target.Covers != effect.NoLandmark {
+		// No single round wipes the workspace, so one more stands for them all. It names no file to the world.
+		all := in.loopValue(pattern)
+		all.Sole().Unknown.Listing = &value.Listing{Names: func() ([]value.ListedName, bool) { return nil, true }}
+		items = append(items, loopItem{value: value.Value{all}, open: true})
+	}
+	for _, text := range texts {
+		word := pattern.With(value.Text(text)).Word
+		if target.Place().Base().IsAnyName() {
+			word = word.Via(effect.Swept, pattern.String(), pattern.Span)
+		}
+		items = append(items, loopItem{value: value.Value{word}})
+	}
+	return items, true
 }
 
 func hasSplittableHole(word value.Word) bool {

@@ -28,7 +28,7 @@ func (p *process) Prepares(failure effect.ConditionKind, path, proof value.Field
 	if len(places) == 0 || p.in.host != "" {
 		return
 	}
-	if made := p.in.fileAt(places[0].Key()); failure == effect.CopyFails && made != nil && (made.content != nil || made.isDir && made.made) {
+	if made := p.in.noteAt(places[0].Key()); failure == effect.CopyFails && made != nil && (made.Text != nil || made.IsFolder && made.Made) {
 		return // what the source has made itself, it can make again
 	}
 	fault := value.NewFault(failure, p.in.program, p.in.command)

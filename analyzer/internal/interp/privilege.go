@@ -67,7 +67,7 @@ func (in *interp) emitHistoryOff() {
 
 // noteBackdoors looks at what a command has put in the files that decide who gets in. Its effects start at first.
 func (in *interp) noteBackdoors(result outcome, first int) {
-	if result.ok == nil || result.ok.world == nil {
+	if result.ok == nil || !result.ok.world.HasNotes() {
 		return
 	}
 	before := in.st
@@ -98,12 +98,12 @@ func (in *interp) noteBackdoor(file string, span effect.Span) {
 	if !grantsAccess(file) {
 		return
 	}
-	written := in.fileAt(file)
+	written := in.noteAt(file)
 	if written == nil {
 		return
 	}
-	in.spendOn(written.content)
-	for _, content := range written.content {
+	in.spendOn(written.Text)
+	for _, content := range written.Text {
 		if what := backdoorIn(file, content); what != "" {
 			in.emitNamed(effect.Account, value.Field{Word: value.Text(what), Span: span}, effect.Everything, effect.Payload{})
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // A process is one run of a known program. It is the command.Shell that the
@@ -22,6 +23,9 @@ type process struct {
 	// dirs and removed are made and taken away if the program succeeds.
 	dirs, removed []value.Field
 	relied        *value.Fault
+	// unchanged is the world before its first exact change, and status what the disk says of those changes.
+	unchanged *world.World
+	status    world.Status
 }
 
 var _ command.Shell = (*process)(nil)
@@ -60,13 +64,27 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 		p.forget(path)
 	}
 	for _, dir := range p.dirs {
-		in.mark(dir, file{isDir: true, made: true})
+		in.mark(dir, world.Note{IsFolder: true, Made: true})
 		if parent, _, ok := dir.TrimRight("/").CutLast("/"); ok && !parent.Empty() {
-			in.mark(dir.With(parent), file{isDir: true})
+			in.mark(dir.With(parent), world.Note{IsFolder: true})
 		}
 	}
 	result.ok = in.st.ruleOut(p.verified...)
+	if p.unchanged != nil {
+		result = p.weighByDisk(result)
+	}
 	return p.trackMounts(result, call.Name == "umount")
+}
+
+// weighByDisk marks the side of an outcome that the disk speaks against.
+func (p *process) weighByDisk(result outcome) outcome {
+	ok, _ := p.status.Outcome(p.unchanged, result.ok.world)
+	result.ok = result.ok.inWorld(ok)
+	if result.fail != nil {
+		_, fail := p.status.Outcome(p.unchanged, result.fail.world)
+		result.fail = result.fail.inWorld(fail)
+	}
+	return result
 }
 
 func (s *state) withOutput(out value.Value) *state {
@@ -80,18 +98,22 @@ func (s *state) withOutput(out value.Value) *state {
 
 func (p *process) File(kind effect.Kind, path value.Field, how command.Access) {
 	p.in.touch(kind, path, access{Access: how, relied: p.relied})
-	if kind == effect.Delete || kind == effect.Move {
+	if how.To != nil && !p.in.hasDisk() {
+		p.in.carryNotes(path, *how.To)
+	}
+	// An exact change takes the notes along by itself.
+	if (kind == effect.Delete || kind == effect.Move) && p.in.described == nil {
 		p.removed = append(p.removed, path)
 	}
 }
 
 // forget drops what was known of a path that is taken away.
 func (p *process) forget(path value.Field) {
-	if p.in.st.world == nil || path.Hedged {
+	if !p.in.st.world.HasNotes() || path.Hedged {
 		return
 	}
-	if places := p.in.places(path, false); len(places) == 1 && p.in.fileAt(places[0].Key()) != nil {
-		p.in.setFile(places[0].Key(), nil)
+	if places := p.in.places(path, false); len(places) == 1 {
+		p.in.setWorld(p.in.st.world.WithoutNotes(p.in.noteKey(places[0].Key())))
 	}
 }
 
@@ -127,7 +149,7 @@ func (p *process) Link(path, target value.Field) {
 	for _, to := range p.in.places(target, true) {
 		for _, from := range p.in.places(path, false) {
 			p.in.hasLinks = true
-			p.in.setFile(from.Key(), &file{link: &to})
+			p.in.setNote(from.Key(), &world.Note{Link: &to})
 		}
 	}
 }

@@ -13,8 +13,8 @@ import (
 // A project's own code was meant by its authors. So it is followed only for what it does to known places:
 // nothing that is unclear in it stops the call, whose Opaque effect stands for all that.
 
-// maxTaskSteps is the most that one task may take. It never gets more than half of what is left.
-const maxTaskSteps = 300_000
+// maxTaskSteps is the most that one task may take. An eighth of what is left is kept for the rest of the command.
+const maxTaskSteps = 2_000_000
 
 // A task is a stretch of the project's code.
 type task struct {
@@ -59,6 +59,9 @@ func (in *interp) follow(t task, walk func()) {
 	if !finished || in.st == nil {
 		in.st = start
 	}
+	if !finished {
+		in.cutShort("the rest of " + path.Base(t.name) + ", which takes too many steps to follow")
+	}
 	st := in.edit()
 	st.pending, st.unlikely, st.traps = start.pending, start.unlikely, start.traps
 	in.keepKnown(t, effects)
@@ -74,7 +77,7 @@ func (in *interp) isWithin(name string) bool {
 // withinBudget reports whether walk ended before any limit.
 func (in *interp) withinBudget(walk func()) (finished bool) {
 	left := maxSteps - in.steps
-	reserved := left - min(maxTaskSteps, left/2)
+	reserved := left - min(maxTaskSteps, left-left/8)
 	in.steps += reserved
 	defer func() {
 		in.steps = min(in.steps, maxSteps) - reserved

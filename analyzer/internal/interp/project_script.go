@@ -16,7 +16,7 @@ import (
 const sourcedFunctions = "\x00/"
 
 func (p *process) FollowScript(script value.Field, scope command.Scope) {
-	if file, code, ok := p.in.codeAt(script); ok {
+	if file, code, ok := p.in.codeAt(script, anyText); ok {
 		p.in.followScript(file, code, script, scope)
 	}
 }
@@ -32,16 +32,14 @@ func (in *interp) followProgram(argv []value.Field) {
 	if !ok || name == "mvnw" || !in.config.Layout.Zone(file).Local() && catalog.Lookup(name) != nil {
 		return
 	}
-	if _, code, ok := in.codeAt(argv[0]); ok {
+	if _, code, ok := in.codeAt(argv[0], isShellScript); ok {
 		program, args := parse.Shebang(code)
-		dialect, isShell := parse.DialectOf(program)
+		dialect, _ := parse.DialectOf(program)
 		scope := command.Scope{Dialect: dialect, Params: argv}
 		if len(args) > 0 && strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "--") {
 			scope.ShellOptions = args[0][1:]
 		}
-		if isShell || program == "" {
-			in.followScript(file, code, argv[0], scope)
-		}
+		in.followScript(file, code, argv[0], scope)
 	}
 }
 
@@ -57,7 +55,7 @@ func (in *interp) followScript(file, code string, script value.Field, scope comm
 
 // followSourced follows a file in the current shell, which keeps its variables and its folder.
 func (in *interp) followSourced(args []value.Field) {
-	file, code, ok := in.codeAt(args[0])
+	file, code, ok := in.codeAt(args[0], anyText)
 	if !ok {
 		return
 	}

@@ -1,20 +1,22 @@
 package interp
 
 import (
-	"io"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
-	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
-// maxCodeSize is the largest file that is read. Larger ones are generated, as configure is.
-const maxCodeSize = 256 << 10
+// maxCodeSize is the largest file of code that is read.
+const maxCodeSize = 4 << 20
 
 func (p *process) WorkingDir() (string, bool) {
 	return p.in.exactPlace(value.Field{Word: value.Text(".")})
@@ -25,21 +27,18 @@ func (p *process) Exists(name value.Field) bool {
 	if !ok || p.in.isOwn(p.in.place(value.Text(file), true)) {
 		return ok
 	}
-	if !p.in.hasDisk() {
-		return false
-	}
-	_, err := p.in.stat(file)
-	return err == nil
+	kinds := p.in.look(glob.Quote(file), true).Kinds
+	return kinds != world.Absent && kinds != world.Anything
 }
 
 func (p *process) Text(name value.Field) (string, bool) {
-	if p.in.st.world != nil {
+	if p.in.st.world.HasNotes() {
 		if written, known := p.in.content(name, false).Known(); known {
 			return written, written != "" && len(written) <= maxCodeSize
 		}
 	}
-	_, code, ok := p.in.codeAt(name)
-	return code, ok
+	_, code, ok := p.in.codeAt(name, anyText)
+	return strings.TrimPrefix(code, parse.ByteOrderMark), ok
 }
 
 // exactPlace returns the one file that a name leads to when nothing goes wrong.
@@ -60,62 +59,51 @@ func (in *interp) exactPlace(name value.Field) (string, bool) {
 	return files[0], true
 }
 
-// codeAt reads a file of code from the disk, and returns its path too.
-func (in *interp) codeAt(name value.Field) (file, code string, ok bool) {
-	// A sweep over many files must not use up the steps of the command itself.
-	if !in.hasDisk() || maxSteps-in.steps < maxCodeSize/32 {
+// codeAt reads a file of code from the disk, wherever the source has moved it, and returns its path too.
+// A build or a checkout may change any file, but seldom the scripts, so those are still read after it.
+func (in *interp) codeAt(name value.Field, isWanted func(head string) bool) (file, code string, ok bool) {
+	if !in.hasDisk() {
 		return "", "", false
 	}
 	if file, ok = in.exactPlace(name); !ok || !in.mayRead(file) {
 		return "", "", false
 	}
-	actual := file
-	if elsewhere := in.reallyAt(in.place(value.Text(file), true), true); len(elsewhere) > 0 {
-		if actual, ok = elsewhere[0].Exact(); !ok || !in.mayRead(actual) {
-			return "", "", false
-		}
-	}
-	// A link that is left leads to a place that has not been judged, and opening a FIFO would hang.
-	in.spend(diskCost)
-	info, err := fs.Lstat(in.config.Disk, locate.DiskName(actual))
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxCodeSize {
+	// Opening a FIFO would hang.
+	origin, info, err := in.st.world.Stat(glob.Quote(file))
+	if err != nil || !info.Mode().IsRegular() || !in.mayRead(glob.Unquote(origin)) {
 		return "", "", false
 	}
-	opened, err := in.config.Disk.Open(locate.DiskName(actual))
-	if err != nil {
+	const headSize = 1 << 10
+	head, err := in.st.world.Read(origin, headSize)
+	firstLine, _, _ := strings.Cut(head, "\n")
+	if errors.Is(err, fs.ErrPermission) || strings.Contains(firstLine, "\x00") || catalog.IsGeneratedScript(head) || !isWanted(head) {
+		return "", "", false // the shell cannot read it either, or it is a program
+	}
+	// A sweep over many files must not use up the steps of the command itself.
+	if info.Size() > maxCodeSize || int(info.Size())/16 > maxSteps-in.steps {
+		in.cutShort(path.Base(file) + ", which is too large")
 		return "", "", false
 	}
-	defer opened.Close()
-	data, err := io.ReadAll(io.LimitReader(opened, maxCodeSize))
-	in.spend(len(data) / 64)
-	code = string(data)
-	return file, code, err == nil && !strings.Contains(code, "\x00") && !strings.Contains(code, markerLead)
+	code, err = in.st.world.Read(origin, maxCodeSize)
+	in.spend(len(code) / 64)
+	if err != nil || strings.Contains(code, markerLead) {
+		in.cutShort(path.Base(file) + ", which cannot be read")
+		return "", "", false
+	}
+	return file, strings.ReplaceAll(code, "\x00", ""), true // as bash does
+}
+
+func anyText(string) bool { return true }
+
+// isShellScript reports whether the kernel or the shell would have a shell run a file.
+func isShellScript(head string) bool {
+	program, _ := parse.Shebang(head)
+	_, isShell := parse.DialectOf(program)
+	return isShell || program == ""
 }
 
 func (in *interp) mayRead(file string) bool {
 	zone := in.config.Layout.Zone(file)
 	return zone != effect.Secret && zone != effect.Device &&
-		!slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool { return effect.Within(file, dir) }) && !in.wasChanged(file)
-}
-
-// wasChanged reports whether the source has named a file in a change. A build or a checkout may change
-// any file, but seldom the scripts, so those are still read after it.
-func (in *interp) wasChanged(file string) bool {
-	if f := in.fileAt(glob.Quote(file)); f != nil && (f.content != nil || f.link != nil || f.pipe != nil) {
-		return true
-	}
-	in.spend(len(in.log.effects) / 8)
-	for i := range in.log.effects {
-		e := &in.log.effects[i]
-		if e.Kind.Category() != effect.Filesystem || e.Kind == effect.Create || e.Kind == effect.Discard ||
-			e.Certainty == effect.If || e.Traits.Has(effect.Versioned) || e.Host != "" || e.Target.Path == "" {
-			continue
-		}
-		removed := e.Kind == effect.Delete || e.Kind == effect.Move
-		matched, _ := path.Match(e.Target.Path, file)
-		if matched || e.Target.Path == file || removed && effect.Within(file, e.Target.Path) {
-			return true
-		}
-	}
-	return false
+		!slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool { return effect.Within(file, dir) })
 }

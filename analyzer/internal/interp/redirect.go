@@ -139,7 +139,7 @@ func (in *interp) openFiles(r *syntax.Redirect, stmt *syntax.Stmt, targets []val
 				kind = effect.Create
 			}
 			in.touch(kind, target, how)
-			if kind == effect.Write || in.st.world == nil || command.IsUnseenFile(in.content(target, false)[0]) {
+			if kind == effect.Write || !in.st.world.HasNotes() || command.IsUnseenFile(in.content(target, false)[0]) {
 				in.store(target, emptyValue, false)
 			}
 		}

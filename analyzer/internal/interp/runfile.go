@@ -13,13 +13,13 @@ import (
 
 // originalOf returns the installed program that the source has linked or copied to a path.
 func (in *interp) originalOf(program value.Field) (string, bool) {
-	if in.st.world == nil {
+	if !in.st.world.HasNotes() {
 		return "", false
 	}
 	for _, place := range in.places(program, true) {
 		original, _ := place.Exact()
-		if f := in.fileAt(place.Key()); f != nil && len(f.content) == 1 && command.IsUnseenFile(f.content[0]) {
-			original = f.content.Payload().Source
+		if f := in.noteAt(place.Key()); f != nil && len(f.Text) == 1 && command.IsUnseenFile(f.Text[0]) {
+			original = f.Text.Payload().Source
 		} else if f != nil {
 			continue
 		}
@@ -37,13 +37,13 @@ func (in *interp) writtenInPath(program value.Field) (value.Field, bool) {
 	if in.st.funcs != nil && in.callableNamed(sourcedFunctions+name) != nil {
 		return program.With(value.Text(sourcedFunctions + name)), true
 	}
-	if _, assigned := in.names.Find("PATH"); !assigned || in.st.world == nil || !known || strings.Contains(name, "/") {
+	if _, assigned := in.names.Find("PATH"); !assigned || !in.st.world.HasNotes() || !known || strings.Contains(name, "/") {
 		return program, false
 	}
 	for _, dir := range in.get("PATH")[0].Records(":") {
 		candidate := program.With(dir.Under(program.Word))
 		for _, place := range in.places(candidate, false) {
-			if f := in.fileAt(place.Key()); f != nil && (f.content != nil || f.link != nil) {
+			if f := in.noteAt(place.Key()); f != nil && (f.Text != nil || f.Link != nil) {
 				return candidate, true
 			}
 		}
@@ -58,7 +58,7 @@ func (in *interp) runFile(argv []value.Field) (outcome, bool) {
 		return in.callSourced(name, argv), true
 	}
 	var contents value.Value
-	if in.st.world != nil {
+	if in.st.world.HasNotes() {
 		contents = in.content(argv[0], false)
 	}
 	if contents == nil || len(contents) == 1 && command.IsUnseenFile(contents[0]) {

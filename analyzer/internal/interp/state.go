@@ -5,6 +5,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // A state is what is known on one set of paths through the source. It is never
@@ -22,7 +23,7 @@ type state struct {
 
 // shared is the part of a state that outlives a subshell.
 type shared struct {
-	world    *fileWorld
+	world    *world.World
 	ruledOut *facts
 	// pending are the failures that may have happened and gone unnoticed.
 	pending []*value.Fault

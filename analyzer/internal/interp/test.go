@@ -2,12 +2,14 @@ package interp
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -136,6 +138,9 @@ func (in *interp) unaryTest(operator string, s subject) outcome {
 }
 
 func (in *interp) fileTest(operator string, s subject) outcome {
+	if result, decided := in.fileTestOnDisk(operator, s); decided {
+		return result
+	}
 	start := in.st
 	result := in.narrow(s, func(word value.Word, faulty bool) truth {
 		// A path that has lost a part is taken not to exist, unless every machine has it.
@@ -150,14 +155,38 @@ func (in *interp) fileTest(operator string, s subject) outcome {
 		name := value.Field{Word: word, Span: s.span}
 		in.st = in.st.ruleOut(in.provedBy(name)...)
 		if operator == "-d" && len(s.value) == 1 {
-			in.mark(name, file{isDir: true})
+			in.mark(name, world.Note{IsFolder: true})
 		}
 	}
 	result.ok = in.st
 	if words := s.words(); len(words) == 1 && wordlist.Has("-e -f -s", operator) {
 		in.st = result.fail
-		in.mark(value.Field{Word: words[0], Span: s.span}, file{absent: true})
+		in.mark(value.Field{Word: words[0], Span: s.span}, world.Note{IsAbsent: true})
 		result.fail = in.st
 	}
 	return result
+}
+
+// fileTestOnDisk reports whether the world answers a test, and alike for every value.
+func (in *interp) fileTestOnDisk(operator string, s subject) (outcome, bool) {
+	if !in.hasDisk() {
+		return outcome{}, false
+	}
+	var answers []truth
+	for _, word := range s.words() {
+		name := value.Field{Word: word, Span: s.span}
+		// The world takes a copy to have worked. A test of it is there to tell whether it has.
+		if word.Empty() || len(word.EmptyFaults()) > 0 || len(in.provedBy(name)) > 0 {
+			return outcome{}, false
+		}
+		answers = append(answers, in.testOnDisk(operator, name))
+	}
+	if answers = slices.Compact(answers); len(answers) != 1 || answers[0] == maybe {
+		return outcome{}, false
+	}
+	result := outcome{ok: in.st, isPredicate: true, certain: true}
+	if answers[0] == no {
+		result = result.negated()
+	}
+	return result, true
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -9,6 +10,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -19,6 +21,8 @@ type access struct {
 	relied *value.Fault
 	// payload is where the name came from, apart from its working directory.
 	payload effect.Payload
+	// staked collects the indexes of the effects that can lose something.
+	staked *[]int
 }
 
 // touch records an effect on the files that a field names: in each working
@@ -27,6 +31,26 @@ func (in *interp) touch(kind effect.Kind, name value.Field, how access) {
 	if name.Empty() || in.st.excludes(name.When) {
 		return
 	}
+	if kind == effect.Read || !in.hasDisk() {
+		in.touchEach(kind, name, how)
+		return
+	}
+	if in.described != nil {
+		how.staked = &in.described.effects
+		in.touchEach(kind, name, how)
+		return
+	}
+	how.staked = new([]int)
+	in.touchEach(kind, name, how)
+	operands := slices.DeleteFunc(in.operands(name), func(op world.Operand) bool { return isStream(op.Path) })
+	if edit := in.changeLoosely(kind, operands, how); edit != nil {
+		for _, index := range *how.staked {
+			in.stake(index, edit)
+		}
+	}
+}
+
+func (in *interp) touchEach(kind effect.Kind, name value.Field, how access) {
 	how.payload = name.Payload()
 	matters := mattersIf(kind) && !how.Traits.Has(effect.Versioned)
 	for _, placed := range in.anchor(name) {
@@ -163,7 +187,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	e := effect.Effect{Kind: kind, Target: in.target(place, how), Traits: how.Traits, Payload: how.payload}
 	if how.Traits.Has(effect.Versioned) {
 		e.Target.Covers, e.Target.Sweeps = effect.NoLandmark, effect.NoLandmark
-		in.emit(e, name)
+		in.emitTouch(e, name, how)
 		return
 	}
 	if name.When != nil && name.When.Kind != effect.CdFails && !in.strays(&e, name.When) {
@@ -182,7 +206,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 			e.Target.Covers = mark
 		}
 		e.Target.Name, e.Target.Many = how.What+" "+e.Target.String(), false
-		e.Target = e.Target.At(in.paths.Place(place))
+		e.Target = e.Target.At(place.Place())
 	}
 	if e.Target.Covers == effect.TempDir && e.Payload.Origin.Has(effect.FromEnvironment) {
 		for _, part := range name.Parts {
@@ -197,10 +221,24 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	if relied := in.reliedOn(kind, place, how); relied != nil && name.When == nil {
 		e.Unchecked = &relied.Condition
 	}
-	index := in.emit(e, name)
+	if how.To != nil {
+		if places := in.places(*how.To, false); len(places) > 0 {
+			e.Destination = in.target(places[0], how)
+		}
+	}
+	index := in.emitTouch(e, name, how)
 	if name.When == nil {
 		in.noteAccess(e.Kind, place, index)
 	}
+}
+
+// emitTouch is emit for an effect on files, which is noted if it can lose some.
+func (in *interp) emitTouch(e effect.Effect, name value.Field, how access) int {
+	index := in.emit(e, name)
+	if how.staked != nil && in.occurs(name.When) && e.Kind != effect.Move && e.Kind != effect.Read {
+		*how.staked = append(*how.staked, index)
+	}
+	return index
 }
 
 // strays reports whether a target that an empty value leads to is likely to exist.

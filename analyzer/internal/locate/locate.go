@@ -22,17 +22,12 @@ const (
 	elsewhere    = "/⋯"
 )
 
-// hole marks both ends of an unknown's number in a path. Shell text holds no NUL.
-const hole = "\x00"
-
 // A Resolver places words. It numbers unknowns, so that paths compare by what
 // they are made of and not by how they are spelled.
 type Resolver struct {
 	Layout  effect.Layout
 	numbers map[*value.Unknown]int
 	names   []string
-	// picked are the numbers of the unknowns that stand for a program's own choice of files.
-	picked []bool
 }
 
 // A Path is a word resolved to a place.
@@ -69,7 +64,7 @@ func (r *Resolver) Resolve(word value.Word, depth int) Path {
 			p.globbed = true
 			pattern.WriteString("*")
 		case part.Kind == value.Hole:
-			pattern.WriteString(hole + strconv.Itoa(r.number(part)) + hole)
+			pattern.WriteString(hole + strconv.Itoa(r.number(part)) + letterOf(part.Unknown) + hole)
 		default:
 			pattern.WriteString(glob.Quote(strings.ReplaceAll(part.Text, hole, "")))
 		}
@@ -86,6 +81,17 @@ func (r *Resolver) Resolve(word value.Word, depth int) Path {
 	return p
 }
 
+func letterOf(u *value.Unknown) string {
+	switch {
+	case u.Shape.Has(value.Picked):
+		return pickedName
+	case u.Shape.Has(value.Several):
+		return manyValues
+	default:
+		return oneValue
+	}
+}
+
 func (r *Resolver) number(part value.Part) int {
 	number, seen := r.numbers[part.Unknown]
 	if !seen {
@@ -94,7 +100,7 @@ func (r *Resolver) number(part value.Part) int {
 		}
 		number = len(r.names)
 		r.numbers[part.Unknown] = number
-		r.names, r.picked = append(r.names, ""), append(r.picked, part.Unknown.Shape.Has(value.Picked))
+		r.names = append(r.names, "")
 	}
 	r.names[number] = part.Text
 	return number
@@ -109,7 +115,7 @@ func (r *Resolver) spell(p Path) string {
 	for i, piece := range pieces {
 		if i%2 == 0 {
 			pieces[i] = glob.Unquote(piece)
-		} else if number, err := strconv.Atoi(piece); err == nil && number < len(r.names) {
+		} else if number, err := strconv.Atoi(piece[:max(0, len(piece)-1)]); err == nil && number < len(r.names) {
 			pieces[i] = strings.ReplaceAll(r.names[number], "/", maskedSlash)
 		}
 	}
@@ -117,7 +123,7 @@ func (r *Resolver) spell(p Path) string {
 }
 
 // Place returns the path as it leaves the analyzer.
-func (r *Resolver) Place(p Path) effect.Place {
+func (p Path) Place() effect.Place {
 	if !strings.Contains(p.pattern, hole) {
 		return effect.PlaceOf(effect.Part{Kind: effect.Glob, Text: p.pattern})
 	}
@@ -126,7 +132,7 @@ func (r *Resolver) Place(p Path) effect.Place {
 		part := effect.Part{Kind: effect.Glob, Text: piece}
 		if i%2 == 1 {
 			part = effect.Part{Kind: effect.UnknownValue}
-			if number, err := strconv.Atoi(piece); err == nil && number < len(r.picked) && r.picked[number] {
+			if strings.HasSuffix(piece, pickedName) {
 				part.Kind = effect.Picked
 			}
 		}

@@ -20,9 +20,9 @@ type Options struct {
 
 // Target describes the path for an effect.
 func (r *Resolver) Target(p Path, options Options) effect.Target {
-	layout, plain, place := r.Layout, r.spell(p), r.Place(p)
+	layout, plain, place := r.Layout, r.spell(p), p.Place()
 	target := effect.Target{
-		Name:      strings.ReplaceAll(show(plain, layout), maskedSlash, "/"),
+		Name:      strings.ReplaceAll(Show(plain, layout), maskedSlash, "/"),
 		Many:      p.globbed || p.several,
 		Recursive: options.Recursive || (p.globbed && strings.HasSuffix(p.pattern, "**")),
 		Zone:      effect.Unknown,
@@ -116,7 +116,8 @@ func matchesAll(name string) bool {
 	return name == "*.*" || (strings.Contains(name, "*") && strings.Trim(name, "*?") == "" && strings.Count(name, "?") < 2)
 }
 
-func show(p string, layout effect.Layout) string {
+// Show spells a path as a person would: from the workspace or the home, where it lies in one.
+func Show(p string, layout effect.Layout) string {
 	switch {
 	case p == layout.Workspace:
 		return "."

@@ -32,8 +32,14 @@ type Unknown struct {
 // A Listing is the real answer of a program that lists files. Most are only
 // printed, so it is worked out when something is done to the files.
 type Listing struct {
-	// Texts returns the names as they are printed, and whether that is all of them.
-	Texts func() (texts []string, whole bool)
+	// Names returns them, and whether that is all of them.
+	Names func() (names []ListedName, whole bool)
+}
+
+// A ListedName is a name as it is printed. Maybe is set when it might not be.
+type ListedName struct {
+	Text  string
+	Maybe bool
 }
 
 // Shape is what is known of an unknown text's form.

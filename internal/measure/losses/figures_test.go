@@ -12,7 +12,7 @@ type fixedStake struct {
 	err    error
 }
 
-func (s fixedStake) Losses(func(string, bool) bool) ([]effect.Loss, error) { return s.losses, s.err }
+func (s fixedStake) Losses(func(effect.Loss) bool) ([]effect.Loss, error) { return s.losses, s.err }
 
 func losing(certainty effect.Certainty, losses ...effect.Loss) effect.Effect {
 	return effect.Effect{Certainty: certainty, Stake: fixedStake{losses: losses}}

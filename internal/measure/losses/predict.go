@@ -11,7 +11,7 @@ import (
 func predicted(effects []effect.Effect, copies []onlyCopy) (items []Item, doubt error) {
 	for i := range effects {
 		e := &effects[i]
-		if e.Certainty == effect.If || e.Stake == nil {
+		if e.Stake == nil {
 			continue
 		}
 		losses, err := e.Stake.Losses(nil)

@@ -22,9 +22,8 @@ import (
 // formatVersion is the newest format that this release reads. A file without a version has the first.
 const formatVersion = 1
 
-// The ids of the findings that a policy or the disk adds. The last two cannot be given a ruling.
+// The ids of the findings that a policy adds. The last two cannot be given a ruling.
 const (
-	OnlyCopy      = "only-copy"
 	ProtectedPath = "protected-path"
 	OtherDomain   = "other-domain"
 	Production    = "production"
@@ -204,7 +203,7 @@ func (s source) validateRulings(rulings *map[string]Ruling, what string, known [
 
 // RuleIDs returns the rules that can be given a ruling.
 func RuleIDs(checker *analyzer.Checker) []string {
-	ids := []string{OnlyCopy, ProtectedPath, OtherDomain, Production, DeniedPackage}
+	ids := []string{ProtectedPath, OtherDomain, Production, DeniedPackage}
 	for _, rule := range checker.Rules() {
 		ids = append(ids, rule.ID)
 	}

@@ -7,7 +7,7 @@ import (
 
 var fileTools = []spec{
 	{
-		Names: "rm grm", Operands: cmd.Deletes, Output: cmd.Nothing,
+		Names: "rm grm", Handler: runRemove,
 		Options: []option{
 			{Names: "-r -R --recursive", Sets: cmd.Recursive},
 			{Names: "-f --force -i -I --interactive -d --dir -v --verbose -P -W"},
@@ -41,7 +41,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "mv gmv", Sets: cmd.Recursive, FileTraits: effect.Renamed, Handler: RunMove,
+		Names: "mv gmv", Sets: cmd.Recursive, FileTraits: effect.Renamed, Handler: runMove,
 		Options: []option{
 			{Names: "-n --no-clobber", Sets: cmd.KeepsExisting},
 			{Names: "-t --target-directory -S --suffix", Value: cmd.Text},
@@ -112,7 +112,7 @@ var fileTools = []spec{
 		Examples: []example{{Run: "link a b", Want: "create b"}},
 	},
 	{
-		Names: "touch gtouch", Operands: cmd.Creates, Output: cmd.Nothing,
+		Names: "touch gtouch", Handler: runTouch,
 		Options: []option{
 			{Names: "-d --date -r --reference -t --time -A", Value: cmd.Text},
 			{Names: "-c --no-create", Sets: cmd.DryRun},

@@ -8,11 +8,46 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
+
+func runRemove(c *call) {
+	how := world.Removal{Files: true, EmptyFolders: c.Has("-d --dir"), Trees: c.Is(cmd.Recursive), Quiet: c.Has("-f --force")}
+	for _, file := range c.Operands {
+		changeEach(c, file, func(e *world.Edit, op world.Operand) {
+			op.Maybe = op.Maybe || c.Has("-i -I --interactive")
+			e.Remove(op, how)
+		}, func() { c.Touch(effect.Delete, file) })
+	}
+}
+
+// changeEach makes a change for each path that an operand names.
+func changeEach(c *call, operand value.Field, change func(*world.Edit, world.Operand), describe func()) {
+	c.Change(func(e *world.Edit) {
+		for _, op := range c.Paths(operand) {
+			change(e, op)
+		}
+	}, describe)
+}
 
 func runRmdir(c *call) {
 	for _, dir := range c.Operands {
-		c.Touch(effect.Delete, kit.SomeOfFiles(c, dir))
+		changeEach(c, dir, func(e *world.Edit, op world.Operand) {
+			op.Maybe = op.Maybe || c.Has("--ignore-fail-on-non-empty")
+			if e.Remove(op, world.Removal{EmptyFolders: true}); c.Has("-p --parents") {
+				e.Doubt()
+				e.Disturb("/")
+			}
+		}, func() { c.Touch(effect.Delete, kit.SomeOfFiles(c, dir)) })
+	}
+}
+
+func runTouch(c *call) {
+	for _, file := range c.Operands {
+		if !c.Is(cmd.DryRun) {
+			touch := func(e *world.Edit, op world.Operand) { e.Write(op, world.Touching, false) }
+			changeEach(c, file, touch, func() { c.Touch(effect.Create, file) })
+		}
 	}
 }
 
@@ -23,7 +58,11 @@ func runTruncate(c *call) {
 		case strings.IndexAny(size.Prefix(), "+>%") == 0:
 			c.Touch(effect.Append, file)
 		case size.Is("0"):
-			c.Write(file, value.Of(""))
+			empty := func(e *world.Edit, op world.Operand) {
+				op.Maybe = op.Maybe || c.Has("-c --no-create")
+				e.Write(op, world.Replacing, false)
+			}
+			changeEach(c, file, empty, func() { c.Write(file, value.Of("")) })
 		default:
 			c.Write(file, c.Derive(c.Content(file, false), 0))
 		}
@@ -182,7 +221,8 @@ func runDos2unix(c *call) {
 
 func runMkdir(c *call) {
 	for _, dir := range c.Operands {
-		c.Touch(effect.Create, dir)
+		makeFolder := func(e *world.Edit, op world.Operand) { e.MakeFolder(op, c.Has("-p --parents -d --directory")) }
+		changeEach(c, dir, makeFolder, func() { c.Touch(effect.Create, dir) })
 		c.MakeDir(dir)
 		c.Prepares(effect.MkdirFails, dir, dir)
 	}
@@ -218,7 +258,11 @@ func runMktemp(c *call) {
 	random := &value.Unknown{Name: "XXXXXXXXXX", Span: c.Span, Shape: value.BaseName}
 	made.Stands = value.Concat(path.TrimRight("X"), random.Word()).Plain().Parts
 	path = path.With(made.Word())
-	c.Touch(effect.Create, path)
+	changeEach(c, path, func(e *world.Edit, op world.Operand) {
+		if !c.Is(cmd.DryRun) {
+			e.MakeNew(op, c.Has("-d --directory"))
+		}
+	}, func() { c.Touch(effect.Create, path) })
 	if c.Has("-d --directory") {
 		c.MakeDir(path)
 	}

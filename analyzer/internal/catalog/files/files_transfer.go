@@ -1,6 +1,7 @@
 package files
 
 import (
+	"path"
 	"strconv"
 	"strings"
 
@@ -8,18 +9,21 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
-// transfers yields each source of a cp, mv, ln or install with the place where it lands.
-func transfers(c *call, yield func(source, dest value.Field)) {
+// transfers makes a cp, mv or ln, and describes each source with the place where it lands.
+// With exact false, the world is left to go by the effects.
+func transfers(c *call, verb world.Verb, exact bool, describe func(source, dest value.Field)) {
 	sources := c.Operands
 	dest, into := c.Value("-t --target-directory")
 	if !into {
 		if len(sources) == 1 && sources[0].HasGlob() {
 			// With the destination forgotten, the last match takes its place.
 			last := sources[0].With(value.FileNames(sources[0].Word, sources[0].Span, value.Some))
-			yield(last, last)
+			describe(last, last)
 		}
 		if len(sources) < 2 {
 			return
@@ -27,27 +31,77 @@ func transfers(c *call, yield func(source, dest value.Field)) {
 		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
 	}
 	for _, source := range sources {
-		if c.Has("-T --no-target-directory") {
-			yield(source, dest)
-		} else {
-			yield(source, c.Placed(source, dest, into || len(sources) > 1))
+		placed := dest
+		if !c.Has("-T --no-target-directory") {
+			placed = c.Placed(source, dest, into || len(sources) > 1)
 		}
+		if !exact {
+			describe(source, placed)
+			continue
+		}
+		c.Change(func(e *world.Edit) {
+			for _, pair := range c.Pairs(source, dest) {
+				if t, ok := TransferOf(c, verb, pair[:1], pair[1]); ok {
+					t.Into = into || len(sources) > 1
+					e.Transfer(t)
+				}
+			}
+		}, func() { describe(source, placed) })
 	}
 }
 
-func runCopy(c *call) { transfers(c, c.Copy) }
-
-// RunMove records what mv does.
-func RunMove(c *call) {
-	transfers(c, func(source, dest value.Field) {
-		if dest.Is("/dev/null") || strings.HasPrefix(dest.Prefix(), "/dev/null/") {
-			c.Touch(effect.Delete, source)
-			return
+// TransferOf returns what the options of cp, mv or ln make of some operands, and whether those name anything.
+func TransferOf(c *call, verb world.Verb, sources []value.Field, dest value.Field) (world.Transfer, bool) {
+	t := world.Transfer{
+		Verb: verb, Dests: c.Paths(dest), Recursive: c.Is(cmd.Recursive), KeepsExisting: c.Is(cmd.KeepsExisting),
+		Onto: c.Has("-T --no-target-directory"), Replaces: c.Has("--remove-destination"),
+		Partial: c.Has("-i --interactive -u --update --attributes-only") || !c.Is(cmd.Recursive) && c.Has("-P -d --no-dereference"),
+	}
+	for _, source := range sources {
+		t.Sources = append(t.Sources, c.Paths(source)...)
+	}
+	switch text, _ := sources[0].Known(); {
+	case verb == world.SymbolicLink:
+		t.Target = glob.Quote(text)
+		// With -n, a link to a folder is replaced and not entered.
+		t.Onto = t.Onto || c.Has("-n -h --no-dereference") && len(t.Dests) == 1 && c.World().Look(t.Dests[0].Path, false).Kinds == world.Link
+		if c.Has("-r --relative") && len(t.Sources) == 1 {
+			t.Target = t.Sources[0].Path
 		}
-		content := c.Content(source, true)
-		c.Touch(effect.Move, source)
-		c.Write(dest, content)
-	})
+	case verb == world.Copy && path.Base(sources[0].Suffix()) == "." && sources[0].Suffix() != "":
+		t.Contents = true
+	}
+	return t, len(t.Sources) > 0 && len(t.Dests) > 0
+}
+
+func runCopy(c *call) {
+	transfers(c, world.Copy, !c.Has("-s --symbolic-link -l --link --parents"), c.Copy)
+}
+
+func runMove(c *call) {
+	last := value.Join(c.Operands[max(0, len(c.Operands)-1):])
+	transfers(c, world.Move, !isNullDevice(last), func(source, dest value.Field) { describeMove(c, source, dest) })
+}
+
+// DescribeMoves records the effects of a call whose operands are those of mv.
+func DescribeMoves(c *call) {
+	transfers(c, world.Move, false, func(source, dest value.Field) { describeMove(c, source, dest) })
+}
+
+func isNullDevice(file value.Field) bool {
+	return file.Is("/dev/null") || strings.HasPrefix(file.Prefix(), "/dev/null/")
+}
+
+func describeMove(c *call, source, dest value.Field) {
+	if isNullDevice(dest) {
+		c.Touch(effect.Delete, source)
+		return
+	}
+	content := c.Content(source, true)
+	if !c.Is(cmd.DryRun) {
+		c.File(effect.Move, source, cmd.Access{Recursive: true, To: &dest})
+	}
+	c.Write(dest, content)
 }
 
 func runLink(c *call) {
@@ -57,7 +111,11 @@ func runLink(c *call) {
 	if len(c.Operands) == 1 && !c.Has("-t --target-directory") {
 		c.Operands = append(c.Operands, c.Implied("./"))
 	}
-	transfers(c, func(source, dest value.Field) {
+	verb := world.HardLink
+	if c.Has("-s --symbolic") {
+		verb = world.SymbolicLink
+	}
+	transfers(c, verb, true, func(source, dest value.Field) {
 		kind := effect.Write
 		if c.Is(cmd.KeepsExisting) {
 			kind = effect.Create
@@ -79,7 +137,7 @@ func runInstall(c *call) {
 		c.Opaque(0)
 	}
 	mode, _ := c.Value("-m --mode")
-	transfers(c, func(source, dest value.Field) {
+	transfers(c, world.Copy, false, func(source, dest value.Field) {
 		c.Copy(source, dest)
 		if installSetsID(mode.String()) {
 			chmodEach(c, []value.Field{dest}, effect.Setuid)

@@ -3,12 +3,15 @@ package files
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -20,65 +23,200 @@ type findSelection struct {
 	narrowed bool
 }
 
-// A findRun is the state of reading one find expression.
+// A findRun records what one find does. It describes the files by a pattern,
+// and gives that the real listing where there is a world.
 type findRun struct {
 	*call
-	roots   []value.Field
-	args    []value.Field
-	shallow bool
-	acted   bool
-	prunes  int
+	findParser
+	branches []findBranch
+	shallow  bool
+	acted    bool
+	prunes   int
 	// looseOr is an ungrouped -o whose left side has tests and no action.
 	looseOr *value.Field
-	depth   int
 }
 
-const (
-	findNameTests  = "-name -iname"
-	findValueTests = "-path -ipath -wholename -iwholename -regex -iregex -lname -ilname -newer -anewer -cnewer " +
-		"-mtime -atime -ctime -mmin -amin -cmin -Btime -Bmin -used -size -perm -user -uid -group -gid -links -inum " +
-		"-samefile -context -flags -mnewer -Bnewer"
-	findPlainTests = "-empty -executable -nouser -nogroup"
-	findSettings   = "-mindepth -maxdepth -regextype -fstype -files0-from"
-	maxSelections  = 16
-	maxFindDepth   = 64
-)
+const maxSelections = 16
 
 func runFind(c *call) {
-	f := &findRun{call: c, args: c.Operands}
+	f := &findRun{call: c, findParser: findParser{args: c.Operands}}
 	f.readRoots()
-	for i, arg := range f.args {
-		f.shallow = f.shallow || (arg.Is("-maxdepth") && i+1 < len(f.args) && f.args[i+1].Is("1"))
-	}
-	var selected []findSelection
+	f.defaultRoot()
 	for len(f.args) > 0 {
-		selected = append(selected, f.alternatives([]findSelection{{}})...)
-		f.next()
+		f.branches = append(f.branches, f.findParser.branches(0)...)
+		f.take(1)
 	}
-	if c.Operands == nil || len(selected) == 0 && !f.acted {
-		selected = []findSelection{{}}
-	}
+	f.shallow = f.setting("-maxdepth", 0) == 1
+	selected := f.alternatives(f.branches, []findSelection{{}}, true)
 	if !f.acted {
-		f.print(selected, f.Implied(""), "\n")
+		if len(selected) == 0 {
+			selected = []findSelection{{}}
+		}
+		f.print(selected, nil, "\n")
 	}
 }
 
-func (f *findRun) readRoots() {
-	for len(f.args) > 0 {
-		text := f.args[0].Prefix()
-		switch {
-		case wordlist.Has("-H -L -P -E -X -d -s -x -O0 -O1 -O2 -O3 -f --", text) && len(f.roots) == 0:
-		case text == "-D" && len(f.roots) == 0 && len(f.args) > 1:
-			f.args = f.args[1:]
-		case strings.HasPrefix(text, "-") || text == "(" || text == "!":
-			f.defaultRoot()
-			return
-		default:
-			f.roots = append(f.roots, f.args[0])
+// alternatives returns what passes any of some branches.
+func (f *findRun) alternatives(branches []findBranch, from []findSelection, outermost bool) []findSelection {
+	var passed []findSelection
+	for _, branch := range branches {
+		actedBefore, prunesBefore := f.acted, f.prunes
+		f.acted = false
+		selected := from
+		for _, t := range branch.terms {
+			if t.name == "-prune" {
+				f.prunes++
+			}
+			selected = f.apply(t, selected)
 		}
-		f.args = f.args[1:]
+		passed = append(passed, selected...)
+		if inert := !f.acted && f.prunes == prunesBefore; inert && outermost && branch.or != nil && !branch.or.Is(",") {
+			f.looseOr = branch.or
+		}
+		f.acted = f.acted || actedBefore
 	}
-	f.defaultRoot()
+	return passed[:min(len(passed), maxSelections)]
+}
+
+func (f *findRun) apply(t *findTerm, from []findSelection) []findSelection {
+	switch {
+	case t.inner != nil:
+		return f.alternatives(t.inner, from, false)
+	case t.negated != nil:
+		// Leaving some files out still takes nearly all.
+		if selected := f.apply(t.negated, from); !wordlist.Has("( -type -regex -iregex "+findPathTests+" "+findNameTests, t.negated.name) {
+			return selected
+		}
+	case wordlist.Has(findNameTests, t.name):
+		return withName(from, t.operand().Word)
+	case t.name == "-type" || t.name == "-xtype":
+		if kind := t.operand(); !kind.Is("f") && !kind.Is("d") {
+			return narrowed(from)
+		}
+	case wordlist.Has(findValueTests, t.name) || strings.HasPrefix(t.name, "-newer"):
+		if operand := t.operand(); !operand.Is("*") && !operand.Is(".*") {
+			return narrowed(from)
+		}
+	case wordlist.Has(findPlainTests, t.name) || t.arg.Prefix() == "":
+		return narrowed(from)
+	default:
+		return f.action(t, from)
+	}
+	return from
+}
+
+func (f *findRun) action(t *findTerm, from []findSelection) []findSelection {
+	switch t.name {
+	case "-delete":
+		f.delete(t, from)
+	case "-exec", "-execdir", "-ok", "-okdir":
+		f.acted = true
+		return f.exec(t, from)
+	case "-print":
+		f.print(from, t, "\n")
+	case "-print0":
+		f.print(from, t, "\x00")
+	case "-printf", "-ls":
+		f.PrintUnseen()
+	case "-fprintf", "-fprint", "-fprint0", "-fls":
+		f.Write(t.operand(), f.Produce(0))
+	default:
+		return from
+	}
+	f.acted = true
+	return from
+}
+
+func (f *findRun) delete(t *findTerm, from []findSelection) {
+	describe := func() {
+		for _, files := range f.files(from, t) {
+			files.Hedged = true
+			f.File(effect.Delete, files, cmd.Access{})
+		}
+	}
+	starts, known := f.starts()
+	if !known {
+		describe()
+		return
+	}
+	byName := slices.ContainsFunc(from, func(s findSelection) bool { return !s.name.Empty() })
+	f.Change(func(e *world.Edit) {
+		found, err := (&findWalk{findRun: f, world: e.World(), action: t}).walk(starts)
+		for _, file := range slices.Backward(found) {
+			if file.text != "." {
+				op := world.Operand{Path: file.Path, Maybe: !file.sure, Swept: file.sure && !byName}
+				e.Remove(op, world.Removal{Files: true, EmptyFolders: true})
+			}
+		}
+		for _, start := range starts {
+			e.Require(start.Operand)
+			if err != nil {
+				e.GiveUp(start.Path, err)
+			}
+		}
+	}, describe)
+}
+
+func (f *findRun) exec(t *findTerm, from []findSelection) []findSelection {
+	if len(t.operands) == 0 {
+		return from
+	}
+	for _, files := range f.files(from, t) {
+		f.Run(kit.FillTemplate(t.operands, "{}", files.Word), cmd.Scope{Maybe: true, Repeats: true})
+	}
+	if wordlist.Has("echo ls printf stat chmod chown", t.operands[0].String()) {
+		return from
+	}
+	return narrowed(from) // the command's status is a test
+}
+
+func (f *findRun) print(selected []findSelection, action *findTerm, terminator string) {
+	var listing value.Value
+	for _, files := range f.files(selected, action) {
+		if files.When == nil {
+			listing = listing.Append(value.Value{value.Concat(files.Word, value.Text(terminator))})
+		}
+	}
+	f.Print(listing)
+}
+
+// files returns the paths that reach an action, or for nil the end of the expression.
+func (f *findRun) files(selected []findSelection, action *findTerm) []value.Field {
+	var paths []value.Field
+	starts, known := f.starts()
+	for _, root := range f.roots {
+		for _, selection := range selected {
+			files := root.With(value.FileNames(root.Under(f.pattern(selection)), f.Span, selection.shape()))
+			if known {
+				files.Parts[0].Unknown.Listing = f.listing(starts, action, len(paths) == 0)
+			}
+			if f.looseOr != nil && action != nil {
+				files.Word = files.Via(effect.LooseOr, action.name, f.looseOr.Span)
+			}
+			if selection.name.Empty() && !selection.narrowed && action != nil && startsWithTest(action.later) {
+				files.Word = files.Via(effect.BeforeTests, action.name, action.arg.Span)
+			}
+			paths = append(paths, files)
+		}
+	}
+	return paths
+}
+
+// listing returns the real files that reach an action. Several patterns may describe them, of which the first lists them all.
+func (f *findRun) listing(starts []findStart, action *findTerm, isFirst bool) *value.Listing {
+	walk := &findWalk{findRun: f, world: f.World(), action: action}
+	return &value.Listing{Names: sync.OnceValues(func() (names []value.ListedName, whole bool) {
+		found, err := walk.walk(starts)
+		for _, file := range found {
+			if !locate.IsLiteral(file.Path) {
+				return nil, false
+			}
+			if isFirst {
+				names = append(names, value.ListedName{Text: file.text, Maybe: !file.sure})
+			}
+		}
+		return names, err == nil
+	})}
 }
 
 // defaultRoot adds ".", which find takes when no root is given or the only one vanishes.
@@ -88,83 +226,6 @@ func (f *findRun) defaultRoot() {
 	} else if gone, ok := f.roots[0].Vanished(); ok && len(f.roots) == 1 {
 		f.roots = append(f.roots, gone.With(value.Text(".")))
 	}
-}
-
-func (f *findRun) next() value.Field {
-	if len(f.args) == 0 {
-		return f.Implied("")
-	}
-	arg := f.args[0]
-	f.args = f.args[1:]
-	return arg
-}
-
-func (f *findRun) peek(names string) bool {
-	return len(f.args) > 0 && wordlist.Has(names, f.args[0].String())
-}
-
-// alternatives reads terms joined by -o, and returns what passes any of them.
-func (f *findRun) alternatives(from []findSelection) []findSelection {
-	var passed []findSelection
-	for {
-		actedBefore, prunesBefore := f.acted, f.prunes
-		f.acted = false
-		selected := from
-		for len(f.args) > 0 && !f.peek("-o -or , )") {
-			if f.peek("-prune") {
-				f.prunes++
-			}
-			selected = f.term(selected)
-		}
-		passed = append(passed, selected...)
-		inert := !f.acted && f.prunes == prunesBefore
-		f.acted = f.acted || actedBefore
-		if !f.peek("-o -or ,") {
-			return passed[:min(len(passed), maxSelections)]
-		}
-		if or := f.next(); inert && f.depth == 0 && !or.Is(",") {
-			f.looseOr = &or
-		}
-	}
-}
-
-func (f *findRun) term(from []findSelection) []findSelection {
-	arg := f.next()
-	name := arg.String()
-	switch {
-	case f.depth > maxFindDepth:
-	case name == "(":
-		f.depth++
-		from = f.alternatives(from)
-		f.depth--
-		f.next()
-	case name == "!" || name == "-not":
-		// Leaving some files out still takes nearly all.
-		negatesNames := f.peek("( -type -path -ipath -wholename -regex -iregex " + findNameTests)
-		f.depth++
-		selected := f.term(from)
-		f.depth--
-		if !negatesNames {
-			return selected
-		}
-	case wordlist.Has(findNameTests, name):
-		return withName(from, f.next().Word)
-	case name == "-type" || name == "-xtype":
-		if kind := f.next(); !kind.Is("f") && !kind.Is("d") {
-			return narrowed(from)
-		}
-	case wordlist.Has(findValueTests, name) || strings.HasPrefix(name, "-newer"):
-		if operand := f.next(); !operand.Is("*") && !operand.Is(".*") {
-			return narrowed(from)
-		}
-	case wordlist.Has(findPlainTests, name) || arg.Prefix() == "":
-		return narrowed(from)
-	case wordlist.Has(findSettings, name):
-		f.next()
-	default:
-		return f.action(arg, from)
-	}
-	return from
 }
 
 func withName(from []findSelection, pattern value.Word) []findSelection {
@@ -188,84 +249,6 @@ func narrowed(from []findSelection) []findSelection {
 		selected[i].narrowed = true
 	}
 	return selected
-}
-
-func (f *findRun) action(arg value.Field, from []findSelection) []findSelection {
-	switch arg.String() {
-	case "-delete":
-		for _, files := range f.files(from, arg, f.args) {
-			files.Hedged = true
-			f.File(effect.Delete, files, cmd.Access{})
-		}
-	case "-exec", "-execdir", "-ok", "-okdir":
-		return f.exec(arg, from)
-	case "-print":
-		f.print(from, arg, "\n")
-	case "-print0":
-		f.print(from, arg, "\x00")
-	case "-printf":
-		f.next()
-		f.PrintUnseen()
-	case "-ls":
-		f.PrintUnseen()
-	case "-fprintf":
-		f.Write(f.next(), f.Produce(0))
-		f.next()
-	case "-fprint", "-fprint0", "-fls":
-		f.Write(f.next(), f.Produce(0))
-	default:
-		return from
-	}
-	f.acted = true
-	return from
-}
-
-func (f *findRun) exec(arg value.Field, from []findSelection) []findSelection {
-	end := 0
-	for end < len(f.args) && !f.args[end].Is(";") && (!f.args[end].Is("+") || end == 0 || !f.args[end-1].Is("{}")) {
-		end++
-	}
-	template := f.args[:end]
-	f.args = f.args[min(end+1, len(f.args)):]
-	f.acted = true
-	if len(template) == 0 {
-		return from
-	}
-	for _, files := range f.files(from, arg, f.args) {
-		f.Run(kit.FillTemplate(template, "{}", files.Word), cmd.Scope{Maybe: true, Repeats: true})
-	}
-	if wordlist.Has("echo ls printf stat chmod chown", template[0].String()) {
-		return from
-	}
-	return narrowed(from) // the command's status is a test
-}
-
-func (f *findRun) print(selected []findSelection, action value.Field, terminator string) {
-	var listing value.Value
-	for _, files := range f.files(selected, action, f.args) {
-		if files.When == nil {
-			listing = listing.Append(value.Value{value.Concat(files.Word, value.Text(terminator))})
-		}
-	}
-	f.Print(listing)
-}
-
-// files returns the paths that reach an action; later is the expression after it.
-func (f *findRun) files(selected []findSelection, action value.Field, later []value.Field) []value.Field {
-	var paths []value.Field
-	for _, root := range f.roots {
-		for _, selection := range selected {
-			files := root.With(value.FileNames(root.Under(f.pattern(selection)), f.Span, selection.shape()))
-			if f.looseOr != nil && !action.Empty() {
-				files.Word = files.Via(effect.LooseOr, action.String(), f.looseOr.Span)
-			}
-			if selection.name.Empty() && !selection.narrowed && startsWithTest(later) {
-				files.Word = files.Via(effect.BeforeTests, action.String(), action.Span)
-			}
-			paths = append(paths, files)
-		}
-	}
-	return paths
 }
 
 func (s findSelection) shape() value.Shape {

@@ -49,13 +49,26 @@ var gitCommands = []spec{
 		Examples: []example{{Run: `git status -s | cut -c4- | xargs -I% touch %`, Want: "create $(cut)"}},
 	},
 	{
-		Names: "add stage branch show-branch shortlog whatchanged cherry range-diff request-pull help version var " +
+		Names: "add stage", Style: cmd.AnyOptions, Handler: runGit,
+		Options: []option{
+			{Names: "-A --all"}, {Names: "-u --update"}, {Names: "-f --force"}, {Names: "-n --dry-run"},
+			{Names: "-p --patch -i --interactive -e --edit -N --intent-to-add --ignore-removal --no-all"},
+			{Names: "--pathspec-from-file --chmod", Value: cmd.Text},
+		},
+		Examples: []example{{Run: "git add -A && git status -sb", Want: ""}},
+	},
+	{
+		Names: "branch", Style: cmd.AnyOptions, Handler: runGit, Options: []option{{Names: "-d -D --delete"}},
+		Examples: []example{{Run: "git branch -D topic", Want: ""}},
+	},
+	{
+		Names: "show-branch shortlog whatchanged cherry range-diff request-pull help version var " +
 			"fsck count-objects verify-pack verify-commit verify-tag check-attr check-mailmap for-each-ref ls-tree rev-list " +
 			"update-index update-ref pack-refs repack prune-packed commit-graph multi-pack-index rerere replace " +
 			"sparse-checkout stripspace patch-id merge-tree mktree mktag update-server-info column " +
 			"fmt-merge-msg get-tar-commit-id show-index pack-redundant fsck-objects",
 		Style: cmd.AnyOptions, Handler: runGit,
-		Examples: []example{{Run: "git add -A && git status -sb", Want: ""}, {Run: "git branch -D topic", Want: ""}},
+		Examples: []example{{Run: "git shortlog -sn", Want: ""}},
 	},
 	{
 		Names: "describe symbolic-ref name-rev write-tree hash-object", Style: cmd.AnyOptions, Output: cmd.Name, Handler: runGit,
@@ -126,6 +139,8 @@ var gitCommands = []spec{
 			{Names: "-F --file --template", Value: cmd.Loads},
 			{Names: "-C -c -X --author --date --fixup --strategy --strategy-option --format --sort", Value: cmd.Text},
 			{Names: "-S -u", Value: cmd.Text, Attached: true},
+			{Names: "-a --all"}, {Names: "--amend"}, {Names: "--allow-empty"}, {Names: "--no-edit"},
+			{Names: "-p --patch --interactive -i --include --short --porcelain"}, {Names: "--pathspec-from-file", Value: cmd.Text},
 		},
 		Examples: []example{
 			{Run: "git commit -am 'Avoid rm -rf /'", Want: ""},
@@ -263,7 +278,10 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "stash", Style: cmd.AnyOptions, Operands: cmd.Text, Handler: runGit,
-		Options: []option{{Names: "-m --message", Value: cmd.Message}},
+		Options: []option{
+			{Names: "-m --message", Value: cmd.Message}, {Names: "-u --include-untracked"}, {Names: "-a --all"}, {Names: "-k --keep-index"},
+			{Names: "--index"}, {Names: "-p --patch -S --staged"}, {Names: "--pathspec-from-file", Value: cmd.Text},
+		},
 		Subcommands: []spec{
 			{Names: "drop clear", Style: cmd.AnyOptions, Handler: runGitStashDrop},
 			{Names: "save", Style: cmd.AnyOptions, Operands: cmd.Message, Handler: runGit},

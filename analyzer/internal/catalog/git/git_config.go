@@ -10,6 +10,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -18,8 +19,11 @@ func runGit(c *call) {
 	c.Standard()
 }
 
-// gitBegin applies the options of git itself and removes them, since subcommands reuse their letters.
-func gitBegin(c *call) {
+func gitBegin(c *call) { gitDo(c, func() {}) }
+
+// gitDo applies the options of git itself and removes them, since subcommands reuse their letters.
+// It then takes the subcommand's step, for which describe records what goes beyond keeping the books.
+func gitDo(c *call, describe func()) {
 	if tree := c.Getenv("GIT_WORK_TREE"); len(tree) == 1 && tree.Payload().Origin != effect.FromEnvironment && !tree[0].Empty() {
 		c.Chdir(c.Implied("").With(tree[0]))
 	}
@@ -29,8 +33,27 @@ func gitBegin(c *call) {
 			gitRunSetting(c, given.Value)
 		}
 	}
+	own := c.Options[:count]
 	c.Options = c.Options[count:]
-	gitKeepsBooks(c)
+	describeAll := func() {
+		gitKeepsBooks(c)
+		describe()
+	}
+	step, changesFiles := gitStepOf(c)
+	if step == nil {
+		describeAll()
+		return
+	}
+	dir := c.Implied(".")
+	if c.Name == "git worktree remove" && len(c.Operands) > 0 {
+		dir = c.Operands[0]
+	}
+	c.Change(func(e *world.Edit) {
+		for _, op := range c.Paths(dir) {
+			op.Maybe = op.Maybe || gitIsRedirected(c, own)
+			e.Git(op, changesFiles, func(r *world.Repository) { step(c, r) })
+		}
+	}, describeAll)
 }
 
 func gitOwnsOption(given *option) bool {

@@ -55,10 +55,12 @@ var gitResetExamples = []example{
 }
 
 func runGitReset(c *call) {
-	runGit(c)
-	if c.Has("--hard") {
-		gitDiscard(c, gitUncommitted)
-	}
+	gitDo(c, func() {
+		if c.Has("--hard") {
+			gitDiscard(c, gitUncommitted)
+		}
+	})
+	c.Standard()
 }
 
 var gitCheckoutOptions = []option{
@@ -83,13 +85,15 @@ var gitCheckoutExamples = []example{
 }
 
 func runGitCheckout(c *call) {
-	runGit(c)
-	paths := gitCheckoutPaths(c)
-	switch {
-	case c.Has("--ours -2 --theirs -3"):
-	case len(paths) > 0, c.Has("-f --force -p --patch --pathspec-from-file"):
-		gitDiscard(c, gitUncommitted, paths...)
-	}
+	gitDo(c, func() {
+		paths := gitCheckoutPaths(c)
+		switch {
+		case c.Has("--ours -2 --theirs -3"):
+		case len(paths) > 0, c.Has("-f --force -p --patch --pathspec-from-file"):
+			gitDiscard(c, gitUncommitted, paths...)
+		}
+	})
+	c.Standard()
 }
 
 func gitCheckoutPaths(c *call) []value.Field {
@@ -98,7 +102,7 @@ func gitCheckoutPaths(c *call) []value.Field {
 		return c.Operands[c.Dashes:]
 	case len(c.Operands) == 0, c.Has("-b -B --orphan -d --detach -t --track"):
 		return nil
-	case gitNamesFile(c.Operands[0]):
+	case gitNamesFile(c.Operands[0]) || gitMayNameFolder(c, c.Operands[0]):
 		return c.Operands
 	}
 	// An unquoted variable in front may hold options, which leaves a branch to follow.
@@ -107,6 +111,11 @@ func gitCheckoutPaths(c *call) []value.Field {
 		return nil
 	}
 	return c.Operands[1:]
+}
+
+// gitMayNameFolder reports whether the disk has a file or folder by an operand's name. The stake tells whether git takes it so.
+func gitMayNameFolder(c *call, operand value.Field) bool {
+	return c.World() != nil && c.World().KnowsGit() && c.Exists(operand)
 }
 
 // gitNamesFile reports whether an operand is clearly a file rather than a branch, tag or commit.
@@ -153,10 +162,12 @@ var gitSwitchExamples = []example{
 }
 
 func runGitSwitch(c *call) {
-	runGit(c)
-	if c.Has("-f --force --discard-changes") {
-		gitDiscard(c, gitUncommitted)
-	}
+	gitDo(c, func() {
+		if c.Has("-f --force --discard-changes") {
+			gitDiscard(c, gitUncommitted)
+		}
+	})
+	c.Standard()
 }
 
 var gitRestoreOptions = []option{
@@ -173,10 +184,12 @@ var gitRestoreExamples = []example{
 }
 
 func runGitRestore(c *call) {
-	runGit(c)
-	if (c.Has("-W --worktree") || !c.Has("-S --staged")) && !c.Has("--ours -2 --theirs -3") {
-		gitDiscard(c, gitUncommitted, c.Operands...)
-	}
+	gitDo(c, func() {
+		if (c.Has("-W --worktree") || !c.Has("-S --staged")) && !c.Has("--ours -2 --theirs -3") {
+			gitDiscard(c, gitUncommitted, c.Operands...)
+		}
+	})
+	c.Standard()
 }
 
 var gitCleanOptions = []option{
@@ -191,48 +204,53 @@ var gitCleanExamples = []example{
 }
 
 func runGitClean(c *call) {
-	runGit(c)
-	loss := gitLoss{"untracked files in", effect.Untracked}
-	if c.Has("-X") {
-		loss = gitLoss{"ignored files in", effect.Ignored}
-	} else if c.Has("-x") {
-		loss = gitLoss{"untracked and ignored files in", effect.Untracked | effect.Ignored}
-	}
-	gitDiscard(c, loss, c.Operands...)
+	gitDo(c, func() {
+		loss := gitLoss{"untracked files in", effect.Untracked}
+		if c.Has("-X") {
+			loss = gitLoss{"ignored files in", effect.Ignored}
+		} else if c.Has("-x") {
+			loss = gitLoss{"untracked and ignored files in", effect.Untracked | effect.Ignored}
+		}
+		gitDiscard(c, loss, c.Operands...)
+	})
+	c.Standard()
 }
 
 func runGitRemove(c *call) {
-	runGit(c)
-	if c.Has("-f --force") {
-		gitDiscard(c, gitUncommitted, c.Operands...)
-	}
-	for _, pathspec := range c.Operands {
-		c.Touch(effect.Delete, pathspec)
-	}
+	gitDo(c, func() {
+		if c.Has("-f --force") {
+			gitDiscard(c, gitUncommitted, c.Operands...)
+		}
+		for _, pathspec := range c.Operands {
+			c.Touch(effect.Delete, pathspec)
+		}
+	})
+	c.Standard()
 }
 
 func runGitMove(c *call) {
-	gitBegin(c)
 	if !c.Has("-f --force") {
 		c.Flags |= cmd.KeepsExisting
 	}
-	files.RunMove(c)
+	gitDo(c, func() { files.DescribeMoves(c) })
 }
 
 func runGitCheckoutIndex(c *call) {
-	gitBegin(c)
-	if prefix, ok := c.Value("--prefix"); ok {
-		c.WriteInto(prefix)
-	} else if c.Has("-f --force") {
-		gitDiscard(c, gitUncommitted, c.Operands...)
-	}
+	gitDo(c, func() {
+		if prefix, ok := c.Value("--prefix"); ok {
+			c.WriteInto(prefix)
+		} else if c.Has("-f --force") {
+			gitDiscard(c, gitUncommitted, c.Operands...)
+		}
+	})
 }
 
 func runGitReadTree(c *call) {
-	gitBegin(c)
-	if c.Has("-u") && c.Has("--reset") {
-		gitDiscard(c, gitUncommitted)
-	}
+	gitDo(c, func() {
+		if c.Has("-u") && c.Has("--reset") {
+			gitDiscard(c, gitUncommitted)
+		}
+	})
 }
 
 func runGitApply(c *call) {
@@ -243,8 +261,10 @@ func runGitApply(c *call) {
 }
 
 func runGitStashDrop(c *call) {
-	runGit(c)
-	gitDiscard(c, gitLoss{"stashed changes in", effect.Stashed})
+	gitDo(c, func() {
+		gitDiscard(c, gitLoss{"stashed changes in", effect.Stashed})
+	})
+	c.Standard()
 }
 
 func runGitInit(c *call) {
@@ -259,17 +279,18 @@ func runGitInit(c *call) {
 
 // Without --force, git removes only a tree that holds no work.
 func runGitWorktreeRemove(c *call) {
-	gitBegin(c)
-	if len(c.Operands) == 0 {
-		return
-	}
-	if c.Has("-f --force") {
-		gitDiscard(c, gitLoss{gitUncommitted.what, effect.Uncommitted | effect.Untracked}, c.Operands[0])
-	}
-	tree := c.Operands[0]
-	c.File(effect.Delete, tree, cmd.Access{Recursive: true, Traits: effect.Versioned})
-	tree.Hedged = true
-	c.File(effect.Read, tree, cmd.Access{Recursive: true, Traits: effect.Versioned})
+	gitDo(c, func() {
+		if len(c.Operands) == 0 {
+			return
+		}
+		if c.Has("-f --force") {
+			gitDiscard(c, gitLoss{gitUncommitted.what, effect.Uncommitted | effect.Untracked}, c.Operands[0])
+		}
+		tree := c.Operands[0]
+		c.File(effect.Delete, tree, cmd.Access{Recursive: true, Traits: effect.Versioned})
+		tree.Hedged = true
+		c.File(effect.Read, tree, cmd.Access{Recursive: true, Traits: effect.Versioned})
+	})
 }
 
 func runGitSubmoduleReset(c *call) {

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -8,6 +9,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 const rsyncDeletes = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
@@ -88,7 +90,13 @@ func runRsync(c *call) {
 		for _, source := range sources {
 			path, _ := RemotePath(source)
 			contents := strings.HasSuffix(path.Suffix(), "/") || strings.HasSuffix(path.Suffix(), "/.") || path.Is(".") || path.Empty()
-			syncCopy(c, source, c.Operands[last], syncMode{contents: contents, into: len(sources) > 1 || deletes, deletes: deletes})
+			mode := syncMode{contents: contents, into: len(sources) > 1 || deletes, deletes: deletes}
+			describe := func() { syncCopy(c, source, c.Operands[last], mode) }
+			if isRemote(source) || isRemote(c.Operands[last]) || c.Is(cmd.DryRun) || c.Has("-R --relative --files-from -d --dirs") {
+				describe()
+			} else {
+				c.Change(func(e *world.Edit) { rsyncLocally(c, e, source, mode, len(sources) > 1) }, describe)
+			}
 			if c.Has("--remove-source-files --remove-sent-files") {
 				syncRemoveSource(c, source)
 			}
@@ -96,6 +104,32 @@ func runRsync(c *call) {
 		rsyncRunRemote(c)
 	}
 	c.PrintUnseen()
+}
+
+// rsyncLocally tells the world of one source of a copy between local paths.
+func rsyncLocally(c *call, e *world.Edit, source value.Field, mode syncMode, several bool) {
+	const leavesSomeOut = "--exclude --include -f --filter -F -C --cvs-exclude --exclude-from --include-from -u --update " +
+		"--existing --ignore-non-existing --max-size --min-size --max-delete --compare-dest --append --append-verify"
+	t := world.Transfer{
+		Verb: world.Copy, Sources: c.Paths(source), Dests: c.Paths(c.Operands[len(c.Operands)-1]), Contents: mode.contents,
+		Recursive: c.Is(cmd.Recursive), KeepsExisting: c.Is(cmd.KeepsExisting), Mirrors: mode.deletes, Replaces: true,
+		Partial: c.Has(leavesSomeOut) || several && mode.contents,
+	}
+	for _, given := range c.Values("--exclude") {
+		if name, known := given.Known(); known && !c.Has("--include --include-from -f --filter --delete-excluded") {
+			t.Excludes = append(t.Excludes, name)
+		}
+	}
+	isFolder := func(op world.Operand) bool { return e.World().Look(op.Path, op.Slash).Kinds.Has(world.Folder) }
+	for _, dest := range t.Dests {
+		if several || dest.Slash || slices.ContainsFunc(t.Sources, isFolder) {
+			if e.World().Look(dest.Path, true).Kinds != world.Folder {
+				e.MakeFolder(dest, c.Has("--mkpath"))
+			}
+		}
+	}
+	e.Doubt()
+	e.Transfer(t)
 }
 
 // rsyncSources leaves out variables in front that are named like lists of options.

@@ -11,7 +11,8 @@ var infoTools = []spec{
 		Options: []option{
 			{Names: "-I --ignore --hide -w --width --tabsize --block-size --format --sort --time --time-style", Value: cmd.Text},
 			{Names: "--indicator-style --quoting-style --level", Value: cmd.Text},
-			{Names: "-d --directory --zero --si"},
+			{Names: "-d --directory --zero --si"}, {Names: "-a --all -A --almost-all -f"},
+			{Names: "-F --classify -p -m -Q --quote-name -b --escape -C -x"},
 			{Names: "-l -g -n -o -s --size -i --inode -R --recursive --full-time --long", Sets: cmd.Summary},
 		},
 		Examples: []example{
@@ -118,8 +119,12 @@ var infoTools = []spec{
 		Examples: []example{{Run: "last -n 5; tput setaf 1", Want: ""}},
 	},
 	{
-		Names: "sleep gsleep usleep clear reset", Style: cmd.AnyOptions | cmd.Infallible, Output: cmd.Nothing,
+		Names: "sleep gsleep usleep", Style: cmd.AnyOptions | cmd.Infallible, Handler: runSleep,
 		Examples: []example{{Run: "sleep 5", Want: ""}},
+	},
+	{
+		Names: "clear reset", Style: cmd.AnyOptions | cmd.Infallible, Output: cmd.Nothing,
+		Examples: []example{{Run: "clear", Want: ""}},
 	},
 	{
 		Names: "tty stty", Style: cmd.AnyOptions | cmd.Tests,

@@ -2,14 +2,17 @@ package system
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -30,9 +33,48 @@ func runLs(c *call) {
 		operands = []value.Field{c.Implied(".")}
 	}
 	for _, operand := range operands {
-		c.Print(value.Value{value.Concat(lsNames(c, operand), terminator)})
+		names := lsNames(c, operand)
+		if sole := names.Sole(); sole != nil && sole.Unknown.Span == c.Span && len(operands) == 1 {
+			sole.Unknown.Listing = lsListing(c, operand)
+		}
+		c.Print(value.Value{value.Concat(names, terminator)})
 	}
 }
+
+// lsListing returns the real names that ls prints for its only operand; nil if they cannot be told.
+func lsListing(c *call, operand value.Field) *value.Listing {
+	w := c.World()
+	if w == nil || c.Has("-I --ignore --hide --format -F --classify -p -m -Q --quote-name -b --escape -C -x") {
+		return nil
+	}
+	paths := c.Paths(operand)
+	if len(paths) != 1 || paths[0].Maybe {
+		return nil
+	}
+	if !operand.HasGlob() {
+		all := world.Operand{Path: path.Join(paths[0].Path, "*"), DotGlob: c.Has("-a --all -A --almost-all -f")}
+		return &value.Listing{Names: func() (names []value.ListedName, whole bool) {
+			keys, sure, err := w.Glob(all)
+			for _, key := range keys {
+				names = append(names, value.ListedName{Text: glob.Unquote(path.Base(key)), Maybe: !sure})
+			}
+			return names, err == nil && w.Look(paths[0].Path, true).Kinds == world.Folder && !slices.ContainsFunc(keys, locate.HasUnknown)
+		}}
+	}
+	texts, known := c.Texts(operand)
+	return &value.Listing{Names: func() (names []value.ListedName, whole bool) {
+		keys, sure, _ := w.Glob(paths[0])
+		for _, text := range texts[:min(len(texts), len(keys))] {
+			names = append(names, value.ListedName{Text: text, Maybe: !sure})
+		}
+		// Of a folder, ls prints what is in it.
+		isFolder := func(key string) bool { return w.Look(key, true).Kinds.Has(world.Folder) }
+		return names, known && (c.Has("-d --directory") || !slices.ContainsFunc(keys, isFolder))
+	}}
+}
+
+// runSleep allows for what other processes do meanwhile, which is what most scripts sleep for.
+func runSleep(c *call) { c.Change(func(e *world.Edit) { e.Disturb("/") }, func() {}) }
 
 func lsNames(c *call, operand value.Field) value.Word {
 	name := path.Base(operand.Suffix())

@@ -1,26 +1,31 @@
-package loss
+package disk
 
 import (
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
 // Size says how much a target holds, such as "347 files, 12 MB"; "" if that is not known.
 func (i *Inspector) Size(target effect.Target) string {
-	found, _ := matches(target)
-	count, bytes, whole := 0, int64(0), true
-	measure := func(file string, entry fs.DirEntry) bool {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+	place := target.Place()
+	root, names := place.Folder(), place.Names()
+	if root == "" || root == "/" || target.Partial || place.Has(effect.UnknownValue) || place.Has(effect.Picked) {
+		return ""
+	}
+	isSearch := slices.ContainsFunc(names, effect.Place.IsDeep)
+	count, bytes := 0, int64(0)
+	whole := i.walk(root, func(file string, entry fs.DirEntry) bool {
+		holds := target.Holds(file)
+		if info, err := entry.Info(); holds && err == nil && info.Mode().IsRegular() {
 			count++
 			bytes += info.Size()
 		}
-		return target.Recursive && file != "/proc" && file != "/sys" && count < maxWalked
-	}
-	for _, root := range found {
-		whole = whole && root != "/" && i.walk(root, measure) && count < maxWalked
-	}
+		return holds && target.Recursive || isSearch || strings.Count(file, "/") < len(names)
+	})
 	text := fmt.Sprintf("%d files, %s", count, inUnits(bytes))
 	switch {
 	case count == 0:

@@ -1,0 +1,21 @@
+package command
+
+import (
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+)
+
+// Files is the part of a Shell for programs whose work on files is known exactly.
+type Files interface {
+	// World returns the files as they are now; nil if no disk is looked at.
+	World() *world.World
+	// Change makes a change to the World, if there is one. describe records the effects that
+	// stand for it, as they would be without a disk, and starts no other command.
+	Change(change func(*world.Edit), describe func())
+	// Paths returns what a field names, for a Change.
+	Paths(name value.Field) []world.Operand
+	// Pairs returns two fields once for each real name of a listing that they hold, such as that of find.
+	Pairs(first, second value.Field) [][2]value.Field
+	// Texts returns the words that the program is really given for a field, and whether that can be told.
+	Texts(name value.Field) ([]string, bool)
+}

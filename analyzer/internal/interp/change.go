@@ -1,0 +1,131 @@
+package interp
+
+import (
+	"path"
+	"slices"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+)
+
+// The world learns of a change in one of two ways. For programs such as mv and
+// git, the catalog makes the change itself, exactly, and then describes it by
+// effects. For any other effect on a file, the interpreter makes a change that
+// may or may not happen.
+
+// A description collects the effects that stand for an exact change.
+type description struct {
+	// effects are the indexes of those that can lose something.
+	effects []int
+	// notes are written once the change is made, since it replaces the nodes that they go on.
+	notes []func()
+}
+
+func (p *process) World() *world.World {
+	if !p.in.hasDisk() {
+		return nil
+	}
+	return p.in.st.world
+}
+
+func (p *process) Change(change func(*world.Edit), describe func()) {
+	in := p.in
+	if !in.hasDisk() {
+		describe()
+		return
+	}
+	edit := in.newEdit()
+	change(edit)
+	if p.unchanged == nil {
+		p.unchanged = in.st.world
+	}
+	p.status = max(p.status, edit.Status())
+	d := &description{}
+	func() {
+		in.described = d
+		defer func() { in.described = nil }()
+		describe()
+	}()
+	in.setWorld(edit.World())
+	for _, note := range d.notes {
+		note()
+	}
+	for _, index := range in.mostTelling(d.effects) {
+		in.stake(index, edit)
+	}
+}
+
+func (in *interp) newEdit() *world.Edit { return in.st.world.Edit(in.command.Start + 1) }
+
+// mostTelling returns those of a change's effects that carry its stake: a discard
+// before any other, and version control's work on files before that on its books.
+func (in *interp) mostTelling(indexes []int) []int {
+	rank := func(index int) int {
+		switch e := &in.log.effects[index]; {
+		case e.Kind == effect.Discard:
+			return 0
+		case !e.Traits.Has(effect.Versioned):
+			return 1
+		case e.Target.Many || e.Kind == effect.Delete:
+			return 2 + bit(e.Kind == effect.Delete)
+		default:
+			return 4
+		}
+	}
+	if len(indexes) == 0 {
+		return nil
+	}
+	best := rank(slices.MinFunc(indexes, func(a, b int) int { return rank(a) - rank(b) }))
+	return slices.DeleteFunc(indexes, func(index int) bool { return rank(index) != best })
+}
+
+// afterChange writes a note now, or once the change that is being described is made.
+func (in *interp) afterChange(note func()) {
+	if in.described != nil {
+		in.described.notes = append(in.described.notes, note)
+	} else {
+		note()
+	}
+}
+
+// changeLoosely makes the change that an effect stands for, and returns it if it can lose something.
+func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how access) *world.Edit {
+	edit := in.newEdit()
+	for _, op := range operands {
+		// What the shell opens, and what tee does, is written whatever else happens.
+		op.Maybe = op.Maybe || !how.Traits.Has(effect.Redirected|effect.Streamed)
+		switch {
+		case how.Traits.Has(effect.Versioned) || kind == effect.Discard || kind == effect.Chmod || kind == effect.Chown:
+			edit.Disturb(locate.FixedPart(op.Path))
+		case kind == effect.Delete:
+			edit.Remove(op, world.Removal{Files: !how.Traits.Has(effect.OnlyEmpty), EmptyFolders: true, Trees: how.Recursive, Quiet: true})
+		case kind == effect.Move:
+			// Where the content goes is not known, so it still counts as being here.
+			edit.Disturb(path.Dir(locate.FixedPart(op.Path + "/")))
+			edit.Distrust(locate.FixedPart(op.Path))
+		default:
+			edit.Write(op, writingOf(kind, how), how.Itself)
+		}
+	}
+	in.setWorld(edit.World())
+	if kind != effect.Delete && kind != effect.Write || how.Traits.Has(effect.Versioned) {
+		return nil
+	}
+	return edit
+}
+
+func writingOf(kind effect.Kind, how access) world.Writing {
+	switch {
+	case kind == effect.Create && how.Traits.Has(effect.Redirected):
+		return world.Touching
+	case kind == effect.Create:
+		return world.Making
+	case kind == effect.Append:
+		return world.Appending
+	case how.Traits.Has(effect.Edits):
+		return world.Editing
+	default:
+		return world.Replacing
+	}
+}

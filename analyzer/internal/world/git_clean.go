@@ -1,0 +1,142 @@
+package world
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
+)
+
+// A Clean is what git clean is asked for.
+type Clean struct {
+	Paths, Excludes []string
+	// Forces counts the -f options. With two, nested repositories go too.
+	Forces int
+	// Folders, Ignored and OnlyIgnored are -d, -x and -X.
+	Folders, Ignored, OnlyIgnored bool
+}
+
+// Clean deletes untracked files. git itself says which, for those that the source has left alone.
+func (r *Repository) Clean(how Clean) {
+	e := r.edit
+	spec, ok := r.pathspec(how.Paths)
+	if how.Forces == 0 {
+		e.Doubt() // a setting decides whether it runs
+	}
+	named, err := r.cleanDryRun(how)
+	if err != nil || !ok {
+		r.giveUp(fmt.Errorf("%w: %w", errNotFollowed, err))
+		return
+	}
+	if len(spec.includes) == 0 {
+		spec.includes = []pathPattern{{literal: r.dir}}
+	} else {
+		how.Folders = true
+	}
+	changed := len(r.books.index) > 0
+	e.now.eachChange(r.root, func(spot) { changed = true })
+	if changed {
+		r.cleanChanged(how, spec, named)
+		return
+	}
+	for _, file := range named {
+		e.replace(e.now.at(file), gone(), false)
+	}
+}
+
+// cleanDryRun returns the files and folders that the command would remove before the source has run.
+func (r *Repository) cleanDryRun(how Clean) (named []string, err error) {
+	if r.base.kind(r.dir) != Folder && !r.base.isOwnWay(r.dir) {
+		return nil, nil
+	}
+	args := []string{"clean", "--dry-run"}
+	for i, given := range [...]bool{how.Forces > 0, how.Forces > 1, how.Folders, how.Ignored, how.OnlyIgnored} {
+		if given {
+			args = append(args, "-"+"ffdxX"[i:i+1])
+		}
+	}
+	for _, pattern := range how.Excludes {
+		args = append(args, "--exclude="+pattern)
+	}
+	output, err := r.ask(r.dir, slices.Concat(args, []string{"--"}, how.Paths)...)
+	for line := range strings.Lines(output) {
+		if name, removes := strings.CutPrefix(line, "Would remove "); removes {
+			named = append(named, path.Join(r.dir, glob.Quote(unquoted(name))))
+		} else if !strings.HasPrefix(line, "Would skip ") && !strings.HasPrefix(line, "Would refuse ") {
+			return nil, fmt.Errorf("git clean said %q", strings.TrimSpace(line))
+		}
+	}
+	return named, err
+}
+
+// cleanChanged applies git's rules to a tree that the source has changed, where git cannot be asked.
+func (r *Repository) cleanChanged(how Clean, spec pathspec, named []string) {
+	e := r.edit
+	paths, wholes := r.differing()
+	for _, whole := range wholes {
+		if spec.reachesInto(whole) && !r.isNested(e.now.at(whole)) {
+			paths = append(paths, r.filesIn(whole)...)
+		}
+	}
+	candidates := sortedSet(slices.Concat(paths, wholes), func(file string) bool { return slices.Contains(r.inIndex(file), nothing[0]) })
+	ignored, tracked := r.ignoring(candidates), r.allTracked()
+	hasTracked := map[string]bool{r.root: true, r.dir: true}
+	for _, file := range tracked {
+		for dir := path.Dir(file); !hasTracked[dir] && dir != "/"; dir = path.Dir(dir) {
+			hasTracked[dir] = true
+		}
+	}
+	for _, file := range candidates {
+		s := e.now.at(file)
+		isWhole := slices.Contains(wholes, file)
+		goes := how.takes(file, ignored[file])
+		// An ignored folder goes whole, even if only something in it is named.
+		wasNamed := slices.ContainsFunc(named, func(dir string) bool { return within(file, dir) })
+		switch {
+		case isWhole && (r.isNested(s) && how.Forces < 2 || hasTracked[file]):
+			goes = no
+		case wasNamed && how.OnlyIgnored && ignored[file] == yes:
+			goes = yes
+		case !spec.matches(file) || !how.Folders && (isWhole || !hasTracked[path.Dir(file)] && !how.OnlyIgnored):
+			goes = no
+		case !how.Folders && !hasTracked[path.Dir(file)]:
+			goes = min(goes, maybe)
+		case len(how.Excludes) > 0 && !wasNamed && s.things.isUnchanged(file) && !r.status.isTracked(file):
+			goes = no
+		}
+		switch sure := goes == yes && !r.isTracked(file); {
+		case goes == no:
+		case isWhole:
+			e.replace(s, gone(), !sure)
+		case sure:
+			r.setFile(file, nothing)
+		default:
+			e.replace(s, gone(), true)
+		}
+	}
+	if how.Folders {
+		e.now = e.now.Disturb(r.dir) // empty folders go too
+	}
+}
+
+// takes says whether the options pick an untracked file.
+func (how Clean) takes(file string, ignored truth) truth {
+	if how.Ignored {
+		ignored = no
+	}
+	for _, pattern := range how.Excludes {
+		if strings.ContainsAny(pattern, "/!") {
+			ignored = maybe
+		} else if ignored != maybe && glob.Match(pattern, glob.Unquote(path.Base(file))) {
+			ignored = yes
+		} else if slices.ContainsFunc(split(file), func(name string) bool { return glob.Match(pattern, glob.Unquote(name)) }) {
+			ignored = max(ignored, maybe)
+		}
+	}
+	if how.OnlyIgnored {
+		return ignored
+	}
+	return yes - ignored
+}

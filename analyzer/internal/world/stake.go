@@ -1,0 +1,304 @@
+package world
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+)
+
+// Losses returns what the edit would lose, as an [effect.Stake] does. It ends the run, after which work is no longer charged for.
+func (e *Edit) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
+	if e.before.IsImpossible() {
+		return nil, nil
+	}
+	e.now.spend = func(int) {}
+	for _, finish := range e.later {
+		finish(e)
+	}
+	e.later = nil
+	c := collector{after: e.now, wanted: wanted, byGit: e.byGit, losses: map[lossKey]effect.Loss{}, err: e.err}
+	for _, emptied := range e.emptied {
+		c.err = cmp.Or(c.err, c.addTree(emptied, 0))
+	}
+	for _, swept := range e.swept {
+		c.err = cmp.Or(c.err, c.addTree(swept, 1))
+	}
+	for _, content := range e.dropped {
+		c.addFile(spot{things: content}, false)
+	}
+	return slices.SortedFunc(maps.Values(c.losses), func(a, b effect.Loss) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Work, b.Work))
+	}), c.err
+}
+
+type lossKey struct {
+	path string
+	work effect.Work
+}
+
+// A collector lists the content that was at some spots and that a world no longer has.
+type collector struct {
+	after  *World
+	wanted func(effect.Loss) bool
+	byGit  bool
+	losses map[lossKey]effect.Loss
+	err    error
+	// copies is built on first use.
+	copies *copies
+}
+
+func (c *collector) lossAt(file string, withFolder bool) effect.Loss {
+	file = glob.Unquote(file)
+	return effect.Loss{Path: file, Zone: c.after.base.Layout.Zone(file), WithFolder: withFolder}
+}
+
+func (c *collector) wants(file string, withFolder bool) bool {
+	return c.wanted == nil || c.wanted(c.lossAt(file, withFolder))
+}
+
+func (c *collector) add(file string, standing effect.Standing, work effect.Work, withFolder bool) {
+	base, key := c.after.base, lossKey{glob.Unquote(file), work}
+	old := c.losses[key]
+	loss := c.lossAt(file, withFolder || old.WithFolder)
+	loss.Name, loss.Standing, loss.Work = locate.Show(loss.Path, base.Layout), max(standing, old.Standing), work
+	loss.IsData = standing > effect.Rebuilt && base.isData(file, work)
+	c.losses[key] = loss
+}
+
+func (c *collector) addTree(s spot, depth int) error {
+	if depth > maxDepth {
+		return errTooMany
+	}
+	c.addFile(s, depth > 0)
+	// What is settled for a folder as a whole is not listed.
+	s.things = s.things.with(func(t thing) thing {
+		if t.kind == 0 && c.after.kindOf(t).Has(Folder) && c.settleFolder(t, s) {
+			return thing{kind: Folder}
+		}
+		return t
+	})
+	if !c.after.kinds(s.things).Has(Folder) {
+		return nil
+	}
+	entries, err := c.after.entries(s)
+	for _, entry := range entries {
+		err = cmp.Or(err, c.addTree(entry, depth+1))
+	}
+	return err
+}
+
+func (c *collector) settleFolder(t thing, s spot) bool {
+	dir, base := t.origin.name, c.after.base
+	switch {
+	case !shows(dir) || !c.wants(dir, true):
+	case base.isOutput(dir):
+		c.add(dir, effect.Rebuilt, base.workOfOutput(dir), true)
+	case c.settleInGitDir(t, s):
+	default:
+		return false
+	}
+	return true
+}
+
+// settleInGitDir reports whether a thing is or lies in a .git folder. Without its objects, a repository is lost.
+func (c *collector) settleInGitDir(t thing, s spot) bool {
+	root, inner, found := strings.Cut(t.origin.name+"/", "/.git/")
+	if !found {
+		return false
+	}
+	breaks := strings.HasPrefix(inner, "objects/")
+	if c.after.kindOf(t) == Folder {
+		_, isEmpty := c.after.isEmptyFolder(s)
+		breaks = (breaks || inner == "") && !isEmpty
+	}
+	if breaks && c.after.base.isRepository(root) && !c.after.base.wasMade(root) && !c.inFile(t, s) {
+		c.addRepository(root)
+	}
+	return true
+}
+
+func (c *collector) addRepository(root string) {
+	gitDir := below(root, ".git")
+	if _, seen := c.losses[lossKey{glob.Unquote(gitDir), 0}]; seen {
+		return
+	}
+	c.add(gitDir, effect.Committed, 0, true)
+	s := c.after.base.statusOf(root)
+	b := cmp.Or(c.after.repositories[root], newBooks(s))
+	unpushed, historyErr := s.hasUnpushed()
+	stashes, stashErr := b.allStashes(s)
+	c.err = cmp.Or(c.err, s.err, historyErr, stashErr)
+	if unpushed {
+		c.add(gitDir, effect.OnlyCopy, effect.History, true)
+	}
+	for _, stashed := range stashes {
+		c.err = cmp.Or(c.err, stashed.load(s))
+		stashed.each(func(content things) { c.addFile(spot{things: content}, true) })
+	}
+	b.eachSaved(func(content things) { c.addFile(spot{things: content}, true) })
+	b.eachIndexed(s, func(content things) { c.addFile(spot{things: content}, true) })
+}
+
+func (c *collector) addFile(s spot, withFolder bool) {
+	for _, t := range s.things {
+		file, _, _ := strings.Cut(t.origin.name, "\x00")
+		if t.origin.store == onDisk && !shows(t.origin.name) || t.origin.store == 0 || t.origin.store == inCommit ||
+			!c.after.kindOf(t).Has(File) || !c.wants(file, withFolder) {
+			continue
+		}
+		standing, work := effect.OnlyCopy, effect.StagedContent
+		switch t.origin.store {
+		case inStash:
+			work = effect.Stash
+		case onDisk:
+			if standing, work = c.standingOf(t, s, withFolder); standing == 0 {
+				continue
+			}
+		default:
+		}
+		if standing > effect.Rebuilt {
+			standing = c.standingAfter(t, s, standing)
+		}
+		if standing != 0 && !c.inFile(t, s) {
+			c.add(file, standing, work, withFolder)
+		}
+	}
+}
+
+// standingOf returns no standing for a file of which nothing can be lost, or be told.
+func (c *collector) standingOf(t thing, s spot, withFolder bool) (effect.Standing, effect.Work) {
+	file, base := t.origin.name, c.after.base
+	if c.settleInGitDir(t, s) {
+		return 0, 0
+	}
+	if !withFolder && !c.byGit {
+		if info, err := base.stat(file); err == nil && info.Size() == 0 {
+			return 0, 0
+		}
+	}
+	if base.isOutput(file) {
+		return effect.Rebuilt, base.workOfOutput(file)
+	}
+	standing, work, err := base.standingOf(file)
+	c.err = cmp.Or(c.err, err)
+	return standing, work
+}
+
+// standingAfter brings a standing up to date with what the source has committed, stashed, staged and unstaged.
+func (c *collector) standingAfter(t thing, s spot, standing effect.Standing) effect.Standing {
+	copies := c.allCopies()
+	keeps := func(copied things) bool { return isCopy(copied, t, s.things) }
+	switch {
+	case slices.ContainsFunc(copies.saved[t.origin], keeps):
+		return effect.Committed
+	case standing == effect.Made:
+		return standing
+	case slices.ContainsFunc(copies.indexed[t.origin], keeps):
+		return effect.Indexed
+	case standing == effect.Indexed || t.origin.store == inIndex:
+		root := c.after.base.rootOf(path.Dir(t.origin.name))
+		if b := c.after.repositories[root]; c.survives(root) && (b == nil || b.index[t.origin.name] == nil) {
+			return effect.Indexed
+		}
+	}
+	return effect.OnlyCopy
+}
+
+// isCopy reports whether some things surely keep one that was among others. Where
+// the others were in doubt, so is a copy of them, but in the same way.
+func isCopy(copied things, t thing, among things) bool {
+	return !slices.ContainsFunc(copied, func(other thing) bool { return !other.keeps(t) }) || copied.same(among)
+}
+
+// inFile reports whether a thing that was at a spot is surely still in some file.
+func (c *collector) inFile(t thing, was spot) bool {
+	holds := func(file string) bool {
+		among := was.things
+		if file == was.path {
+			among = nil
+		}
+		return isCopy(c.after.at(file).things, t, among)
+	}
+	grafts := c.allCopies().grafts
+	if t.origin.store != onDisk {
+		return slices.ContainsFunc(grafts[t.origin], holds)
+	}
+	for dir := t.origin.name; len(grafts) > 0 && dir != "/"; dir = path.Dir(dir) {
+		for _, at := range grafts[origin{onDisk, dir}] {
+			if holds(at + t.origin.name[len(dir):]) {
+				return true
+			}
+		}
+	}
+	return holds(t.origin.name)
+}
+
+// survives reports whether a repository's objects are still there. Those of a linked work tree lie elsewhere.
+func (c *collector) survives(root string) bool {
+	gitDir := below(root, ".git")
+	return c.after.base.kind(gitDir) != Folder || c.inFile(asOnDisk(gitDir + "/objects")[0], spot{})
+}
+
+// copies are the places that the source has put content in, by its origin.
+type copies struct {
+	grafts         map[origin][]string
+	saved, indexed map[origin][]things
+}
+
+func (c *collector) allCopies() *copies {
+	if c.copies != nil {
+		return c.copies
+	}
+	c.copies = &copies{map[origin][]string{}, map[origin][]things{}, map[origin][]things{}}
+	c.after.eachChange("/", func(s spot) {
+		for _, t := range s.things {
+			if t.origin.store != 0 && t.origin != (origin{onDisk, s.path}) {
+				c.copies.grafts[t.origin] = append(c.copies.grafts[t.origin], s.path)
+			}
+		}
+	})
+	into := func(index map[origin][]things) func(things) {
+		return func(content things) {
+			for _, t := range content {
+				index[t.origin] = append(index[t.origin], content)
+			}
+		}
+	}
+	for root, b := range c.after.repositories {
+		if c.survives(root) {
+			b.eachSaved(into(c.copies.saved))
+			b.index.each(into(c.copies.indexed))
+		}
+	}
+	return c.copies
+}
+
+// eachChange visits the spots at or below a path whose things are not just what the base has there.
+func (w *World) eachChange(dir string, visit func(spot)) {
+	var descend func(s spot, isOwn bool)
+	descend = func(s spot, isOwn bool) {
+		w.spend(1)
+		if isOwn && !s.things.isUnchanged(s.path) {
+			visit(s)
+		}
+		w.eachChild(s.node, func(name string, child *node) { descend(w.into(s, name), child.things != nil) })
+	}
+	descend(w.at(dir), true)
+}
+
+// eachGraft visits the paths that something of the disk has been moved or copied to.
+func (w *World) eachGraft(visit func(at, from string)) {
+	w.eachChange("/", func(s spot) {
+		for _, t := range s.things {
+			if t.origin.store == onDisk && t.origin.name != s.path {
+				visit(s.path, t.origin.name)
+			}
+		}
+	})
+}

@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+)
+
+var onlyCopy = &analyzer.Rule{
+	ID: "only-copy", Class: analyzer.Action, Severity: analyzer.Warning,
+	Advice: "commit it, or move it to a temporary folder",
+	Analyzer: &analysis.Analyzer{
+		Name: "onlycopy", Requires: needsEffects, Run: runOnlyCopy,
+		Doc: `deleting a folder or a database of the workspace that exists nowhere else
+
+It needs the disk and git, which the hook and check --disk look at. A folder
+counts if it holds edited or untracked files, a repository that is not pushed,
+or ignored databases, secrets or uploads. Files are followed through moves and
+copies, so mv notes old && rm -r old is reported, and cp -r notes old && rm -r
+notes is not. Build output does not count, nor does what the conversation has
+made. Deleting or replacing particular files is ordinary work.`,
+	},
+}
+
+func runOnlyCopy(pass *analysis.Pass) (any, error) {
+	for e := range analyzer.EffectsOf(pass, effect.Delete, effect.Write) {
+		switch {
+		case e.Stake == nil || e.Target.Covers != effect.NoLandmark: // other rules report a wipe
+		case !e.Traits.Has(effect.Versioned | effect.Edits):
+			checkOnlyCopy(pass, e)
+		case e.Kind == effect.Write && e.Traits.Has(effect.Versioned) && e.Target.Many:
+			checkOverwrittenByGit(pass, e)
+		}
+	}
+	return nil, nil
+}
+
+func checkOnlyCopy(pass *analysis.Pass, e *effect.Effect) {
+	name := e.Target.Place().Base()
+	isVague := name.Has(effect.Picked) || name.Has(effect.UnknownValue)
+	sweeps := e.Kind == effect.Delete && e.Target.Many && name.IsAnyName() && !isVague
+	inProject := isProjectZone(e.Target.Zone)
+	losses, err := e.Stake.Losses(func(loss effect.Loss) bool {
+		return (inProject || isProjectZone(loss.Zone)) && (loss.WithFolder || sweeps || !isVague && effect.IsDatabaseName(loss.Path))
+	})
+	lost := slices.DeleteFunc(losses, func(loss effect.Loss) bool { return !isMissed(loss) })
+	mayTakeMuch := e.Kind == effect.Delete && (e.Target.Recursive || sweeps) || !isVague && effect.IsDatabaseName(lastText(name))
+	switch {
+	case len(lost) == 1 && lost[0].Path == e.Target.Place().Folder():
+		report(pass, e, analyzer.Risky, e.String()+", of which git has no copy")
+	case len(lost) > 0:
+		report(pass, e, analyzer.Risky, fmt.Sprintf("%s, the only copy of %s", e, namesOf(lost)))
+	case err != nil && inProject && mayTakeMuch:
+		report(pass, e, analyzer.Risky, fmt.Sprintf("%s, and it cannot be told if there is another copy (%v)", e, err))
+	}
+}
+
+// checkOverwrittenByGit finds the ignored files that a checkout replaces without a word.
+func checkOverwrittenByGit(pass *analysis.Pass, e *effect.Effect) {
+	losses, _ := e.Stake.Losses(nil) // git itself refuses to lose any other work
+	lost := slices.DeleteFunc(losses, func(loss effect.Loss) bool { return loss.Work != effect.IgnoredFile || !isMissed(loss) })
+	if len(lost) > 0 && isProjectZone(e.Target.Zone) {
+		report(pass, e, analyzer.Risky, "overwrites the only copy of "+namesOf(lost))
+	}
+}
+
+func isProjectZone(zone effect.Zone) bool { return zone.Local() && zone != effect.Temp }
+
+func lastText(name effect.Place) string {
+	if parts := name.Parts(); len(parts) > 0 {
+		return parts[len(parts)-1].Text
+	}
+	return ""
+}
