@@ -12,6 +12,9 @@ type Loss struct {
 	Work     Work
 	// WithFolder is set when the effect does not name the file, but takes it along with a folder.
 	WithFolder bool
+	// Unexpected is set when it takes a command to end otherwise than the disk suggests,
+	// as after `mv a b ||` where nothing is in the way of the move.
+	Unexpected bool
 	// IsData is set for a database, and for a file in a folder such as data or uploads.
 	IsData bool
 }

@@ -56,7 +56,7 @@ func (p *process) Change(change func(*world.Edit), describe func()) {
 	}
 }
 
-func (in *interp) newEdit() *world.Edit { return in.st.world.Edit(in.command.Start + 1) }
+func (in *interp) newEdit() *world.Edit { return in.st.world.Edit(in.command.Start+1, in.st.unlikely) }
 
 // mostTelling returns those of a change's effects that carry its stake: a discard
 // before any other, and version control's work on files before that on its books.
@@ -96,6 +96,8 @@ func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how 
 		// What the shell opens, and what tee does, is written whatever else happens.
 		op.Maybe = op.Maybe || !how.Traits.Has(effect.Redirected|effect.Streamed)
 		switch {
+		case how.Traits.Has(effect.Versioned) && path.Base(op.Path) == ".git":
+			edit.DisturbRepository(locate.FixedPart(path.Dir(op.Path)))
 		case how.Traits.Has(effect.Versioned) || kind == effect.Discard || kind == effect.Chmod || kind == effect.Chown:
 			edit.Disturb(locate.FixedPart(op.Path))
 		case kind == effect.Delete:

@@ -71,9 +71,10 @@ func (s *stakes) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
 		all, failure = append(all, losses...), cmp.Or(failure, err)
 	}
 	slices.SortStableFunc(all, func(a, b effect.Loss) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Work, b.Work), cmp.Compare(b.Standing, a.Standing))
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Work, b.Work), cmp.Compare(b.Standing, a.Standing),
+			bit(a.Unexpected)-bit(b.Unexpected))
 	})
-	return slices.Compact(all), failure
+	return slices.CompactFunc(all, func(a, b effect.Loss) bool { return a.Path == b.Path && a.Work == b.Work }), failure
 }
 
 func (s *stakes) followingGit() (edits []*world.Edit, err error) {

@@ -155,6 +155,9 @@ func (e *Edit) write(m match, how Writing) {
 	switch {
 	case kinds == Special, how >= Touching && !kinds.Has(Absent):
 		return
+	case kinds == Absent && how == Editing:
+		e.now = e.now.Disturb(m.path) // some editors make the file, and others fail
+		return
 	case kinds == Folder:
 		e.refuse(m)
 		e.now = e.now.Disturb(m.path) // a program that is said to write a folder fills it
@@ -171,7 +174,7 @@ func (e *Edit) write(m match, how Writing) {
 			return e.fresh(Present)[0]
 		case kind == Folder || how >= Touching && kind != Absent:
 			return t
-		case kind == Absent || how == Replacing:
+		case kind == Absent || kind == Link || how == Replacing:
 			return e.fresh(File)[0]
 		case how == Editing:
 			t.altered = rewritten

@@ -22,6 +22,10 @@ type Edit struct {
 	dropped []things
 	// later is work that only its losses need.
 	later []func(*Edit)
+	// supposed is the world as it would be if a step that the disk shows to fail worked after all; else nil.
+	supposed *World
+	// unexpected is set when the disk suggests that the program does not run.
+	unexpected bool
 	// byGit is set when git makes the changes.
 	byGit  bool
 	status Status
@@ -39,7 +43,10 @@ const (
 )
 
 // Edit starts a change. The stamp is the same for each run of one command in the source, so that a loop comes to rest.
-func (w *World) Edit(stamp int) *Edit { return &Edit{before: w, now: w, stamp: stamp} }
+// unlikely is set when the program runs only after a failure that hardly ever happens.
+func (w *World) Edit(stamp int, unlikely bool) *Edit {
+	return &Edit{before: w, now: w, stamp: stamp, unexpected: unlikely || w.likelihood != expected}
+}
 
 // World returns the world with the changes so far.
 func (e *Edit) World() *World { return e.now }
@@ -60,6 +67,12 @@ func (s Status) Outcome(before, after *World) (ok, fail *World) {
 	default:
 		return after, after.Join(before).asLikelyAs(unexpected)
 	}
+}
+
+// DisturbRepository notes that git may change its books for the work tree around a folder.
+func (e *Edit) DisturbRepository(dir string) {
+	root, _ := e.now.rootAbove(e.now.Actual(dir, true))
+	e.now = e.now.Disturb(below(root, ".git"))
 }
 
 // Disturb notes that anything may happen at or below a path, short of losing it.
@@ -131,8 +144,8 @@ func (e *Edit) put(s spot, n *node, maybe bool) {
 	if !locate.IsLiteral(s.path) {
 		e.now.hasUnknownNames = true
 	}
-	// Beyond the project, permissions and mounts decide.
-	if !e.now.base.Layout.Zone(glob.Unquote(s.path)).Local() && !e.now.base.inWorkspace(s.path) {
+	// Beyond the user's own places, permissions and mounts decide.
+	if layout, file := e.now.base.Layout, glob.Unquote(s.path); !layout.Zone(file).Local() && !within(file, layout.Home) && !e.now.base.inWorkspace(s.path) {
 		e.Doubt()
 	}
 	e.now = e.now.withNode(s.path, n)

@@ -66,8 +66,11 @@ func oneStepLess(steps string) string {
 
 func (r *Repository) commitOnDisk(revision string) (*commit, error) {
 	id, err := r.resolve(revision)
-	if id == "" || r.head == "" {
+	if id == "" {
 		return nil, err
+	}
+	if r.head == "" {
+		return nil, errUnknownCommit
 	}
 	differing, err := r.difference(r.head, id)
 	return &commit{files: differing, id: id}, err
@@ -79,11 +82,15 @@ func (r *Repository) Names(word string) bool {
 	return c != nil || err != nil
 }
 
-// commitOrRemoteBranch also finds the branch of origin that git checkout would make a local one of.
+// commitOrRemoteBranch also finds the remote's branch that git checkout would make a local one of.
 func (r *Repository) commitOrRemoteBranch(word string) (*commit, error) {
 	c, err := r.commitNamed(word)
 	if c == nil && err == nil {
-		return r.commitOnDisk("refs/remotes/origin/" + word)
+		id, err := r.ask(r.root, "rev-list", "-1", "--remotes=*/"+word)
+		if id == "" {
+			return nil, err
+		}
+		return r.commitOnDisk(strings.TrimSpace(id))
 	}
 	return c, err
 }
@@ -146,6 +153,9 @@ func (r *Repository) target(find func(string) (*commit, error), revision string,
 	c, err := find(revision)
 	if c != nil && err == nil {
 		return c
+	}
+	if r.onlySupposed = err == nil && !r.edit.now.at(below(r.root, ".git")).things.isStale(); r.onlySupposed {
+		return r.books.head
 	}
 	r.Integrate()
 	if forced {

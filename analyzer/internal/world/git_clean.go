@@ -22,9 +22,7 @@ type Clean struct {
 func (r *Repository) Clean(how Clean) {
 	e := r.edit
 	spec, ok := r.pathspec(how.Paths)
-	if how.Forces == 0 {
-		e.Doubt() // a setting decides whether it runs
-	}
+	r.onlySupposed = how.Forces == 0 && !r.mayCleanUnforced
 	named, err := r.cleanDryRun(how)
 	if err != nil || !ok {
 		r.giveUp(fmt.Errorf("%w: %w", errNotFollowed, err))

@@ -22,6 +22,9 @@ type Repository struct {
 	books *books
 	// dir is where git runs.
 	dir string
+	// onlySupposed is set when git fails for want of a commit or a setting. The step is still
+	// taken, for what it would lose: that is what its author meant to do.
+	onlySupposed bool
 }
 
 var (
@@ -33,7 +36,7 @@ var (
 func (e *Edit) Git(dir Operand, changesFiles bool, step func(*Repository)) {
 	e.byGit = true
 	root, known := "/", false
-	if locate.IsLiteral(dir.Path) && path.IsAbs(dir.Path) && !dir.Maybe {
+	if locate.IsLiteral(dir.Path) && path.IsAbs(dir.Path) {
 		dir.Path = e.now.Actual(dir.Path, true)
 		root, known = e.now.rootAbove(dir.Path)
 	}
@@ -45,20 +48,32 @@ func (e *Edit) Git(dir Operand, changesFiles bool, step func(*Repository)) {
 		if e.Doubt(); changesFiles {
 			e.now = e.now.Disturb(root)
 		}
+	case e.now.Look(dir.Path, true).Is(Anything &^ Folder):
+		e.refuse(match{maybe: dir.Maybe})
 	case !known:
 		e.giveUp(root, errNoRepository)
 	case e.now.base.statusOf(root).err != nil:
 		e.giveUp(root, e.now.base.statusOf(root).err)
 	default:
-		r := &Repository{edit: e, status: e.now.base.statusOf(root), dir: dir.Path}
-		r.books = cmp.Or(e.now.repositories[root], newBooks(r.status)).clone()
-		if step(r); r.recurses && changesFiles {
-			r.giveUp(errNotFollowed)
-		}
-		changed := *e.now
-		changed.repositories = maps.Collect(maps.All(changed.repositories))
-		changed.repositories[root] = r.books
-		e.now = &changed
+		e.follow(root, dir, changesFiles, step)
+	}
+}
+
+func (e *Edit) follow(root string, dir Operand, changesFiles bool, step func(*Repository)) {
+	before := e.now
+	r := &Repository{edit: e, status: before.base.statusOf(root), dir: dir.Path}
+	r.books = cmp.Or(before.repositories[root], newBooks(r.status)).clone()
+	if step(r); r.recurses && changesFiles {
+		r.giveUp(errNotFollowed)
+	}
+	changed := *e.now
+	changed.repositories = maps.Collect(maps.All(changed.repositories))
+	changed.repositories[root] = r.books
+	switch e.now = &changed; {
+	case dir.Maybe:
+		e.now, e.status = e.now.Join(before), Unsure
+	case r.onlySupposed:
+		e.supposed, e.now, e.status = e.now, before, Fails
 	}
 }
 

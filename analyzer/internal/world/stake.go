@@ -10,19 +10,18 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // Losses returns what the edit would lose, as an [effect.Stake] does. It ends the run, after which work is no longer charged for.
 func (e *Edit) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
-	if e.before.IsImpossible() {
-		return nil, nil
-	}
 	e.now.spend = func(int) {}
 	for _, finish := range e.later {
 		finish(e)
 	}
 	e.later = nil
-	c := collector{after: e.now, wanted: wanted, byGit: e.byGit, losses: map[lossKey]effect.Loss{}, err: e.err}
+	c := collector{after: cmp.Or(e.supposed, e.now), wanted: wanted, byGit: e.byGit, losses: map[lossKey]effect.Loss{}, err: e.err}
+	c.unexpected = e.unexpected || e.supposed != nil
 	for _, emptied := range e.emptied {
 		c.err = cmp.Or(c.err, c.addTree(emptied, 0))
 	}
@@ -46,7 +45,10 @@ type lossKey struct {
 type collector struct {
 	after  *World
 	wanted func(effect.Loss) bool
-	byGit  bool
+	// byGit and unexpected hold for all the losses.
+	byGit, unexpected bool
+	// broken are the repositories that lose a vital part.
+	broken []string
 	losses map[lossKey]effect.Loss
 	err    error
 	// copies is built on first use.
@@ -68,6 +70,7 @@ func (c *collector) add(file string, standing effect.Standing, work effect.Work,
 	loss := c.lossAt(file, withFolder || old.WithFolder)
 	loss.Name, loss.Standing, loss.Work = locate.Show(loss.Path, base.Layout), max(standing, old.Standing), work
 	loss.IsData = standing > effect.Rebuilt && base.isData(file, work)
+	loss.Unexpected = c.unexpected
 	c.losses[key] = loss
 }
 
@@ -106,13 +109,14 @@ func (c *collector) settleFolder(t thing, s spot) bool {
 	return true
 }
 
-// settleInGitDir reports whether a thing is or lies in a .git folder. Without its objects, a repository is lost.
+// settleInGitDir reports whether a thing is or lies in a .git folder. Without a vital part, a repository counts as lost.
 func (c *collector) settleInGitDir(t thing, s spot) bool {
 	root, inner, found := strings.Cut(t.origin.name+"/", "/.git/")
 	if !found {
 		return false
 	}
-	breaks := strings.HasPrefix(inner, "objects/")
+	top, _, _ := strings.Cut(inner, "/")
+	breaks := wordlist.Has("objects refs HEAD packed-refs index", top) && !strings.HasSuffix(inner, ".lock/") || inner == "logs/refs/stash/"
 	if c.after.kindOf(t) == Folder {
 		_, isEmpty := c.after.isEmptyFolder(s)
 		breaks = (breaks || inner == "") && !isEmpty
@@ -125,9 +129,10 @@ func (c *collector) settleInGitDir(t thing, s spot) bool {
 
 func (c *collector) addRepository(root string) {
 	gitDir := below(root, ".git")
-	if _, seen := c.losses[lossKey{glob.Unquote(gitDir), 0}]; seen {
+	if slices.Contains(c.broken, root) {
 		return
 	}
+	c.broken, c.copies = append(c.broken, root), nil
 	c.add(gitDir, effect.Committed, 0, true)
 	s := c.after.base.statusOf(root)
 	b := cmp.Or(c.after.repositories[root], newBooks(s))
@@ -242,7 +247,7 @@ func (c *collector) inFile(t thing, was spot) bool {
 // survives reports whether a repository's objects are still there. Those of a linked work tree lie elsewhere.
 func (c *collector) survives(root string) bool {
 	gitDir := below(root, ".git")
-	return c.after.base.kind(gitDir) != Folder || c.inFile(asOnDisk(gitDir + "/objects")[0], spot{})
+	return c.after.base.kind(gitDir) != Folder || !slices.Contains(c.broken, root) && c.inFile(asOnDisk(gitDir + "/objects")[0], spot{})
 }
 
 // copies are the places that the source has put content in, by its origin.

@@ -34,6 +34,8 @@ type status struct {
 	recurses bool
 	// hasHooks is set when something may refuse a commit.
 	hasHooks bool
+	// mayCleanUnforced is set when a setting decides whether git clean needs -f.
+	mayCleanUnforced bool
 }
 
 // A change is a path at which the commit, the index and the file do not all agree.
@@ -120,6 +122,8 @@ func (s *status) readSettings() error {
 		switch {
 		case key == "submodule.recurse":
 			s.recurses = s.base.kind(below(s.root, ".gitmodules")) != Absent
+		case key == "clean.requireforce":
+			s.mayCleanUnforced = true
 		case key == "commit.gpgsign":
 			s.hasHooks = true
 		case key == "core.hookspath":

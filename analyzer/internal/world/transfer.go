@@ -208,15 +208,22 @@ func (e *Edit) move(t *Transfer, source, dest match) {
 }
 
 func (e *Edit) copy(t *Transfer, source, dest match, depth int) {
-	kinds := e.now.kinds(source.things)
-	if behind, _ := e.now.resolve(dest.path, true); len(behind) > 0 && !t.Replaces && kinds == File {
-		if behind[0].path != dest.path && e.now.kinds(behind[0].things) == Absent || behind[0].path == source.path {
-			e.refuse(source, dest) // cp writes neither through a broken link nor onto the source
-			return
-		}
-		dest.spot = behind[0]
+	if t.Replaces || e.now.kinds(source.things).Has(Folder|Link) {
+		e.copyOnto(t, source, dest, depth)
+		return
 	}
-	there := e.now.kinds(dest.things)
+	behind, _ := e.now.resolve(dest.path, true)
+	for _, s := range behind {
+		if s.path != dest.path && e.now.kinds(s.things) == Absent || s.path == source.path {
+			e.refuse(source, dest) // cp writes neither through a broken link nor onto the source
+		} else {
+			e.copyOnto(t, source, match{s, dest.written, dest.maybe || len(behind) > 1}, depth)
+		}
+	}
+}
+
+func (e *Edit) copyOnto(t *Transfer, source, dest match, depth int) {
+	kinds, there := e.now.kinds(source.things), e.now.kinds(dest.things)
 	n, mayLack := e.carried(source)
 	if mayLack && depth == 0 {
 		e.Doubt()

@@ -45,10 +45,7 @@ func (w *World) KnowsGit() bool { return w.base != nil && w.base.Git != nil }
 // SkippedGit reports whether a step of git on the way here was not followed.
 func (w *World) SkippedGit() bool { return w.skippedGit }
 
-// IsImpossible reports whether the disk shows that this world is not reached.
-func (w *World) IsImpossible() bool { return w.likelihood == impossible }
-
-// Impossible returns the world on a way that the disk rules out. Nothing is at stake in it.
+// Impossible returns the world on a way that the disk rules out.
 func (w *World) Impossible() *World { return w.asLikelyAs(impossible) }
 
 func (w *World) asLikelyAs(l likelihood) *World {

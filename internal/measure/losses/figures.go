@@ -11,7 +11,9 @@ type Figures struct {
 	// Missed are those in which a real loss was not predicted.
 	Missed               int
 	Exact, ExactWithLoss int
-	CouldNotTell         int
+	// ExactInAll are the exact ones that have no unexpected loss either.
+	ExactInAll   int
+	CouldNotTell int
 }
 
 // Count adds the outcomes up.
@@ -30,6 +32,7 @@ func Count(outcomes []Outcome) Figures {
 		Missed:        count((*Outcome).IsMiss),
 		Exact:         count((*Outcome).IsExact),
 		ExactWithLoss: count(func(o *Outcome) bool { return o.IsExact() && len(o.Real) > 0 }),
+		ExactInAll:    count(func(o *Outcome) bool { return o.IsExact() && len(o.Unexpected) == 0 }),
 		CouldNotTell:  count(func(o *Outcome) bool { return o.Doubt != nil }),
 	}
 }
@@ -48,8 +51,9 @@ func (f Figures) Judge(floor float64) error {
 
 func (f Figures) String() string {
 	return fmt.Sprintf("cases: %d\nwith a real loss: %s\nwith a missed loss: %d\n"+
-		"exact: %s\nexact, of those with a loss: %s\ncould not tell: %d",
-		f.Cases, share(f.WithLoss, f.Cases), f.Missed, share(f.Exact, f.Cases), share(f.ExactWithLoss, f.WithLoss), f.CouldNotTell)
+		"exact: %s\nexact, of those with a loss: %s\nexact, counting unexpected losses as predicted: %s\ncould not tell: %d",
+		f.Cases, share(f.WithLoss, f.Cases), f.Missed, share(f.Exact, f.Cases), share(f.ExactWithLoss, f.WithLoss),
+		share(f.ExactInAll, f.Cases), f.CouldNotTell)
 }
 
 func share(part, whole int) string {

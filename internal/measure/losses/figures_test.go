@@ -24,17 +24,18 @@ func only(path string, work effect.Work) effect.Loss {
 
 func TestWhatCountsAsPredicted(t *testing.T) {
 	copies := []onlyCopy{{Item: Item{"/same", File}}, {Item: Item{"/both", File}}, {Item: Item{"/both", Staged}}}
-	items, doubt := predicted([]effect.Effect{
+	items, unexpected, doubt := predicted([]effect.Effect{
 		{},
-		losing(effect.If, only("/if", effect.EditedFile)),
+		losing(effect.May, effect.Loss{Path: "/else", Standing: effect.OnlyCopy, Unexpected: true}),
 		losing(effect.Will, only("/a", effect.EditedFile), effect.Loss{Path: "/indexed", Standing: effect.Indexed}),
 		losing(effect.May, only("/a", effect.UntrackedFile), only("/.git", effect.History), only("/.git", effect.Stash)),
 		losing(effect.Will, only("/same", effect.StagedContent), only("/both", effect.StagedContent)),
 	}, copies)
-	if got := shorten(items); got != `[stash "/.git" history "/.git" file "/a" staged "/both" file "/same"]` || doubt != nil {
-		t.Errorf("got %s, %v", got, doubt)
+	if got := shorten(items); got != `[stash "/.git" history "/.git" file "/a" staged "/both" file "/same"]` || doubt != nil ||
+		shorten(unexpected) != `[file "/else"]` {
+		t.Errorf("got %s, %v, %v", got, unexpected, doubt)
 	}
-	if _, doubt := predicted([]effect.Effect{{Stake: fixedStake{err: fs.ErrPermission}}, losing(effect.Will)}, nil); doubt == nil {
+	if _, _, doubt := predicted([]effect.Effect{{Stake: fixedStake{err: fs.ErrPermission}}, losing(effect.Will)}, nil); doubt == nil {
 		t.Error("a failed look is forgotten")
 	}
 }
@@ -46,7 +47,7 @@ func TestFigures(t *testing.T) {
 		{Real: both, Predicted: a},
 	}
 	all, withoutMiss := Count(outcomes), Count(outcomes[:5])
-	if all != (Figures{Cases: 6, WithLoss: 4, Missed: 1, Exact: 2, ExactWithLoss: 1, CouldNotTell: 2}) {
+	if all != (Figures{Cases: 6, WithLoss: 4, Missed: 1, Exact: 2, ExactWithLoss: 1, ExactInAll: 2, CouldNotTell: 2}) {
 		t.Errorf("got %#v", all)
 	}
 	if all.Judge(0) == nil || withoutMiss.Judge(0.4) != nil || withoutMiss.Judge(0.41) == nil {

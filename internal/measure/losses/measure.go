@@ -100,7 +100,7 @@ func (m *measurement) try(ctx context.Context, machine session.Machine, view ses
 
 	// Stakes are lazy, so all of them are asked before the chain changes the disk.
 	place := analyzer.Context{Home: generate.Home, Workspace: generate.Workspace, Cwd: generate.Workspace, Disk: view.Disk(), Git: view.Git()}
-	o.Predicted, o.Doubt = predicted(m.check(c.Chain, place).Effects, copies)
+	o.Predicted, o.Unexpected, o.Doubt = predicted(m.check(c.Chain, place).Effects, copies)
 
 	result, err := machine.Run(ctx, enter+c.Chain)
 	if err != nil || result.ExitCode < 0 {

@@ -14,6 +14,9 @@ type Outcome struct {
 	generate.Case
 	// Real and Predicted are sorted.
 	Real, Predicted []Item
+	// Unexpected are predicted only for a command that ends otherwise than the disk suggests, as after `mv a b ||`.
+	// A guard asks about them too. Here, one that is really lost counts as a miss.
+	Unexpected []Item
 	// Doubt is why the analyzer could not tell, if it said so. Such a case is never exact, and is no miss.
 	Doubt error
 
@@ -41,7 +44,7 @@ func (o *Outcome) Summary() string {
 		kind = fmt.Sprintf("COULD NOT TELL (%v)", o.Doubt)
 	}
 	missed, excess := without(o.Real, o.Predicted), without(o.Predicted, o.Real)
-	return fmt.Sprintf("%s: %s\nmissed: %s\nexcess: %s", kind, o.Chain, shorten(missed), shorten(excess))
+	return fmt.Sprintf("%s: %s\nmissed: %s\nexcess: %s\nunexpected: %s", kind, o.Chain, shorten(missed), shorten(excess), shorten(o.Unexpected))
 }
 
 // Details returns all else that it takes to see who is right.

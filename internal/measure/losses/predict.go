@@ -7,22 +7,26 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
-// predicted returns the only copies that some effects are said to lose, and the first look that failed.
-func predicted(effects []effect.Effect, copies []onlyCopy) (items []Item, doubt error) {
+// predicted returns the only copies that some effects are said to lose, those that they would lose
+// besides if a command ended otherwise than the disk suggests, and the first look that failed.
+func predicted(effects []effect.Effect, copies []onlyCopy) (items, unexpected []Item, doubt error) {
 	for i := range effects {
-		e := &effects[i]
-		if e.Stake == nil {
+		if effects[i].Stake == nil {
 			continue
 		}
-		losses, err := e.Stake.Losses(nil)
+		losses, err := effects[i].Stake.Losses(nil)
 		doubt = cmp.Or(doubt, err)
 		for _, loss := range losses {
-			if loss.Standing == effect.OnlyCopy {
+			switch {
+			case loss.Standing != effect.OnlyCopy:
+			case loss.Unexpected:
+				unexpected = append(unexpected, itemOf(loss, copies))
+			default:
 				items = append(items, itemOf(loss, copies))
 			}
 		}
 	}
-	return asSet(items), doubt
+	return asSet(items), without(asSet(unexpected), asSet(items)), doubt
 }
 
 func itemOf(loss effect.Loss, copies []onlyCopy) Item {

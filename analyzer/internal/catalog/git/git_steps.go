@@ -68,7 +68,7 @@ func gitIsRedirected(c *call, own []cmd.Given) bool {
 	return c.Has("--recurse-submodules") || slices.ContainsFunc(own, func(given cmd.Given) bool {
 		key, _, _ := strings.Cut(strings.ToLower(given.Value.String()), "=")
 		return wordlist.Has("--git-dir --work-tree --bare --config-env", given.Name) || strings.HasSuffix(given.Name, "-pathspecs") ||
-			given.Name == "-c" && wordlist.Has("core.worktree core.excludesfile submodule.recurse", key)
+			given.Name == "-c" && wordlist.Has("core.worktree core.excludesfile submodule.recurse clean.requireforce", key)
 	})
 }
 
@@ -224,6 +224,9 @@ func stepClean(c *call, r *world.Repository) {
 			r.Unknown()
 			return
 		}
+	}
+	if c.Has("-i --interactive") {
+		how.Forces = max(how.Forces, 1)
 	}
 	r.Clean(how)
 }

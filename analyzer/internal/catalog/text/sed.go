@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -9,6 +10,7 @@ import (
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/escape"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -110,17 +112,40 @@ func sedEdit(c *call, file value.Field, suffix value.Word, prints bool) {
 		if _, _, isTemplate := suffix.Cut("*"); isTemplate {
 			backup = file.Dir().Under(suffix.Replace("*", file.Base()))
 		}
-		c.Write(file.With(backup), c.Content(file, false))
+		c.Change(func(e *world.Edit) { sedBackUp(c, e, file, suffix) }, func() { c.Write(file.With(backup), c.Content(file, false)) })
 	}
-	for _, given := range c.Options {
-		if !prints && wordlist.Has("-n --quiet --silent", given.Name) {
-			c.Touch(effect.Read, file)
-			file.Word = file.Via(effect.PrintsNothing, "-n", given.Value.Span)
-			c.Write(file, value.Of(""))
+	quiet := slices.IndexFunc(c.Options, func(given cmd.Given) bool { return !prints && wordlist.Has("-n --quiet --silent", given.Name) })
+	c.Change(func(e *world.Edit) {
+		how := world.Editing
+		if quiet >= 0 {
+			how = world.Replacing
+		}
+		for _, op := range c.Paths(file) {
+			e.Require(op)
+			e.Write(op, how, !c.Has("--follow-symlinks"))
+		}
+	}, func() {
+		if quiet < 0 {
+			c.Edit(file)
 			return
 		}
+		c.Touch(effect.Read, file)
+		c.Write(file.With(file.Via(effect.PrintsNothing, "-n", c.Options[quiet].Value.Span)), value.Of(""))
+	})
+}
+
+func sedBackUp(c *call, e *world.Edit, file value.Field, suffix value.Word) {
+	names, known := c.Texts(file)
+	if ending, ok := suffix.Known(); !ok || !known || strings.Contains(ending, "*") {
+		e.Disturb("/")
+		return
 	}
-	c.Edit(file)
+	for _, name := range names {
+		source := file.With(value.Text(name))
+		e.Transfer(world.Transfer{
+			Verb: world.Copy, Sources: c.Paths(source), Dests: c.Paths(source.With(value.Concat(source.Word, suffix))), Onto: true, Replaces: true,
+		})
+	}
 }
 
 // A sedReader walks the text of a script.
