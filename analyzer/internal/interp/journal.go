@@ -34,6 +34,9 @@ func (in *interp) noteCall(argv []value.Field, st *state) {
 	if in.st != nil {
 		in.noteTracedWords(argv)
 	}
+	// Each wrapper has the same words recorded again, which costs far more than passing them on.
+	const mostPerWord = 16
+	in.spend(len(argv) * min(2*in.wrappers, mostPerWord))
 	call := &effect.Call{Words: make([]string, len(argv)), Span: in.command, Wrappers: in.wrappers, Wrapper: in.wrapper(), Host: in.host}
 	for i := range argv {
 		call.Words[i] = argv[i].String()
