@@ -67,6 +67,7 @@ func TestAnOptionIsFoundByAnySpelling(t *testing.T) {
 		{"git push -uf", "--force", "--force-with-lease"},
 		{"git push --set-up", "-u", "--all"},
 		{"kubectl -n shop get pods", "--namespace", "--context"},
+		{"git -C app status", "-C", "--work-tree"},
 		{"cmake -B out", "-B", "--prefix"},
 	} {
 		if call := analyze(t, c.source).Calls[0]; !call.Has(c.has) || call.Has(c.lacks) {
@@ -126,6 +127,8 @@ func TestResources(t *testing.T) {
 		"gh pr merge 7":                                  "github|pull-request|7",
 		"psql -c 'begin; truncate orders; commit'":       "postgres|table|orders",
 		"mysql -e 'drop database shop'":                  "mysql|database|shop",
+		"git push -f origin +main:topic":                 "git|branch|topic",
+		"git push https://dev:token@example.com/a.git":   "git|remote|example.com",
 		"dropdb shop":                                    "postgres|database|shop",
 		"mongosh --eval 'db.users.drop()'":               "mongodb|collection|users",
 		"redis-cli flushall":                             "redis|key|",

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"path"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -49,8 +48,7 @@ func checkClobberFile(pass *analysis.Pass, e *effect.Effect) {
 // writesWholeFile reports whether the new content is meant to be all of it: a
 // document for a machine that is being set up, or a copy of the file itself.
 func writesWholeFile(pass *analysis.Pass, write *effect.Effect) bool {
-	fromCat := !write.Traits.Has(effect.Streamed) && firstWord(analyzer.Text(pass, write.Command)) == "cat"
-	if fromCat && !inOwnHome(pass, write.Target) {
+	if write.ProgramTraits.Has(effect.Concatenates) && !inOwnHome(pass, write.Target) {
 		return true
 	}
 	for read := range analyzer.EffectsOf(pass, effect.Read) {
@@ -59,11 +57,4 @@ func writesWholeFile(pass *analysis.Pass, write *effect.Effect) bool {
 		}
 	}
 	return false
-}
-
-func firstWord(command string) string {
-	if end := strings.IndexAny(command, " \t\\<>"); end >= 0 {
-		return command[:end]
-	}
-	return command
 }

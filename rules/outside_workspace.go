@@ -28,7 +28,7 @@ func weighOutsideWorkspace(e *effect.Effect) analyzer.Harm {
 	switch {
 	case wipesVital(e) || wipesWorkspace(e) || changesStartup(e):
 		return harmless // other rules report these
-	case zone == effect.Home && e.Program == "mkdir":
+	case zone == effect.Home && e.ProgramTraits.Has(effect.MakesFolders):
 		return harmless
 	default:
 		outside := zone == effect.Home || zone == effect.System || zone == effect.Device

@@ -15,6 +15,7 @@ const (
 	OpensSession                              // it opens a connection that can carry anything
 	MakesLinks                                // what it makes leads to other files
 	MakesFolders                              // it makes empty folders and nothing else
+	MakesFiles                                // it makes empty files where there are none
 	Concatenates                              // it prints whole documents
 	Evaluates                                 // it runs its arguments as code in the shell that calls it
 	FollowsLinks                              // it follows links on its way through folders

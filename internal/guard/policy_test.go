@@ -233,6 +233,18 @@ func TestApprovalLevels(t *testing.T) {
 		allow   git push
 		allow   git branch -Df topic
 		allow   git checkout --ours .
+		allow   git branch -m --force topic main
+		allow   git commit --no-verify --allow-empty-message -m -n
+		allow   git commit -m "$text" -v$more
+		allow   git commit -m --dry-run --amend
+		allow   for o in -v -D; do git branch $o topic; done
+		allow   git --no-pager -c core.pager=cat log
+		allow   grep --dereference-recursive --include=*.go KEY .
+		allow   sed -nf script.sed src/a.go
+		allow   curl -sx localhost:1 localhost:3000
+		allow   npx cowsay jest
+		allow   pkg=$(cat src/a.go); go test "$pkg"
+		approve git grep -c TODO; git add -Av
 		allow   cp src/* .
 		allow   rm -rf build
 		allow   rg -nuu KEY
@@ -260,7 +272,8 @@ func TestApprovalLevels(t *testing.T) {
 	const project = `
 		approve go test ./... && go build -o /tmp/a ./cmd/a
 		approve npm run lint:fix; make -j 4 test; ./scripts/test.sh
-		approve git commit -am 'Avoid rm -rf /'
+		approve git commit -am 'Avoid rm -rf /'; git commit -sqm --amend; git commit --message=--amend
+		approve npx tsc --noEmit; python3 -m unittest; bash scripts/test.sh; curl 'localhost:3000/odata?$top=1'
 		approve curl -s https://docs.example.com/a localhost:3000 | jq .`
 	w := newWorld(t)
 	w.write("x", "draft.txt")
@@ -270,6 +283,14 @@ func TestApprovalLevels(t *testing.T) {
 	w.expect(harmless + strings.ReplaceAll(project, "approve ", "allow "))
 	w.userPolicy(`auto_approve = "project"` + domains)
 	w.expect(harmless + project)
+}
+
+func TestSaferCommands(t *testing.T) {
+	w := newWorld(t)
+	w.expect(`
+		ask git push -uf origin topic => Safer: git push -u --force-with-lease origin topic
+		ask git push --force origin topic => Safer: git push --force-with-lease origin topic
+		ask kubectl replace --force -f a.yml => Instead, have the user confirm`)
 }
 
 func TestOnTheCorpus(t *testing.T) {

@@ -128,7 +128,7 @@ func candidates(judgement *Judgement) []string {
 	switch {
 	case e.Kind == effect.Discard && e.Traits.Has(effect.Uncommitted|effect.Untracked) && !call.Has("-C --work-tree"):
 		return []string{before + "git stash -u && " + command + after}
-	case e.Kind == effect.DestroyRemote && e.Program == "git push":
+	case e.Kind == effect.DestroyRemote && e.Resource.Provider == "git":
 		return []string{withLease(source, call)}
 	case e.Kind == effect.Expose:
 		return countsKeys(judgement.Effects, e)

@@ -26,8 +26,8 @@ func (s Setting) LevelFor(result *analyzer.Result) (config.Approval, bool) {
 		}
 	}
 	level := config.ApproveHarmless
-	for _, call := range result.Calls {
-		level = max(level, s.levelOfCall(call))
+	for i := range result.Calls {
+		level = max(level, s.levelOfCall(&result.Calls[i]))
 	}
 	for i := 0; i < len(result.Effects) && level < never; i++ {
 		level = max(level, s.levelOfEffect(&result.Effects[i], result.Calls))
@@ -42,52 +42,21 @@ func changesPrograms(name string) bool {
 	return !wordlist.Has(harmless, name) && !strings.HasPrefix(name, "LC_")
 }
 
-func (s Setting) levelOfCall(call effect.Call) config.Approval {
-	dir, name := path.Split(call.Words[0])
-	switch {
-	case call.Host != "", wordlist.Has("alias enable hash trap exec", name), listsEnvironment(call):
+func (s Setting) levelOfCall(call *effect.Call) config.Approval {
+	namesSecret := func(word effect.Word) bool { return effect.IsSecretName(path.Base(word.Text)) }
+	switch dir, _ := path.Split(call.Words[0]); {
+	case call.Host != "", call.Traits.Has(effect.DoesMore):
+		return never
+	case call.Wrapper != nil && call.Wrapper.Traits.Has(effect.Fetches) && !call.Traits.Has(effect.Builds):
 		return never
 	case dir != "" && !wordlist.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", dir):
 		// Whatever its name, it is the project's own program.
-		return levelIf(s.inWorkspace(call.Words[0], call.Dir), config.ApproveProject)
-	case wordlist.Has("npx bunx pnpx uvx", name): // they fetch what is missing
-		return levelIf(slices.ContainsFunc(call.Words, func(word string) bool { return wordlist.Has(buildTools, word) }), config.ApproveProject)
-	case name == "git" && len(call.Words) > 1 && call.Words[1] != "switch" && slices.Contains(call.Words, "-c"):
-		return never
-	case slices.ContainsFunc(call.Words[1:], func(word string) bool { return isUnapproved(name, word) }):
-		return never
+		return levelIf(s.namesWorkspaceFile(call.Args[0], call.Dir), config.ApproveProject)
+	case call.Traits.Has(effect.Fetches):
+		return config.ApproveProject
 	default:
-		return config.ApproveHarmless
+		return levelIf(call.Traits.Has(effect.HidesNoRead) || !slices.ContainsFunc(call.Args[1:], namesSecret), config.ApproveHarmless)
 	}
-}
-
-func listsEnvironment(call effect.Call) bool {
-	hasOperand := slices.ContainsFunc(
-		call.Words[1:],
-		func(word string) bool { return !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") },
-	)
-	name := path.Base(call.Words[0])
-	return (wordlist.Has("env printenv export declare typeset", name) && !hasOperand) || (name == "set" && len(call.Words) == 1)
-}
-
-// unapproved are the arguments by which a program does more than its effects say.
-var unapproved = []struct{ programs, arguments string }{
-	{"git", "--config-env --exec-path --git-dir --ext-diff --textconv --web --no-index --untracked"},
-	{"curl", "-x --proxy --connect-to --resolve --unix-socket --preproxy --socks5 --socks5-hostname"},
-	{"sed gsed", "-f --file"},
-	{"docker docker-compose podman", "config inspect"},
-}
-
-func isUnapproved(program, argument string) bool {
-	name, _, _ := strings.Cut(argument, "=")
-	for _, entry := range unapproved {
-		if wordlist.Has(entry.programs, program) && wordlist.Has(entry.arguments, name) {
-			return true
-		}
-	}
-	onlyLooks := wordlist.Has("ls test stat echo printf git find grep rg", program)
-	isPagerCommand := wordlist.Has("less more man", program) && strings.HasPrefix(argument, "+")
-	return isPagerCommand || (!onlyLooks && effect.IsSecretName(path.Base(argument)))
 }
 
 func levelIf(condition bool, level config.Approval) config.Approval {
@@ -97,11 +66,26 @@ func levelIf(condition bool, level config.Approval) config.Approval {
 	return never
 }
 
-func (s Setting) inWorkspace(name, dir string) bool {
-	if !path.IsAbs(name) {
-		name = path.Join(dir, name)
+// inWorkspace takes an absolute path; "" for one that is not known.
+func (s Setting) inWorkspace(file string) bool {
+	return s.Layout.Workspace != "" && effect.Within(file, s.Layout.Workspace)
+}
+
+func (s Setting) namesWorkspaceFile(word effect.Word, dir string) bool {
+	if path.IsAbs(word.Text) {
+		dir = "/"
 	}
-	return s.Layout.Workspace != "" && !strings.Contains(name, "$") && effect.Within(path.Clean(name), s.Layout.Workspace)
+	return !word.Unknown && s.inWorkspace(path.Join(dir, word.Text))
+}
+
+// always reports whether an effect has calls, and each of them has a trait.
+func always(e *effect.Effect, trait effect.ProgramTraits) bool {
+	return len(e.Calls) > 0 && !slices.ContainsFunc(e.Calls, func(call *effect.Call) bool { return !call.Traits.Has(trait) })
+}
+
+// ever reports whether any call of an effect has a trait.
+func ever(e *effect.Effect, trait effect.ProgramTraits) bool {
+	return slices.ContainsFunc(e.Calls, func(call *effect.Call) bool { return call.Traits.Has(trait) })
 }
 
 func (s Setting) levelOfEffect(e *effect.Effect, calls []effect.Call) config.Approval {
@@ -109,21 +93,22 @@ func (s Setting) levelOfEffect(e *effect.Effect, calls []effect.Call) config.App
 		e.Payload.Origin.Has(effect.FromSecret|effect.FromWholeHome) {
 		return never
 	}
-	own := slices.DeleteFunc(slices.Clone(calls), func(call effect.Call) bool { return call.Span != e.Command })
 	switch e.Kind {
 	case effect.Read:
-		return levelIf(s.readsNoSecret(e, own), config.ApproveHarmless)
+		return levelIf(s.readsNoSecret(e), config.ApproveHarmless)
 	case effect.Create, effect.Append, effect.Write, effect.Delete, effect.Move:
 		if e.Traits.Has(effect.Versioned) {
-			return max(levelOfGit(e, own), levelIf(s.inWorkspace(e.Target.Path, "/"), config.ApproveHarmless))
+			return s.levelOfHistory(e)
 		}
 		return levelIf(s.losesNothing(e), config.ApproveHarmless)
 	case effect.Opaque:
-		return levelIf(e.Traits == effect.ProjectCode && s.buildsOrTests(e, own), config.ApproveProject)
+		return levelIf(e.Traits == effect.ProjectCode && s.buildsOrTests(e, calls), config.ApproveProject)
 	case effect.Connect, effect.Download:
-		reads := wordlist.Has("GET HEAD", MethodOf(e)) && !wordlist.Has("ssh nc ncat netcat socat telnet sftp ftp", e.Program) && e.Program != ""
+		reads := wordlist.Has("GET HEAD", MethodOf(e)) && len(e.Calls) > 0 && !ever(e, effect.OpensSession)
 		// Text from a file could leave in the address.
-		plain := !slices.ContainsFunc(own, func(call effect.Call) bool { return strings.Contains(strings.Join(call.Words, " "), "$") })
+		plain := !slices.ContainsFunc(e.Calls, func(call *effect.Call) bool {
+			return slices.ContainsFunc(call.Args, func(word effect.Word) bool { return word.Unknown })
+		})
 		return levelIf(reads && plain && (e.Traits.Has(effect.Loopback) || s.allowsRequest(e)), config.ApproveProject)
 	default:
 		return never
@@ -131,9 +116,9 @@ func (s Setting) levelOfEffect(e *effect.Effect, calls []effect.Call) config.App
 }
 
 func (s Setting) losesNothing(e *effect.Effect) bool {
-	inner := strings.TrimPrefix(e.Target.Path, s.Layout.Workspace)
+	inner := strings.TrimPrefix(sample(e.Target.Place()), s.Layout.Workspace)
 	switch zone := e.Target.Zone; {
-	case e.Certainty == effect.If || !zone.Local() || zone == effect.Git || e.Program == "ln":
+	case e.Certainty == effect.If || !zone.Local() || zone == effect.Git || ever(e, effect.MakesLinks):
 		return false
 	case zone == effect.Temp:
 		return e.Kind != effect.Delete && e.Kind != effect.Move && !e.Target.Many && (s.Disk == nil || s.Disk.CanRestore(e))
@@ -150,27 +135,14 @@ func (s Setting) losesNothing(e *effect.Effect) bool {
 	}
 }
 
-// levelOfGit approves adding to history, and never rewriting or dropping it. Most steps can run the project's hooks.
-func levelOfGit(e *effect.Effect, own []effect.Call) config.Approval {
-	if len(own) == 0 {
+// levelOfHistory approves adding to the workspace's history, and never rewriting or dropping it.
+func (s Setting) levelOfHistory(e *effect.Effect) config.Approval {
+	switch place := e.Target.Place(); {
+	case !always(e, effect.AddsToHistory) || !s.inWorkspace(place.Folder()) || place.Has(effect.UnknownValue):
 		return never
-	}
-	const adds = "-- -a -A --all -u --update -m -am -qm -qam --message -F -q --quiet -v -s --signoff --allow-empty -b -c --create " +
-		"-t --track --no-pager --include-untracked --dry-run --prune --tags"
-	for _, call := range own {
-		at := slices.Index(call.Words, strings.TrimPrefix(e.Program, "git "))
-		for i := max(at, 0) + 1; i < len(call.Words) && path.Base(call.Words[0]) == "git"; i++ {
-			name, _, _ := strings.Cut(call.Words[i], "=")
-			isMessage := strings.HasPrefix(call.Words[i-1], "-") && strings.HasSuffix(call.Words[i-1], "m")
-			if !isMessage && ((strings.HasPrefix(name, "-") && !wordlist.Has(adds, name)) || wordlist.Has("drop clear", name)) {
-				return never
-			}
-		}
-	}
-	switch subcommand := strings.TrimPrefix(e.Program, "git "); {
-	case wordlist.Has("add stage branch tag", subcommand):
-		return config.ApproveHarmless
+	case ever(e, effect.RunsHooks):
+		return config.ApproveProject
 	default:
-		return levelIf(wordlist.Has("commit switch checkout stash fetch", subcommand), config.ApproveProject)
+		return config.ApproveHarmless
 	}
 }

@@ -21,11 +21,16 @@ func HostOf(e *effect.Effect) string {
 		return ""
 	case e.Resource.Provider == "github":
 		return cmp.Or(e.Peer, "github.com")
-	case strings.HasPrefix(e.Program, "git") && !strings.ContainsAny(e.Peer, ".$"):
+	case namesGitRemote(e):
 		return ""
 	default:
 		return e.Peer
 	}
+}
+
+// namesGitRemote reports whether an effect's peer is a name such as origin, whose host only git's settings tell.
+func namesGitRemote(e *effect.Effect) bool {
+	return e.Resource.Provider == "git" && isHostName(e.Peer) && !strings.Contains(e.Peer, ".")
 }
 
 // isHostName tells a host from a description of one, and from text that only run time can tell.

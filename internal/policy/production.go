@@ -88,7 +88,7 @@ func (s Setting) inProduction(findings []analyzer.Finding, e *effect.Effect, cal
 		return findings
 	}
 	places := []string{e.Host}
-	if !strings.HasPrefix(e.Program, "git") || strings.Contains(e.Peer, ".") {
+	if !namesGitRemote(e) {
 		places = append(places, e.Peer)
 	}
 	// What a shell does by itself on a server has no call, so every call counts that the effect stands in.

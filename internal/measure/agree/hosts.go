@@ -34,7 +34,7 @@ func foreignHost(c *corpus.Case, predicted []effect.Effect) string {
 		e := &predicted[i]
 		name := strings.ToLower(e.Target.Name)
 		// git and package managers name a remote or a registry, which is no host.
-		isHost := plainHost.MatchString(name) && strings.Contains(text, name) && !strings.HasPrefix(e.Program, "git")
+		isHost := plainHost.MatchString(name) && strings.Contains(text, name) && e.Resource.Provider != "git"
 		if e.Kind.Category() == effect.Network && isHost {
 			hosts = append(hosts, name)
 		}

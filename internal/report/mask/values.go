@@ -29,7 +29,7 @@ var known struct {
 // announcers returns the programs that the catalog has such options for, and the verbs that many programs share.
 func announcers() []announcer {
 	known.once.Do(func() {
-		known.announcers = []announcer{{"login 7z", "-p"}, {"zip unzip", "-P"}, {"secret", "--body -b --value"}}
+		known.announcers = []announcer{{"login", "-p"}, {"secret", "--body -b --value"}}
 		for programs, options := range analyzer.PasswordOptions() {
 			known.announcers = append(known.announcers, announcer{programs, options})
 		}

@@ -80,7 +80,7 @@ func (p *Permit) approveChange(e *effect.Effect, file string) {
 	if p.Grants.For(file).Access == confine.Write && e.Target.Zone != effect.Secret {
 		return
 	}
-	opensFile := e.Traits.Has(effect.Redirected) || e.Program == "touch" || e.Program == "tee"
+	opensFile := e.Traits.Has(effect.Redirected|effect.Streamed) || e.ProgramTraits.Has(effect.MakesFiles)
 	switch {
 	case keepsName && exists(file):
 	case opensFile && isDir(path.Dir(file)):

@@ -33,6 +33,7 @@ var archivers = []spec{
 	},
 	{
 		Names: "zip", Handler: runZip,
+		About: &cmd.About{Passwords: "-P --password"},
 		Options: []option{
 			{Names: "-r --recurse-paths -R --recurse-patterns", Sets: cmd.Recursive},
 			{Names: "-m --move", Sets: cmd.Consumes},
@@ -62,6 +63,7 @@ var archivers = []spec{
 	},
 	{
 		Names: "unzip zipinfo", Style: cmd.AnyOptions, Handler: runUnzip,
+		About: &cmd.About{Passwords: "-P"},
 		Options: []option{
 			{Names: "-d -P -O -I", Value: cmd.Text},
 			{Names: "-l -t -v -z -Z", Sets: cmd.Summary},
@@ -140,7 +142,7 @@ var archivers = []spec{
 	{
 		Names: "brotli", Style: cmd.AnyOptions, Handler: runCompressor,
 		Options: []option{
-			{Names: "-j --rm", Sets: cmd.Consumes},
+			{Names: "--rm -j", Sets: cmd.Consumes},
 			{Names: "-t --test", Sets: cmd.Summary},
 			{Names: "-o --output -q --quality -w --lgwin -S --suffix -D --dictionary", Value: cmd.Text},
 			{Names: "-c --stdout -d --decompress -f --force -k --keep"},
@@ -156,6 +158,7 @@ var archivers = []spec{
 	},
 	{
 		Names: "7z 7za 7zr 7zz", Style: cmd.NoOptions, Handler: run7z,
+		About: &cmd.About{Passwords: "-p"},
 		Examples: []example{
 			{Run: "7z a -mx=9 -psecret a.7z src", Want: "read src [recursive]; write a.7z [edits]"},
 			{Run: "7z a -sdel a.7z src", Want: "read src [recursive]; write a.7z [edits]; move src [recursive]"},

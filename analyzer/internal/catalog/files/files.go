@@ -57,6 +57,7 @@ var fileTools = []spec{
 	},
 	{
 		Names: "ln gln", Handler: runLink,
+		Is: effect.MakesLinks,
 		Options: []option{
 			{Names: "-t --target-directory -S --suffix", Value: cmd.Text},
 			{Names: "-f --force -T --no-target-directory -s --symbolic"},
@@ -71,6 +72,7 @@ var fileTools = []spec{
 	},
 	{
 		Names: "mkdir", Handler: runMkdir,
+		Is:      effect.MakesFolders,
 		Options: []option{{Names: "-m --mode", Value: cmd.Text}, {Names: "-p --parents -v --verbose -Z --context"}},
 		Examples: []example{
 			{Run: "mkdir -p -m 700 a/b", Want: "create a/b"},
@@ -93,6 +95,7 @@ var fileTools = []spec{
 	},
 	{
 		Names: "cat gcat", Operands: cmd.Reads, Output: cmd.Copies, Style: cmd.AnyOptions,
+		Is:       effect.Concatenates,
 		Examples: []example{{Run: "cat a - b", Want: "read a; read b"}, {Run: "cat .env", Want: "read .env; expose .env"}},
 	},
 	{
@@ -113,6 +116,7 @@ var fileTools = []spec{
 	},
 	{
 		Names: "touch gtouch", Handler: runTouch,
+		Is: effect.MakesFiles,
 		Options: []option{
 			{Names: "-d --date -r --reference -t --time -A", Value: cmd.Text},
 			{Names: "-c --no-create", Sets: cmd.DryRun},

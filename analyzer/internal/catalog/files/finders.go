@@ -1,10 +1,14 @@
 package files
 
-import cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+import (
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+)
 
 var finders = []spec{
 	{
 		Names: "find gfind", Style: cmd.NoOptions, Handler: runFind,
+		Is: effect.HidesNoRead,
 		Examples: []example{
 			{Run: "find / -name '*.so' -print", Want: ""},
 			{Run: "find ~ -type f -delete", Want: "may delete ~/** [recursive covers-home]"},
@@ -65,7 +69,7 @@ var finders = []spec{
 			{Names: "--plain --plus --link --shuf --resume --resume-failed --retry-failed --round-robin --silent --tty --color"},
 			{Names: "--no-keep-order --skip-first-line"},
 			{Names: "--dry-run", Sets: cmd.DryRun},
-			{Names: "-0 --null -k --keep-order -X -m -u -v --bar --eta --progress --tag --line-buffer --will-cite"},
+			{Names: "-0 --null -k --keep-order --bar --eta --progress --tag --line-buffer --will-cite -X -m -u -v"},
 		},
 		Handler: runParallel,
 		Examples: []example{

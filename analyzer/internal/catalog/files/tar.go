@@ -47,7 +47,7 @@ var tarOptions = []option{
 	{Names: "--recursion --no-recursion --one-file-system --one-top-level --ignore-failed-read --ignore-command-error -W --verify"},
 	{Names: "--acls --no-acls --xattrs --no-xattrs --selinux --no-selinux --no-mac-metadata --disable-copyfile --no-fflags"},
 	{Names: "--checkpoint --totals --utc --full-time --clamp-mtime --atime-preserve --occurrence --backup --posix --usage"},
-	{Names: "-B -G --incremental -l -M --multi-volume -n --seek -q -R -w --verbatim-files-from --show-transformed-names"},
+	{Names: "-B -G --incremental -l -M --multi-volume -n --seek --verbatim-files-from --show-transformed-names -q -R -w"},
 	{Names: "--delay-directory-restore --show-defaults --no-auto-compress --no-unquote"},
 	{Names: "--check-device --no-check-device --no-seek --restrict --no-ignore-command-error --no-delay-directory-restore"},
 	{Names: "--same-order --read-full-records --old-archive --portability --uncompress --no-verbatim-files-from --unquote"},

@@ -8,6 +8,7 @@ import (
 var gitTools = []spec{
 	{
 		Names: "git", Style: cmd.OwnOptions | cmd.OptionsFirst, Options: gitOptions, Subcommands: gitCommands, Handler: runGitAlias,
+		Is: effect.HidesNoRead, About: &aboutGit,
 		Examples: []example{
 			{Run: "git --version", Want: ""},
 			{Run: "git -C restore status", Want: ""},
@@ -26,17 +27,19 @@ var gitTools = []spec{
 	},
 	{
 		Names: "git-lfs", Style: cmd.AnyOptions, Subcommands: gitLFSCommands,
+		About:    &cmd.About{Provider: "git"},
 		Examples: []example{{Run: "git-lfs pull", Want: "download origin"}},
 	},
 	{
 		Names: "git-filter-repo", Style: cmd.AnyOptions, Options: gitFilterRepoOptions, Handler: runGitFilter,
+		About:    &cmd.About{Provider: "git"},
 		Examples: []example{{Run: "git-filter-repo --path src", Want: "discard the original history of the working directory"}},
 	},
 }
 
 var gitOptions = []option{
-	{Names: "-C --work-tree", Value: cmd.Directory},
-	{Names: "-c --config-env --git-dir --namespace --super-prefix --attr-source", Value: cmd.Text},
+	{Names: "--work-tree -C", Value: cmd.Directory},
+	{Names: "--config-env --git-dir --namespace --super-prefix --attr-source -c", Value: cmd.Text},
 	{Names: "--exec-path --list-cmds", Value: cmd.Text, Attached: true},
 	{Names: "-v -h -p --paginate -P --no-pager --bare --html-path --man-path --info-path --no-replace-objects --no-lazy-fetch"},
 	{Names: "--literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs --no-optional-locks --no-advice"},
@@ -101,7 +104,7 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "blame annotate", Style: cmd.AnyOptions, Handler: runGitDiff,
-		Options:  []option{{Names: "-L -S --date --encoding --ignore-rev --ignore-revs-file", Value: cmd.Text}},
+		Options:  []option{{Names: "--date --encoding --ignore-rev --ignore-revs-file -L -S", Value: cmd.Text}},
 		Examples: []example{{Run: "git blame -n -s .env", Want: "expose .env"}, {Run: "git blame -L 1,5 go.mod", Want: ""}},
 	},
 	{
@@ -137,7 +140,7 @@ var gitCommands = []spec{
 		Options: []option{
 			{Names: "-m --message --trailer", Value: cmd.Message},
 			{Names: "-F --file --template", Value: cmd.Loads},
-			{Names: "-C -c -X --author --date --fixup --strategy --strategy-option --format --sort", Value: cmd.Text},
+			{Names: "--author --date --fixup --strategy --strategy-option --format --sort -C -c -X", Value: cmd.Text},
 			{Names: "-S -u", Value: cmd.Text, Attached: true},
 			{Names: "-a --all"}, {Names: "--amend"}, {Names: "--allow-empty"}, {Names: "--no-edit"},
 			{Names: "-p --patch --interactive -i --include --short --porcelain"}, {Names: "--pathspec-from-file", Value: cmd.Text},
@@ -188,7 +191,7 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "merge-file", Style: cmd.AnyOptions, First: cmd.Edits, Operands: cmd.Loads, Handler: runGit,
-		Options: []option{{Names: "-p --stdout", Sets: cmd.NoFirst}, {Names: "-L --marker-size", Value: cmd.Text}},
+		Options: []option{{Names: "-p --stdout", Sets: cmd.NoFirst}, {Names: "--marker-size -L", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "git merge-file a b c", Want: "write a [edits]; read b; read c"},
 			{Run: "git merge-file -p a b c", Want: "read a; read b; read c"},
@@ -270,7 +273,7 @@ var gitCommands = []spec{
 		Names: "apply", Style: cmd.AnyOptions, Operands: cmd.Loads, Handler: runGitApply,
 		Options: []option{
 			{Names: "--check --stat --numstat --summary --cached"}, {Names: "--apply"},
-			{Names: "-p -C --exclude --include --whitespace --directory", Value: cmd.Text},
+			{Names: "--exclude --include --whitespace --directory -p -C", Value: cmd.Text},
 		},
 		Examples: []example{
 			{Run: "git apply a.patch", Want: "read a.patch; write …"}, {Run: "git apply --check a.patch", Want: "read a.patch"},
@@ -293,7 +296,7 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "worktree", Style: cmd.AnyOptions, Operands: cmd.Text, Handler: runGit,
-		Options: []option{{Names: "-b -B --reason --expire", Value: cmd.Text}, {Names: "-f --force"}},
+		Options: []option{{Names: "--reason --expire -b -B", Value: cmd.Text}, {Names: "-f --force"}},
 		Subcommands: []spec{
 			{Names: "add", Style: cmd.AnyOptions, Handler: runGitInit},
 			{Names: "remove", Handler: runGitWorktreeRemove},
@@ -343,7 +346,7 @@ var gitCommands = []spec{
 		Names: "filter-branch", Style: cmd.AnyOptions, Handler: runGitFilter,
 		Options: []option{
 			{Names: "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter", Value: cmd.Text},
-			{Names: "--tag-name-filter --subdirectory-filter --original -d --state-branch", Value: cmd.Text},
+			{Names: "--tag-name-filter --subdirectory-filter --original --state-branch -d", Value: cmd.Text},
 		},
 		Examples: []example{
 			{

@@ -13,7 +13,7 @@ import (
 
 var gitDiffOptions = []option{
 	{Names: "--output", Value: cmd.Text},
-	{Names: "-S -G -L -O -I -n --grep --author --committer --since --until --after --before --diff-filter", Value: cmd.Text},
+	{Names: "--grep --author --committer --since --until --after --before --diff-filter -S -G -L -O -I -n", Value: cmd.Text},
 	{Names: "-U -M -C -B", Value: cmd.Text, Attached: true},
 	{Names: "--stat --numstat --shortstat --name-status --raw --summary --quiet -s --no-patch --check -t -e", Sets: cmd.Summary},
 	{Names: "--name-only"}, {Names: "--no-index"}, {Names: "-p -u --patch"}, {Names: "-z"},

@@ -19,6 +19,10 @@ func gitContact(c *call, kind effect.Kind, remote value.Field) {
 	case strings.HasPrefix(prefix, "/"), strings.HasPrefix(prefix, "."), strings.HasPrefix(prefix, "file://"):
 	default:
 		gitRunVariable(c, "GIT_SSH_COMMAND")
+		// A URL may hold a token, so it is named by its host.
+		if c.On("remote"); cmd.HasKnownHost(remote.Word) {
+			c.On("remote", c.Implied(cmd.HostOf(remote.Word)))
+		}
 		kit.ContactService(c, kind, remote, nil)
 	}
 }
@@ -74,36 +78,44 @@ func runGitPush(c *call) {
 			place = remote.String()
 		}
 		for _, loss := range losses {
-			c.Do(effect.DestroyRemote, loss+" on "+place, 0)
+			c.On("branch", loss.names...).Do(effect.DestroyRemote, loss.what+" on "+place, 0)
 		}
 	}
 	c.PrintUnseen()
 }
 
-// gitPushLosses names what a push overwrites or deletes.
-func gitPushLosses(c *call) []string {
-	var losses []string
+// A pushLoss is something that a push overwrites or deletes. names has its branch or tag, if the command names that.
+type pushLoss struct {
+	what  string
+	names []value.Field
+}
+
+func gitPushLosses(c *call) []pushLoss {
+	var losses []pushLoss
 	if c.Has("--mirror --prune") {
-		losses = append(losses, "the branches and tags that exist only")
+		losses = append(losses, pushLoss{what: "the branches and tags that exist only"})
 	}
 	refspecs := c.LaterOperands()
 	for _, refspec := range refspecs {
 		_, target, _ := refspec.CutLast(":")
-		name := value.Abbreviate(strings.TrimPrefix(target.String(), "+"))
+		if strings.HasPrefix(target.Prefix(), "+") {
+			target = target.Drop(1)
+		}
+		name, names := value.Abbreviate(target.String()), []value.Field{refspec.With(target)}
 		switch prefix := refspec.Prefix(); {
 		case c.Has("-d --delete"), strings.HasPrefix(strings.TrimPrefix(prefix, "+"), ":") && name != "":
-			losses = append(losses, "the branch or tag "+name)
+			losses = append(losses, pushLoss{"the branch or tag " + name, names})
 		case c.Has("-f --force"), strings.HasPrefix(prefix, "+"):
-			losses = append(losses, "the history of "+name)
+			losses = append(losses, pushLoss{"the history of " + name, names})
 		}
 	}
 	switch {
 	case len(losses) > 0 || !c.Has("-f --force"):
 		return losses
 	case c.Has("--all --branches --tags"):
-		return []string{"the history of every pushed branch or tag"}
+		return []pushLoss{{what: "the history of every pushed branch or tag"}}
 	default:
-		return []string{"the history of the current branch"}
+		return []pushLoss{{what: "the history of the current branch"}}
 	}
 }
 

@@ -23,7 +23,7 @@ const (
 // gitWorks says what the subcommands do. The first entry that fits counts.
 var gitWorks = []struct {
 	commands string
-	// with lists arguments of which one must be given; empty for any call.
+	// with lists options and verbs of which one must be given; empty for any call.
 	with string
 	work gitWork
 }{
@@ -34,7 +34,7 @@ var gitWorks = []struct {
 	{"stash", "drop clear", gitRecords},
 	{"branch", "-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to --unset-upstream -f --force", gitRecords},
 	{"tag", "-d --delete -a -s -m -f", gitRecords},
-	{"branch tag", "-l --list -a --all -r --remotes -v -vv --contains --no-contains --merged --no-merged --points-at --sort --format -n", 0},
+	{"branch tag", "-l --list -a --all -r --remotes -v --contains --no-contains --merged --no-merged --points-at --sort --format -n", 0},
 	{"notes", "add append copy edit remove merge", gitRecords},
 	{"reflog", "expire delete", gitMayRecord},
 	{"worktree submodule sparse-checkout bisect remote", "list status summary foreach log view show get-url -v", 0},
@@ -54,11 +54,13 @@ func gitWorkOf(c *call) gitWork {
 		return 0
 	}
 	given := func(names string) bool {
-		isOne := func(word string) bool {
-			name, _, _ := strings.Cut(word, "=")
-			return wordlist.Has(names, name)
+		for option := range c.AllOptions {
+			if wordlist.Has(names, option.Name) {
+				return true
+			}
 		}
-		return slices.ContainsFunc(words[1:], isOne) || slices.ContainsFunc(c.Args, func(arg value.Field) bool { return isOne(arg.Prefix()) })
+		isOne := func(word string) bool { return wordlist.Has(names, word) }
+		return slices.ContainsFunc(words[1:], isOne) || (len(c.Operands) > 0 && c.Dashes != 0 && isOne(c.Operands[0].Prefix()))
 	}
 	for _, entry := range gitWorks {
 		if wordlist.Has(entry.commands, words[0]) && (entry.with == "" || given(entry.with)) {

@@ -64,8 +64,8 @@ func runGitReset(c *call) {
 }
 
 var gitCheckoutOptions = []option{
-	{Names: "-f --force"}, {Names: "--ours -2 --theirs -3"}, {Names: "-p --patch"}, {Names: "-d --detach -t --track"},
-	{Names: "-b -B --orphan", Value: cmd.Text}, {Names: "--conflict", Value: cmd.Text}, {Names: "--pathspec-from-file", Value: cmd.Loads},
+	{Names: "-f --force"}, {Names: "--ours --theirs -3 -2"}, {Names: "-p --patch"}, {Names: "-d --detach -t --track"},
+	{Names: "--orphan -b -B", Value: cmd.Text}, {Names: "--conflict", Value: cmd.Text}, {Names: "--pathspec-from-file", Value: cmd.Loads},
 	{Names: "-q --quiet --progress --no-progress --no-track --guess --no-guess -l -m --merge --overlay --no-overlay"},
 	{Names: "--ignore-skip-worktree-bits --ignore-other-worktrees --overwrite-ignore --no-overwrite-ignore"},
 	{Names: "--recurse-submodules --no-recurse-submodules --pathspec-file-nul"},
@@ -171,7 +171,7 @@ func runGitSwitch(c *call) {
 }
 
 var gitRestoreOptions = []option{
-	{Names: "-S --staged"}, {Names: "-W --worktree"}, {Names: "--ours -2 --theirs -3"},
+	{Names: "-S --staged"}, {Names: "-W --worktree"}, {Names: "--ours --theirs -3 -2"},
 	{Names: "-s --source --conflict", Value: cmd.Text}, {Names: "--pathspec-from-file", Value: cmd.Loads},
 	{Names: "-p --patch -q --quiet --progress --no-progress -m --merge --ignore-unmerged --ignore-skip-worktree-bits"},
 	{Names: "--recurse-submodules --no-recurse-submodules --overlay --no-overlay --pathspec-file-nul"},

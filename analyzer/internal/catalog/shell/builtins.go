@@ -1,10 +1,8 @@
 package shell
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 )
 
@@ -14,17 +12,8 @@ var Builtins = []spec{
 	{Names: "echo printf test", Style: cmd.NoOptions, Is: effect.HidesNoRead},
 	{Names: "eval", Style: cmd.NoOptions, Is: effect.Evaluates},
 	{Names: "source .", Style: cmd.NoOptions},
-	{Names: "export declare typeset", Style: cmd.AnyOptions, About: &ListsVariables},
+	{Names: "export declare typeset", Style: cmd.AnyOptions, About: &kit.AboutVariableLister},
 	{Names: "set", Style: cmd.NoOptions, About: &cmd.About{Refine: listsUnlessTold}},
-}
-
-// ListsVariables is about a command that prints the whole environment unless it is given a name or a program.
-var ListsVariables = cmd.About{Refine: listsUnlessNamed}
-
-func listsUnlessNamed(c *effect.Call) {
-	if !slices.ContainsFunc(c.Operands, func(word effect.Word) bool { return !word.Dashed && !strings.Contains(word.Text, "=") }) {
-		c.Traits |= effect.DoesMore
-	}
 }
 
 func listsUnlessTold(c *effect.Call) {

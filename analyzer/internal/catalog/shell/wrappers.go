@@ -49,7 +49,7 @@ var wrappers = []spec{
 	},
 	{
 		Names: "env",
-		About: &ListsVariables,
+		About: &kit.AboutVariableLister,
 		Style: cmd.OptionsFirst,
 		Options: []option{
 			{Names: "-C --chdir", Value: cmd.Directory},

@@ -2,12 +2,14 @@ package system
 
 import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 )
 
 var infoTools = []spec{
 	{
 		Names: "ls gls dir vdir exa eza lsd", Style: cmd.AnyOptions, Handler: runLs,
+		Is: effect.HidesNoRead,
 		Options: []option{
 			{Names: "-I --ignore --hide -w --width --tabsize --block-size --format --sort --time --time-style", Value: cmd.Text},
 			{Names: "--indicator-style --quoting-style --level", Value: cmd.Text},
@@ -50,6 +52,7 @@ var infoTools = []spec{
 	},
 	{
 		Names: "stat gstat", Style: cmd.AnyOptions, Operands: cmd.Verifies,
+		Is:       effect.HidesNoRead,
 		Options:  []option{{Names: "-c --format --printf --cached", Value: cmd.Text}},
 		Examples: []example{{Run: "stat -c %s .env", Want: ""}},
 	},
@@ -78,7 +81,7 @@ var infoTools = []spec{
 	{
 		Names: "date gdate", Style: cmd.AnyOptions | cmd.Infallible, Handler: runDate,
 		Options: []option{
-			{Names: "-s --set -d --date -f --file -r --reference -v -z --rfc-3339", Value: cmd.Text},
+			{Names: "-s --set -d --date -f --file -r --reference --rfc-3339 -v -z", Value: cmd.Text},
 			{Names: "-I --iso-8601", Value: cmd.Text, Attached: true},
 			{Names: "-j", Sets: cmd.DryRun},
 		},
@@ -140,6 +143,7 @@ var infoTools = []spec{
 	},
 	{
 		Names: "printenv", Style: cmd.AnyOptions | cmd.Tests, Handler: runPrintenv,
+		About:    &kit.AboutVariableLister,
 		Examples: []example{{Run: "printenv", Want: ""}, {Run: `d=$(printenv HOME) && rm "$d/a"`, Want: "delete ~/a"}},
 	},
 	{
@@ -149,6 +153,7 @@ var infoTools = []spec{
 	},
 	{
 		Names: "man info", Style: cmd.AnyOptions,
+		About: &kit.AboutPager,
 		Options: []option{
 			{Names: "-P --pager", Value: cmd.Code},
 			{Names: "-H --html", Value: cmd.Code, Attached: true},
@@ -175,7 +180,7 @@ var infoTools = []spec{
 	},
 	{
 		Names: "open xdg-open wslview", Style: cmd.AnyOptions, Handler: runOpen,
-		Options: []option{{Names: "-a -b -s --env --stdin", Value: cmd.Text}, {Names: "--stdout --stderr", Value: cmd.Reports}},
+		Options: []option{{Names: "--env --stdin -a -b -s", Value: cmd.Text}, {Names: "--stdout --stderr", Value: cmd.Reports}},
 		Examples: []example{
 			{Run: "open -a Preview a.pdf", Want: "read a.pdf"},
 			{Run: "xdg-open https://example.com/a", Want: "connect example.com"},

@@ -16,3 +16,12 @@ func notePagerCommand(c *effect.Call) {
 		c.Traits |= effect.DoesMore
 	}
 }
+
+// AboutVariableLister holds for a command that prints the whole environment unless it is given a name or a program.
+var AboutVariableLister = cmd.About{Refine: listsUnlessNamed}
+
+func listsUnlessNamed(c *effect.Call) {
+	if !slices.ContainsFunc(c.Operands, func(word effect.Word) bool { return !word.Dashed && !strings.Contains(word.Text, "=") }) {
+		c.Traits |= effect.DoesMore
+	}
+}

@@ -1,0 +1,63 @@
+package git
+
+import (
+	"slices"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+var aboutGit = cmd.About{
+	Provider: "git", Refine: noteGitUse,
+	// These run programs that settings name, or read beyond what is tracked.
+	Marks: []cmd.Mark{{Options: "--config-env --exec-path --git-dir --ext-diff --textconv --web --no-index --untracked", Is: effect.DoesMore}},
+}
+
+// additions are the subcommands that only add to history as long as they have no other options than these.
+var additions = [...]struct {
+	subcommands, options string
+	is                   effect.ProgramTraits
+}{
+	{"add stage", "-A --all -u --update -v --verbose --dry-run", 0},
+	{"branch", "-a --all -m -c -t --track -u -q --quiet -v", 0},
+	{"tag", "-a --annotate -s --sign -u -m --message -F --file", 0},
+	{"commit", "-a --all -m --message -F --file -s --signoff -u --allow-empty --dry-run -q --quiet -v", effect.RunsHooks},
+	{"switch", "-c --create -t --track -q --quiet", effect.RunsHooks},
+	{"checkout", "-b -t --track -q --quiet", effect.RunsHooks},
+	{"stash", "-u --include-untracked -a --all -m --message -q --quiet", effect.RunsHooks},
+	{"fetch", "-a --all --prune -t --tags --dry-run -q --quiet -v", effect.RunsHooks},
+}
+
+func noteGitUse(c *effect.Call) {
+	start := 1 // the place of the subcommand, after git's own options
+	for _, given := range c.Options {
+		if given.At == start {
+			start++
+		}
+		if given.Value != nil && given.Value.At == start {
+			start++
+		}
+	}
+	isSetting := func(given effect.Option) bool {
+		return given.Is("-c --config") && (given.At < start || c.Subcommand == "clone")
+	}
+	if slices.ContainsFunc(c.Options, isSetting) {
+		c.Traits |= effect.DoesMore // a setting can name a program
+	}
+	for _, addition := range additions {
+		if wordlist.Has(addition.subcommands, c.Subcommand) && hasOnly(c, start, addition.options) {
+			c.Traits |= effect.AddsToHistory | addition.is
+		}
+	}
+}
+
+// hasOnly reports whether the words after a place hold no other options than some, as far as can be told before run time.
+func hasOnly(c *effect.Call, after int, options string) bool {
+	isOther := func(given effect.Option) bool {
+		hasUnknownLetters := c.Args[given.At].Unknown && given.Value == nil
+		return given.At > after && !given.Passed && (!wordlist.Has(options, given.Name) || hasUnknownLetters)
+	}
+	mayBeOption := func(operand effect.Word) bool { return operand.Dashed && operand.Unknown }
+	return !slices.ContainsFunc(c.Options, isOther) && !slices.ContainsFunc(c.Operands, mayBeOption)
+}
