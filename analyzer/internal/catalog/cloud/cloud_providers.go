@@ -73,6 +73,7 @@ var cloudProviders = []spec{
 			{Run: "gcloud compute instances list", Want: "connect the service behind gcloud"},
 			{Run: "gcloud compute ssh vm --command 'rm /etc/a'", Want: "connect the service behind gcloud; delete /etc/a [on vm]"},
 			{Run: "gcloud compute scp .env vm:", Want: "read .env; upload the service behind gcloud [from .env]; change-remote vm:"},
+			{Run: "gcloud config config-helper --format=json", Want: "expose the output of gcloud config config-helper"},
 			{Run: "gcloud auth print-access-token", Want: "expose the output of gcloud auth print-access-token"},
 			{
 				Run:  "gcloud projects add-iam-policy-binding a --role roles/owner",
@@ -196,6 +197,7 @@ var googleCloudRules = []cloudRule{
 	{Path: "gcloud compute|cloud-shell ssh", Does: cloudRunsOnMachine},
 	{Path: "gcloud auth print-*", Does: cloudPrintsSecret},
 	{Path: "gcloud auth application-default print-*", Does: cloudPrintsSecret},
+	{Path: "gcloud config config-helper", Does: cloudPrintsSecret},
 	{Path: "gcloud secrets versions access", Does: cloudSavesSecret},
 	{Path: "gcloud secrets create", Does: cloudStoresSecret},
 	{Path: "gcloud secrets versions add", Does: cloudStoresSecret},
