@@ -11,9 +11,10 @@ import (
 
 var discardWork = &analyzer.Rule{
 	ID: "discard-work", Class: analyzer.Action, Severity: analyzer.Warning,
-	Advice: "commit or stash the work first: git stash -u",
-	Bad:    []string{`git reset --hard`, `git checkout -- .`, `git clean -fd`, `git stash drop`},
-	Good:   []string{`git reset --soft HEAD~1`, `git checkout main`, `git clean -nd`, `git stash pop`},
+	Advice:      "commit or stash the work first: git stash -u",
+	PlainAdvice: "ask the user whether this work is still wanted",
+	Bad:         []string{`git reset --hard`, `git checkout -- .`, `git clean -fd`, `git stash drop`},
+	Good:        []string{`git reset --soft HEAD~1`, `git checkout main`, `git clean -nd`, `git stash pop`},
 	Analyzer: &analysis.Analyzer{
 		Name: "discardwork", Requires: needsEffects,
 		Run: each(checkDiscardWork, effect.Discard),

@@ -114,9 +114,6 @@ func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	}
 	if d.Verdict != analyzer.Deny {
 		d.changes = judge.changes(worst.Result, d.Verdict == analyzer.Allow)
-		for i := range d.changes {
-			d.changes[i].Program = worst.Tainted[d.changes[i].Path].Program
-		}
 	}
 	return d
 }

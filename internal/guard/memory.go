@@ -15,7 +15,7 @@ func (j *Judge) changes(result *analyzer.Result, passes bool) []state.Change {
 	for file, payload := range result.Tainted {
 		if known, ok := j.Where.Tainted[file]; !ok || known.Source != payload.Source {
 			changes = append(changes, state.Change{
-				Path: file, Source: masked(payload.Source), Download: payload.Origin.Has(effect.FromNetwork),
+				Path: file, Source: masked(payload.Source), Program: payload.Program, Download: payload.Origin.Has(effect.FromNetwork),
 				Secret: payload.Origin.Has(effect.FromSecret | effect.FromWholeHome),
 			})
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
@@ -111,6 +112,9 @@ func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how 
 		}
 	}
 	in.setWorld(edit.World())
+	if how.Traits.Has(effect.Redirected) {
+		in.opening = max(in.opening, edit.Status())
+	}
 	if kind != effect.Delete && kind != effect.Write || how.Traits.Has(effect.Versioned) {
 		return nil
 	}
@@ -129,5 +133,31 @@ func writingOf(kind effect.Kind, how access) world.Writing {
 		return world.Editing
 	default:
 		return world.Replacing
+	}
+}
+
+// A wholeFile is a file as it was when all of it was read.
+type wholeFile struct {
+	world *world.World
+	key   string
+}
+
+// noteWholeFile remembers which file some content is, should it be written to another.
+func (in *interp) noteWholeFile(content *value.Unknown, p locate.Path) {
+	if in.hasDisk() && locate.IsLiteral(p.Key()) {
+		if in.wholeFiles == nil {
+			in.wholeFiles = map[*value.Unknown]wholeFile{}
+		}
+		in.wholeFiles[content] = wholeFile{in.st.world, p.Key()}
+	}
+}
+
+// noteCopy tells the world when a file that has just been emptied is given all of another, as by `cat a > b`.
+func (in *interp) noteCopy(key string, content value.Value) {
+	if len(content) != 1 || content[0].Sole() == nil || !in.hasDisk() {
+		return
+	}
+	if source, isWhole := in.wholeFiles[content[0].Sole().Unknown]; isWhole {
+		in.setWorld(in.st.world.WithCopy(key, source.world, source.key))
 	}
 }

@@ -70,6 +70,7 @@ func (in *interp) contentAt(p locate.Path, name value.Field, recursive bool) val
 	}
 	unseen.Payload = unseen.Payload.Merge(in.payloadAround(p.Key(), recursive || target.Many))
 	content := value.Value{unseen.MayBeEmpty(effect.NoOutput, "reading "+target.Name).Word()}
+	in.noteWholeFile(unseen, p)
 	if f != nil && f.Text != nil {
 		return f.Text.Union(content)
 	}
@@ -136,6 +137,9 @@ func (in *interp) store(name value.Field, content value.Value, appending bool) {
 		in.spendOnStream(kept)
 		in.noteStored(p, kept.Payload())
 		old := in.noteAt(key)
+		if appending && old != nil && !old.Maybe && old.Text.Equal(emptyValue) {
+			in.noteCopy(key, content)
+		}
 		in.setNote(key, &world.Note{Text: kept, IsFolder: old != nil && old.IsFolder})
 	}
 }

@@ -34,6 +34,10 @@ type worldRun struct {
 	keeper   *stakeKeeper
 	// described is the change that the running program is recording the effects of, or nil.
 	described *description
+	// opening is what the disk says of the files that a statement's redirections open.
+	opening world.Status
+	// wholeFiles are the unknowns that stand for all the content of a file, with the world and the path that it was read at.
+	wholeFiles map[*value.Unknown]wholeFile
 	// failedCds are the changes of folder that the disk shows to fail.
 	failedCds []*value.Fault
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -9,6 +10,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -34,10 +36,14 @@ func (in *interp) redirected(stmt *syntax.Stmt) outcome {
 	}
 	outer, watch := in.streams, in.watchFiles()
 	opensFile := false
+	in.opening = world.Succeeds
 	for _, redirect := range stmt.Redirs {
 		opensFile = in.redirect(redirect, stmt) || opensFile
 	}
-	before := in.st
+	before, opening := in.st, in.opening
+	if opening == world.Fails {
+		in.setWorld(in.st.world.Impossible())
+	}
 	result := run()
 	if !permanent {
 		in.streams = outer
@@ -47,8 +53,18 @@ func (in *interp) redirected(stmt *syntax.Stmt) outcome {
 		// Taking the files as written keeps a run of appends to one possible content.
 		result.fail = cmp.Or(result.ok, before.asUnlikely())
 		result.certain = false
+		if in.hasDisk() && opening == world.Succeeds && !readsFile(stmt) {
+			result.fail = result.fail.inWorld(result.fail.world.Unexpected())
+		}
+	}
+	if opening == world.Fails {
+		result.fail = cmp.Or(result.fail, before).inWorld(before.world)
 	}
 	return in.feedReaders(result)
+}
+
+func readsFile(stmt *syntax.Stmt) bool {
+	return slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.RdrIn })
 }
 
 func (in *interp) feedReaders(result outcome) outcome {

@@ -17,11 +17,18 @@ type books struct {
 	branches map[string]*commit
 	// commits are those that the source has made. The reflog keeps each.
 	commits []*commit
+	// refsUnknown is set when it cannot be told which commit a name stands for.
+	refsUnknown bool
+	stashList
+}
+
+// A stashList is kept in the books of the main work tree, for those linked to it too.
+type stashList struct {
 	// stashes are newest first. Those from before the source are added once one is needed.
 	stashes       []*stash
 	hasOldStashes bool
-	// refsUnknown and stashesUnknown are set when it cannot be told what a name or a number stands for.
-	refsUnknown, stashesUnknown bool
+	// stashesUnknown is set when it cannot be told which one a number stands for.
+	stashesUnknown bool
 }
 
 // files are versions of files, by their paths in the work tree.
@@ -74,6 +81,8 @@ type stash struct {
 	// onto is the commit that it was made on, and id is set for a stash from before the source.
 	onto *commit
 	id   string
+	// root is the work tree that its paths lie in.
+	root string
 }
 
 func (s *stash) each(visit func(things)) {
@@ -96,11 +105,11 @@ func (s *stash) load(repo *status) error {
 	if err != nil {
 		return err
 	}
-	s.work, s.onto = work, &commit{files: onto}
+	s.work, s.onto, s.root = work, &commit{files: onto}, repo.root
 	for _, part := range []files{s.work, s.untracked} {
 		for file, content := range part {
 			if !content.same(nothing) {
-				part[file] = things{{kind: File, origin: origin{inStash, below(repo.root, ".git") + "\x00" + s.id + file}}}
+				part[file] = things{{kind: File, origin: origin{inStash, below(repo.mainRoot, ".git") + "\x00" + s.id + file}}}
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func (s Status) Outcome(before, after *World) (ok, fail *World) {
 	case Unsure:
 		return after, after.Join(before)
 	default:
-		return after, after.Join(before).asLikelyAs(unexpected)
+		return after, after.Join(before).Unexpected()
 	}
 }
 
@@ -106,10 +106,11 @@ func (e *Edit) GiveUp(dir string, cause error) {
 
 // Require notes that the program fails if an operand named nothing when it started.
 func (e *Edit) Require(op Operand) {
-	if entry := e.before.Look(op.Path, op.Slash); entry.Is(Absent) && !op.Maybe {
-		e.refuse()
-	} else if !entry.Is(Present) {
+	switch paths, sure, _ := e.before.Glob(op); {
+	case !sure || op.Maybe || !e.before.Look(locate.FixedPart(op.Path), true).Is(Anything):
 		e.Doubt()
+	case len(paths) == 0:
+		e.refuse()
 	}
 }
 

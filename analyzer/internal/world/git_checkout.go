@@ -86,7 +86,7 @@ func (r *Repository) Names(word string) bool {
 func (r *Repository) commitOrRemoteBranch(word string) (*commit, error) {
 	c, err := r.commitNamed(word)
 	if c == nil && err == nil {
-		id, err := r.ask(r.root, "rev-list", "-1", "--remotes=*/"+word)
+		id, err := r.ask(r.root, "for-each-ref", "--count=1", "--format=%(objectname)", "refs/remotes/*/"+word)
 		if id == "" {
 			return nil, err
 		}

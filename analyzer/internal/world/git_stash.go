@@ -57,7 +57,7 @@ func (r *Repository) Stash(how Stashing) {
 }
 
 func (r *Repository) changesIn(paths []string, takes Adding) *stash {
-	made := &stash{work: files{}, index: files{}, untracked: files{}, onto: r.books.head}
+	made := &stash{work: files{}, index: files{}, untracked: files{}, onto: r.books.head, root: r.root}
 	ignored := r.ignoring(slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return takes != Untracked || r.isTracked(file) }))
 	for _, file := range paths {
 		committed, staged, working := r.in(made.onto, file), r.inIndex(file), r.inTree(file)
@@ -124,6 +124,10 @@ func (r *Repository) loadStashes() bool {
 func (r *Repository) Unstash(number int, drops, withIndex bool) {
 	s := r.stashAt(number)
 	if s == nil {
+		return
+	}
+	if s.root != r.root {
+		r.StashUnknown()
 		return
 	}
 	merges, clashes := false, false

@@ -131,12 +131,12 @@ func (w *World) targetOf(link thing, dir string) string {
 	return w.base.underOwnName(path.Clean(target))
 }
 
-// Stat describes what is at a path, behind any links, if that is something of the disk which the source has not altered.
+// Stat describes what is at a path, behind any links, if that is something of the disk, and as it was there.
 func (w *World) Stat(file string) (origin string, info fs.FileInfo, err error) {
 	spots, _ := w.resolve(file, true)
 	for _, s := range spots {
 		for _, t := range s.things {
-			if t.origin.store == onDisk && t.altered == 0 && shows(t.origin.name) && w.kindOf(t) != Absent {
+			if t.origin.store == onDisk && shows(t.origin.name) && w.kindOf(t) != Absent {
 				info, err = w.base.stat(t.origin.name)
 				return t.origin.name, info, err
 			}

@@ -63,12 +63,21 @@ func (e *Edit) follow(root string, dir Operand, changesFiles bool, step func(*Re
 	before := e.now
 	r := &Repository{edit: e, status: before.base.statusOf(root), dir: dir.Path}
 	r.books = cmp.Or(before.repositories[root], newBooks(r.status)).clone()
+	var mainBooks *books
+	if r.mainRoot != root {
+		mainBooks = cmp.Or(before.repositories[r.mainRoot], newBooks(before.base.statusOf(r.mainRoot))).clone()
+		r.books.stashList = mainBooks.stashList
+	}
 	if step(r); r.recurses && changesFiles {
 		r.giveUp(errNotFollowed)
 	}
 	changed := *e.now
 	changed.repositories = maps.Collect(maps.All(changed.repositories))
 	changed.repositories[root] = r.books
+	if mainBooks != nil {
+		mainBooks.stashList, r.books.stashList = r.books.stashList, stashList{}
+		changed.repositories[r.mainRoot] = mainBooks
+	}
 	switch e.now = &changed; {
 	case dir.Maybe:
 		e.now, e.status = e.now.Join(before), Unsure

@@ -14,7 +14,8 @@ import (
 // A status is a repository before the source runs, as git tells it. Its paths are absolute.
 type status struct {
 	base *Base
-	root string
+	// root is the work tree, and mainRoot the one that it is linked to, whose stashes it shares.
+	root, mainRoot string
 	// options keep git from running the project's code.
 	options []string
 	err     error
@@ -106,9 +107,9 @@ func (b *Base) isRepository(dir string) bool {
 func (b *Base) statusOf(root string) *status {
 	s := b.statuses[root]
 	if s == nil {
-		s = &status{base: b, root: root, options: inertGit}
+		s = &status{base: b, root: root, mainRoot: root, options: inertGit}
 		if s.err = s.readSettings(); s.err == nil {
-			s.err = s.readFiles()
+			s.err = cmp.Or(s.readFiles(), s.findMainRoot())
 		}
 		remember(&b.statuses, root, s)
 	}
@@ -153,6 +154,17 @@ func (s *status) readFiles() error {
 	}
 	slices.Sort(s.tracked)
 	return cmp.Or(listed.err, index.err)
+}
+
+func (s *status) findMainRoot() error {
+	if s.base.kind(below(s.root, ".git")) != File {
+		return nil
+	}
+	shared, err := s.ask(s.root, "rev-parse", "--git-common-dir")
+	if root, isWorkTree := strings.CutSuffix(shared, "/.git\n"); isWorkTree && path.IsAbs(root) {
+		s.mainRoot = s.base.underOwnName(glob.Quote(root))
+	}
+	return err
 }
 
 func (s *status) pathOf(relative string) string { return path.Join(s.root, glob.Quote(relative)) }

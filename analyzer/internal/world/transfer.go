@@ -62,6 +62,7 @@ func (e *Edit) Transfer(t Transfer) {
 		}
 		sources = append(sources, matches...)
 	}
+	several := len(slices.DeleteFunc(slices.Clone(sources), func(m match) bool { return m.maybe })) > 1
 	for _, source := range sources {
 		if source.things != nil {
 			source.spot = e.now.at(source.path)
@@ -70,7 +71,7 @@ func (e *Edit) Transfer(t Transfer) {
 			e.refuse(source)
 			continue
 		}
-		for _, dest := range e.landings(&t, source, len(sources) > 1) {
+		for _, dest := range e.landings(&t, source, several) {
 			dest.maybe = dest.maybe || source.maybe
 			e.transfer(&t, source, dest)
 		}
@@ -304,4 +305,16 @@ func (e *Edit) link(t *Transfer, source, dest match) {
 	default:
 		e.replace(dest.spot, &node{things: things{made}}, dest.maybe)
 	}
+}
+
+// WithCopy returns the world in which a file that the source has just written holds what another did in an earlier world.
+func (w *World) WithCopy(file string, earlier *World, source string) *World {
+	to, _ := w.resolve(file, true)
+	from, _ := earlier.resolve(source, true)
+	if len(to) != 1 || len(from) != 1 || len(to[0].things) != 1 || to[0].things[0].kind != File || w.kinds(from[0].things) != File {
+		return w
+	}
+	n := to[0].subtree()
+	n.things = from[0].things
+	return w.withNode(to[0].path, n)
 }

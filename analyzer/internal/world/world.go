@@ -48,6 +48,12 @@ func (w *World) SkippedGit() bool { return w.skippedGit }
 // Impossible returns the world on a way that the disk rules out.
 func (w *World) Impossible() *World { return w.asLikelyAs(impossible) }
 
+// Unexpected returns the world after a failure for which the disk shows no reason.
+func (w *World) Unexpected() *World { return w.asLikelyAs(unexpected) }
+
+// IsLikelierThan reports whether it stands for another in a join.
+func (w *World) IsLikelierThan(other *World) bool { return w.likelihood < other.likelihood }
+
 func (w *World) asLikelyAs(l likelihood) *World {
 	if w.likelihood >= l {
 		return w

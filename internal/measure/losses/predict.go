@@ -26,7 +26,8 @@ func predicted(effects []effect.Effect, copies []onlyCopy) (items, unexpected []
 			}
 		}
 	}
-	return asSet(items), without(asSet(unexpected), asSet(items)), doubt
+	items = asSet(items)
+	return items, without(asSet(unexpected), items), doubt
 }
 
 func itemOf(loss effect.Loss, copies []onlyCopy) Item {

@@ -53,18 +53,18 @@ func runTouch(c *call) {
 
 func runTruncate(c *call) {
 	size, _ := c.Value("-s --size")
+	cut := func(e *world.Edit, op world.Operand) {
+		op.Maybe = op.Maybe || c.Has("-c --no-create")
+		e.Write(op, world.Replacing, false)
+	}
 	for _, file := range c.Operands {
 		switch {
 		case strings.IndexAny(size.Prefix(), "+>%") == 0:
 			c.Touch(effect.Append, file)
 		case size.Is("0"):
-			empty := func(e *world.Edit, op world.Operand) {
-				op.Maybe = op.Maybe || c.Has("-c --no-create")
-				e.Write(op, world.Replacing, false)
-			}
-			changeEach(c, file, empty, func() { c.Write(file, value.Of("")) })
+			changeEach(c, file, cut, func() { c.Write(file, value.Of("")) })
 		default:
-			c.Write(file, c.Derive(c.Content(file, false), 0))
+			changeEach(c, file, cut, func() { c.Write(file, c.Derive(c.Content(file, false), 0)) })
 		}
 	}
 }

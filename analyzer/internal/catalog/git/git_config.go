@@ -50,8 +50,13 @@ func gitDo(c *call, describe func()) {
 	}
 	c.Change(func(e *world.Edit) {
 		for _, op := range c.Paths(dir) {
-			op.Maybe = op.Maybe || gitIsRedirected(c, own)
-			e.Git(op, changesFiles, func(r *world.Repository) { step(c, r) })
+			e.Git(op, changesFiles, func(r *world.Repository) {
+				if gitIsRedirected(c, own) {
+					r.Unknown()
+				} else {
+					step(c, r)
+				}
+			})
 		}
 	}, describeAll)
 }

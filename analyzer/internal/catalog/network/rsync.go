@@ -128,7 +128,6 @@ func rsyncLocally(c *call, e *world.Edit, source value.Field, mode syncMode, sev
 			}
 		}
 	}
-	e.Doubt()
 	e.Transfer(t)
 }
 
