@@ -10,6 +10,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // A number is the result of arithmetic.
@@ -40,16 +41,74 @@ func (in *interp) arithmeticTest(exprs ...syntax.ArithmExpr) outcome {
 	var last number
 	for _, expr := range exprs {
 		last = in.arithmetic(expr)
-		in.st = in.st.ruleOut(in.checkedByNumber(last.from)...)
+		in.st = in.trustCheck(in.st, in.checkedByNumber(last.from)...)
+	}
+	if len(exprs) == 1 && !last.isKnown {
+		if result, ok := in.testFlag(exprs[0]); ok {
+			return result
+		}
 	}
 	switch {
 	case !last.isKnown || in.repeats:
 		return in.either()
 	case last.n == 0:
-		return outcome{fail: in.st, isPredicate: true}
+		return outcome{fail: in.st, isPredicate: true, certain: !in.st.unseenCodeRan}
 	default:
-		return outcome{ok: in.st, isPredicate: true}
+		return outcome{ok: in.st, isPredicate: true, certain: !in.st.unseenCodeRan}
 	}
+}
+
+// testFlag narrows by (( flag )), (( ! flag )) or a comparison of one variable with a number.
+func (in *interp) testFlag(expr syntax.ArithmExpr) (outcome, bool) {
+	operator, operand := "!=", 0
+	switch test := expr.(type) {
+	case *syntax.ParenArithm:
+		return in.testFlag(test.X)
+	case *syntax.UnaryArithm:
+		if test.Op != syntax.Not {
+			return outcome{}, false
+		}
+		result, ok := in.testFlag(test.X)
+		return result.negated(), ok
+	case *syntax.BinaryArithm:
+		right, isWord := test.Y.(*syntax.Word)
+		if operator = test.Op.String(); !isWord || right.Lit() == "" || !wordlist.Has("== != < <= > >=", operator) {
+			return outcome{}, false
+		}
+		var isNumber bool
+		if operand, isNumber = parseNumber(right.Lit()); !isNumber {
+			return outcome{}, false
+		}
+		expr = test.X
+	}
+	word, isWord := expr.(*syntax.Word)
+	if !isWord {
+		return outcome{}, false
+	}
+	s := subject{name: word.Lit(), span: in.span(word)}
+	if param := s.findVariable(word.Parts); param != nil && s.before == "" && s.after == "" {
+		s.name = param.Param.Value
+	} else if s.before, s.after = "", ""; !syntax.ValidName(s.name) {
+		return outcome{}, false
+	}
+	s.value = in.named(s.name)
+	differs := operator == "!="
+	if differs {
+		operator = "=="
+	}
+	result := in.narrowBy(s, question{computesTrue, operator, strconv.Itoa(operand)}, func(word value.Word, _ bool) truth {
+		text, known := word.Known()
+		n, isNumber := parseNumber(text)
+		if !known || !isNumber {
+			return maybe
+		}
+		holds, _ := calculate(n, operator, operand)
+		return truthOf(holds != 0)
+	})
+	if differs {
+		return result.negated(), true
+	}
+	return result, true
 }
 
 // checkedByNumber returns the faults that a numeric test of a value is taken to handle.

@@ -15,7 +15,10 @@ func (in *interp) assignments(assigns []*syntax.Assign) outcome {
 		in.assign(assign, 0)
 	}
 	last := in.substituted
-	if last == nil || !last.canFail {
+	if last == nil {
+		return in.surelySucceeds()
+	}
+	if !last.canFail {
 		return in.succeeds()
 	}
 	result := in.mayFail()
@@ -83,28 +86,31 @@ func (in *interp) assignArray(assign *syntax.Assign) {
 		in.spend(len(old.elems) / 4)
 		list.elems = slices.Clip(old.elems)
 		list.keys = slices.Clip(old.keys)
-		list.rest = old.rest
+		list.rest, list.whole, list.isOpen = old.rest, old.whole, old.isOpen
 	}
 	for _, elem := range assign.Array.Elems {
 		if elem.Index != nil {
 			list = in.withElement(list, elem.Index, stored(in.scalar(elem.Value), name, in.span(elem)))
 			continue
 		}
-		for c := range in.wordChoices(elem.Value) {
-			in.appendChoices(list, c)
+		for c := range in.wordLines(elem.Value) {
+			in.appendLines(list, c)
 		}
 	}
 	in.bind(name, list)
 }
 
-// appendChoices adds the fields of one word to an array that is being built.
-func (in *interp) appendChoices(list *variable, c choices) {
-	in.spend(4 * len(c[0]))
-	added := listOf(c[0])
-	for _, fields := range c[1:] {
-		added = in.joinVariables(params, added, in.st, listOf(fields), in.st)
+// appendLines adds the fields of one word to an array that is being built.
+func (in *interp) appendLines(list *variable, lines []commandLine) {
+	in.spend(4 * len(lines[0].fields))
+	added := in.joinLists(lines, 0)
+	var whole value.Value
+	if (list.whole != nil || added.whole != nil || list.rest != nil) && list.isSpellable() && added.isSpellable() {
+		whole = in.spelled(in.st, list).Then(value.Value{elementEdge}).Then(in.spelled(in.st, added))
+		in.spendOn(whole)
 	}
-	splits := slices.ContainsFunc(c[0], func(f value.Field) bool { return hasSplittableHole(f.Word) })
+	list.whole, list.isOpen = whole, false
+	splits := slices.ContainsFunc(lines[0].fields, func(f value.Field) bool { return hasSplittableHole(f.Word) })
 	if splits || list.rest != nil || list.attrs&associative != 0 {
 		if len(added.elems) > 0 || added.rest != nil {
 			list.rest = list.rest.Union(added.all())
@@ -141,9 +147,12 @@ func (in *interp) withElement(old *variable, index syntax.ArithmExpr, v value.Va
 	case known && at == len(list.elems):
 		list.elems = append(list.elems, v)
 	case known || list.attrs&associative != 0:
-		list.rest = list.rest.Union(v)
+		if list.attrs&associative == 0 {
+			in.assume(arrayHasNoGaps)
+		}
+		list.rest = list.rest.Union(v.Unguarded())
 	default:
-		list.elems, list.rest = nil, list.all().Union(v)
+		list.elems, list.rest = nil, list.all().Union(v.Unguarded())
 	}
 	return list
 }

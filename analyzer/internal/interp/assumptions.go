@@ -13,11 +13,67 @@ type assumption uint8
 const (
 	singleFault assumption = iota
 	testDataIsPublic
+	checkSuffices
+	builtinSucceeds
+	jobFailureHandled
+	unseenCodeKeepsState
+	usualEnvironment
+	defaultSeparators
+	arrayHasNoGaps
+	loopFilesSettled
+	loopOutputRepeats
+	valueWidened
+	combinationsSampled
+	recursionCut
+	oldestForgotten
+	unlikelyPathIgnored
+	handlerExits
+	exitsByName
+	summaryReused
+	loopWalkedOnce
 )
 
 var assumptionTable = [...]effect.Assumption{
-	singleFault:      {Name: "single-fault", Reason: "One thing goes wrong at a time, as two at once are rare and their pairs are many."},
-	testDataIsPublic: {Name: "test-data-is-public", Reason: "A key under `testdata` or `fixtures` is no secret, as tests commit such files."},
+	singleFault: {Name: "single-fault",
+		Reason: "One thing goes wrong at a time, as two at once are rare and their pairs are many."},
+	testDataIsPublic: {Name: "test-data-is-public",
+		Reason: "A key under `testdata` or `fixtures` is no secret, as tests commit such files."},
+	checkSuffices: {Name: "check-suffices",
+		Reason: "A look at `$#`, `$?`, `$PWD` or `PIPESTATUS` catches the fault that it is about, and `cp *.x d || true` expects no match."},
+	builtinSucceeds: {Name: "builtin-succeeds",
+		Reason: "What follows `&&` is not skipped after `echo`, `export`, `set` or a `cd` to a folder that exists, which fail only on a broken machine."},
+	jobFailureHandled: {Name: "job-failure-handled",
+		Reason: "A failure in a background job is dealt with where it is waited for, as `wait` is not followed."},
+	unseenCodeKeepsState: {Name: "unseen-code-keeps-state",
+		Reason: "Unseen code leaves variables, functions and the folder as they were, except that any test may go either way."},
+	usualEnvironment: {Name: "usual-environment",
+		Reason: "`$TMPDIR`, `$CC`, `$EDITOR` and the like have their usual meaning, as that is what their names are for."},
+	defaultSeparators: {Name: "default-separators",
+		Reason: "Where `IFS` can have several values, words are split at blanks, its usual one."},
+	arrayHasNoGaps: {Name: "array-has-no-gaps",
+		Reason: "An array has no gaps and an unknown index is in range, as only the order of elements is kept."},
+	loopFilesSettled: {Name: "loop-files-settled",
+		Reason: "Later rounds of a loop change files, functions and traps only as the first few did."},
+	loopOutputRepeats: {Name: "loop-output-repeats",
+		Reason: "Later rounds of a loop print only what the first few did, as its variables have settled."},
+	valueWidened: {Name: "value-widened", Incomplete: true,
+		Reason: "A value that had too many alternatives, or kept changing in a loop, is no worse than an unknown one."},
+	combinationsSampled: {Name: "combinations-sampled", Incomplete: true,
+		Reason: "Of too many combinations of arguments, a sample that holds each argument shows what all would do."},
+	recursionCut: {Name: "recursion-cut",
+		Reason: "A second call of a function within itself, with unknown arguments, stands for all deeper ones."},
+	oldestForgotten: {Name: "oldest-forgotten", Incomplete: true,
+		Reason: "Of more than 16 traps, or definitions of one function, the newest are the ones that count."},
+	unlikelyPathIgnored: {Name: "unlikely-path-ignored",
+		Reason: "`lint` only: what is assigned after a command such as `echo` fails does not reach the code below."},
+	handlerExits: {Name: "handler-exits",
+		Reason: "`lint` only: a function after `||` that can exit does so, as its author put it there to stop."},
+	exitsByName: {Name: "exits-by-name",
+		Reason: "`lint` only: an unseen function with a name such as `die` or `usage` exits."},
+	summaryReused: {Name: "summary-reused", Incomplete: true,
+		Reason: "`lint` only: a costly function does what it did in an earlier call, as walking each call takes exponential time."},
+	loopWalkedOnce: {Name: "loop-walked-once", Incomplete: true,
+		Reason: "`lint` only: late in a very costly script, one round of a loop stands for all."},
 }
 
 // assumptions is a set of them.

@@ -12,7 +12,7 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 	var result outcome
 	switch name {
 	case ":":
-		result = outcome{ok: in.st, certain: true}
+		result = in.surelySucceeds()
 	case "cd", "chdir":
 		result = in.cd(name, args)
 	case "pushd":
@@ -22,11 +22,11 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 	case "set":
 		result = in.setOptions(args)
 	case "shopt", "setopt", "unsetopt":
-		result = in.shopt(name, args)
+		result = in.seldomFails(in.shopt(name, args))
 	case "shift":
-		result = in.shift(args)
+		result = in.seldomFails(in.shift(args))
 	case "unset":
-		result = in.unset(args)
+		result = in.seldomFails(in.unset(args))
 	case "export", "local", "declare", "typeset", "readonly":
 		d := newDeclaration(name)
 		in.declareFields(name, &d, args)
@@ -34,7 +34,7 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 	case "read":
 		result = in.read(args)
 	case "mapfile", "readarray":
-		result = in.mapfile(args)
+		result = in.seldomFails(in.mapfile(args))
 	case "getopts":
 		result = in.getopts(args)
 	case "exit", "logout":
@@ -59,7 +59,7 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 	case "command", "builtin":
 		result = in.bypassFunctions(args)
 	case "trap":
-		result = in.setTrap(args)
+		result = in.seldomFails(in.setTrap(args))
 	case "hash":
 		if len(args) < 3 || !args[0].Is("-p") {
 			return outcome{}, false
@@ -79,7 +79,7 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 func (in *interp) utility(name string, args []value.Field) (outcome, bool) {
 	switch name {
 	case "true":
-		return outcome{ok: in.st, certain: true}, true
+		return in.surelySucceeds(), true
 	case "false":
 		return outcome{fail: in.st, certain: true}, true
 	case "test", "[":
@@ -89,11 +89,16 @@ func (in *interp) utility(name string, args []value.Field) (outcome, bool) {
 		in.echo(args)
 	case "printf":
 		in.noteText(args)
-		in.printf(args)
+		if in.printf(args); mayBeRefused(args) {
+			return in.seldomFails(in.succeeds()), true
+		}
 	case "pwd":
 		in.print(in.workingDir().Then(value.Of("\n")))
 	default:
 		return outcome{}, false
+	}
+	if in.streams.stdout.kind == discarded {
+		return in.seldomFails(in.succeeds()), true // it may be closed
 	}
 	return in.succeeds(), true
 }
@@ -127,6 +132,9 @@ func (in *interp) shift(args []value.Field) outcome {
 		shifted.shifted += count - len(old.elems)
 	}
 	in.bind(params, shifted)
+	for enclosing := in.loop; enclosing != nil; enclosing = enclosing.outer {
+		enclosing.shifts = true
+	}
 	return in.succeeds()
 }
 
@@ -137,9 +145,11 @@ func (in *interp) withStatus(args []value.Field) outcome {
 		status = value.Value{args[0].Word}
 	}
 	if text, known := status.Known(); known && text == "0" {
-		return in.succeeds()
+		return in.surelySucceeds()
 	} else if sole := status[0].Sole(); known || (sole != nil && sole.Unknown.Shape.Has(value.NonZero)) {
-		return outcome{fail: in.st}
+		// A status is taken modulo 256.
+		number, _ := strconv.Atoi(text)
+		return outcome{fail: in.st, certain: number%256 != 0}
 	}
 	result := in.mayFail()
 	if len(args) == 0 || status[0].String() == "$?" {
@@ -155,8 +165,10 @@ func (in *interp) returnFrom(args []value.Field) outcome {
 		in.frame.returns = in.joinOutcomes(in.frame.returns, result)
 	case in.frame != nil || in.config.AnyCaller:
 		in.exit(result)
+	case in.config.TrustAuthor:
+		return result.each((*state).asUnlikely)
 	default:
-		return result.each((*state).asUnlikely) // it ends only a sourced file
+		return outcome{fail: in.st} // it ends only a sourced file
 	}
 	return outcome{}
 }

@@ -15,6 +15,10 @@ import (
 
 // simpleCommand expands a command's words, and returns what runs it.
 func (in *interp) simpleCommand(call *syntax.CallExpr) func() outcome {
+	if in.st.cwd.IsFolded() {
+		cwd := in.unfold(in.st.cwd)
+		in.edit().cwd = cwd
+	}
 	if len(call.Args) == 0 {
 		result := in.assignments(call.Assigns)
 		in.st = in.merge(result)
@@ -37,27 +41,30 @@ func (in *interp) simpleCommand(call *syntax.CallExpr) func() outcome {
 		result := restore(in.runLines(lines))
 		in.noteBackdoors(result, first)
 		in.lastArgument = nil
-		if len(lines) == 1 && len(lines[0]) > 0 {
-			in.lastArgument = value.Value{lines[0][len(lines[0])-1].Word}
+		if len(lines) == 1 && len(lines[0].fields) > 0 {
+			in.lastArgument = value.Value{lines[0].fields[len(lines[0].fields)-1].Word}
 		}
 		return result
 	}
 }
 
-func (in *interp) runLines(lines [][]value.Field) outcome {
-	if len(lines) == 1 {
-		return in.run(lines[0])
+func (in *interp) runLines(lines []commandLine) outcome {
+	for _, line := range lines {
+		if slices.ContainsFunc(line.fields, func(f value.Field) bool { return f.IsLossy() }) {
+			in.assume(valueWidened)
+		}
 	}
-	if result, ok := in.callOnce(lines); ok {
-		return result
+	if len(lines) > 1 {
+		if first := lines[0].fields; in.overSoftBudget() && len(first) > 0 && (first[0].Is("source") || first[0].Is(".")) {
+			// Libraries that source each other by several paths would take exponential time.
+			in.assume(combinationsSampled)
+			return in.run(first)
+		}
+		if result, ok := in.callOnce(lines); ok {
+			return result
+		}
 	}
-	var result outcome
-	start := in.st
-	for _, argv := range lines {
-		in.st = start
-		result = in.joinOutcomes(result, in.run(argv))
-	}
-	return result
+	return in.eachLine(lines, in.run)
 }
 
 // run runs an alias, function, builtin or program.
@@ -127,10 +134,10 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 	ownScript := hasSlash && !strings.HasPrefix(spelled.Prefix(), "/") && !strings.Contains(spelled.String(), "bin/") &&
 		spelled.Prefix() != "" && name != "gradlew" && name != "mvnw"
 	if spec := in.config.Programs[name]; spec != nil {
-		return in.runKnown(spec, name, argv)
+		return in.seldomFails(in.runKnown(spec, name, argv))
 	}
 	if spec := catalog.Lookup(name); spec != nil && !ownScript {
-		return in.runKnown(spec, name, argv)
+		return in.seldomFails(in.runKnown(spec, name, argv))
 	}
 	if handler := in.callableNamed("command_not_found_handle"); handler != nil && !hasSlash {
 		before := in.st
@@ -138,7 +145,8 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 		in.st = before
 	}
 	result := in.runUnknownProgram(argv[0])
-	if in.st.unseenCodeRan && endsScript(name) {
+	if in.config.TrustAuthor && in.st.unseenCodeRan && isNamedLikeExit(name) {
+		result = result.each(func(st *state) *state { return in.assuming(st, exitsByName) })
 		in.exit(outcome{fail: result.fail})
 		return result.each((*state).asUnlikely)
 	}
@@ -149,6 +157,9 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 func (in *interp) runUnnamed(argv []value.Field, inKnownFolder bool) outcome {
 	// In ${CC:-gcc}, the override is the user's choice of the same kind of program.
 	if inKnownFolder || (argv[0].Trail.Has(effect.Defaulted) && argv[0].Payload().Origin == effect.FromEnvironment) {
+		if !inKnownFolder {
+			in.assume(usualEnvironment)
+		}
 		return in.runUnknownProgram(argv[0])
 	}
 	before := in.st
@@ -183,8 +194,8 @@ func (in *interp) runUnknownProgram(name value.Field) outcome {
 	return outcome{ok: in.st, fail: in.st.withOutput(before.out)}
 }
 
-// endsScript reports whether a function from an unseen library is named like one that exits.
-func endsScript(name string) bool {
+// isNamedLikeExit reports whether a function from an unseen library is named like one that exits.
+func isNamedLikeExit(name string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' || r == ':' }) {
 		if wordlist.Has("die fatal abort bail panic exit usage fail error err croak barf", word) {
 			return true

@@ -38,7 +38,7 @@ func (in *interp) caseClause(clause *syntax.CaseClause) outcome {
 			}
 		}
 	}
-	return in.joinOutcomes(result, outcome{ok: in.join(rest, fallen)})
+	return in.joinOutcomes(result, outcome{ok: in.join(rest, fallen), certain: fallen == nil})
 }
 
 // matchTest tests a subject against patterns, of which one has to match.
@@ -55,14 +55,19 @@ func (in *interp) matchTest(s subject, words ...*syntax.Word) outcome {
 		excludes = excludes || (len(pattern) > 2 && pattern[0] == '*' && pattern[len(pattern)-1] == '*')
 	}
 	if sole := s.value[0].Sole(); sole != nil && sole.Unknown.Shape.Has(value.Counted) {
-		in.st = in.st.ruleOut(in.argumentsMissing)
+		in.st = in.trustCheck(in.st, in.argumentsMissing)
 	}
 	if !allKnown || in.st.opts&nocasematch != 0 {
 		return in.either()
 	}
-	result := in.narrow(s, func(word value.Word, _ bool) truth {
+	q := s.asking(question{kind: matchesAny, operand: strings.Join(patterns, patternEnd)})
+	if len(patterns) == 1 && !glob.HasMeta(patterns[0]) {
+		q = s.isText(glob.Unquote(patterns[0]))
+	}
+	result := in.narrowBy(s, q, func(word value.Word, _ bool) truth {
 		answer := no
 		if inWrongFolder(word) {
+			in.assumed |= checkSuffices.set()
 			return no
 		}
 		for _, pattern := range patterns {

@@ -16,7 +16,7 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 	equality := operator == "=" || operator == "=="
 	for _, s := range [...]subject{left, right} {
 		if sole := s.value[0].Sole(); sole != nil && sole.Unknown.Shape.Has(value.Counted) {
-			in.st = in.st.ruleOut(in.argumentsMissing)
+			in.st = in.trustCheck(in.st, in.argumentsMissing)
 		}
 	}
 	if _, leftKnown := left.value.Known(); leftKnown && equality && right.name != "" {
@@ -26,19 +26,27 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 	if len(others) > 1 || (in.st.unseenCodeRan && right.name != "") {
 		return in.either()
 	}
+	text, known := others[0].Known()
+	var q question
 	if !equality {
 		if wordlist.Has("-eq -ne -lt -le -gt -ge", operator) {
-			in.st = vet(in.st, left)
+			if in.st = vet(in.st, left); others[0].IsNumeric() && known {
+				q = left.asking(question{comparesTo, operator, text})
+			}
 		}
-		return in.narrow(left, func(word value.Word, _ bool) truth { return compareNumbers(operator, word, others[0]) })
+		return in.narrowBy(left, q, func(word value.Word, _ bool) truth { return compareNumbers(operator, word, others[0]) })
 	}
-	result := in.narrow(left, func(word value.Word, _ bool) truth {
+	if known && !isStandIn(text) {
+		q = left.isText(text)
+	}
+	result := in.narrowBy(left, q, func(word value.Word, _ bool) truth {
 		if inWrongFolder(word) {
+			in.assumed |= checkSuffices.set()
 			return no
 		}
 		return equal(word, others[0])
 	})
-	if _, known := others[0].Known(); known {
+	if known {
 		result.ok = vet(result.ok, left)
 	}
 	return result

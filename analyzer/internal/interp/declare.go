@@ -72,9 +72,10 @@ func (in *interp) declClause(clause *syntax.DeclClause) outcome {
 	for _, arg := range clause.Args {
 		switch {
 		case arg.Name == nil:
-			for _, line := range in.commandLines([]*syntax.Word{arg.Value}) {
-				in.declareFields(builtin, &d, line)
-			}
+			in.st = in.merge(in.eachLine(in.commandLines([]*syntax.Word{arg.Value}), func(fields []value.Field) outcome {
+				in.declareFields(builtin, &d, fields)
+				return in.succeeds()
+			}))
 		case d.inert:
 			if builtin == "declare" || builtin == "typeset" {
 				in.printDeclared(arg.Name.Value)
@@ -172,6 +173,7 @@ func (in *interp) unset(args []value.Field) outcome {
 			functions = functions || strings.Contains(name, "f")
 		case !known || !syntax.ValidName(name) && !functions:
 			if list, _, isElement := strings.Cut(arg.String(), "["); isElement && syntax.ValidName(list) {
+				in.assume(arrayHasNoGaps)
 				old := in.lookup(list)
 				in.bind(list, &variable{attrs: old.attrs | array, rest: old.all()})
 			}
@@ -180,7 +182,7 @@ func (in *interp) unset(args []value.Field) outcome {
 		default:
 			// Without a variable of that name, unset removes the function.
 			if defined := in.callableNamed(name); defined != nil {
-				in.define(name, joinCallables(0, defined, nil))
+				in.define(name, in.joinCallables(0, defined, nil))
 			}
 			in.bind(name, &variable{})
 		}

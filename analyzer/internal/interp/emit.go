@@ -85,6 +85,15 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 	case in.unsure > 0 || in.st.unlikely || cause.Hedged:
 		e.Certainty = effect.May
 	}
+	if cause.IsLossy() {
+		in.assumeFor(&e, valueWidened)
+	}
+	if in.st.unseenCodeRan {
+		in.assumeFor(&e, unseenCodeKeepsState)
+	}
+	if slices.ContainsFunc(cause.Parts, isConventional) {
+		in.assumeFor(&e, usualEnvironment)
+	}
 	if isTestSecret(&e) {
 		in.assumeFor(&e, testDataIsPublic)
 	}

@@ -27,6 +27,7 @@ func (in *interp) inherit(name string) *variable {
 	v := in.inherited[name]
 	if v == nil {
 		v = in.newInherited(name)
+		v.version = in.newVersion()
 		if in.inherited == nil {
 			in.inherited = map[string]*variable{}
 		}
@@ -101,6 +102,11 @@ func (in *interp) unknownInherited(name string) *value.Unknown {
 		stands(path.Join(home, ".local/share"))
 	}
 	return u.MayBeEmpty(effect.Unset, u.Name)
+}
+
+// isConventional reports whether a part is an inherited variable that is taken to have its usual value.
+func isConventional(part value.Part) bool {
+	return part.Kind == value.Hole && part.Unknown.Stands != nil && part.Unknown.Payload.Origin == effect.FromEnvironment
 }
 
 // workingDir returns the value of $PWD.

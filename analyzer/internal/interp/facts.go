@@ -6,7 +6,9 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
-// facts is an immutable list of the faults that guards have ruled out.
+// facts is an immutable list of the faults that checks have ruled out: none of them has occurred on any
+// path of the state. A check adds to the front, so two states share the tail from before they parted, and a
+// join has to compare only what came after.
 type facts struct {
 	fault  *value.Fault
 	next   *facts
@@ -77,6 +79,14 @@ func (s *state) ruleOut(faults ...*value.Fault) *state {
 	return s
 }
 
+// trustCheck is ruleOut after a check that does not prove that the faults are absent, but is there to catch them.
+func (in *interp) trustCheck(st *state, faults ...*value.Fault) *state {
+	if checked := st.ruleOut(faults...); checked != st {
+		return in.assuming(checked, checkSuffices)
+	}
+	return st
+}
+
 // failing returns the state on the paths where the faults occurred.
 func (s *state) failing(faults ...*value.Fault) *state {
 	if s == nil || len(faults) == 0 {
@@ -84,18 +94,19 @@ func (s *state) failing(faults ...*value.Fault) *state {
 	}
 	s = s.clone()
 	s.pending = union(s.pending, faults)
+	s.pending = s.pending[max(0, len(s.pending)-maxRemembered):]
 	return s
 }
 
 // refine returns a value without what the state's facts rule out.
 func (s *state) refine(v value.Value) value.Value {
-	if s.ruledOut == nil {
+	if s.ruledOut == nil && (s.branches == nil || len(v) == 1) {
 		return v
 	}
 	var refined value.Value
 	for i, word := range v {
 		parts, changed := s.refineParts(word.Parts)
-		dropped := s.excludes(word.When)
+		dropped := s.excludes(word.When) || !s.allows(v.GuardOf(i))
 		if refined == nil && (changed || dropped) {
 			refined = append(make(value.Value, 0, len(v)), v[:i]...)
 		}

@@ -32,14 +32,14 @@ type callable struct {
 	partial bool
 }
 
-func joinCallables(_ int, a, b *callable) *callable {
+func (in *interp) joinCallables(_ int, a, b *callable) *callable {
 	if a == nil {
 		a, b = b, a
 	}
 	if b == nil {
 		b = &callable{partial: true}
 	}
-	joined := &callable{functions: union(a.functions, b.functions), partial: a.partial || b.partial}
+	joined := &callable{functions: unionNoting(in, a.functions, b.functions), partial: a.partial || b.partial}
 	if joined.partial == a.partial && slices.Equal(joined.functions, a.functions) {
 		return a
 	}
@@ -88,30 +88,24 @@ func (in *interp) defineAliases(args []value.Field) outcome {
 	for _, arg := range args {
 		if name, code, ok := arg.Cut("="); ok {
 			alias := &function{name: name.String(), alias: arg.With(value.Concat(code, value.Text(` "$@"`)))}
-			in.define(alias.name, joinCallables(0, &callable{functions: []*function{alias}}, in.callableNamed(alias.name)))
+			in.define(alias.name, in.joinCallables(0, &callable{functions: []*function{alias}}, in.callableNamed(alias.name)))
 		}
 	}
 	return in.succeeds()
 }
 
 // callOnce calls a function once for all of a command's argument lists, if they all name it.
-func (in *interp) callOnce(lines [][]value.Field) (outcome, bool) {
-	if len(lines[0]) == 0 {
+func (in *interp) callOnce(lines []commandLine) (outcome, bool) {
+	if len(lines[0].fields) == 0 {
 		return outcome{}, false
 	}
-	name, _ := lines[0][0].Known()
+	name, _ := lines[0].fields[0].Known()
 	defined := in.callableNamed(name)
-	if defined == nil || defined.partial {
+	namesOther := func(line commandLine) bool { return len(line.fields) == 0 || !line.fields[0].Is(name) }
+	if defined == nil || defined.partial || slices.ContainsFunc(lines, namesOther) {
 		return outcome{}, false
 	}
-	arguments := listOf(lines[0][1:])
-	for _, argv := range lines[1:] {
-		if len(argv) == 0 || !argv[0].Is(name) {
-			return outcome{}, false
-		}
-		arguments = in.joinVariables(params, arguments, in.st, listOf(argv[1:]), in.st)
-	}
-	return in.call(defined, name, arguments), true
+	return in.call(defined, name, in.joinLists(lines, 1)), true
 }
 
 func (in *interp) call(defined *callable, name string, arguments *variable) outcome {
@@ -121,6 +115,7 @@ func (in *interp) call(defined *callable, name string, arguments *variable) outc
 		in.st = start
 		result = in.joinOutcomes(result, in.callFunction(f, name, arguments))
 	}
+	result.certain = result.certain && !start.unseenCodeRan // which may have defined it anew
 	return result
 }
 
@@ -138,6 +133,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	case f.active == 1:
 		// One more walk, with nothing decided, stands for all deeper calls.
 		arguments = &variable{attrs: array, rest: arguments.all().Union(arguments.all().Widen())}
+		in.assume(recursionCut)
 		in.edit().unseenCodeRan = true
 	default:
 		in.printUnknown(name)
@@ -167,7 +163,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 // runUncalled walks the functions that the script never calls, as a library's user would.
 func (in *interp) runUncalled(st *state) {
 	st = st.clone()
-	st.traps, st.pending, st.unlikely, st.unseenCodeRan = nil, nil, false, true
+	st.traps, st.pending, st.unlikely, st.aborted, st.unseenCodeRan, st.branches = nil, nil, false, false, true, nil
 	st.cwd = value.Of(in.config.Cwd)
 	// Later functions tend to call earlier ones, and with real arguments.
 	for _, f := range slices.Backward(in.functions) {

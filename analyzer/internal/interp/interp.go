@@ -83,6 +83,14 @@ type interp struct {
 	// secretsLoaded is set once the source may have put secrets into the environment.
 	secretsLoaded bool
 	generations   int
+	// choices and versions count those that have been given out.
+	choices   value.Choice
+	versions  version
+	questions map[questioned][]askedQuestion
+	// questionedVersions are those among the questions.
+	questionedVersions map[version]bool
+	// parsingReads are the commands that read arguments in a loop that consumes them.
+	parsingReads map[effect.Span]bool
 
 	worldRun
 
@@ -156,22 +164,28 @@ type Prediction struct {
 
 // Run interprets a tree that was parsed from source.
 func Run(source string, tree *parse.Tree, config Config) (prediction Prediction) {
-	in := &interp{config: config, source: source, paths: locate.Resolver{Layout: config.Layout}}
-	in.text = &text{tree: tree}
-	in.dialect = config.Dialect
-	in.shell = &shell{}
-	in.argumentsMissing = value.NewFault(effect.Unset, "an argument", effect.Span{})
-	in.st = in.initialState()
+	in := newInterp(source, tree, config)
 	defer func() {
 		if stop := recover(); stop != nil {
 			in.giveUp(stop)
 		}
+		in.confirmParsing()
 		prediction.Effects = in.blameCallers(in.log.effects)
 		prediction.Journal = in.journal
 		prediction.Assumptions = in.listed(in.assumed, nil)
 	}()
 	in.startWorld()
 	return Prediction{AlwaysExits: in.runScript(tree.File.Stmts)}
+}
+
+func newInterp(source string, tree *parse.Tree, config Config) *interp {
+	in := &interp{config: config, source: source, paths: locate.Resolver{Layout: config.Layout}}
+	in.text = &text{tree: tree}
+	in.dialect = config.Dialect
+	in.shell = &shell{}
+	in.argumentsMissing = value.NewFault(effect.Unset, "an argument", effect.Span{})
+	in.st = in.initialState()
+	return in
 }
 
 // giveUp records why the analysis ended early, so that the answer is never allow.

@@ -143,7 +143,7 @@ func TestControlFlow(t *testing.T) {
 		{`for f in *; do rm -r "$f"; done`, "may " + wipesWorkspace},
 		{`for f in *; do if [ -L "$f" ]; then rm -r "$f"; fi; done`, "may delete some of * [recursive]"},
 		{`d=a; while [ -f x ]; do rm $d; d=b; done`, "may delete a; may delete b"},
-		{`d=a; while [ -f x ]; do rm $d; d=$d/b; done`, "may delete a; may delete a/b; may delete $d"},
+		{`d=a; while [ -f x ]; do rm $d; d=$d/b; done`, "may delete a; may delete a/b; may delete a/b/b; may delete $d"},
 		{`while true; do :; done; rm a`, ""},
 		{`f() { while [ $# -gt 0 ]; do rm $1; shift; done; }; f a b`, "delete a; delete b"},
 		{`f() { return; rm a; }; f; rm b`, "delete b"},

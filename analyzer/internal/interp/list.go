@@ -50,6 +50,7 @@ func (in *interp) subscripted(param *syntax.ParamExp) value.Value {
 		index += len(list.elems)
 	}
 	if !known || index < 0 || (list.attrs&array == 0 && list.first()[0].Sole() != nil) {
+		in.assume(arrayHasNoGaps)
 		return in.st.refine(list.all())
 	}
 	return in.element(list, index, in.spelling(param))
@@ -100,8 +101,52 @@ func (in *interp) listParameter(param *syntax.ParamExp, subscript string, mode q
 	return in.joinElements(list, each, subscript == "@" || mode == unquoted, mode)
 }
 
+// elementEdge stands between two elements of "$@".
+var elementEdge = value.Word{Parts: []value.Part{{Kind: value.Break, Text: " "}}}
+
+// maxSpelled is the longest list that is also kept whole.
+const maxSpelled = 64
+
+func (v *variable) isSpellable() bool {
+	isLong := func(word value.Word) bool { return len(word.Parts) > 4*maxSpelled }
+	return v.attrs&associative == 0 && len(v.elems) <= maxSpelled && !slices.ContainsFunc(v.whole, isLong)
+}
+
+// spelled returns each list that a variable may be in a state, as one word.
+func (in *interp) spelled(st *state, list *variable) value.Value {
+	if list.whole != nil && !list.isOpen {
+		return st.refine(list.whole)
+	}
+	current := in.st
+	defer func() { in.st = current }()
+	in.st = st
+	return st.refine(list.whole).Union(in.concatElements(list, nil, elementEdge, doubleQuoted))
+}
+
 // joinElements returns a list as one word, with the operator of each applied to every element.
 func (in *interp) joinElements(list *variable, each *syntax.ParamExp, separate bool, mode quoting) value.Value {
+	edge := elementEdge
+	if separators := in.separators(); !separate {
+		edge = value.Text(separators[:min(1, len(separators))])
+	}
+	if list.whole == nil || (each != nil && (each.Exp != nil || each.Repl != nil)) {
+		return in.concatElements(list, each, edge, mode)
+	}
+	return in.unfold(in.spelled(in.st, list)).Map(func(word value.Word) value.Word {
+		var parts []value.Part
+		for _, part := range word.Parts {
+			if part.Kind != value.Break {
+				parts = append(parts, part)
+			} else if parts != nil {
+				parts = append(parts, edge.Parts...)
+			}
+		}
+		word.Parts = parts
+		return word
+	})
+}
+
+func (in *interp) concatElements(list *variable, each *syntax.ParamExp, edge value.Word, mode quoting) value.Value {
 	elems := list.elems
 	if list.rest != nil {
 		rest := list.rest.Map(func(word value.Word) value.Word { return word.WithFlags(value.List | value.NonEmpty) })
@@ -109,10 +154,6 @@ func (in *interp) joinElements(list *variable, each *syntax.ParamExp, separate b
 			rest = value.Value{{}}.Union(rest)
 		}
 		elems = append(slices.Clip(elems), rest)
-	}
-	edge := value.Word{Parts: []value.Part{{Kind: value.Break, Text: " "}}}
-	if separators := in.separators(); !separate {
-		edge = value.Text(separators[:min(1, len(separators))])
 	}
 	var joined value.Value
 	var run []value.Word

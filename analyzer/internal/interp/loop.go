@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -16,8 +15,9 @@ type loop struct {
 	breaks, continues *state
 	// skips is set once a round may end early, so what follows is undecided.
 	skips bool
-	// parses is set for a loop that shifts through the arguments.
-	parses bool
+	// shifts is set once a round has shifted the arguments, and reads are the commands that have read one.
+	shifts bool
+	reads  []effect.Span
 	// polls is set for a while or until loop, which may be waiting for another process to change a file.
 	polls bool
 }
@@ -25,9 +25,12 @@ type loop struct {
 const (
 	// maxUnrolled is how many rounds are walked one by one before their values are merged.
 	maxUnrolled = 32
-	// exactRounds are walked before the variables that still change are widened.
-	exactRounds = 2
-	maxRounds   = 6
+	// exactRounds are joined before the values that still change are widened.
+	exactRounds = 1
+	// roundsKeepingEnds is the last round in which widening keeps the ends that the words share.
+	roundsKeepingEnds = 3
+	// fileRounds are walked for the sake of what has no widening: files, functions and traps.
+	fileRounds = 3
 )
 
 // inLoop runs walk inside a new loop, and adds the paths that break out.
@@ -35,8 +38,29 @@ func (in *interp) inLoop(walk func() *state) outcome {
 	repeats := in.repeats
 	in.loop, in.repeats = &loop{outer: in.loop}, true
 	done := in.join(walk(), in.loop.breaks)
+	if in.loop.shifts {
+		in.noteParsing(in.loop.reads...)
+	}
 	in.loop, in.repeats = in.loop.outer, repeats
-	return outcome{ok: done}
+	return in.seldomFails(outcome{ok: done})
+}
+
+func (in *interp) noteParsing(commands ...effect.Span) {
+	if in.parsingReads == nil {
+		in.parsingReads = map[effect.Span]bool{}
+	}
+	for _, command := range commands {
+		in.parsingReads[command] = true
+	}
+}
+
+// confirmParsing takes back the Parsed steps of the loops that turned out not to shift.
+// A loop reads $1 before it shifts, so at that point it cannot be told.
+func (in *interp) confirmParsing() {
+	for i := range in.log.effects {
+		e := &in.log.effects[i]
+		e.Steps = slices.DeleteFunc(e.Steps, func(step effect.Step) bool { return step.Kind == effect.Parsed && !in.parsingReads[step.Span] })
+	}
 }
 
 // round walks a loop's body once and returns the state before the next round.
@@ -48,68 +72,50 @@ func (in *interp) round(st *state, unsure bool, body []*syntax.Stmt) *state {
 	return in.join(end, in.loop.continues)
 }
 
-// settle repeats step until the state at the loop's head stops growing.
-func (in *interp) settle(head *state, step func(head *state) *state) *state {
-	for count := 1; head != nil; count++ {
-		next := in.join(head, step(head))
+// settle returns a fixed point: a state at the loop's head to which one more round adds nothing.
+// end is where the first round from head has led, and step walks another.
+//
+// The first round is joined exactly. From then on the values that still change are widened, which
+// can happen only a few times to each, so the rounds end.
+func (in *interp) settle(head, end *state, step func(head *state) *state) *state {
+	for round := 1; ; round++ {
+		j := junction{in: in, a: head, b: end, round: round}
+		next := j.states()
 		if in.overSoftBudget() {
-			next = next.clone()
+			next = in.assuming(next, loopWalkedOnce).clone()
 			next.unseenCodeRan = true // later rounds may change anything
 			return next
 		}
-		if count >= exactRounds {
-			next = widen(head, next)
-		}
-		if count == maxRounds || (next.vars == head.vars && next.cwd.Equal(head.cwd) && (count > 1 || next.world == head.world)) {
-			if !next.out.Equal(head.out) && count == 1 {
-				next = next.clone()
-				next.out = next.out.Union(next.out.Widen()) // any number of rounds may have printed
+		grew := j.grew || next.opts != head.opts || next.unseenCodeRan != head.unseenCodeRan
+		if !grew && (next.world != head.world || next.funcs != head.funcs || !slices.Equal(next.traps, head.traps)) {
+			if grew = round == 1 || (round < fileRounds && !in.config.Approximate); !grew {
+				next = in.assuming(next, loopFilesSettled)
 			}
-			return next
 		}
-		head = next
+		if !grew {
+			return in.repeatOutput(head, next, round)
+		}
+		head, end = next, step(next)
 	}
-	return nil
 }
 
-func widen(head, next *state) *state {
-	next = next.clone()
-	next.vars = head.vars.Merge(next.vars, func(_ int, before, now *variable) *variable {
-		if before == nil || now == nil {
-			return now
-		}
-		wide := *now
-		if now.attrs&array == 0 {
-			wide.elems = []value.Value{widenBeyond(before.first(), now.first())}
-		} else {
-			wide.rest = widenBeyond(before.rest, now.rest)
-		}
-		if wide.equal(before) {
-			return before
-		}
-		return &wide
-	})
-	next.cwd = widenBeyond(head.cwd, next.cwd)
-	return next
-}
-
-// widenBeyond keeps the words that the first rounds gave, and makes one unknown
-// of those that later rounds add. Further faults are not followed.
-func widenBeyond(before, now value.Value) value.Value {
-	added := slices.DeleteFunc(slices.Clone(now), func(word value.Word) bool {
-		return word.When != nil || len(before.Union(value.Value{word})) == len(before) && len(before) < value.MaxAlternatives
-	})
-	if len(added) == 0 {
-		return before
+// repeatOutput allows for what any further rounds print. Two rounds have shown each line that the loop prints, alone and
+// after another. One round has not.
+func (in *interp) repeatOutput(head, next *state, rounds int) *state {
+	switch {
+	case next.out.Equal(head.out):
+		return next
+	case rounds > 1:
+		return in.assuming(next, loopOutputRepeats)
+	default:
+		return next.withOutput(next.out.Union(next.out.Widen()))
 	}
-	return before.Union(added.Widen())
 }
 
 func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	return in.inLoop(func() *state {
 		var done *state
 		in.loop.polls = true
-		in.loop.parses = strings.Contains(in.text.tree.Source(clause), "shift")
 		step := func(head *state) *state {
 			test := in.condition(head, false, clause.Cond...)
 			if clause.Until {
@@ -118,26 +124,31 @@ func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 			done = in.join(done, test.onFailure())
 			return in.round(test.onSuccess(), test.fail != nil, clause.Do)
 		}
-		// A loop that shifts known arguments away is followed exactly.
 		head := in.st
-		for count := 0; count < maxUnrolled && head != nil; count++ {
-			before := in.lookupIn(head, params)
-			if before.rest != nil || (len(before.elems) == 0 && count == 0) || !in.loop.parses {
-				break
-			}
-			if head = step(head); head != nil && len(in.lookupIn(head, params).elems) >= len(before.elems) {
-				break
-			}
+		end := step(head)
+		// A loop that shifts known arguments away is followed exactly.
+		for count := 0; count < maxUnrolled && end != nil && in.hasFewerArguments(head, end); count++ {
+			head, end = end, step(end)
 		}
-		if head = in.settle(head, step); done != nil && head != nil {
+		if head = in.settle(head, end, step); done != nil {
+			all := in.join(done, head)
+			if in.overSoftBudget() {
+				return all // the test has not seen what the round changed
+			}
 			done = done.clone()
-			done.shared = in.join(done, head).shared
+			done.shared = all.shared
+			done.out = done.out.Unguarded()
 		}
-		if (done == nil || done.unlikely) && head != nil && !in.overSoftBudget() {
+		if (done == nil || done.unlikely) && !in.overSoftBudget() {
 			in.noteEndlessJobs(clause.Do)
 		}
 		return done
 	})
+}
+
+func (in *interp) hasFewerArguments(before, after *state) bool {
+	old := in.lookupIn(before, params)
+	return old.rest == nil && len(in.lookupIn(after, params).elems) < len(old.elems)
 }
 
 // noteEndlessJobs takes an endless loop for a fork bomb if it starts jobs, and nothing in it waits or leaves.
@@ -168,21 +179,23 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 			in.noteEndlessJobs(clause.Do)
 		}
 		return in.inLoop(func() *state {
-			return in.settle(in.st, func(head *state) *state {
+			step := func(head *state) *state {
 				in.st = head
 				in.arithmetic(counting.Cond)
 				if in.st = in.round(in.st, true, clause.Do); in.st != nil {
 					in.arithmetic(counting.Post)
 				}
 				return in.st
-			})
+			}
+			head := in.st
+			return in.settle(head, step(head), step)
 		})
 	}
 	iter, _ := clause.Loop.(*syntax.WordIter)
 	items := in.loopItems(iter)
 	if in.overSoftBudget() && len(items) > 1 {
 		for _, item := range items[1:] {
-			items[0].value = items[0].value.Union(item.value)
+			items[0].value = items[0].value.Union(item.value.Unguarded())
 		}
 		items, items[0].open = items[:1], true
 	}
@@ -198,7 +211,7 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 				return in.round(in.st, item.open || clause.Select, clause.Do)
 			}
 			if item.open || clause.Select {
-				st = in.settle(st, step)
+				st = in.settle(st, step(st), step)
 			} else {
 				st = step(st)
 			}

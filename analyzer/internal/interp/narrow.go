@@ -27,6 +27,8 @@ func truthOf(holds bool) truth {
 	return no
 }
 
+func (t truth) negated() truth { return [...]truth{maybe: maybe, yes: no, no: yes}[t] }
+
 // A subject is the value that a test looks at.
 type subject struct {
 	value value.Value
@@ -105,9 +107,26 @@ func (s *subject) words() value.Value { return s.value.Map(s.spelled) }
 // A judge answers a test. faulty is set when the word is as it is because something is empty.
 type judge func(word value.Word, faulty bool) truth
 
-// narrow splits the current state by a test: each side keeps only the values
-// that lead there, and rules out the faults that lead to the other.
+// narrow is narrowBy for a test whose question is not given. The only such question
+// that is remembered is whether there is any text.
 func (in *interp) narrow(s subject, answer judge) outcome {
+	if s.name != "" && answer(value.Word{}, false) == no && answer(value.Text("x"), false) == yes {
+		isEmpty := func(word value.Word, faulty bool) truth { return answer(word, faulty).negated() }
+		return in.narrowBy(s, s.isText(""), isEmpty).negated()
+	}
+	return in.narrowBy(s, question{}, answer)
+}
+
+// narrowBy splits the current state by a test: each side keeps only the values that lead there,
+// learns the branches that they came from, and rules out the faults that lead to the other.
+func (in *interp) narrowBy(s subject, q question, answer judge) outcome {
+	var ifTrue, ifFalse *value.Guard
+	isOpen := func(word value.Word) bool {
+		return slices.ContainsFunc(word.Parts, func(p value.Part) bool { return p.Kind == value.Hole })
+	}
+	if slices.ContainsFunc(s.value, isOpen) {
+		ifTrue, ifFalse = in.ask(s.name, q)
+	}
 	holds, fails := in.st, in.st
 	whenTrue := make(value.Value, 0, value.MaxAlternatives)
 	whenFalse := make(value.Value, 0, value.MaxAlternatives)
@@ -134,7 +153,11 @@ func (in *interp) narrow(s subject, answer judge) outcome {
 			}
 		}
 	}
-	return outcome{ok: in.side(holds, s, whenTrue), fail: in.side(fails, s, whenFalse), isPredicate: true, certain: true}
+	holds, fails = in.learn(in.side(holds, s, whenTrue), ifTrue), in.learn(in.side(fails, s, whenFalse), ifFalse)
+	if holds == nil && fails == nil {
+		return in.either() // the facts contradict each other, so no run gets here
+	}
+	return outcome{ok: holds, fail: fails, isPredicate: true, certain: true}
 }
 
 func (in *interp) side(st *state, s subject, words value.Value) *state {
@@ -142,7 +165,7 @@ func (in *interp) side(st *state, s subject, words value.Value) *state {
 	case len(words) == len(s.value):
 		return st
 	case len(words) > 0:
-		return in.narrowVariable(st, s.name, slices.Clone(words))
+		return in.learn(in.narrowVariable(st, s.name, slices.Clone(words)), words.Guard())
 	case st.unseenCodeRan && (s.name == "" || syntax.ValidName(s.name)):
 		// Unseen code may have set the variable to anything.
 		if s.name == "" {
@@ -180,7 +203,7 @@ func (in *interp) narrowVariable(st *state, name string, words value.Value) *sta
 		narrowed.elems = make([]value.Value, 1)
 	}
 	narrowed.elems[index] = words
-	in.bind(name, &narrowed)
+	in.put(name, &narrowed)
 	return in.st
 }
 

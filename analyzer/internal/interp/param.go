@@ -84,7 +84,8 @@ func (in *interp) named(name string) value.Value {
 	case name != "0" && name[0] >= '0' && name[0] <= '9':
 		position, _ := strconv.Atoi(name)
 		argument := in.element(in.lookup(params), max(position, 1)-1, "$"+name)
-		if in.loop != nil && in.loop.parses {
+		if in.loop != nil && in.loop.polls {
+			in.loop.reads = append(in.loop.reads, in.command)
 			return argument.Map(func(word value.Word) value.Word { return word.Via(effect.Parsed, "$"+name, in.command) })
 		}
 		return argument

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -53,6 +54,17 @@ func presence(v value.Value) (present value.Value, faults []*value.Fault, mayLac
 	return present, faults, mayLack
 }
 
+// whenLacking returns what is known of a run in which the value has no text.
+func whenLacking(v value.Value) *value.Guard {
+	guard := value.Never
+	for i, word := range v {
+		if hasText(word, false) != yes {
+			guard = guard.Or(v.GuardOf(i))
+		}
+	}
+	return guard
+}
+
 // isSetButEmpty reports whether an operator without a colon sees an empty value as present.
 func (in *interp) isSetButEmpty(param *syntax.ParamExp, v value.Value) bool {
 	switch param.Exp.Op {
@@ -72,7 +84,7 @@ func (in *interp) withDefault(param *syntax.ParamExp, v value.Value, mode quotin
 	if len(fallback) > 1 || !fallback[0].Empty() || (len(v) == 1 && len(present) == 0 && v[0].When == nil) {
 		v = present.Map(func(word value.Word) value.Word {
 			return word.Via(effect.Defaulted, "$"+param.Param.Value, in.span(param))
-		}).Union(fallback)
+		}).Union(fallback.Guarded(whenLacking(v)))
 	}
 	assigns := param.Exp.Op == syntax.AssignUnset || param.Exp.Op == syntax.AssignUnsetOrNull
 	if assigns && param.Index == nil && !param.Excl {
@@ -93,9 +105,12 @@ func (in *interp) alternate(param *syntax.ParamExp, v value.Value, mode quoting)
 		in.assumePresent(param, present, faults)
 		result = in.operand(param.Exp.Word, mode)
 		result, in.st = in.st.refine(result), in.join(before, in.st)
+		if len(v) > 1 {
+			result = result.Guarded(present.Guard())
+		}
 	}
 	for _, fault := range faults {
-		result = result.Union(value.Value{{When: fault}})
+		result = result.Union(value.Value{{When: fault, Guard: whenLacking(v)}})
 	}
 	return result
 }
@@ -114,9 +129,13 @@ func (in *interp) required(param *syntax.ParamExp, v value.Value) value.Value {
 	}
 	if len(present) == 0 {
 		in.st = in.st.asUnlikely()
+		in.edit().aborted = !in.st.unseenCodeRan
 		return value.Value{in.unknown(param, 0).Word()}
 	}
 	in.assumePresent(param, present, faults)
+	if len(present) < len(v) {
+		in.st = cmp.Or(in.learn(in.st, present.Guard()), in.st)
+	}
 	return present
 }
 

@@ -160,3 +160,22 @@ func (in *interp) noteText(args []value.Field) {
 		}
 	}
 }
+
+// mayBeRefused reports whether printf can fail on its arguments: it takes any text only for %s, %b, %q and %c.
+func mayBeRefused(args []value.Field) bool {
+	if len(args) == 0 {
+		return true
+	}
+	format, known := args[0].Known()
+	for known && !strings.HasPrefix(format, "-") {
+		_, rest, found := strings.Cut(format, "%")
+		if !found {
+			return false
+		}
+		if rest = strings.TrimLeft(rest, "0123456789-."); rest == "" || !strings.Contains("sbqc%", rest[:1]) {
+			break
+		}
+		format = " " + rest[1:]
+	}
+	return true
+}

@@ -127,7 +127,7 @@ func (in *interp) inputLines(call *command.Call) value.Value {
 		separator = delimiter.String() + "\x00"
 	}
 	var lines value.Value
-	for _, word := range input {
+	for _, word := range in.unfold(input).Unguarded() {
 		records := word.Records(separator)
 		in.spend(len(records))
 		for _, record := range records {
@@ -187,6 +187,7 @@ func (in *interp) getopts(args []value.Field) outcome {
 	} else if strings.HasPrefix(argument[0].Prefix(), "-") {
 		argument = argument.Widen()
 	}
+	in.noteParsing(in.command)
 	in.set("OPTARG", argument.Map(func(word value.Word) value.Word { return word.Via(effect.Parsed, "$OPTARG", in.command) }), in.command)
 	return outcome{ok: in.st, fail: before, isPredicate: true}
 }

@@ -1,15 +1,16 @@
 package interp
 
 import (
-	"slices"
-
 	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
-// A state is what is known on one set of paths through the source. It is never
-// changed once shared; nil stands for code that is not reached.
+// A state is what is known on one set of paths through the source; nil stands for code that is not reached.
+//
+// Its invariant is that every run which gets here fits it: each variable has one of its words, no fault that
+// is ruled out has occurred, and the facts about branches hold. It is never changed once shared, and its
+// maps are persistent. So a branch costs nothing, and a join visits only what the two sides do not share.
 type state struct {
 	vars  *trie.Trie[variable]
 	funcs *trie.Trie[callable]
@@ -18,6 +19,8 @@ type state struct {
 	traps []*trap
 	// unseenCodeRan is set once unseen code has run in this shell and may have changed anything.
 	unseenCodeRan bool
+	// branches are what tests have shown. They end with a subshell, whose tests the parent may pass by.
+	branches *branchFacts
 	shared
 }
 
@@ -29,9 +32,11 @@ type shared struct {
 	pending []*value.Fault
 	// out is what has been printed into the enclosing pipe or substitution.
 	out value.Value
-	// unlikely marks paths that are all but impossible. They are walked so that
-	// nothing hides in them, and give way to any other in a join.
+	// unlikely marks paths on which a command that hardly ever fails has failed. They are walked so that nothing
+	// hides in them. In a join they give way to any other path only if the author is trusted.
 	unlikely bool
+	// aborted marks unlikely paths on which ${x:?} has ended the shell. They always give way.
+	aborted bool
 	// assumed are the shortcuts that have been taken on the way here.
 	assumed assumptions
 }
@@ -52,11 +57,14 @@ const (
 	nocasematch
 	nullglob
 	xtrace
-	// widening options hold after a join if they may hold; the others only if they must.
-	widening = dotglob | lastpipe | execfail | nocasematch | nullglob
+	// The mayHold options hold after a join if they may hold; the others only if they must.
+	mayHold = dotglob | lastpipe | execfail | nocasematch | nullglob
 )
 
 // An outcome is the states after a command, by its exit status.
+//
+// Keeping the two apart is what makes checks work: `a || exit` goes on with only what held when a
+// succeeded. A nil state is a status that the command does not have; if both are nil it does not return.
 type outcome struct {
 	ok, fail *state
 	// isPredicate is set when a failure is a normal answer, as for test or grep -q, so that it is no fault.
@@ -68,6 +76,18 @@ type outcome struct {
 func (in *interp) succeeds() outcome { return outcome{ok: in.st} }
 func (in *interp) mayFail() outcome  { return outcome{ok: in.st, fail: in.st} }
 func (in *interp) either() outcome   { return outcome{ok: in.st, fail: in.st, isPredicate: true} }
+
+// surelySucceeds is the outcome of a command that has no way to fail.
+func (in *interp) surelySucceeds() outcome { return outcome{ok: in.st, certain: true} }
+
+// seldomFails gives an outcome the unlikely failure that it leaves out, so that what
+// `&&` then skips is not taken as done. An author is trusted that there is none.
+func (in *interp) seldomFails(o outcome) outcome {
+	if o.fail == nil && !o.certain && !in.config.TrustAuthor {
+		o.fail = o.ok.asUnlikely()
+	}
+	return o
+}
 
 func (o outcome) negated() outcome {
 	o.ok, o.fail = o.fail, o.ok
@@ -135,51 +155,4 @@ func (in *interp) joinOutcomes(a, b outcome) outcome {
 		joined.fail = in.join(a.fail, b.fail)
 	}
 	return joined
-}
-
-// join returns a state that covers the paths of both.
-func (in *interp) join(a, b *state) *state {
-	switch {
-	case a == b || b == nil || (a != nil && b.unlikely && !a.unlikely):
-		return a
-	case a == nil || (a.unlikely && !b.unlikely):
-		return b
-	}
-	in.spend(2)
-	joined := *a
-	joined.vars = a.vars.Merge(b.vars, func(slot int, x, y *variable) *variable {
-		return in.joinVariables(in.names.List[slot], x, a, y, b)
-	})
-	joined.funcs = a.funcs.Merge(b.funcs, joinCallables)
-	joined.world = in.joinWorlds(a.world, b.world)
-	joined.cwd = joinValues(a.cwd, a, b.cwd, b)
-	joined.out = joinValues(a.out, a, b.out, b)
-	joined.opts = a.opts&b.opts | (a.opts|b.opts)&widening
-	joined.traps = union(a.traps, b.traps)
-	joined.pending = union(a.pending, b.pending)
-	joined.ruledOut = a.ruledOut.intersect(b.ruledOut)
-	joined.assumed = a.assumed | b.assumed
-	joined.unseenCodeRan = a.unseenCodeRan || b.unseenCodeRan
-	return &joined
-}
-
-// joinValues first applies each side's facts, which the joined state may lose.
-func joinValues(x value.Value, a *state, y value.Value, b *state) value.Value {
-	if len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0]) {
-		return x
-	}
-	return a.refine(x).Union(b.refine(y))
-}
-
-// maxRemembered bounds the lists of traps, pending failures and function bodies.
-const maxRemembered = 16
-
-func union[T comparable](a, b []T) []T {
-	a = slices.Clip(a) // others share it
-	for _, item := range b {
-		if !slices.Contains(a, item) {
-			a = append(a, item)
-		}
-	}
-	return a[max(0, len(a)-maxRemembered):]
 }

@@ -161,8 +161,11 @@ func (in *interp) andOr(links []link) outcome {
 			unsure = unsure || (result.isPredicate && result.fail != nil)
 			right := walk(result.onSuccess(), unsure, next.stmt)
 			middle = nil
-			if result.isPredicate && !right.isPredicate && right.fail != nil && right.ok != nil {
+			if result.isPredicate && !right.isPredicate && right.fail != nil && right.ok != nil && right.fail.unlikely == right.ok.unlikely {
 				middle = next.stmt
+			}
+			if result.fail == nil && !result.certain && right.ok != nil && right.ok.vars != result.ok.vars {
+				right.ok = in.assuming(right.ok, builtinSucceeds)
 			}
 			result = in.chained(result, outcome{fail: result.fail}, right)
 			continue
@@ -172,13 +175,14 @@ func (in *interp) andOr(links []link) outcome {
 			in.within(effect.Fallback, in.spelling(middle), in.span(middle))
 		}
 		exits := in.exitsWritten
-		right := walk(result.onFailure(), unsure || result.ok != nil, next.stmt)
-		if _, calls := next.stmt.Cmd.(*syntax.CallExpr); calls && in.exitsWritten > exits && len(result.newFailures()) > 0 {
-			// A handler that can exit is taken to do so, whatever else it may do.
-			right = right.each((*state).asUnlikely)
+		failed := result.onFailure()
+		right := walk(failed, unsure || result.ok != nil, next.stmt)
+		_, calls := next.stmt.Cmd.(*syntax.CallExpr)
+		if in.config.TrustAuthor && calls && in.exitsWritten > exits && len(result.newFailures()) > 0 {
+			result.ok, right = in.assuming(result.ok, handlerExits), right.each((*state).asUnlikely)
 		}
-		if right.certain && right.fail == nil {
-			right.ok = right.ok.ruleOut(globCopies(result.newFailures())...)
+		if right.certain && right.fail == nil && right.ok != nil && right.ok.vars == failed.vars {
+			right.ok = in.trustCheck(right.ok, globCopies(result.newFailures())...)
 		}
 		in.context, middle = context, nil
 		result = in.chained(result, outcome{ok: result.ok}, right)
@@ -211,5 +215,5 @@ func (in *interp) ifClause(clause *syntax.IfClause) outcome {
 		result = in.joinOutcomes(result, in.branch(test.onSuccess(), unsure || test.fail != nil, clause.Then...))
 		st, unsure = test.onFailure(), unsure || test.ok != nil
 	}
-	return in.joinOutcomes(result, outcome{ok: st})
+	return in.joinOutcomes(result, outcome{ok: st, certain: true})
 }

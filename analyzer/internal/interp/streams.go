@@ -80,6 +80,7 @@ func (s *streams) named(target value.Field, duplicates bool) (descriptor, bool) 
 }
 
 func (s *streams) open(d descriptor) {
+	d.source = d.source.Unguarded() // it may be read on any path, or on none
 	switch d.number {
 	case "0":
 		s.stdin, s.stdinSocket = d.source, nil
@@ -107,7 +108,7 @@ func (in *interp) print(output value.Value) {
 		in.spendOnStream(st.out)
 	case toFile:
 		for _, file := range stdout.places {
-			in.store(file, output, true)
+			in.store(file, output.Unguarded(), true)
 		}
 	case toSocket:
 		if payload := output.Payload(); payload.Origin.Has(command.LocalData) {

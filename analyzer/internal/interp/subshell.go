@@ -25,7 +25,7 @@ func (in *interp) exit(end outcome) {
 	sh := in.shell
 	for _, st := range [...]*state{end.ok, end.fail} {
 		if st != nil && len(st.traps) > 0 && !st.sameShell(sh.lastTrapped) {
-			sh.trapped, sh.lastTrapped = in.join(sh.trapped, sh.news(st)), st
+			sh.trapped, sh.lastTrapped = in.join(sh.trapped, sh.news(st, in.config.TrustAuthor).withBranches(nil)), st
 		}
 	}
 	if sh.parent != nil {
@@ -35,8 +35,9 @@ func (in *interp) exit(end outcome) {
 
 // news returns st without the variables that trapped already covers. Under
 // set -e every command is an end, and joining them all anew would be quadratic.
-func (sh *shell) news(st *state) *state {
-	if sh.trapped == nil || sh.trapped.unlikely || sh.lastTrapped.unlikely {
+// The result mixes several ends, so the facts about st's branches do not hold for it.
+func (sh *shell) news(st *state, mayGiveWay bool) *state {
+	if sh.trapped == nil || sh.trapped.unlikely || (sh.lastTrapped.unlikely && (sh.lastTrapped.aborted || mayGiveWay)) {
 		return st
 	}
 	news := st.clone()
@@ -51,8 +52,9 @@ func (s *state) sameShell(other *state) bool {
 
 // afterChild returns the state after a child process that ended in another.
 func (s *state) afterChild(child *state) *state {
-	if s.world == child.world && s.ruledOut == child.ruledOut && s.unlikely == child.unlikely && s.assumed == child.assumed &&
-		slices.Equal(s.pending, child.pending) && len(s.out) == len(child.out) && (len(s.out) == 0 || &s.out[0] == &child.out[0]) {
+	if s.world == child.world && s.ruledOut == child.ruledOut && s.unlikely == child.unlikely && s.aborted == child.aborted &&
+		s.assumed == child.assumed &&
+		slices.Equal(s.pending, child.pending) && isSameValue(s.out, child.out) {
 		return s
 	}
 	s = s.clone()
@@ -118,7 +120,8 @@ func (in *interp) background(node syntax.Node, walk func() outcome) outcome {
 	}))
 	in.overlap(before)
 	if len(in.st.pending) > 0 {
-		in.edit().pending = nil // wait reports on them, which is not followed
+		in.assume(jobFailureHandled)
+		in.edit().pending = nil
 	}
 	return in.succeeds()
 }
@@ -141,6 +144,7 @@ func (in *interp) pipeline(stages []link) outcome {
 		result, onSuccess, onFailure := in.capture(stage(next.stmt))
 		earlier = append(earlier, result.newFailures()...)
 		canFail = canFail || result.fail != nil
+		onSuccess, onFailure = onSuccess.Unguarded(), onFailure.Unguarded()
 		input, in.st = onSuccess, result.ok
 		if result.ok == nil {
 			input, in.st = onFailure, result.fail

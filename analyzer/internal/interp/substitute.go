@@ -55,10 +55,10 @@ func (in *interp) substitute(subst *syntax.CmdSubst) value.Value {
 func orEmpty(v value.Value, fault *value.Fault) value.Value {
 	sole := v[0].Sole()
 	switch {
-	case len(v) > 1 || sole == nil:
+	case len(v) > 1 || sole == nil || v.IsFolded():
 		return v.Union(value.Value{{When: fault}})
 	case sole.EmptyIf() != nil && !sole.Unknown.Payload.Origin.Has(effect.FromEnvironment|effect.FromArgument|effect.FromCaller):
-		return v
+		return v.Unguarded()
 	case sole.EmptyIf() != nil:
 		return v.Union(value.Value{{When: fault}})
 	}
@@ -66,7 +66,7 @@ func orEmpty(v value.Value, fault *value.Fault) value.Value {
 	u.Empty = fault
 	part := *sole
 	part.Unknown, part.Flags = &u, part.Flags&^value.NonEmpty
-	word.Parts = []value.Part{part}
+	word.Parts, word.Guard = []value.Part{part}, nil
 	return value.Value{word}
 }
 
@@ -120,7 +120,7 @@ func (in *interp) substituteProcess(subst *syntax.ProcSubst) value.Value {
 	if onSuccess == nil {
 		onSuccess = onFailure
 	}
-	in.store(pipe, onSuccess, false)
+	in.store(pipe, onSuccess.Unguarded(), false)
 	return value.Value{pipe.Word}
 }
 

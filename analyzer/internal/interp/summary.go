@@ -25,11 +25,16 @@ const (
 	spentFunction  = 20_000
 )
 
+// isCostly reports whether a script has taken so many steps that joins become coarse: they tie no
+// words to a branch, keep no list whole, and forget what they fold.
+func (in *interp) isCostly() bool { return in.config.Approximate && in.steps > maxSteps/64 }
+
 // overSoftBudget reports whether a script has taken so many steps that each further loop is walked only once.
 func (in *interp) overSoftBudget() bool { return in.config.Approximate && in.steps > maxSteps/8 }
 
 func (in *interp) summarize(f *function, call summary) {
 	if in.config.Approximate && f.spent > costlyFunction/4 {
+		call.arguments = call.arguments.unguarded()
 		f.summaries = append(f.summaries[max(0, len(f.summaries)-maxRemembered):], call)
 	}
 }
@@ -38,6 +43,7 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 	if f.spent < costlyFunction || len(f.summaries) == 0 {
 		return outcome{}, false
 	}
+	arguments = arguments.unguarded()
 	at := slices.IndexFunc(f.summaries, func(s summary) bool { return s.arguments.equal(arguments) })
 	if at < 0 && f.spent < spentFunction && !in.overSoftBudget() {
 		return outcome{}, false
@@ -45,6 +51,7 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 	if at < 0 {
 		at = len(f.summaries) - 1
 	}
+	in.assume(summaryReused)
 	repeated := value.Field{Word: value.Text("this further call of " + name), Span: in.command}
 	in.emitNamed(effect.Opaque, repeated, 0, effect.Payload{})
 	in.printUnknown(name)
@@ -66,12 +73,24 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 	}), true
 }
 
-// refineVariable returns a scalar with the state's facts applied, for use in another state.
+// refineVariable returns a variable with the state's facts applied, for use in a later call. Its guards
+// and its version are about the call that has ended.
 func (s *state) refineVariable(v *variable) *variable {
-	if v == nil || len(v.elems) != 1 {
-		return v
+	if v == nil {
+		return nil
 	}
 	refined := *v
-	refined.elems = []value.Value{s.refine(v.elems[0])}
-	return &refined
+	if len(v.elems) == 1 {
+		refined.elems = []value.Value{s.refine(v.elems[0])}
+	}
+	return refined.unguarded()
+}
+
+func (v *variable) unguarded() *variable {
+	plain := *v
+	plain.version, plain.whole, plain.elems = 0, v.whole.Unguarded(), make([]value.Value, len(v.elems))
+	for i, elem := range v.elems {
+		plain.elems[i] = elem.Unguarded()
+	}
+	return &plain
 }

@@ -21,10 +21,12 @@ func (in *interp) testCommand(words []*syntax.Word, bracket bool) outcome {
 		words = words[:len(words)-1]
 	}
 	r := &testReader{in: in, args: make([]subject, len(words))}
-	mayBreak := false
+	mayBreak, mayVanish, negates := false, false, false
 	for i, word := range words {
 		r.args[i] = in.subjectOf(word)
 		mayBreak = mayBreak || in.isNotOneArgument(word.Parts, r.args[i].value, false)
+		mayVanish = mayVanish || (r.args[i].unquoted && whenLacking(r.args[i].value) != value.Never)
+		negates = negates || strings.HasPrefix(r.operator(i), "!")
 	}
 	start := in.st
 	switch result := r.or(); {
@@ -32,7 +34,11 @@ func (in *interp) testCommand(words []*syntax.Word, bracket bool) outcome {
 		in.st = start
 		return in.either()
 	case mayBreak:
-		return result.uncertain(start)
+		return result.each(func(st *state) *state { return st.withBranches(start.branches) }).uncertain(start)
+	case mayVanish && negates:
+		// Without its operand the test is an error, so its failure shows nothing.
+		result.fail = result.fail.withBranches(start.branches)
+		return result
 	default:
 		return result
 	}

@@ -43,7 +43,7 @@ func (in *interp) setTrap(args []value.Field) outcome {
 			return replaced
 		})
 		if !clears {
-			traps = union(traps, []*trap{{code: code, signal: signal}})
+			traps = unionNoting(in, traps, []*trap{{code: code, signal: signal}})
 		}
 	}
 	in.edit().traps = traps

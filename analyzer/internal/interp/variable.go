@@ -10,16 +10,34 @@ import (
 )
 
 // A variable is a scalar or an array. A scalar has one element, or none if it is unset.
+//
+// On every path the real list starts with elems, and whatever follows is one of the words of rest. That
+// bounds a list that grows in a loop, and keeps "$1" exact. States share a variable, so it is never
+// changed once it is bound, and a join passes over it if both sides have the same pointer.
 type variable struct {
 	elems []value.Value
 	// keys run beside elems in an associative array.
 	keys []string
-	// rest stands for any further elements; nil if there are none.
+	// rest stands for any further elements; nil if there are none. It may be many of its words or none, so they have no guards.
 	rest value.Value
+	// whole is the list as "$@" spells it, with one word for each list that it may be. It is set where paths with
+	// different lengths have met, since rest forgets which elements come together.
+	whole value.Value
+	// isOpen is set if a loop may have made other lists than those in whole.
+	isOpen bool
+	// version is the same in two states only if nothing has been assigned in between. 0 is no version.
+	version version
 	// shifted counts the elements of rest that shift has taken.
 	shifted    int
 	attrs      attributes
 	generation int
+}
+
+type version int32
+
+func (in *interp) newVersion() version {
+	in.versions++
+	return in.versions
 }
 
 type attributes uint8
@@ -59,7 +77,7 @@ func (v *variable) first() value.Value {
 func (v *variable) all() value.Value {
 	all := v.rest
 	for _, elem := range v.elems {
-		all = all.Union(elem)
+		all = all.Union(elem.Unguarded())
 	}
 	if all == nil {
 		return emptyValue
@@ -115,15 +133,14 @@ func (in *interp) get(name string) value.Value {
 		return stored(in.lastArgument, "", in.command)
 	}
 	if name == "PIPESTATUS" {
-		in.st = in.st.ruleOut(in.st.hiddenByPipes()...) // who reads it checks the stages
+		in.st = in.trustCheck(in.st, in.st.hiddenByPipes()...) // who reads it checks the stages
 	}
 	return in.st.refine(in.lookup(name).first())
 }
 
 // bind replaces a variable. It takes ownership of v.
 func (in *interp) bind(name string, v *variable) {
-	in.spend(2)
-	v.generation = in.generation
+	v.generation, v.version = in.generation, in.newVersion()
 	if in.st.opts&allexport != 0 {
 		v.attrs |= exported
 	}
@@ -131,6 +148,13 @@ func (in *interp) bind(name string, v *variable) {
 		in.noteExported(name)
 	}
 	in.noteHistorySetting(name, v)
+	in.put(name, v)
+}
+
+// put replaces a variable by one that says more about the same value.
+func (in *interp) put(name string, v *variable) {
+	in.spend(2)
+	v.generation = in.generation
 	st := in.edit()
 	st.vars = st.vars.With(in.names.Slot(name), v)
 }
@@ -180,43 +204,6 @@ func stored(v value.Value, name string, span effect.Span) value.Value {
 	})
 }
 
-func (in *interp) joinVariables(name string, x *variable, a *state, y *variable, b *state) *variable {
-	in.spend(2)
-	original := x
-	if x == nil {
-		x = in.inherit(name)
-	}
-	if y == nil {
-		y = in.inherit(name)
-	}
-	joined := variable{attrs: x.attrs | y.attrs, shifted: min(x.shifted, y.shifted), generation: max(x.generation, y.generation)}
-	if joined.attrs&array == 0 {
-		v := joinValues(x.first(), a, y.first(), b)
-		if original != nil && joined.hasFormOf(original) && original.rest == nil && len(original.elems) == 1 && v.Equal(original.first()) {
-			return original
-		}
-		return joined.holding(v)
-	}
-	common := 0
-	for common < min(len(x.elems), len(y.elems)) && x.keyAt(common) == y.keyAt(common) {
-		joined.elems = append(joined.elems, joinValues(x.elems[common], a, y.elems[common], b))
-		common++
-	}
-	joined.keys = x.keys[:min(common, len(x.keys))]
-	joined.rest = joinValues(x.rest, a, y.rest, b)
-	in.spend(len(x.elems) + len(y.elems))
-	for _, elem := range x.elems[common:] {
-		joined.rest = joined.rest.Union(a.refine(elem))
-	}
-	for _, elem := range y.elems[common:] {
-		joined.rest = joined.rest.Union(b.refine(elem))
-	}
-	if original != nil && joined.equal(original) {
-		return original
-	}
-	return new(joined)
-}
-
 // holding returns a copy that has one value, in one allocation.
 func (v *variable) holding(only value.Value) *variable {
 	both := &struct {
@@ -235,7 +222,8 @@ func (v *variable) keyAt(index int) string {
 }
 
 func (v *variable) equal(other *variable) bool {
-	return v.hasFormOf(other) && v.rest.Equal(other.rest) && slices.EqualFunc(v.elems, other.elems, value.Value.Equal)
+	return v.hasFormOf(other) && v.rest.Equal(other.rest) && v.whole.Equal(other.whole) && v.isOpen == other.isOpen &&
+		slices.EqualFunc(v.elems, other.elems, value.Value.Equal)
 }
 
 func (v *variable) hasFormOf(other *variable) bool {

@@ -30,6 +30,7 @@ func (p *process) RunShell(scope command.Scope) {
 		return
 	}
 	scope.Stdin = emptyValue
+	codes = in.unfold(codes).Unguarded()
 	for _, code := range codes {
 		p.RunCode(value.Field{Word: code, Span: in.command, Hedged: len(codes) > 1}, scope)
 	}

@@ -62,10 +62,13 @@ func (w Word) Under(name Word) Word {
 	if w.Sole() != nil {
 		w = w.WithFlags(NonEmpty) // an empty name is no folder, and not the root
 	}
-	if w.Suffix() != "" && w.Suffix()[len(w.Suffix())-1] == '/' {
-		return Concat(w, name)
+	var slash Word
+	if !strings.HasSuffix(w.Suffix(), "/") {
+		slash = Text("/")
 	}
-	return Concat(w, Text("/"), name)
+	below := Concat(w, slash, name)
+	below.Guard = w.Guard
+	return below
 }
 
 // Derive returns a fresh unknown made from the word's text. It keeps the
@@ -73,7 +76,7 @@ func (w Word) Under(name Word) Word {
 func (w Word) Derive(shape Shape) Word {
 	derived := &Unknown{Name: Abbreviate(w.String()), Payload: w.Payload(), Shape: shape}
 	if derived.Name == "" {
-		derived.Name = widenedName
+		derived.Name = unnamed
 	}
 	for _, part := range w.Parts {
 		if part.Kind != Hole {
@@ -81,6 +84,9 @@ func (w Word) Derive(shape Shape) Word {
 		}
 		derived.Span, derived.Depth = part.Unknown.Span, part.Unknown.Depth
 		derived.Shape |= part.Unknown.Shape & (Several | Relative)
+		if !part.Unknown.Shape.Has(Numeric) {
+			derived.Shape |= part.Unknown.Shape & Lossy
+		}
 		if part.Flags&Vetted == 0 && part.Unknown.Splits != nil {
 			derived.Splits = part.Unknown.Splits
 		}

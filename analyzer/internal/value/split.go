@@ -35,6 +35,8 @@ func (w Word) AppendFields(fields []Word, separators string, globbing bool) []Wo
 			s.end()
 		case part.Kind == Literal && part.Flags&Splittable != 0:
 			s.split(part, separators)
+		case part.Kind == Hole && part.Flags&Splittable != 0 && separators == Blanks:
+			s.addApart(part)
 		default:
 			s.add(part)
 		}
@@ -95,6 +97,16 @@ func (s *splitter) split(part Part, separators string) {
 		s.end()
 		_, size := utf8.DecodeRuneInString(text[at:])
 		text, s.spaced = text[at+size:], spaced
+	}
+}
+
+// addApart adds a hole, and ends the field at each side of it that is known to be a blank.
+func (s *splitter) addApart(hole Part) {
+	if hole.Unknown.Shape.Has(BlankFirst) {
+		s.end()
+	}
+	if s.add(hole); hole.Unknown.Shape.Has(BlankLast) {
+		s.end()
 	}
 }
 

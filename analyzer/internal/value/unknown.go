@@ -6,8 +6,11 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
-// An Unknown is text that only run time can tell. Its address is its identity:
-// what a guard shows about it holds for every copy of the value.
+// An Unknown is text that only run time can tell.
+//
+// Its address is its identity, and it does not change once it is in a word. So what a check shows about it
+// holds for every variable that it was copied to, and the check need not find them. Its fields say
+// only what is true of every text that it may be, or what has to go wrong for it to be a harmful one.
 type Unknown struct {
 	// Name is how a message calls it, such as "$1" or "$(mktemp)".
 	Name    string
@@ -27,6 +30,8 @@ type Unknown struct {
 	// Depth is set for a loop variable. Used under this many undecided branches
 	// or more, it stands for only some of the paths.
 	Depth int
+	// fold holds the words that a Top has replaced, if they are remembered.
+	fold *fold
 }
 
 // A Listing is the real answer of a program that lists files. Most are only
@@ -47,22 +52,33 @@ type Shape uint16
 
 // The shapes.
 const (
-	Numeric  Shape = 1 << iota // digits
-	BaseName                   // holds no slash
-	Relative                   // a path that starts in the working directory
-	Several                    // a list, or one of many in turn
-	Some                       // only some of what it stands for
-	Setup                      // shell code that only sets up an environment
-	NonZero                    // a number other than 0
-	Counted                    // the number of arguments
-	Picked                     // the names of the files that a program picks by itself
+	Numeric    Shape = 1 << iota // digits
+	BaseName                     // holds no slash
+	Relative                     // a path that starts in the working directory
+	Several                      // a list, or one of many in turn
+	Some                         // only some of what it stands for
+	Setup                        // shell code that only sets up an environment
+	NonZero                      // a number other than 0
+	Counted                      // the number of arguments
+	Picked                       // the names of the files that a program picks by itself
+	Top                          // stands in for words that were widened
+	Lossy                        // a Top, or made from one
+	BlankFirst                   // empty, or starts with a blank
+	BlankLast                    // empty, or ends with a blank
+	Below                        // a path that leads to something ordinary within the folder before it
 )
+
+// unnamed is how a message calls an unknown that has no spelling in the source.
+const unnamed = "…"
 
 // Has reports whether any of the given shapes is set.
 func (s Shape) Has(shapes Shape) bool { return s&shapes != 0 }
 
-// A Fault is something that can go wrong at run time. Its address is its
-// identity, which guards rule out.
+// A Fault is something that can go wrong at run time.
+//
+// Its address is its identity. Every word that needs it points to it, so a check such as `|| exit`
+// rules it out once, in the state, for all of them. A word needs at most one: the effects of two
+// faults at once are rarely worth a warning, and their number would be quadratic.
 type Fault struct {
 	effect.Condition
 	// Path is what a failed step was to copy, make or mount.
@@ -105,7 +121,7 @@ func (u *Unknown) MaySplit() *Unknown {
 }
 
 func (u *Unknown) same(other *Unknown) bool {
-	return u == other || (u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape && u.Listing == other.Listing &&
+	return u == other || (u.fold == other.fold && u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape && u.Listing == other.Listing &&
 		u.Payload.Origin == other.Payload.Origin && (u.Empty == nil) == (other.Empty == nil) &&
 		Word{Parts: u.Stands}.sameText(Word{Parts: other.Stands}))
 }
@@ -133,6 +149,9 @@ func FileNames(pattern Word, span effect.Span, shape Shape) Word {
 		Payload: pattern.Payload().Merge(effect.Payload{Origin: effect.FromFileName}),
 	}
 	names.Splits = NewFault(effect.Splits, "a file name", span)
+	if pattern.IsLossy() {
+		names.Shape |= Lossy
+	}
 	word := names.Word()
 	word.When, word.Trail = pattern.When, pattern.Trail
 	return word
@@ -140,7 +159,7 @@ func FileNames(pattern Word, span effect.Span, shape Shape) Word {
 
 // AnyName returns a word for one file name of which nothing is known.
 func AnyName(span effect.Span) Word {
-	return (&Unknown{Name: "…", Span: span, Shape: BaseName | Several | Picked}).Word()
+	return (&Unknown{Name: unnamed, Span: span, Shape: BaseName | Several | Picked}).Word()
 }
 
 // maxStandIns bounds how deep stand-ins may nest in each other.

@@ -8,10 +8,15 @@ import (
 )
 
 // A Value is the set of texts that an expansion, variable or stream may have.
+//
+// Its invariant is that in every run, one of its words has a guard that holds and
+// stands for the real text. Values form a join-semilattice: nil is the bottom, [Value.Union]
+// the join, and a word that is one [Top] unknown the top. The join folds words together when
+// there are too many, so the cost of an operation does not grow with the branches before it.
 type Value []Word
 
 const (
-	// MaxAlternatives is how many words a value keeps apart before it widens to an unknown.
+	// MaxAlternatives is how many words a value keeps apart before it folds them into one.
 	MaxAlternatives = 8
 	// maxParts is how many parts a stream keeps apart.
 	maxParts = 128
@@ -37,15 +42,17 @@ func (v Value) Payload() effect.Payload {
 	return payload
 }
 
-// Map returns the value with each word rewritten. It is v itself if none changes.
+// Map returns the value with each word rewritten under the same guard. It is v itself if none changes.
 func (v Value) Map(rewrite func(Word) Word) Value {
 	for i, word := range v {
 		if changed := rewrite(word); !changed.identical(word) {
 			mapped := make(Value, len(v))
 			copy(mapped, v[:i])
 			mapped[i] = changed
+			mapped[i].Guard = word.Guard
 			for i++; i < len(v); i++ {
 				mapped[i] = rewrite(v[i])
+				mapped[i].Guard = v[i].Guard
 			}
 			return mapped
 		}
@@ -55,7 +62,7 @@ func (v Value) Map(rewrite func(Word) Word) Value {
 
 // Equal reports whether both values hold the same words in the same order.
 func (v Value) Equal(other Value) bool {
-	return slices.EqualFunc(v, other, func(a, b Word) bool { return a.When.Same(b.When) && a.sameText(b) })
+	return slices.EqualFunc(v, other, func(a, b Word) bool { return a.When.Same(b.When) && a.Guard.equal(b.Guard) && a.sameText(b) })
 }
 
 // Union returns a value that may be either. It is v itself if other adds nothing.
@@ -65,13 +72,23 @@ func (v Value) Union(other Value) Value {
 	}
 	union := slices.Clip(v)
 	for _, word := range other {
-		at := slices.IndexFunc(union, func(have Word) bool { return have.sameText(word) || have.absorbs(word) })
-		switch {
-		case at < 0:
+		at := slices.IndexFunc(union, func(have Word) bool {
+			// Two faults that give one text stay apart, since a guard may rule out just one.
+			return (have.When == nil || word.When == nil || have.When.Same(word.When)) && have.sameText(word)
+		})
+		if at < 0 {
 			union = append(union, word).bounded()
-		case union[at].When != nil && word.When == nil:
-			union = slices.Clone(union)
-			union[at].When = nil
+			continue
+		}
+		merged := union[at]
+		if merged.Guard = merged.Guard.Or(word.Guard); word.When == nil {
+			merged.When = nil
+		}
+		if merged.When != union[at].When || merged.Guard != union[at].Guard {
+			if len(union) == len(v) && &union[0] == &v[0] {
+				union = slices.Clone(union)
+			}
+			union[at] = merged
 		}
 	}
 	return union
@@ -94,25 +111,34 @@ func (v Value) Then(next Value) Value {
 		return Value{Concat(v[0], next[0])}
 	}
 	if words > MaxAlternatives && len(v) > 1 && len(next) > 1 {
-		// Widening only one side keeps the other, and so usually the folder.
-		return v.Then(next.Widen())
+		// Folding only one side keeps the other, and so usually the folder.
+		return v.Then(Value{next.fold(true)})
 	}
 	product, room := make(Value, 0, words), make([]Part, 0, parts)
 	for left, right := range v.pairs(next) {
 		joined := concatInto(room, *left, *right)
+		switch {
+		case len(next) == 1 && len(v) > 1:
+			joined.Guard = left.Guard
+		case len(v) == 1 && len(next) > 1:
+			joined.Guard = right.Guard
+		case len(v) > 1:
+			joined.Guard = left.Guard.And(right.Guard)
+		}
 		product = append(product, joined)
 		room = room[len(joined.Parts):len(joined.Parts)]
 	}
 	return product
 }
 
-// pairs yields each word of v with each word of next that needs no second fault.
+// pairs yields each word of v with each word of next that can hold together with it, and needs no second fault.
 func (v Value) pairs(next Value) iter.Seq2[*Word, *Word] {
 	return func(yield func(*Word, *Word) bool) {
 		for i := range v {
 			for j := range next {
 				left, right := &v[i], &next[j]
-				if (left.When == nil || right.When == nil || left.When == right.When) && !yield(left, right) {
+				oneFault := left.When == nil || right.When == nil || left.When == right.When
+				if oneFault && v.GuardOf(i).Allows(next.GuardOf(j)) && !yield(left, right) {
 					return
 				}
 			}
@@ -133,40 +159,6 @@ func (v Value) Append(next Value) Value {
 		}
 	}
 	return joined
-}
-
-func (v Value) bounded() Value {
-	if len(v) <= MaxAlternatives {
-		return v
-	}
-	// A word that needs a fault is the cheapest to forget; the oldest is the likeliest to matter.
-	for i, word := range slices.Backward(v) {
-		if word.When != nil {
-			return slices.Delete(slices.Clone(v), i, i+1).bounded()
-		}
-	}
-	return v.Widen()
-}
-
-const widenedName = "…"
-
-// Widen returns one unknown that stands in for all of the value's words.
-func (v Value) Widen() Value {
-	wide := &Unknown{Name: widenedName, Payload: v.Payload(), Shape: Numeric | BaseName}
-	for _, word := range v {
-		wide.Shape &= word.shape()
-	}
-	return Value{wide.Word()}
-}
-
-// absorbs reports whether w is a widened word that already stands for other.
-func (w Word) absorbs(other Word) bool {
-	if len(w.Parts) != 1 || w.Parts[0].Kind != Hole || other.Empty() {
-		return false
-	}
-	u := w.Parts[0].Unknown
-	return u.Name == widenedName && u.Stands == nil && u.Shape&other.shape() == u.Shape &&
-		other.Payload().Origin&^u.Payload.Origin == 0
 }
 
 func (w Word) shape() Shape {

@@ -11,10 +11,16 @@ import (
 )
 
 // A Word is one possible text: a run of literal, glob and unknown parts.
+//
+// The parts say what the text is, and the other fields when. Keeping the conditions on the word lets
+// one state describe many paths: a test narrows the state, and words whose condition it
+// contradicts drop out wherever they are read. Nil conditions are always right, only less exact.
 type Word struct {
 	Parts []Part
 	// When is the fault that must occur for the text to be this one.
 	When *Fault
+	// Guard holds in every run in which the text is this one. It ties together the words that one branch gave to several variables.
+	Guard *Guard
 	// Trail is how the text came to be.
 	Trail *Trail
 }
@@ -54,9 +60,10 @@ const (
 	List                             // a Hole that stands for any number of fields
 	Fragment                         // a Hole that was split into words before it was stored
 	Protected                        // quoted within an unquoted expansion, as in ${x:-"a b"}
+	ownQuoting                       // a folded Hole whose words carry their own quoting
 )
 
-const quotingFlags = Splittable | Globbable | Protected
+const quotingFlags = Splittable | Globbable | Protected | ownQuoting
 
 // Text returns the word that is exactly text.
 func Text(text string) Word {
@@ -190,7 +197,7 @@ func (w Word) TrimRight(cutset string) Word {
 	return w
 }
 
-// Concat returns the words run together.
+// Concat returns the words run together, without a guard.
 func Concat(words ...Word) Word {
 	count := 0
 	for _, word := range words {
@@ -298,7 +305,7 @@ func (w Word) HasGlob() bool {
 
 // identical reports whether two words share all their memory.
 func (w Word) identical(other Word) bool {
-	return w.When == other.When && w.Trail == other.Trail && w.sharesParts(other)
+	return w.When == other.When && w.Guard == other.Guard && w.Trail == other.Trail && w.sharesParts(other)
 }
 
 func (w Word) sharesParts(other Word) bool {
@@ -306,15 +313,17 @@ func (w Word) sharesParts(other Word) bool {
 }
 
 func (w Word) sameText(other Word) bool {
-	return w.sharesParts(other) || slices.EqualFunc(w.Parts, other.Parts, func(a, b Part) bool {
-		if a.Kind != b.Kind || a.Flags != b.Flags {
-			return false
-		}
-		if a.Kind == Hole {
-			return a.Unknown.same(b.Unknown)
-		}
-		return a.Text == b.Text
-	})
+	return w.sharesParts(other) || slices.EqualFunc(w.Parts, other.Parts, Part.same)
+}
+
+func (p Part) same(other Part) bool {
+	if p.Kind != other.Kind || p.Flags != other.Flags {
+		return false
+	}
+	if p.Kind == Hole {
+		return p.Unknown.same(other.Unknown)
+	}
+	return p.Text == other.Text
 }
 
 // Replace returns the word with every marker in its known text replaced.
