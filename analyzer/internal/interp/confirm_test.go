@@ -20,9 +20,11 @@ import (
 	"github.com/bashrisk/bashrisk/exec"
 )
 
+const usualCount, usualSeed = 250, 1
+
 var (
-	programCount = flag.Int("programs", 250, "how many programs of each kind TestConfirmWithBash generates")
-	programSeed  = flag.Uint64("seed", 1, "their seed")
+	programCount = flag.Int("programs", usualCount, "how many programs of each kind TestConfirmWithBash generates")
+	programSeed  = flag.Uint64("seed", usualSeed, "their seed")
 )
 
 // These end a word, a call and a program in what bash prints.
@@ -58,7 +60,8 @@ type forecast struct {
 	exact []string
 	vague []*regexp.Regexp
 	// certain are the ids of the calls that it says will be made.
-	certain []string
+	certain     []string
+	assumptions []effect.Assumption
 }
 
 func (f *forecast) record(c *command.Call) {
@@ -101,6 +104,7 @@ func predict(program string) *forecast {
 	prediction := interp.Run(program, tree, interp.Config{
 		Layout: exec.Layout("dev"), Cwd: "/tmp/empty", Programs: map[string]*command.Spec{"probe": probe},
 	})
+	f.assumptions = prediction.Assumptions
 	// "Will" holds only for as long as the commands before it succeed.
 	mayEnd := endsEarly.MatchString(program)
 	for _, e := range prediction.Effects {
@@ -143,6 +147,34 @@ func (t *tally) add(f *forecast, calls []string) (fault string) {
 	return fault
 }
 
+// A difference is a known cause for which the interpreter and bash disagree. docs/analysis.md lists them under "Dialects".
+type difference struct {
+	cause string
+	// A program has the cause if the interpreter makes the assumption, or if it matches the pattern.
+	assumption, pattern string
+	refused             bool
+	// usual is how many programs it explains with the default flags, so that it cannot cover for a new one.
+	usual int
+}
+
+var knownDifferences = []difference{
+	{cause: "the parser takes $(( for arithmetic, and refuses (( in a slice", pattern: `\$\(\( |:\(\(`, refused: true, usual: 1},
+	{cause: "a bare local keeps the value assigned before the call", pattern: `local [abc];.*\}; [abc]=`, usual: 1},
+	{cause: "an array has gaps", assumption: "array-has-no-gaps"},
+	{cause: "IFS has several values", assumption: "default-separators"},
+	{cause: "quotes within a quoted alternative", pattern: `"[^ ]*\$\{[abcu]:?[-+=][^}]*["'\\]`},
+}
+
+func (d *difference) explains(program string, f *forecast) bool {
+	if d.refused != (f == nil) {
+		return false
+	}
+	if d.pattern != "" {
+		return regexp.MustCompile(d.pattern).MatchString(program)
+	}
+	return slices.ContainsFunc(f.assumptions, func(a effect.Assumption) bool { return a.Name == d.assumption })
+}
+
 // TestConfirmWithBash sets the words and the commands that the interpreter expects beside those of real bash.
 func TestConfirmWithBash(t *testing.T) {
 	if os.Getenv("BASHRISK_DOCKER") != "required" {
@@ -153,6 +185,7 @@ func TestConfirmWithBash(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer sandbox.Close()
+	explained := make([]int, len(knownDifferences))
 	for _, kind := range []string{"words", "program"} {
 		t.Run(kind, func(t *testing.T) {
 			g := &generator{random: rand.New(rand.NewPCG(*programSeed, 0))}
@@ -164,17 +197,28 @@ func TestConfirmWithBash(t *testing.T) {
 			var total tally
 			for batch := range slices.Chunk(programs, 125) {
 				for i, calls := range runInBash(t, sandbox, batch) {
-					if fault := total.add(predict(batch[i]), calls); fault != "" {
-						t.Logf("%s\n\t%s", batch[i], fault)
+					f := predict(batch[i])
+					fault := total.add(f, calls)
+					if fault == "" {
+						continue
+					}
+					if at := slices.IndexFunc(knownDifferences, func(d difference) bool { return d.explains(batch[i], f) }); at >= 0 {
+						explained[at]++
+						t.Logf("%s\n\t%s, as %s", batch[i], fault, knownDifferences[at].cause)
+					} else {
+						t.Errorf("%s\n\t%s", batch[i], fault)
 					}
 				}
 			}
 			t.Logf("%+v", total)
-			// What remains is listed under "Dialects" in docs/analysis.md.
-			calls := total.exact + total.vague + total.missed
-			if total.exact < calls*9/10 || total.missed > calls/100 || total.unmade > total.certain/100 || total.refused > len(programs)/100 {
-				t.Error("the interpreter and bash differ too often")
+			if total.exact < (total.exact+total.vague+total.missed)*9/10 {
+				t.Error("too few calls are foreseen exactly")
 			}
 		})
+	}
+	for i, d := range knownDifferences {
+		if *programCount == usualCount && *programSeed == usualSeed && explained[i] > d.usual {
+			t.Errorf("%d programs differ as %s, not %d: look at the new ones", explained[i], d.cause, d.usual)
+		}
 	}
 }

@@ -224,6 +224,7 @@ func TestOneMoreRoundAddsNothingToALoop(t *testing.T) {
 		source := prelude + "{ " + programs{rand.New(rand.NewPCG(seed, 1)), true}.list(2).text + "; }"
 		tree := parse.Parse(source, parse.Bash, parse.AsBash)
 		in := newInterp(source, tree, Config{Cwd: "/work"})
+		in.startWorld()
 		start := in.merge(in.stmt(tree.File.Stmts[0]))
 		in.inLoop(func() *state {
 			step := func(head *state) *state { return in.round(head, true, []*syntax.Stmt{tree.File.Stmts[1]}) }

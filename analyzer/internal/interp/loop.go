@@ -99,8 +99,8 @@ func (in *interp) settle(head, end *state, step func(head *state) *state) *state
 	}
 }
 
-// repeatOutput allows for what any further rounds print. Two rounds have shown each line that the loop prints, alone and
-// after another. One round has not.
+// repeatOutput allows for what any further rounds print. The rounds so far have shown each line that the loop
+// prints. If there was only one, they have not shown a line after another.
 func (in *interp) repeatOutput(head, next *state, rounds int) *state {
 	switch {
 	case next.out.Equal(head.out):
