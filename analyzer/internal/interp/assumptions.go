@@ -29,6 +29,7 @@ const (
 	unlikelyPathIgnored
 	handlerExits
 	exitsByName
+	joinsCoarsened
 	summaryReused
 	loopWalkedOnce
 )
@@ -41,7 +42,7 @@ var assumptionTable = [...]effect.Assumption{
 	checkSuffices: {Name: "check-suffices",
 		Reason: "A look at `$#`, `$?`, `$PWD` or `PIPESTATUS` catches the fault that it is about, and `cp *.x d || true` expects no match."},
 	builtinSucceeds: {Name: "builtin-succeeds",
-		Reason: "What follows `&&` is not skipped after `echo`, `export`, `set` or a `cd` to a folder that exists, which fail only on a broken machine."},
+		Reason: "`&&` goes on after `echo`, `export`, `set` or a `cd` to a folder that exists, as only a broken machine fails them."},
 	jobFailureHandled: {Name: "job-failure-handled",
 		Reason: "A failure in a background job is dealt with where it is waited for, as `wait` is not followed."},
 	unseenCodeKeepsState: {Name: "unseen-code-keeps-state",
@@ -70,6 +71,8 @@ var assumptionTable = [...]effect.Assumption{
 		Reason: "`lint` only: a function after `||` that can exit does so, as its author put it there to stop."},
 	exitsByName: {Name: "exits-by-name",
 		Reason: "`lint` only: an unseen function with a name such as `die` or `usage` exits."},
+	joinsCoarsened: {Name: "joins-coarsened",
+		Reason: "`lint` only: late in a costly script, the first few faults of a value stand for all, as following each is slow."},
 	summaryReused: {Name: "summary-reused", Incomplete: true,
 		Reason: "`lint` only: a costly function does what it did in an earlier call, as walking each call takes exponential time."},
 	loopWalkedOnce: {Name: "loop-walked-once", Incomplete: true,

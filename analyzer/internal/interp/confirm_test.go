@@ -175,6 +175,18 @@ func (d *difference) explains(program string, f *forecast) bool {
 	return slices.ContainsFunc(f.assumptions, func(a effect.Assumption) bool { return a.Name == d.assumption })
 }
 
+// explain counts a wrong forecast under its known cause, and fails if it has none.
+func explain(t *testing.T, program string, f *forecast, fault string, explained []int) {
+	t.Helper()
+	at := slices.IndexFunc(knownDifferences, func(d difference) bool { return d.explains(program, f) })
+	if at < 0 {
+		t.Errorf("%s\n\t%s", program, fault)
+		return
+	}
+	explained[at]++
+	t.Logf("%s\n\t%s, as %s", program, fault, knownDifferences[at].cause)
+}
+
 // TestConfirmWithBash sets the words and the commands that the interpreter expects beside those of real bash.
 func TestConfirmWithBash(t *testing.T) {
 	if os.Getenv("BASHRISK_DOCKER") != "required" {
@@ -198,15 +210,8 @@ func TestConfirmWithBash(t *testing.T) {
 			for batch := range slices.Chunk(programs, 125) {
 				for i, calls := range runInBash(t, sandbox, batch) {
 					f := predict(batch[i])
-					fault := total.add(f, calls)
-					if fault == "" {
-						continue
-					}
-					if at := slices.IndexFunc(knownDifferences, func(d difference) bool { return d.explains(batch[i], f) }); at >= 0 {
-						explained[at]++
-						t.Logf("%s\n\t%s, as %s", batch[i], fault, knownDifferences[at].cause)
-					} else {
-						t.Errorf("%s\n\t%s", batch[i], fault)
+					if fault := total.add(f, calls); fault != "" {
+						explain(t, batch[i], f, fault, explained)
 					}
 				}
 			}

@@ -15,8 +15,8 @@ type frame struct {
 }
 
 type savedVariable struct {
-	slot int
-	old  *variable
+	slot     int
+	variable *variable
 }
 
 func (f *frame) save(in *interp, name string) {
@@ -30,7 +30,7 @@ func (f *frame) save(in *interp, name string) {
 func (f *frame) restore(st *state) *state {
 	st = st.clone()
 	for _, saved := range f.saved {
-		st.vars = st.vars.With(saved.slot, saved.old)
+		st.vars = st.vars.With(saved.slot, saved.variable)
 	}
 	return st
 }

@@ -156,7 +156,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	in.text, in.context = outerText, context
 	f.active--
 	f.spent += in.steps - steps
-	in.summarize(f, summary{arguments, before, result, in.exitsWritten - exits})
+	in.summarize(f, summary{arguments: arguments, before: before, result: result, exits: in.exitsWritten - exits})
 	return result
 }
 

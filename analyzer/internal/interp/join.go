@@ -116,6 +116,7 @@ func (j *junction) values(x, y value.Value, keepEnds bool) value.Value {
 		return x
 	}
 	if j.round == 0 && j.in.isCostly() {
+		j.in.assumed |= joinsCoarsened.set()
 		return j.a.refine(x).Unguarded().CoarseUnion(j.b.refine(y).Unguarded(), !j.in.overSoftBudget())
 	}
 	if j.round == 0 {
@@ -180,9 +181,10 @@ func (j *junction) variables(x, y *variable) *variable {
 	} else if j.round == 0 && !j.in.isCostly() {
 		joined.version = j.in.newVersion()
 	}
+	versionFits := joined.version == x.version || j.in.isCostly() // no more questions are asked then
 	if joined.attrs&array == 0 {
 		v := j.values(x.first(), y.first(), true)
-		if joined.hasFormOf(x) && joined.version == x.version && x.rest == nil && len(x.elems) == 1 && v.Equal(x.first()) {
+		if joined.hasFormOf(x) && versionFits && x.rest == nil && len(x.elems) == 1 && v.Equal(x.first()) {
 			return x
 		}
 		return joined.holding(v)
@@ -196,7 +198,7 @@ func (j *junction) variables(x, y *variable) *variable {
 	j.in.spend(len(x.elems) + len(y.elems))
 	joined.rest = j.unguarded(j.a.elementsFrom(x, common), j.b.elementsFrom(y, common), true)
 	j.spell(&joined, x, y)
-	if joined.version == x.version && joined.equal(x) {
+	if versionFits && joined.equal(x) {
 		return x
 	}
 	return new(joined)

@@ -29,9 +29,15 @@ func (in *interp) mostLines() int {
 	return value.MaxAlternatives * value.MaxAlternatives
 }
 
+// maxApproximateFolds is how deep the folds may nest that an approximate walk opens.
+const maxApproximateFolds = 2
+
 // unfold brings back the alternatives that joins have folded together.
 func (in *interp) unfold(v value.Value) value.Value {
 	if in.isCostly() || !v.IsFolded() {
+		return v
+	}
+	if in.config.Approximate && v.FoldDepth() > maxApproximateFolds {
 		return v
 	}
 	unfolded := v.Unfold(in.mostLines(), in.spend)

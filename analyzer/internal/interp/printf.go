@@ -172,7 +172,7 @@ func mayBeRefused(args []value.Field) bool {
 		if !found {
 			return false
 		}
-		if rest = strings.TrimLeft(rest, "0123456789-."); rest == "" || !strings.Contains("sbqc%", rest[:1]) {
+		if rest = strings.TrimLeft(rest, "0123456789-."); rest == "" || !strings.ContainsAny(rest[:1], "sbqc%") {
 			break
 		}
 		format = " " + rest[1:]

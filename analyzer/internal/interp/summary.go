@@ -16,6 +16,9 @@ type summary struct {
 	before    *state
 	result    outcome
 	exits     int
+	// assigned holds, for each state of the result, the variables that the call has assigned. Later calls
+	// share them, so that a join can pass over them.
+	assigned map[*state][]savedVariable
 }
 
 // The steps that a function may take before calls with arguments that it has
@@ -34,7 +37,7 @@ func (in *interp) overSoftBudget() bool { return in.config.Approximate && in.ste
 
 func (in *interp) summarize(f *function, call summary) {
 	if in.config.Approximate && f.spent > costlyFunction/4 {
-		call.arguments = call.arguments.unguarded()
+		call.arguments, call.assigned = call.arguments.unguarded(), map[*state][]savedVariable{}
 		f.summaries = append(f.summaries[max(0, len(f.summaries)-maxRemembered):], call)
 	}
 }
@@ -64,13 +67,26 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 	return earlier.result.each(func(after *state) *state {
 		st := now.clone()
 		st.unseenCodeRan = true
-		after.vars.Merge(earlier.before.vars, func(slot int, assigned, _ *variable) *variable {
+		for _, change := range earlier.assignedBy(after) {
 			in.spend(1)
-			st.vars = st.vars.With(slot, after.refineVariable(assigned))
-			return assigned
-		})
+			st.vars = st.vars.With(change.slot, change.variable)
+		}
 		return st
 	}), true
+}
+
+func (s *summary) assignedBy(after *state) []savedVariable {
+	changes, found := s.assigned[after]
+	if !found {
+		after.vars.Merge(s.before.vars, func(slot int, now, old *variable) *variable {
+			if now == nil || old == nil || now.version == 0 || now.version != old.version {
+				changes = append(changes, savedVariable{slot, after.refineVariable(now)})
+			}
+			return now
+		})
+		s.assigned[after] = changes
+	}
+	return changes
 }
 
 // refineVariable returns a variable with the state's facts applied, for use in a later call. Its guards

@@ -44,14 +44,15 @@ func TestShortcutsForCostlyScripts(t *testing.T) {
 			"delete b", again + "; delete b", "summary-reused",
 		},
 		{
-			"a reused call does not repeat the branch of the first", "f() {\n" + costly + "[ -t 0 ] && d=a || d=b; }; f; [ $d = a ] || exit; f; rm $d",
+			"a reused call does not repeat the branch of the first",
+			"f() {\n" + costly + "[ -t 0 ] && d=a || d=b; }; f; [ $d = a ] || exit; f; rm $d",
 			"may delete a; may delete b", again + "; may delete a; may delete b", "summary-reused",
 		},
 		{
 			"nothing hides behind a reused exit", "f() {\n" + costly + "exit; }; (f); f; rm a",
 			"", again + "; may delete a", "summary-reused",
 		},
-		{"coarse joins keep every path", coarse + together, "may delete b", "may delete a; may delete b", ""},
+		{"coarse joins keep every path", coarse + together, "may delete b", "may delete a; may delete b", "joins-coarsened"},
 		{
 			"a late loop is walked once, and what it assigns counts", overBudget + `d=a; while [ -t 0 ]; do rm $d/x; d=b; done; rm $d`,
 			"may delete a/x; may delete b/x; may delete a; may delete b", "may delete a/x; may delete a; may delete b", "loop-walked-once",
@@ -65,7 +66,8 @@ func TestShortcutsForCostlyScripts(t *testing.T) {
 			if got, assumed := approximately(c.source, false); got != c.exact || slices.Contains(assumed, c.assumption) {
 				t.Errorf("exactly: got %q assuming %v, want %q", got, assumed, c.exact)
 			}
-			if got, assumed := approximately(c.source, true); got != c.approximate || (c.assumption != "" && !slices.Contains(assumed, c.assumption)) {
+			got, assumed := approximately(c.source, true)
+			if got != c.approximate || (c.assumption != "" && !slices.Contains(assumed, c.assumption)) {
 				t.Errorf("approximately: got %q assuming %v, want %q", got, assumed, c.approximate)
 			}
 		})

@@ -186,7 +186,8 @@ func TestASampleHoldsEveryFlag(t *testing.T) {
 	}
 	unfolded := v.Unfold(64, free)
 	got := knownTexts(t, unfolded.Words)
-	if missing := slices.DeleteFunc(want, func(text string) bool { return slices.Contains(got, text) }); len(missing) > 0 || !unfolded.Sampled {
+	missing := slices.DeleteFunc(want, func(text string) bool { return slices.Contains(got, text) })
+	if len(missing) > 0 || !unfolded.Sampled {
 		t.Errorf("the sample %q lacks %q, or passes for whole", got, missing)
 	}
 }

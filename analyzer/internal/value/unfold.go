@@ -62,6 +62,21 @@ func (v Value) IsFolded() bool {
 	return false
 }
 
+// FoldDepth returns how many folds a word has within and beside each other, which is what Unfold costs.
+func (v Value) FoldDepth() int {
+	deepest := 0
+	for _, word := range v {
+		depth := 0
+		for _, part := range word.Parts {
+			if part.isFolded() {
+				depth += 1 + part.Unknown.fold.depth
+			}
+		}
+		deepest = max(deepest, depth)
+	}
+	return deepest
+}
+
 // Unfolded is a value with its folds opened. It may have more than MaxAlternatives words.
 type Unfolded struct {
 	Words Value

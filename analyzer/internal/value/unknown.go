@@ -121,8 +121,8 @@ func (u *Unknown) MaySplit() *Unknown {
 }
 
 func (u *Unknown) same(other *Unknown) bool {
-	return u == other || (u.fold == other.fold && u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape && u.Listing == other.Listing &&
-		u.Payload.Origin == other.Payload.Origin && (u.Empty == nil) == (other.Empty == nil) &&
+	return u == other || (u.fold == other.fold && u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape &&
+		u.Listing == other.Listing && u.Payload.Origin == other.Payload.Origin && (u.Empty == nil) == (other.Empty == nil) &&
 		Word{Parts: u.Stands}.sameText(Word{Parts: other.Stands}))
 }
 

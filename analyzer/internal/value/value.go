@@ -62,6 +62,9 @@ func (v Value) Map(rewrite func(Word) Word) Value {
 
 // Equal reports whether both values hold the same words in the same order.
 func (v Value) Equal(other Value) bool {
+	if len(v) == len(other) && (len(v) == 0 || &v[0] == &other[0]) {
+		return true
+	}
 	return slices.EqualFunc(v, other, func(a, b Word) bool { return a.When.Same(b.When) && a.Guard.equal(b.Guard) && a.sameText(b) })
 }
 

@@ -249,7 +249,7 @@ func (v Value) Covers(word Word) bool {
 func (w Word) isLooserThan(other Word) bool {
 	return slices.EqualFunc(w.Parts, other.Parts, func(a, b Part) bool {
 		b.Flags &^= (NonEmpty | Vetted) &^ a.Flags
-		return a.same(b)
+		return a.same(&b)
 	})
 }
 
@@ -270,25 +270,43 @@ func (w Word) absorbs(other Word) bool {
 		(!u.Shape.Has(Below) || staysBelow(middle))
 }
 
-// CoarseUnion is a Union that, once it has had to fold, stays at one word with an open top.
-// Later words then add nothing, which is cheaper than folding them in turn.
+// CoarseUnion is a cheaper Union. Once it has had to fold, it stays at one word with an open top, to which
+// later words add nothing. Words that need a fault are kept only while there is room, and once for each text.
 func (v Value) CoarseUnion(other Value, keepEnds bool) Value {
-	hasTop := slices.ContainsFunc(v, Word.hasOpenTop)
-	if hasTop {
-		other = slices.DeleteFunc(slices.Clone(other), func(word Word) bool { return word.When == nil && v.Covers(word) })
+	union, hasTop := slices.Clip(v), slices.ContainsFunc(v, Word.hasOpenTop)
+	for _, word := range other {
+		at := len(union) - 1
+		for at >= 0 && !union[at].sameText(word) {
+			at--
+		}
+		switch {
+		case at >= 0 && word.When == nil && union[at].When != nil:
+			union = slices.Clone(union)
+			union[at].When = nil
+		case at >= 0, word.When != nil && len(union) >= MaxAlternatives, hasTop && v.Covers(word):
+		default:
+			union = append(union, word)
+		}
 	}
-	union := v.Union(other)
-	isApart := func(word Word) bool { return word.When != nil || word.Empty() }
-	hasFold := func(word Word) bool { return !isApart(word) && slices.ContainsFunc(word.Parts, Part.isFolded) }
-	if (hasTop && len(other) == 0) || !slices.ContainsFunc(union, hasFold) {
+	if len(union) <= MaxAlternatives {
 		return union
 	}
-	kept := slices.DeleteFunc(slices.Clone(union), func(word Word) bool { return !isApart(word) })
-	plain := slices.DeleteFunc(slices.Clone(union), isApart)
-	if !keepEnds {
+	var plain, kept Value
+	for _, word := range union {
+		if word.When == nil && !word.Empty() {
+			plain = append(plain, word)
+		} else if word.When == nil || len(kept) < MaxAlternatives/2 {
+			kept = append(kept, word)
+		}
+	}
+	switch {
+	case len(plain)+len(kept) <= MaxAlternatives:
+		return append(plain, kept...)
+	case keepEnds:
+		return append(Value{plain.fold(false)}, kept...)
+	default:
 		return append(plain.Widen(), kept...)
 	}
-	return append(Value{plain.fold(false)}, kept...)
 }
 
 // WidenWith is the widening operator for a loop. It keeps the words of v, which the first rounds gave, and adds

@@ -313,10 +313,18 @@ func (w Word) sharesParts(other Word) bool {
 }
 
 func (w Word) sameText(other Word) bool {
-	return w.sharesParts(other) || slices.EqualFunc(w.Parts, other.Parts, Part.same)
+	if len(w.Parts) != len(other.Parts) {
+		return false
+	}
+	for i := 0; i < len(w.Parts) && !w.sharesParts(other); i++ {
+		if !w.Parts[i].same(&other.Parts[i]) {
+			return false
+		}
+	}
+	return true
 }
 
-func (p Part) same(other Part) bool {
+func (p *Part) same(other *Part) bool {
 	if p.Kind != other.Kind || p.Flags != other.Flags {
 		return false
 	}
