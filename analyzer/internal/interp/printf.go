@@ -167,15 +167,17 @@ func mayBeRefused(args []value.Field) bool {
 		return true
 	}
 	format, known := args[0].Known()
-	for known && !strings.HasPrefix(format, "-") {
+	if !known || strings.HasPrefix(format, "-") {
+		return true
+	}
+	for {
 		_, rest, found := strings.Cut(format, "%")
 		if !found {
 			return false
 		}
 		if rest = strings.TrimLeft(rest, "0123456789-."); rest == "" || !strings.ContainsAny(rest[:1], "sbqc%") {
-			break
+			return true
 		}
-		format = " " + rest[1:]
+		format = rest[1:]
 	}
-	return true
 }

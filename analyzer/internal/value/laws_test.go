@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -189,6 +190,20 @@ func TestASampleHoldsEveryFlag(t *testing.T) {
 	missing := slices.DeleteFunc(want, func(text string) bool { return slices.Contains(got, text) })
 	if len(missing) > 0 || !unfolded.Sampled {
 		t.Errorf("the sample %q lacks %q, or passes for whole", got, missing)
+	}
+}
+
+func TestASampleHoldsEveryOrigin(t *testing.T) {
+	var v value.Value
+	for i := range 30 {
+		u := &value.Unknown{Name: "$x", Span: effect.Span{Start: i}}
+		if i == 17 {
+			u.Payload.Origin = effect.FromSecret
+		}
+		v = v.Union(value.Value{u.Word()})
+	}
+	if words := v.Unfold(8, free).Words; !words.Payload().Origin.Has(effect.FromSecret) {
+		t.Errorf("%q has lost the secret", words)
 	}
 }
 

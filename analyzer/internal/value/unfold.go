@@ -208,18 +208,25 @@ func (u Unfolded) within(limit int, spend func(int)) Unfolded {
 	return Unfolded{kept.Unguarded(), true}
 }
 
-// A piece is a blank-separated part of a word, with the fault that the word needs.
+// A piece is a blank-separated part of a word or one of its unknowns, with the fault that the word needs.
+// Unknowns count apart since several go by one name, and only one of them may be a secret.
 type piece struct {
-	text string
-	when *Fault
+	text    string
+	unknown *Unknown
+	when    *Fault
 }
 
 func (w Word) pieces(yield func(piece) bool) {
 	if !yield(piece{when: w.When}) {
 		return
 	}
+	for _, part := range w.Parts {
+		if part.Kind == Hole && !yield(piece{unknown: part.Unknown, when: w.When}) {
+			return
+		}
+	}
 	for text := range strings.FieldsSeq(w.String()) {
-		if !yield(piece{text, w.When}) {
+		if !yield(piece{text: text, when: w.When}) {
 			return
 		}
 	}
