@@ -15,10 +15,7 @@ import (
 
 // simpleCommand expands a command's words, and returns what runs it.
 func (in *interp) simpleCommand(call *syntax.CallExpr) func() outcome {
-	if in.st.cwd.IsFolded() {
-		cwd := in.unfold(in.st.cwd)
-		in.edit().cwd = cwd
-	}
+	in.unfoldWorkingDir()
 	if len(call.Args) == 0 {
 		result := in.assignments(call.Assigns)
 		in.st = in.merge(result)

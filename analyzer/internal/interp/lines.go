@@ -34,10 +34,7 @@ const maxApproximateFolds = 2
 
 // unfold brings back the alternatives that joins have folded together.
 func (in *interp) unfold(v value.Value) value.Value {
-	if in.isCostly() || !v.IsFolded() {
-		return v
-	}
-	if in.config.Approximate && v.FoldDepth() > maxApproximateFolds {
+	if depth := v.FoldDepth(); depth == 0 || in.isCostly() || (in.config.Approximate && depth > maxApproximateFolds) {
 		return v
 	}
 	unfolded := v.Unfold(in.mostLines(), in.spend)
@@ -48,6 +45,19 @@ func (in *interp) unfold(v value.Value) value.Value {
 		in.assume(combinationsSampled)
 	}
 	return in.st.refine(unfolded.Words)
+}
+
+// unfoldWorkingDir brings back the folders that a command may run in. A long run of
+// unchecked cd commands would open and fold them again and again, so deep folds stay.
+func (in *interp) unfoldWorkingDir() {
+	const deepest = 16
+	switch depth := in.st.cwd.FoldDepth(); {
+	case depth > deepest:
+		in.assume(valueWidened)
+	case depth > 0:
+		cwd := in.unfold(in.st.cwd)
+		in.edit().cwd = cwd
+	}
 }
 
 // commandLines returns the argument lists that words can expand to: all

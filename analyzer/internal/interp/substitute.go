@@ -55,7 +55,7 @@ func (in *interp) substitute(subst *syntax.CmdSubst) value.Value {
 func orEmpty(v value.Value, fault *value.Fault) value.Value {
 	sole := v[0].Sole()
 	switch {
-	case len(v) > 1 || sole == nil || v.IsFolded():
+	case len(v) > 1 || sole == nil || v.FoldDepth() > 0:
 		return v.Union(value.Value{{When: fault}})
 	case sole.EmptyIf() != nil && !sole.Unknown.Payload.Origin.Has(effect.FromEnvironment|effect.FromArgument|effect.FromCaller):
 		return v.Unguarded()

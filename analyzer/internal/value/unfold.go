@@ -52,23 +52,13 @@ func (v Value) foldedHole(exact bool) Word {
 
 func (p Part) isFolded() bool { return p.Kind == Hole && p.Unknown.folded() != nil }
 
-// IsFolded reports whether Unfold has anything to bring back.
-func (v Value) IsFolded() bool {
-	for i := range v {
-		if slices.ContainsFunc(v[i].Parts, Part.isFolded) {
-			return true
-		}
-	}
-	return false
-}
-
 // FoldDepth returns how many folds a word has within and beside each other, which is what Unfold costs.
 func (v Value) FoldDepth() int {
 	deepest := 0
-	for _, word := range v {
+	for i := range v {
 		depth := 0
-		for _, part := range word.Parts {
-			if part.isFolded() {
+		for j := range v[i].Parts {
+			if part := &v[i].Parts[j]; part.isFolded() {
 				depth += 1 + part.Unknown.fold.depth
 			}
 		}
