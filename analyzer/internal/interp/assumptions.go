@@ -64,7 +64,7 @@ var assumptionTable = [...]effect.Assumption{
 	recursionCut: {Name: "recursion-cut",
 		Reason: "A second call of a function within itself, with unknown arguments, stands for all deeper ones."},
 	oldestForgotten: {Name: "oldest-forgotten", Incomplete: true,
-		Reason: "Of more than 16 traps, or definitions of one function, the newest are the ones that count."},
+		Reason: "Of too many traps, or definitions of one function, the newest are the ones that count."},
 	unlikelyPathIgnored: {Name: "unlikely-path-ignored",
 		Reason: "`lint` only: what is assigned after a command such as `echo` fails does not reach the code below."},
 	handlerExits: {Name: "handler-exits",

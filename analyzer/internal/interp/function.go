@@ -110,8 +110,14 @@ func (in *interp) callOnce(lines []commandLine) (outcome, bool) {
 
 func (in *interp) call(defined *callable, name string, arguments *variable) outcome {
 	var result outcome
+	functions := defined.functions
+	if len(functions) > 1 && in.overSoftBudget() {
+		// A library that is sourced on several paths defines its functions anew on each.
+		in.assume(oldestForgotten)
+		functions = functions[len(functions)-1:]
+	}
 	start := in.st
-	for _, f := range defined.functions {
+	for _, f := range functions {
 		in.st = start
 		result = in.joinOutcomes(result, in.callFunction(f, name, arguments))
 	}

@@ -58,7 +58,11 @@ func TestShortcutsForCostlyScripts(t *testing.T) {
 			"may delete a/x; may delete b/x; may delete a; may delete b", "may delete a/x; may delete a; may delete b", "loop-walked-once",
 		},
 		{
-			"its items are walked together", overBudget + `for d in a b; do rm $d; done; [ $d = c ] && rm c`,
+			"a late call takes the newest definition", overBudget + `if [ -t 0 ]; then f() { rm a; }; else f() { rm b; }; fi; f`,
+			"delete a; delete b", "delete b", "oldest-forgotten",
+		},
+		{
+			"the items of a late loop are walked together", overBudget + `for d in a b; do rm $d; done; [ $d = c ] && rm c`,
 			"delete a; delete b", "may delete a; may delete b; may delete c", "loop-walked-once",
 		},
 	} {
