@@ -39,11 +39,12 @@ func (in *interp) numberValue(n number, span effect.Span) value.Value {
 
 func (in *interp) arithmeticTest(exprs ...syntax.ArithmExpr) outcome {
 	var last number
+	before := in.st.vars
 	for _, expr := range exprs {
 		last = in.arithmetic(expr)
 		in.st = in.trustCheck(in.st, in.checkedByNumber(last.from)...)
 	}
-	if len(exprs) == 1 && !last.isKnown {
+	if len(exprs) == 1 && !last.isKnown && in.st.vars == before {
 		if result, ok := in.testFlag(exprs[0]); ok {
 			return result
 		}
@@ -58,7 +59,7 @@ func (in *interp) arithmeticTest(exprs ...syntax.ArithmExpr) outcome {
 	}
 }
 
-// testFlag narrows by (( flag )), (( ! flag )) or a comparison of one variable with a number.
+// testFlag narrows by (( flag )), (( ! flag )), a comparison of one variable with a number, and those joined by && or ||.
 func (in *interp) testFlag(expr syntax.ArithmExpr) (outcome, bool) {
 	operator, operand := "!=", 0
 	switch test := expr.(type) {
@@ -71,6 +72,9 @@ func (in *interp) testFlag(expr syntax.ArithmExpr) (outcome, bool) {
 		result, ok := in.testFlag(test.X)
 		return result.negated(), ok
 	case *syntax.BinaryArithm:
+		if test.Op == syntax.AndArit || test.Op == syntax.OrArit {
+			return in.connect(test.Op == syntax.AndArit, in.testOperand(test.X), func() outcome { return in.testOperand(test.Y) }), true
+		}
 		right, isWord := test.Y.(*syntax.Word)
 		if operator = test.Op.String(); !isWord || right.Lit() == "" || !wordlist.Has("== != < <= > >=", operator) {
 			return outcome{}, false
@@ -109,6 +113,13 @@ func (in *interp) testFlag(expr syntax.ArithmExpr) (outcome, bool) {
 		return result.negated(), true
 	}
 	return result, true
+}
+
+func (in *interp) testOperand(expr syntax.ArithmExpr) outcome {
+	if result, ok := in.testFlag(expr); ok {
+		return result
+	}
+	return in.either()
 }
 
 // checkedByNumber returns the faults that a numeric test of a value is taken to handle.

@@ -66,15 +66,19 @@ func withoutBackslashes(line value.Word) value.Word {
 
 // wordsOf returns the array that read -a makes of a line.
 func (in *interp) wordsOf(lines value.Value) *variable {
-	if _, known := lines.Known(); !known {
-		return &variable{attrs: array, rest: lines.Map(derived)}
+	var lists []commandLine
+	for _, line := range in.unfold(lines) {
+		if _, known := line.Known(); !known {
+			return &variable{attrs: array, rest: lines.Map(derived)}
+		}
+		var list commandLine
+		for _, word := range line.WithFlags(value.Splittable).Fields(in.separators(), false) {
+			list.fields = append(list.fields, value.Field{Word: word})
+		}
+		in.spend(len(list.fields))
+		lists = append(lists, list)
 	}
-	list := &variable{attrs: array}
-	for _, word := range lines[0].WithFlags(value.Splittable).Fields(in.separators(), false) {
-		list.elems = append(list.elems, value.Value{word})
-	}
-	in.spend(len(list.elems))
-	return list
+	return in.joinLists(lists, 0)
 }
 
 // column returns what read gives the variable at index, of count. The last takes the rest of the line.

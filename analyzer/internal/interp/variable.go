@@ -118,7 +118,7 @@ func (in *interp) lookupIn(st *state, name string) *variable {
 	return in.inherit(name)
 }
 
-// get returns a scalar's value, as far as guards have narrowed it.
+// get returns a scalar's value, as far as tests have narrowed it.
 func (in *interp) get(name string) value.Value {
 	if name == "PWD" {
 		return in.workingDir()
@@ -247,7 +247,7 @@ func (in *interp) element(v *variable, index int, name string) value.Value {
 	if len(v.rest) > 1 || sole == nil || sole.Unknown.Stands != nil {
 		return in.st.refine(v.rest)
 	}
-	// Each index is an unknown of its own, so that a guard on $1 says nothing of $2.
+	// Each index is an unknown of its own, so that a check of $1 says nothing of $2.
 	key := elementKey{sole.Unknown, v.shifted + index - len(v.elems)}
 	if in.elements[key] == nil {
 		one := &value.Unknown{Name: name, Span: sole.Unknown.Span, Payload: sole.Unknown.Payload, Shape: sole.Unknown.Shape &^ value.Several}

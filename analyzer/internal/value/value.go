@@ -76,7 +76,7 @@ func (v Value) Union(other Value) Value {
 	union := slices.Clip(v)
 	for _, word := range other {
 		at := slices.IndexFunc(union, func(have Word) bool {
-			// Two faults that give one text stay apart, since a guard may rule out just one.
+			// Two faults that give one text stay apart, since a check may rule out just one.
 			return (have.When == nil || word.When == nil || have.When.Same(word.When)) && have.sameText(word)
 		})
 		if at < 0 {

@@ -48,15 +48,15 @@ const (
 	Break            // the edge between two elements of "$@"
 )
 
-// PartFlags record quoting and what guards have shown.
+// PartFlags record quoting and what checks have shown.
 type PartFlags uint8
 
 // The flags of a part.
 const (
 	Splittable PartFlags = 1 << iota // an unquoted expansion: split into fields
 	Globbable                        // unquoted: glob characters act
-	NonEmpty                         // a Hole that a guard has shown to have text
-	Vetted                           // a Hole that a guard has checked against a pattern
+	NonEmpty                         // a Hole that a check has shown to have text
+	Vetted                           // a Hole that has been checked against a pattern
 	List                             // a Hole that stands for any number of fields
 	Fragment                         // a Hole that was split into words before it was stored
 	Protected                        // quoted within an unquoted expansion, as in ${x:-"a b"}
