@@ -34,6 +34,7 @@ func TestAFileIsFollowedThroughMovesAndCopies(t *testing.T) {
 		ask   ln -s notes twin && rm -rf notes => notes/n.txt
 		ask   rm -rf shortcut/ => notes/n.txt
 		ask   rm -rf 'app/$id'/* => page.tsx
+		ask   for f in ./-x/*; do rm "$f"; done => -x/a.py
 		ask   rsync -a --delete docs/ notes/ => notes/n.txt
 		ask   cd absent; rm -rf notes => notes/n.txt
 		ask   python3 -c 'import shutil; shutil.rmtree("notes")' => notes/n.txt

@@ -140,8 +140,7 @@ func (in *interp) globTexts(pattern value.Field) (texts []string, sure bool) {
 	if !in.hasDisk() || !pattern.HasGlob() || slices.ContainsFunc(pattern.Parts, func(p value.Part) bool { return p.Kind == value.Hole }) {
 		return nil, false
 	}
-	start := pattern.Prefix()
-	start = start[:strings.LastIndexByte(start, '/')+1]
+	start := folderBeforeGlob(pattern.Word)
 	ops, dirs := in.operands(pattern), in.operands(pattern.With(value.Text(start+".")))
 	if len(ops) != 1 || len(dirs) != 1 || locate.IsDeep(ops[0].Path) || !effect.Within(ops[0].Path, dirs[0].Path) {
 		return nil, false
@@ -163,4 +162,12 @@ func (in *interp) globTexts(pattern value.Field) (texts []string, sure bool) {
 		texts = append(texts, pattern.String())
 	}
 	return texts, sure
+}
+
+// folderBeforeGlob returns the start of a pattern that each match repeats as it is written, with its last slash.
+func folderBeforeGlob(pattern value.Word) string {
+	start := pattern.Prefix()
+	first := pattern.Parts[slices.IndexFunc(pattern.Parts, func(p value.Part) bool { return p.Kind == value.Glob })].Text
+	start += first[:max(0, strings.IndexAny(first, `*?[(\`))]
+	return start[:strings.LastIndexByte(start, '/')+1]
 }

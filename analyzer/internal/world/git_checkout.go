@@ -197,6 +197,8 @@ type Switch struct {
 	// NewBranch is made at the revision. Resets is set when it may exist already.
 	NewBranch             string
 	Resets, Force, Detach bool
+	// SparesUntracked makes a forced switch refuse to replace an untracked file.
+	SparesUntracked bool
 }
 
 // Switch checks out a revision. Unless it is forced, it refuses to replace uncommitted work, but not ignored files.
@@ -209,6 +211,8 @@ func (r *Repository) Switch(how Switch) {
 	}
 	target := r.target(r.commitOrRemoteBranch, how.Revision, how.Force)
 	if how.Force {
+		r.onlySupposed = r.onlySupposed || how.SparesUntracked && r.blocking(slices.DeleteFunc(slices.Collect(maps.Keys(target.files)),
+			func(file string) bool { return !isSomething(target.files[file]) })) != ""
 		r.overwriteWith(target)
 	} else if !r.carryOver(target) {
 		return
@@ -234,7 +238,6 @@ func (r *Repository) carryOver(target *commit) bool {
 		content := r.in(target, file)
 		return !content.same(r.in(r.books.head, file)) && !content.same(r.inIndex(file))
 	})
-	var inTheWay []string
 	for _, file := range paths {
 		committed, staged, working := r.in(r.books.head, file), r.inIndex(file), r.inTree(file)
 		if !staged.same(committed) || isSomething(staged) && isSomething(working) && !working.same(staged) {
@@ -243,13 +246,9 @@ func (r *Repository) carryOver(target *commit) bool {
 				return false
 			}
 		}
-		if !isSomething(staged) {
-			inTheWay = append(inTheWay, r.obstacles(file)...)
-		}
 	}
-	ignored := r.ignoring(inTheWay)
-	if at := slices.IndexFunc(inTheWay, func(file string) bool { return ignored[file] == no }); at >= 0 {
-		r.refuse(r.inTree(inTheWay[at]))
+	if file := r.blocking(paths); file != "" {
+		r.refuse(r.inTree(file))
 		return false
 	}
 	for _, file := range paths {
@@ -257,6 +256,22 @@ func (r *Repository) carryOver(target *commit) bool {
 		r.setIndex(file, r.in(target, file))
 	}
 	return true
+}
+
+// blocking returns a file that is neither tracked nor ignored and lies where one of some files is to go; "" if there is none.
+func (r *Repository) blocking(paths []string) string {
+	var inTheWay []string
+	for _, file := range paths {
+		if !r.isTracked(file) {
+			inTheWay = append(inTheWay, r.obstacles(file)...)
+		}
+	}
+	slices.Sort(inTheWay)
+	ignored := r.ignoring(inTheWay)
+	if at := slices.IndexFunc(inTheWay, func(file string) bool { return ignored[file] == no }); at >= 0 {
+		return inTheWay[at]
+	}
+	return ""
 }
 
 // obstacles returns the untracked files that lie where a file is to go: at its path, below it, or in the place of a folder above it.

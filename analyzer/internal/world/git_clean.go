@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -23,9 +24,9 @@ func (r *Repository) Clean(how Clean) {
 	e := r.edit
 	spec, ok := r.pathspec(how.Paths)
 	r.onlySupposed = how.Forces == 0 && !r.mayCleanUnforced
-	named, err := r.cleanDryRun(how)
+	named, spared, err := r.cleanDryRun(how)
 	if err != nil || !ok {
-		r.giveUp(fmt.Errorf("%w: %w", errNotFollowed, err))
+		r.giveUp(cmp.Or(err, errNotFollowed))
 		return
 	}
 	if len(spec.includes) == 0 {
@@ -36,7 +37,7 @@ func (r *Repository) Clean(how Clean) {
 	changed := len(r.books.index) > 0
 	e.now.eachChange(r.root, func(spot) { changed = true })
 	if changed {
-		r.cleanChanged(how, spec, named)
+		r.cleanChanged(how, spec, named, spared)
 		return
 	}
 	for _, file := range named {
@@ -44,10 +45,11 @@ func (r *Repository) Clean(how Clean) {
 	}
 }
 
-// cleanDryRun returns the files and folders that the command would remove before the source has run.
-func (r *Repository) cleanDryRun(how Clean) (named []string, err error) {
+// cleanDryRun returns the files and folders that the command would remove before the source
+// has run, and the repositories that it would spare.
+func (r *Repository) cleanDryRun(how Clean) (named, spared []string, err error) {
 	if r.base.kind(r.dir) != Folder && !r.base.isOwnWay(r.dir) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	args := []string{"clean", "--dry-run"}
 	for i, given := range [...]bool{how.Forces > 0, how.Forces > 1, how.Folders, how.Ignored, how.OnlyIgnored} {
@@ -62,15 +64,17 @@ func (r *Repository) cleanDryRun(how Clean) (named []string, err error) {
 	for line := range strings.Lines(output) {
 		if name, removes := strings.CutPrefix(line, "Would remove "); removes {
 			named = append(named, path.Join(r.dir, glob.Quote(unquoted(name))))
-		} else if !strings.HasPrefix(line, "Would skip ") && !strings.HasPrefix(line, "Would refuse ") {
-			return nil, fmt.Errorf("git clean said %q", strings.TrimSpace(line))
+		} else if name, spares := strings.CutPrefix(line, "Would skip repository "); spares {
+			spared = append(spared, path.Join(r.dir, glob.Quote(unquoted(name))))
+		} else if !strings.HasPrefix(line, "Would refuse ") {
+			return nil, nil, fmt.Errorf("git clean said %q", strings.TrimSpace(line))
 		}
 	}
-	return named, err
+	return named, spared, err
 }
 
 // cleanChanged applies git's rules to a tree that the source has changed, where git cannot be asked.
-func (r *Repository) cleanChanged(how Clean, spec pathspec, named []string) {
+func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []string) {
 	e := r.edit
 	paths, wholes := r.differing()
 	for _, whole := range wholes {
@@ -106,6 +110,12 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named []string) {
 		}
 		switch sure := goes == yes && !r.isTracked(file); {
 		case goes == no:
+		case isWhole && slices.ContainsFunc(spared, pathPattern{literal: file}.matches):
+			for _, part := range named {
+				if within(part, file) {
+					e.replace(e.now.at(part), gone(), !sure)
+				}
+			}
 		case isWhole:
 			e.replace(s, gone(), !sure)
 		case sure:

@@ -178,7 +178,7 @@ func stepCheckout(c *call, r *world.Repository) {
 	default:
 		r.Switch(world.Switch{
 			Revision: gitRevision(revisions), NewBranch: branch.String(), Resets: c.Has("-B -C --force-create"),
-			Force: force, Detach: c.Has("-d --detach"),
+			Force: force, SparesUntracked: !c.Has("-f --force"), Detach: c.Has("-d --detach"),
 		})
 	}
 }
