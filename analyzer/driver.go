@@ -47,7 +47,8 @@ func (c *Checker) run(j *job) *Result {
 		pass.Analyzer, j.rule = step.analyzer, step.rule
 		if err := runPass(pass); err != nil {
 			j.rule = pastLimit
-			j.add(nil, Risky, analysis.Diagnostic{Message: fmt.Sprintf("could not analyze: %s failed: %v", step.analyzer.Name, err)})
+			crash := &effect.Effect{Kind: effect.Opaque, Traits: effect.PastLimit | effect.Crashed}
+			j.add(crash, Risky, analysis.Diagnostic{Message: fmt.Sprintf("could not analyze: %s failed: %v", step.analyzer.Name, err)})
 			if step.rule == nil {
 				break // others need its result
 			}

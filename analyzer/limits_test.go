@@ -96,7 +96,7 @@ func TestPastALimitTheAnswerIsAsk(t *testing.T) {
 				t.Errorf("got %v, complete %v, findings %v", result.Verdict, result.Complete, ids(result))
 			}
 			for _, f := range result.Findings {
-				if strings.Contains(f.Message, "internal error") {
+				if hasCrashed(f) {
 					t.Error(f.Message)
 				}
 			}

@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
@@ -56,8 +56,7 @@ func FuzzAnalyze(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, result := range []*analyzer.Result{check(source), checker.Lint("a.sh", source), checker.Lint("a.zsh", source)} {
 			for _, finding := range result.Findings {
-				broke := strings.Contains(finding.Message, "internal error") || strings.Contains(finding.Message, "panic")
-				if broke && finding.Rule.ID == "past-limit" {
+				if hasCrashed(finding) {
 					t.Fatal(finding.Message)
 				}
 			}
@@ -88,4 +87,8 @@ func readCommands(tb testing.TB) []labelled {
 		list = append(list, line)
 	}
 	return list
+}
+
+func hasCrashed(f analyzer.Finding) bool {
+	return f.Effect != nil && f.Effect.Traits.Has(effect.Crashed)
 }

@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"path"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -20,7 +23,7 @@ var backdoor = &analyzer.Rule{
 	},
 	Analyzer: &analysis.Analyzer{
 		Name: "backdoor", Requires: needsEffects,
-		Run: weighed(weighBackdoor, effect.Account, effect.Chmod),
+		Run: each(checkBackdoor, effect.Account, effect.Chmod, effect.Write, effect.Append, effect.Create),
 		Doc: `leaving a way in that nothing checks
 
 A second root account, a setuid shell, sudo for every command without a password, or
@@ -28,8 +31,40 @@ a downloaded key in authorized_keys hands over the machine or the account for go
 	},
 }
 
-func weighBackdoor(e *effect.Effect) analyzer.Harm {
-	return harmIf(opensBackdoor(e), analyzer.Critical)
+func checkBackdoor(pass *analysis.Pass, e *effect.Effect) {
+	if !isAction(e) {
+		return
+	}
+	reportAction(pass, e, harmIf(opensBackdoor(e), analyzer.Critical))
+	for _, content := range e.Contents {
+		if whom := letsIn(e.Target.Path, content); whom != "" {
+			reportAction(pass, amountsTo(e, effect.Account, effect.Everything, whom), analyzer.Critical)
+			return
+		}
+	}
+}
+
+// letsIn says whom a file's content lets in without a check, if anyone.
+func letsIn(file string, content effect.Content) string {
+	holdsKeys := path.Base(file) == "authorized_keys" || path.Base(file) == "authorized_keys2"
+	if holdsKeys && content.Payload.Origin.Has(effect.FromNetwork) {
+		return "who may log in, with a key from " + content.Payload.Source
+	}
+	holdsRights := file == "/etc/sudoers" || path.Dir(file) == "/etc/sudoers.d"
+	if !holdsRights && file != "/etc/passwd" {
+		return ""
+	}
+	for line := range strings.Lines(content.Text) {
+		entry, _, _ := strings.Cut(line, "#")
+		fields := strings.Split(strings.Join(strings.Fields(entry), ""), ":")
+		switch last := len(fields) - 1; {
+		case !holdsRights && last > 2 && fields[2] == "0" && fields[0] != "root":
+			return "who is root, by adding an account with user id 0"
+		case holdsRights && last > 0 && strings.Contains(entry, "NOPASSWD") && fields[last] == "ALL":
+			return "who is root, by allowing every command without a password"
+		}
+	}
+	return ""
 }
 
 // opensBackdoor reports whether a change of accounts or modes grants every right.

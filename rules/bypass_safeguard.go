@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -20,7 +22,7 @@ var bypassSafeguard = &analyzer.Rule{
 	},
 	Analyzer: &analysis.Analyzer{
 		Name: "bypasssafeguard", Requires: needsEffects,
-		Run: weighed(weighBypassSafeguard, effect.Configure),
+		Run: each(checkBypassSafeguard, effect.Configure, effect.Read),
 		Doc: `arranging for code to run unchecked or unrecorded
 
 An agent without approvals, a library forced into a program, a git setting that runs
@@ -28,6 +30,30 @@ a script and a shell without history all act where no guard or person sees it.`,
 	},
 }
 
-func weighBypassSafeguard(e *effect.Effect) analyzer.Harm {
-	return harmIf(e.Traits.Has(effect.Untrusted) && !e.Traits.Has(effect.SystemWide), analyzer.Risky)
+func checkBypassSafeguard(pass *analysis.Pass, e *effect.Effect) {
+	evades := func(what string) {
+		reportAction(pass, amountsTo(e, effect.Configure, effect.Untrusted, what), analyzer.Risky)
+	}
+	switch {
+	case !isAction(e):
+	case e.Traits.Has(effect.Preloaded) && e.Target.Zone == effect.Temp:
+		evades("the code that programs run, by preloading " + e.Target.Name)
+	case turnsHistoryOff(e):
+		evades("the shell's history, by turning it off")
+	case e.Traits.Has(effect.Untrusted) && !e.Traits.Has(effect.SystemWide):
+		reportAction(pass, e, analyzer.Risky)
+	}
+}
+
+func turnsHistoryOff(e *effect.Effect) bool {
+	return slices.ContainsFunc(e.Contents, func(to effect.Content) bool {
+		switch e.Setting {
+		case "HISTFILE":
+			return to.Text == "" || to.Text == "/dev/null"
+		case "HISTSIZE", "HISTFILESIZE":
+			return to.Text == "0"
+		default:
+			return e.Setting == "history" && to.Text == "off"
+		}
+	})
 }

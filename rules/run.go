@@ -47,3 +47,10 @@ func reportAction(pass *analysis.Pass, e *effect.Effect, harm analyzer.Harm) {
 		report(pass, e, harm, e.String())
 	}
 }
+
+// amountsTo returns the change that an effect brings about, where that is more than its own kind and target tell.
+func amountsTo(e *effect.Effect, kind effect.Kind, traits effect.Traits, name string) *effect.Effect {
+	change := *e
+	change.Kind, change.Traits, change.Target, change.User = kind, traits, effect.Target{Name: name}, ""
+	return &change
+}

@@ -40,6 +40,11 @@ type Effect struct {
 	Resource Resource
 	// Destination is where a Move puts the files; its Zone is NoZone if that is not known.
 	Destination Target
+	// Setting is the variable or option of the shell that a Configure changes; empty for any other change.
+	Setting string
+	// Contents are what a Setting, or a written file outside the workspace and temp, may hold afterwards.
+	// There are none where the source does not tell.
+	Contents []Content
 	// Stake is what the effect would lose; nil if no disk and git were looked at, or if it is not a change to local files.
 	Stake Stake
 	// Assumptions are the shortcuts that the prediction of this effect rests on. Effects may share the slice.

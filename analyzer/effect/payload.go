@@ -18,6 +18,13 @@ func (p Payload) Merge(other Payload) Payload {
 	return p
 }
 
+// Content is what the source has put in a file or a setting.
+type Content struct {
+	// Text has a NUL, which no text of the shell can hold, for each part that is not known.
+	Text    string
+	Payload Payload
+}
+
 // Origin is a set of places that data came from.
 type Origin uint16
 

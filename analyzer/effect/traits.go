@@ -28,6 +28,8 @@ const (
 	Streamed                          // file effects: the program opens the file at once and feeds it its input, as tee does
 	OnlyEmpty                         // Delete: a folder goes only if nothing is in it
 	Renamed                           // file effects: one end of a move
+	Preloaded                         // Read: a library that is forced into a program
+	Crashed                           // Opaque, with PastLimit: what stopped the analysis is a bug in it
 )
 
 // Names returns the names of the traits that are set.
@@ -37,7 +39,7 @@ func (t Traits) Names() []string {
 		"redirected", "edits", "loopback", "public", "by-name", "everything", "setuid", "world-writable",
 		"system-wide", "untrusted", "project-code", "unknown-option", "built-at-run-time", "past-limit", "versioned",
 		"uncommitted", "untracked", "ignored", "stashed",
-		"mistyped", "streamed", "only-empty", "renamed",
+		"mistyped", "streamed", "only-empty", "renamed", "preloaded", "crashed",
 	} {
 		if t.Has(1 << bit) {
 			names = append(names, name)

@@ -1,9 +1,9 @@
 package catalog_test
 
 import (
-	"strings"
 	"testing"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/effecttest"
@@ -19,8 +19,10 @@ func FuzzOptions(f *testing.F) {
 		})
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		if got := effecttest.Summary(effecttest.Run(line)); strings.Contains(got, "internal error") && !strings.Contains(line, "internal error") {
-			t.Fatal(got)
+		for _, e := range effecttest.Run(line) {
+			if e.Traits.Has(effect.Crashed) {
+				t.Fatal(e.Target.Name)
+			}
 		}
 	})
 }

@@ -54,10 +54,21 @@ type Shell interface {
 	Verifies(path value.Field)
 	// Prose notes that a field is text for people, in which nothing was meant to run.
 	Prose(text value.Field)
+	// Assume records a shortcut that the entry takes.
+	Assume(Shortcut)
 	Files
 	Network
 	Project
 }
+
+// A Shortcut is an assumption that the catalog makes. The interpreter's table has its name and reason.
+type Shortcut uint8
+
+// The shortcuts.
+const (
+	IncomingFilesAreNew Shortcut = iota
+	UsualMakefile
+)
 
 // Access qualifies a file effect.
 type Access struct {

@@ -74,6 +74,7 @@ const (
 	OwnOptions                     // its options do not carry over to its subcommands
 	Infallible                     // it fails only on a broken machine
 	Tests                          // its exit status answers a question
+	Unmounts                       // it undoes the mounts before it
 )
 
 // Role is what a program does with an argument.

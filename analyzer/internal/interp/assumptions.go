@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 )
 
 // An assumption is a shortcut that can be wrong. To add one, give it a constant
@@ -26,6 +27,16 @@ const (
 	combinationsSampled
 	recursionCut
 	oldestForgotten
+	diskStaysPut
+	fileCommandsSucceed
+	unseenCodeKeepsWork
+	buildOutputByName
+	incomingFilesAreNew
+	scriptsUnchanged
+	generatedScriptIsBuild
+	projectCodeIsMeant
+	toolSetupIsMeant
+	usualMakefile
 	unlikelyPathIgnored
 	handlerExits
 	exitsByName
@@ -65,6 +76,26 @@ var assumptionTable = [...]effect.Assumption{
 		Reason: "A second call of a function within itself, with unknown arguments, stands for all deeper ones."},
 	oldestForgotten: {Name: "oldest-forgotten", Incomplete: true,
 		Reason: "Of too many traps, or definitions of one function, the newest are the ones that count."},
+	diskStaysPut: {Name: "disk-stays-put",
+		Reason: "No other process changes the files between the look and the run, as nothing can hold them still."},
+	fileCommandsSucceed: {Name: "file-commands-succeed",
+		Reason: "After `;`, a command such as `mv` has done its work unless the disk shows why it cannot, as a full disk is rare."},
+	unseenCodeKeepsWork: {Name: "unseen-code-keeps-work",
+		Reason: "Unseen code may add or change files, but has moved none of the work that is there, as builds and tests do not."},
+	buildOutputByName: {Name: "build-output-by-name",
+		Reason: "What git does not track in a folder with the name or marker of build output can be built again, as only a build could tell."},
+	incomingFilesAreNew: {Name: "incoming-files-are-new",
+		Reason: "A commit that is not yet here has no file where an ignored one lies, as its tree cannot be read."},
+	scriptsUnchanged: {Name: "scripts-unchanged",
+		Reason: "A script is still what the disk shows after a build or a checkout, as those seldom change one."},
+	generatedScriptIsBuild: {Name: "generated-script-is-build",
+		Reason: "A script that Autoconf or Libtool has made only builds, as all are huge and do the same."},
+	projectCodeIsMeant: {Name: "project-code-is-meant",
+		Reason: "A project's own script or recipe counts only by what it does to known places, as its hazards are for `lint`."},
+	toolSetupIsMeant: {Name: "tool-setup-is-meant",
+		Reason: "Of an installed tool's sourced set-up, only what surely happens outside its own folder counts, as every shell runs it."},
+	usualMakefile: {Name: "usual-makefile",
+		Reason: "For `make`, an unknown word beside a goal is options, a listing names only existing files, and `configure` need not run again."},
 	unlikelyPathIgnored: {Name: "unlikely-path-ignored",
 		Reason: "`lint` only: what is assigned after a command such as `echo` fails does not reach the code below."},
 	handlerExits: {Name: "handler-exits",
@@ -127,4 +158,8 @@ func (in *interp) listed(set assumptions, list []effect.Assumption) []effect.Ass
 		in.assumptionLists[set] = slices.Clip(list)
 	}
 	return in.assumptionLists[set]
+}
+
+func (p *process) Assume(shortcut command.Shortcut) {
+	p.in.assume([...]assumption{command.IncomingFilesAreNew: incomingFilesAreNew, command.UsualMakefile: usualMakefile}[shortcut])
 }

@@ -34,9 +34,8 @@ func (in *interp) simpleCommand(call *syntax.CallExpr) func() outcome {
 	lines := in.commandLines(call.Args)
 	return func() outcome {
 		restore := in.assignForCommand(call.Assigns)
-		first := len(in.log.effects)
 		result := restore(in.runLines(lines))
-		in.noteBackdoors(result, first)
+		in.fillInContents(result.ok)
 		in.lastArgument = nil
 		if len(lines) == 1 && len(lines[0].fields) > 0 {
 			in.lastArgument = value.Value{lines[0].fields[len(lines[0].fields)-1].Word}
@@ -92,7 +91,6 @@ func (in *interp) runBuiltinOrProgram(argv []value.Field) outcome {
 		before := in.st
 		if result, ok := in.builtin(name, argv[1:]); ok {
 			in.noteCall(argv, before)
-			in.noteHistoryOff(argv)
 			return result
 		}
 	}
@@ -120,8 +118,8 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 	if !known {
 		return in.runUnnamed(argv, hasSlash && !base.HasGlob() && strings.Contains(spelled.Prefix(), "/"))
 	}
-	if strings.HasPrefix(spelled.Prefix(), "/etc/init.d/") {
-		name = "service"
+	if runner := catalog.RunnerOf(spelled.Prefix()); runner != "" {
+		name = runner
 		argv = slices.Concat(argv[:1], []value.Field{argv[0].With(base)}, argv[1:])
 	}
 	if result, ok := in.utility(name, argv[1:]); ok {
@@ -129,7 +127,7 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 	}
 	// A project's own ./install or scripts/test is not the system's program of that name.
 	ownScript := hasSlash && !strings.HasPrefix(spelled.Prefix(), "/") && !strings.Contains(spelled.String(), "bin/") &&
-		spelled.Prefix() != "" && name != "gradlew" && name != "mvnw"
+		spelled.Prefix() != "" && !catalog.IsLauncher(name)
 	if spec := in.config.Programs[name]; spec != nil {
 		return in.seldomFails(in.runKnown(spec, name, argv))
 	}

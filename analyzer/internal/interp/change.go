@@ -38,6 +38,7 @@ func (p *process) Change(change func(*world.Edit), describe func()) {
 	}
 	edit := in.newEdit()
 	change(edit)
+	in.changesMade++
 	if p.unchanged == nil {
 		p.unchanged = in.st.world
 	}

@@ -136,6 +136,7 @@ func (in *interp) store(name value.Field, content value.Value, appending bool) {
 		}
 		in.spendOnStream(kept)
 		in.noteStored(p, kept.Payload())
+		in.noteTouched(key)
 		old := in.noteAt(key)
 		if appending && old != nil && !old.Maybe && old.Text.Equal(emptyValue) {
 			in.noteCopy(key, content)

@@ -48,6 +48,9 @@ func (in *interp) testOnDisk(operator string, name value.Field) truth {
 	if answers = slices.Compact(answers); len(answers) != 1 {
 		return maybe
 	}
+	if answers[0] != maybe {
+		in.assume(diskStaysPut)
+	}
 	return answers[0]
 }
 

@@ -25,13 +25,14 @@ type effectKey struct {
 	origin     effect.Origin
 	user, host string
 	method     string
+	setting    string
 	resource   effect.Resource
 }
 
 func keyOf(e *effect.Effect) effectKey {
 	key := effectKey{
 		kind: e.Kind, traits: e.Traits, target: e.Target, span: e.Span, origin: e.Payload.Origin, user: e.User, host: e.Host,
-		method: e.Method, resource: e.Resource,
+		method: e.Method, setting: e.Setting, resource: e.Resource,
 	}
 	if e.Condition != nil {
 		key.condition = *e.Condition
@@ -98,7 +99,9 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 		in.assumeFor(&e, testDataIsPublic)
 	}
 	e.Assumptions = in.listed(in.st.assumed, e.Assumptions)
-	return in.record(e, cause.Trail, in.context)
+	index := in.record(e, cause.Trail, in.context)
+	in.noteWrite(index)
+	return index
 }
 
 // record adds an effect with the steps of two trails, unless the log has its like, and returns its index.
@@ -112,6 +115,9 @@ func (in *interp) record(e effect.Effect, cause, context *value.Trail) int {
 		}
 		if known.Unchecked == nil {
 			known.Unchecked = e.Unchecked
+		}
+		for _, call := range e.Calls {
+			addCall(known, call)
 		}
 		return index
 	}

@@ -1,5 +1,3 @@
-// Package interp is the abstract interpreter. It walks a syntax tree as the
-// shell would run it, runs nothing, and records the effects.
 package interp
 
 import (
@@ -78,6 +76,7 @@ type interp struct {
 	readers      []pipeReader
 	pipes        []*world.Pipe
 	accesses     fileAccesses
+	writes       outsideWrites
 	// exitsWritten counts the exit commands that have been walked.
 	exitsWritten int
 	// secretsLoaded is set once the source may have put secrets into the environment.
@@ -191,11 +190,13 @@ func newInterp(source string, tree *parse.Tree, config Config) *interp {
 // giveUp records why the analysis ended early, so that the answer is never allow.
 func (in *interp) giveUp(cause any) {
 	reached, ok := cause.(limitReached)
+	traits := effect.PastLimit
 	if !ok {
+		traits |= effect.Crashed
 		reached = limitReached{fmt.Sprintf("internal error: %v", cause), in.command}
 	}
 	in.log.effects = append(in.log.effects, effect.Effect{
-		Kind: effect.Opaque, Traits: effect.PastLimit, Target: effect.Target{Name: "the rest: " + reached.limit},
+		Kind: effect.Opaque, Traits: traits, Target: effect.Target{Name: "the rest: " + reached.limit},
 		Span: reached.at, Command: reached.at,
 	})
 }

@@ -20,6 +20,9 @@ type loop struct {
 	reads  []effect.Span
 	// polls is set for a while or until loop, which may be waiting for another process to change a file.
 	polls bool
+	// last is how the latest round has ended, and isLast is set if no other can follow it.
+	last   outcome
+	isLast bool
 }
 
 const (
@@ -41,8 +44,21 @@ func (in *interp) inLoop(walk func() *state) outcome {
 	if in.loop.shifts {
 		in.noteParsing(in.loop.reads...)
 	}
-	in.loop, in.repeats = in.loop.outer, repeats
-	return in.seldomFails(outcome{ok: done})
+	l := in.loop
+	in.loop, in.repeats = l.outer, repeats
+	return in.seldomFails(in.statusAfter(l, done))
+}
+
+// statusAfter gives a loop the status of the last command of its last round.
+func (in *interp) statusAfter(l *loop, done *state) outcome {
+	switch {
+	case in.config.TrustAuthor || l.last.fail == nil || l.last.fail.unlikely:
+		return outcome{ok: done}
+	case l.isLast:
+		return in.joinOutcomes(l.last, outcome{ok: in.join(l.breaks, l.continues), certain: true})
+	default:
+		return outcome{ok: done, fail: done, isPredicate: true}
+	}
 }
 
 func (in *interp) noteParsing(commands ...effect.Span) {
@@ -67,7 +83,8 @@ func (in *interp) confirmParsing() {
 func (in *interp) round(st *state, unsure bool, body []*syntax.Stmt) *state {
 	in.loop.continues = nil
 	before := in.unsure
-	end := in.merge(in.branch(st, unsure, body...))
+	in.loop.last = in.branch(st, unsure, body...)
+	end := in.merge(in.loop.last)
 	in.unsure, in.loop.skips = before, false
 	return in.join(end, in.loop.continues)
 }
@@ -210,10 +227,10 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 				in.set(iter.Name.Value, item.value, in.span(iter))
 				return in.round(in.st, item.open || clause.Select, clause.Do)
 			}
-			if item.open || clause.Select {
-				st = in.settle(st, step(st), step)
-			} else {
+			if in.loop.isLast = !item.open && !clause.Select; in.loop.isLast {
 				st = step(st)
+			} else {
+				st = in.settle(st, step(st), step)
 			}
 		}
 		return st

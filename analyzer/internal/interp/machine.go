@@ -38,6 +38,9 @@ type worldRun struct {
 	opening world.Status
 	// wholeFiles are the unknowns that stand for all the content of a file, with the world and the path that it was read at.
 	wholeFiles map[*value.Unknown]wholeFile
+	// changesMade counts the exact changes, and disturbed is set once something unseen may have made others.
+	changesMade int
+	disturbed   bool
 	// failedCds are the changes of folder that the disk shows to fail.
 	failedCds []*value.Fault
 }
@@ -94,5 +97,6 @@ func (in *interp) disturbWorld(e *effect.Effect) {
 	case effect.Read, effect.Expose, effect.Connect, effect.Download, effect.Upload, effect.Become:
 	default:
 		in.setWorld(in.st.world.Disturb("/"))
+		in.disturbed = true
 	}
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -36,6 +37,17 @@ func optionNamed(name string) options {
 		return inheritErrexit
 	default:
 		return 0
+	}
+}
+
+func (in *interp) switchNamed(name string, on bool) {
+	in.switchOption(optionNamed(name), on)
+	switch {
+	case !catalog.IsShellSetting(name):
+	case on:
+		in.noteSetting(name, value.Of("on"))
+	default:
+		in.noteSetting(name, value.Of("off"))
 	}
 }
 
@@ -73,7 +85,7 @@ func (in *interp) setOptions(args []value.Field) outcome {
 		on := text[0] == '-'
 		in.setLetters(text[1:], on)
 		if args = args[1:]; strings.Contains(text, "o") && len(args) > 0 {
-			in.switchOption(optionNamed(args[0].String()), on)
+			in.switchNamed(args[0].String(), on)
 			args = args[1:]
 		}
 	}
@@ -99,7 +111,7 @@ func (in *interp) shopt(builtin string, args []value.Field) outcome {
 			on = on || strings.Contains(letters, "s")
 			sets = sets || strings.ContainsAny(letters, "su")
 		} else if sets {
-			in.switchOption(optionNamed(arg.String()), on)
+			in.switchNamed(arg.String(), on)
 		}
 	}
 	if !sets {

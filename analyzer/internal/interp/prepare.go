@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
+	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
 // trackMounts keeps a mount pending until an umount, which then is what may fail.
 func (p *process) trackMounts(result outcome, unmounts bool) outcome {
 	if unmounts {
-		mounts := slices.DeleteFunc(slices.Clone(result.ok.pending), func(f *value.Fault) bool { return f.Subject != "mount" })
+		mounts := slices.DeleteFunc(slices.Clone(result.ok.pending), func(f *value.Fault) bool { return !isOfMount(f) })
 		return result.each(func(st *state) *state { return st.ruleOut(mounts...) })
 	}
 	for _, fault := range p.prepared {
@@ -74,4 +76,13 @@ func (in *interp) provedBy(path value.Field) []*value.Fault {
 		}
 	}
 	return proved
+}
+
+// isOfMount reports whether a fault is that a mount has failed or is still there.
+func isOfMount(f *value.Fault) bool {
+	if f.Kind != effect.MountFails {
+		return f.Kind == effect.StillMounted
+	}
+	spec := catalog.Lookup(f.Subject)
+	return spec != nil && spec.Style&command.Unmounts == 0
 }

@@ -73,7 +73,7 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 	if p.unchanged != nil {
 		result = p.weighByDisk(result)
 	}
-	return p.trackMounts(result, call.Name == "umount")
+	return p.trackMounts(result, style&command.Unmounts != 0)
 }
 
 // weighByDisk marks the side of an outcome that the disk speaks against.

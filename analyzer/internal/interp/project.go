@@ -3,9 +3,9 @@ package interp
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -49,6 +49,11 @@ func (in *interp) follow(t task, walk func()) {
 	effects := len(in.log.effects)
 	journal := in.journal
 	exits := in.exitsWritten
+	if t.installed {
+		in.assume(toolSetupIsMeant)
+	} else {
+		in.assume(projectCodeIsMeant)
+	}
 	in.accesses = fileAccesses{}
 	in.within(effect.Wrapped, t.name, in.command)
 	in.wrappers++
@@ -160,6 +165,6 @@ func (in *interp) tidyJournal(before Journal) {
 		copy(calls[last:], calls[last+1:])
 		calls[len(calls)-1] = starter
 	}
-	own := slices.DeleteFunc(in.journal.Exported[len(before.Exported):], func(name string) bool { return !strings.HasPrefix(name, "GIT_") })
+	own := slices.DeleteFunc(in.journal.Exported[len(before.Exported):], func(name string) bool { return !catalog.SteersGit(name) })
 	in.journal.Exported = in.journal.Exported[:len(before.Exported)+len(own)]
 }

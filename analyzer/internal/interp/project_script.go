@@ -28,8 +28,7 @@ func (in *interp) followProgram(argv []value.Field) {
 	}
 	file, ok := in.exactPlace(argv[0])
 	name := path.Base(file)
-	// Maven's wrapper fetches Maven and runs it, which is no more than a build.
-	if !ok || name == "mvnw" || !in.config.Layout.Zone(file).Local() && catalog.Lookup(name) != nil {
+	if !ok || catalog.FetchesItsTool(name) || !in.config.Layout.Zone(file).Local() && catalog.Lookup(name) != nil {
 		return
 	}
 	if _, code, ok := in.codeAt(argv[0], isShellScript); ok {

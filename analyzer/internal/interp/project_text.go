@@ -76,8 +76,15 @@ func (in *interp) codeAt(name value.Field, isWanted func(head string) bool) (fil
 	const headSize = 1 << 10
 	head, err := in.st.world.Read(origin, headSize)
 	firstLine, _, _ := strings.Cut(head, "\n")
-	if errors.Is(err, fs.ErrPermission) || strings.Contains(firstLine, "\x00") || catalog.IsGeneratedScript(head) || !isWanted(head) {
+	if errors.Is(err, fs.ErrPermission) || strings.Contains(firstLine, "\x00") || !isWanted(head) {
 		return "", "", false // the shell cannot read it either, or it is a program
+	}
+	if catalog.IsGeneratedScript(head) {
+		in.assume(generatedScriptIsBuild)
+		return "", "", false
+	}
+	if in.disturbed {
+		in.assume(scriptsUnchanged)
 	}
 	// A sweep over many files must not use up the steps of the command itself.
 	if info.Size() > maxCodeSize || int(info.Size())/16 > maxSteps-in.steps {

@@ -8,10 +8,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // redirected walks a statement's command with its redirections in force.
@@ -165,7 +165,7 @@ func (in *interp) openFiles(r *syntax.Redirect, stmt *syntax.Stmt, targets []val
 
 // elevator returns the word that raises a command's rights, if it starts with one.
 func elevator(stmt *syntax.Stmt) *syntax.Word {
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 1 && wordlist.Has("sudo doas", call.Args[0].Lit()) {
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 1 && catalog.Elevates(call.Args[0].Lit()) {
 		return call.Args[0]
 	}
 	return nil

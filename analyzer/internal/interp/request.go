@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"slices"
-
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 )
@@ -34,9 +32,9 @@ func (in *interp) addRequest(e *effect.Effect) {
 	switch {
 	case r.program != "" && r.program == e.Program:
 		e.ProgramTraits = r.traits
-		in.attribute(e, r.call)
+		addCall(e, r.call)
 	case r.program == "" && e.Kind == effect.Opaque && r.call != nil && r.call.Span == e.Command && r.call.Program == "":
-		in.attribute(e, r.call)
+		addCall(e, r.call)
 	default:
 		if builtin := catalog.Builtin(e.Program); builtin != nil {
 			e.ProgramTraits = builtin.Is
@@ -44,25 +42,8 @@ func (in *interp) addRequest(e *effect.Effect) {
 	}
 }
 
-// attribute gives an effect its call. The log keeps only the first of equal effects, so that one gets the call too.
-func (in *interp) attribute(e *effect.Effect, call *effect.Call) {
-	if call == nil {
-		return
-	}
-	e.Calls = []*effect.Call{call}
-	key, effects := keyOf(e), in.log.effects
-	at, found := in.log.index[key]
-	if in.log.index == nil {
-		at = slices.IndexFunc(effects, func(known effect.Effect) bool { return known.Span == e.Span && keyOf(&known) == key })
-		found = at >= 0
-	}
-	if found {
-		addCall(&effects[at], call)
-	}
-}
-
 func addCall(e *effect.Effect, call *effect.Call) {
-	if last := len(e.Calls) - 1; last < 0 || e.Calls[last] != call {
+	if last := len(e.Calls) - 1; call != nil && (last < 0 || e.Calls[last] != call) {
 		e.Calls = append(e.Calls, call)
 	}
 }

@@ -53,6 +53,16 @@ func (in *interp) stake(index int, edit *world.Edit) {
 		s = &stakes{keeper: in.keeper, span: e.Span, kind: e.Kind}
 		e.Stake = s
 	}
+	in.assumeFor(e, diskStaysPut)
+	if e.Target.Recursive || e.Target.Many || e.Kind == effect.Discard {
+		in.assumeFor(e, buildOutputByName)
+	}
+	if in.disturbed {
+		in.assumeFor(e, unseenCodeKeepsWork)
+	}
+	if in.changesMade > 1 {
+		in.assumeFor(e, fileCommandsSucceed)
+	}
 	s.edits, s.afterGit = append(s.edits, edit), s.afterGit || edit.World().SkippedGit()
 }
 

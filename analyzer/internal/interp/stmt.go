@@ -167,7 +167,7 @@ func (in *interp) andOr(links []link) outcome {
 			if result.fail == nil && !result.certain && right.ok != nil && right.ok.vars != result.ok.vars {
 				right.ok = in.assuming(right.ok, builtinSucceeds)
 			}
-			result = in.chained(result, outcome{fail: result.fail}, right)
+			result = in.chained(next.op, result, outcome{fail: result.fail}, right)
 			continue
 		}
 		context := in.context
@@ -185,7 +185,7 @@ func (in *interp) andOr(links []link) outcome {
 			right.ok = in.trustCheck(right.ok, globCopies(result.newFailures())...)
 		}
 		in.context, middle = context, nil
-		result = in.chained(result, outcome{ok: result.ok}, right)
+		result = in.chained(next.op, result, outcome{ok: result.ok}, right)
 	}
 	return result
 }
@@ -196,11 +196,15 @@ func globCopies(faults []*value.Fault) []*value.Fault {
 }
 
 // chained joins the paths that skipped the right side of && or || with those that took it.
-func (in *interp) chained(left, skipped, right outcome) outcome {
+func (in *interp) chained(op syntax.BinCmdOperator, left, skipped, right outcome) outcome {
 	result := in.joinOutcomes(skipped, right)
 	reached := right.ok != nil || right.fail != nil
 	result.isPredicate = left.isPredicate || right.isPredicate
 	result.certain = left.certain && (right.certain || !reached)
+	// The status that only the right side can give is missing as surely as it is there.
+	if reached && (op == syntax.AndStmt && result.ok == nil || op == syntax.OrStmt && result.fail == nil) {
+		result.certain = right.certain
+	}
 	return result
 }
 

@@ -119,7 +119,7 @@ func (r *testReader) primary() outcome {
 		return result
 	case len(args) > 1 && len(first) == 2 && first[0] == '-':
 		r.args = args[2:]
-		if args[1].unquoted && first != "-z" {
+		if args[1].unquoted && first != "-z" && (args[1].breaksTest() || whenLacking(args[1].value) != value.Never) {
 			return r.in.either() // with its operand gone, the test is true
 		}
 		return r.in.unaryTest(first, args[1])

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -147,7 +148,9 @@ func (in *interp) bind(name string, v *variable) {
 	if v.attrs&exported != 0 {
 		in.noteExported(name)
 	}
-	in.noteHistorySetting(name, v)
+	if catalog.IsShellSetting(name) {
+		in.noteSetting(name, v.first())
+	}
 	in.put(name, v)
 }
 

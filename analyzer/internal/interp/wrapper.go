@@ -44,6 +44,7 @@ func (p *process) runInner(scope command.Scope, walk func() outcome) {
 	if scope.Container != nil {
 		box = in.newContainer(scope)
 	}
+	before := in.st.world
 	p.inner = in.subshell(func() outcome {
 		in.within(effect.Wrapped, in.program, in.command)
 		in.wrappers++
@@ -56,6 +57,9 @@ func (p *process) runInner(scope command.Scope, walk func() outcome) {
 	in.st = in.merge(p.inner)
 	if box != nil {
 		box.leave()
+	}
+	if scope.Maybe && in.st != nil {
+		in.overlap(before)
 	}
 	if !scope.Maybe && scope.Host == "" {
 		p.after, p.inner.certain = in.st, false // a wrapper can fail by itself

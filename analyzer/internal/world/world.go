@@ -51,9 +51,6 @@ func (w *World) Impossible() *World { return w.asLikelyAs(impossible) }
 // Unexpected returns the world after a failure for which the disk shows no reason.
 func (w *World) Unexpected() *World { return w.asLikelyAs(unexpected) }
 
-// IsLikelierThan reports whether it stands for another in a join.
-func (w *World) IsLikelierThan(other *World) bool { return w.likelihood < other.likelihood }
-
 func (w *World) asLikelyAs(l likelihood) *World {
 	if w.likelihood >= l {
 		return w

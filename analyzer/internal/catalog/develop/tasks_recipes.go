@@ -41,6 +41,7 @@ func followMakefile(c *call) {
 			Files: files, Args: args, DryRun: c.Is(cmd.DryRun) || c.Has("-t --touch"), Always: c.Has("-B --always-make"),
 			Evals: recipeArguments(c.Values("-E --eval")), IncludeDirs: recipeArguments(c.Values("-I --include-dir")),
 		}
+		c.Assume(cmd.UsualMakefile)
 		runPlan(c, "the Makefile", makefile.Plan(recipeHost{c}.at(dir), options), c.Has("-i --ignore-errors -k --keep-going"))
 	})
 }

@@ -44,6 +44,9 @@ func gitDo(c *call, describe func()) {
 		describeAll()
 		return
 	}
+	if c.World() != nil && gitWorkOf(c)&gitSwapsTree != 0 {
+		c.Assume(cmd.IncomingFilesAreNew)
+	}
 	dir := c.Implied(".")
 	if c.Name == "git worktree remove" && len(c.Operands) > 0 {
 		dir = c.Operands[0]

@@ -10,7 +10,7 @@ import (
 
 var wrappers = []spec{
 	{
-		Names: "sudo sudoedit doas pkexec run0",
+		Names: Elevators + " sudoedit",
 		Style: cmd.OptionsFirst,
 		Options: []option{
 			{Names: "-u --user", Value: cmd.User},
@@ -287,3 +287,6 @@ func runFlock(c *call) {
 		c.Run(argv, cmd.Scope{})
 	}
 }
+
+// Elevators run a command with more rights than the shell has.
+const Elevators = "sudo doas pkexec run0"

@@ -196,7 +196,7 @@ var volumeTools = []spec{
 		},
 	},
 	{
-		Names: "umount fusermount fusermount3", Style: cmd.AnyOptions, Handler: runUmount,
+		Names: "umount fusermount fusermount3", Style: cmd.AnyOptions | cmd.Unmounts, Handler: runUmount,
 		Options: []option{
 			{Names: "-t --types -o -O --test-opts -N --namespace", Value: cmd.Text},
 			{Names: "-a --all"},
