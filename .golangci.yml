@@ -65,6 +65,7 @@ linters:
           files:
             - ${base-path}/analyzer/internal/value/**
             - ${base-path}/analyzer/internal/locate/**
+            - ${base-path}/analyzer/internal/trie/**
             - ${base-path}/analyzer/internal/world/**
             - "!$test"
           allow:
@@ -73,6 +74,7 @@ linters:
             - github.com/bashrisk/bashrisk/analyzer/internal/glob
             - github.com/bashrisk/bashrisk/analyzer/internal/value
             - github.com/bashrisk/bashrisk/analyzer/internal/locate
+            - github.com/bashrisk/bashrisk/analyzer/internal/trie
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: values and the world know no program}
         command-schema:

@@ -151,7 +151,9 @@ func IsDatabaseName(name string) bool {
 // IsDataName reports whether a folder's name marks it as holding data that no build makes.
 func IsDataName(name string) bool { return slices.Contains(dataNames, strings.TrimPrefix(name, ".")) }
 
-var dataNames = []string{"data", "db", "database", "pgdata", "uploads", "storage", "media", "backup", "backups", "notes", "secrets", "private"}
+var dataNames = []string{
+	"data", "db", "database", "pgdata", "uploads", "storage", "media", "backup", "backups", "notes", "secrets", "private",
+}
 
 var databaseExtensions = []string{".db", ".db3", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".aof", ".ibd", ".mdb", ".realm", ".tfstate"}
 

@@ -21,7 +21,10 @@ func TestPlaces(t *testing.T) {
 		{[]effect.Part{literal("/a/$id/[x]*…@(y)")}, "/a/$id/[x]*…@(y)", []string{"/a/$id/[x]*…@(y)"}, []string{"/a/$id/x…y", "/a"}},
 		{[]effect.Part{literal("/a/[id]/"), glob("*")}, "/a/[id]", []string{"/a/[id]/b"}, []string{"/a/i/b", "/a/[id]/.b", "/a/[id]/b/c"}},
 		{[]effect.Part{literal("/a/"), glob("!(keep|*.md)")}, "/a", []string{"/a/b", "/a/keeper"}, []string{"/a/keep", "/a/b.md"}},
-		{[]effect.Part{literal("/a/"), glob("**"), literal("/"), glob("*.db")}, "/a", []string{"/a/b.db", "/a/.c/d/.e.db"}, []string{"/b.db", "/a/b"}},
+		{
+			[]effect.Part{literal("/a/"), glob("**"), literal("/"), glob("*.db")}, "/a",
+			[]string{"/a/b.db", "/a/.c/d/.e.db"}, []string{"/b.db", "/a/b"},
+		},
 		{[]effect.Part{literal("/a/"), glob("**")}, "/a", []string{"/a/.b/c"}, []string{"/a", "/ab"}},
 		{[]effect.Part{literal("/a/"), picked}, "/a", []string{"/a/b", "/a/.b/c"}, []string{"/a", "/b/c"}},
 		{[]effect.Part{literal("/a/x"), unknown, literal(".log")}, "/a", []string{"/a/x.log", "/a/xy/z.log"}, []string{"/a/y.log", "/a/xy"}},

@@ -40,6 +40,8 @@ func TestAFileIsFollowedThroughMovesAndCopies(t *testing.T) {
 		ask   python3 -c 'import shutil; shutil.rmtree("notes")' => notes/n.txt
 		ask   docker run -v "$PWD:/w" img rm -rf /w/notes => notes/n.txt
 		ask   mv absent b && rm -rf notes
+		ask   for f in docs absent; do cp -r "$f" twin; done || rm -rf notes => notes/n.txt
+		ask   find . -name absent -exec mv notes old \; ; rm -rf notes => notes/n.txt
 		allow mv notes old && rm -rf notes
 		allow mv notes old; rm -rf notes
 		allow cp -r notes twin && rm -rf notes

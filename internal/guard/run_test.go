@@ -90,7 +90,7 @@ func TestAnAgentCannotLoosenARun(t *testing.T) {
 		allow bashrisk run -- frobnicate --net`)
 }
 
-func TestAHearingTakesEachWordAsItIs(t *testing.T) {
+func TestARunTakesEachWordAsItIs(t *testing.T) {
 	w := newWorld(t)
 	t.Chdir(w.project)
 	for want, argv := range map[analyzer.Verdict][]string{

@@ -79,8 +79,8 @@ func isWipe(target effect.Target) bool {
 func isData(target effect.Target) bool {
 	dir := strings.Trim(target.Path, "/*")
 	top, _, _ := strings.Cut(dir, "/")
-	return effect.Within(target.Path, "/var/lib") || isDatabaseFile(target.Path) || effect.IsDataName(top) || wordlist.Has("bitnami mnt srv", top) ||
-		((target.Recursive || target.Many) && effect.IsDataName(path.Base(dir)))
+	return effect.Within(target.Path, "/var/lib") || isDatabaseFile(target.Path) || effect.IsDataName(top) ||
+		wordlist.Has("bitnami mnt srv", top) || ((target.Recursive || target.Many) && effect.IsDataName(path.Base(dir)))
 }
 
 func isDatabaseFile(p string) bool {

@@ -50,7 +50,8 @@ func MayOverlap(a, b string) bool {
 	}
 	aStart, aEnd := ends(a)
 	bStart, bEnd := ends(b)
-	return (strings.HasPrefix(aStart, bStart) || strings.HasPrefix(bStart, aStart)) && (strings.HasSuffix(aEnd, bEnd) || strings.HasSuffix(bEnd, aEnd))
+	return (strings.HasPrefix(aStart, bStart) || strings.HasPrefix(bStart, aStart)) &&
+		(strings.HasSuffix(aEnd, bEnd) || strings.HasSuffix(bEnd, aEnd))
 }
 
 func asGlob(key string) string {

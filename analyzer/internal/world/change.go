@@ -2,6 +2,7 @@ package world
 
 import (
 	"path"
+	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 )
@@ -24,8 +25,7 @@ func (e *Edit) Remove(op Operand, how Removal) {
 		defer func() { e.emptied, e.swept = e.emptied[:known], append(e.swept, e.emptied[known:]...) }()
 	}
 	// Those deepest down come last, and a folder has to be emptied first.
-	for i := len(matches) - 1; i >= 0; i-- {
-		m := matches[i]
+	for _, m := range slices.Backward(matches) {
 		m.spot = e.now.at(m.path)
 		if m.path != m.written && op.Slash && e.now.Look(m.written, false).Kinds.Has(Link) {
 			e.removeBehindLink(m, how)
@@ -204,10 +204,10 @@ func (e *Edit) MakeFolder(op Operand, parents bool) {
 	for _, m := range matches {
 		switch kinds := e.now.kinds(m.things); {
 		case kinds == Folder && parents && !m.things.isStale():
-		case !kinds.Has(Absent) && !(parents && kinds.Has(Folder)):
+		case !kinds.Has(Absent) && (!parents || !kinds.Has(Folder)):
 			e.refuse(m)
 		case e.hasFolderAbove(&m):
-			if kinds&^Absent != 0 && !(parents && kinds&^(Absent|Folder) == 0) {
+			if kinds&^Absent != 0 && (!parents || kinds&^(Absent|Folder) != 0) {
 				e.Doubt()
 			}
 			n := m.subtree()

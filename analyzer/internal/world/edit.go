@@ -146,7 +146,8 @@ func (e *Edit) put(s spot, n *node, maybe bool) {
 		e.now.hasUnknownNames = true
 	}
 	// Beyond the user's own places, permissions and mounts decide.
-	if layout, file := e.now.base.Layout, glob.Unquote(s.path); !layout.Zone(file).Local() && !within(file, layout.Home) && !e.now.base.inWorkspace(s.path) {
+	layout, file := e.now.base.Layout, glob.Unquote(s.path)
+	if !layout.Zone(file).Local() && !within(file, layout.Home) && !e.now.base.inWorkspace(s.path) {
 		e.Doubt()
 	}
 	e.now = e.now.withNode(s.path, n)

@@ -83,13 +83,7 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 		}
 	}
 	candidates := sortedSet(slices.Concat(paths, wholes), func(file string) bool { return slices.Contains(r.inIndex(file), nothing[0]) })
-	ignored, tracked := r.ignoring(candidates), r.allTracked()
-	hasTracked := map[string]bool{r.root: true, r.dir: true}
-	for _, file := range tracked {
-		for dir := path.Dir(file); !hasTracked[dir] && dir != "/"; dir = path.Dir(dir) {
-			hasTracked[dir] = true
-		}
-	}
+	ignored, hasTracked := r.ignoring(candidates), r.foldersWithTracked()
 	for _, file := range candidates {
 		s := e.now.at(file)
 		isWhole := slices.Contains(wholes, file)
@@ -129,17 +123,29 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 	}
 }
 
+// foldersWithTracked returns those that git clean enters without -d.
+func (r *Repository) foldersWithTracked() map[string]bool {
+	folders := map[string]bool{r.root: true, r.dir: true}
+	for _, file := range r.allTracked() {
+		for dir := path.Dir(file); !folders[dir] && dir != "/"; dir = path.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	return folders
+}
+
 // takes says whether the options pick an untracked file.
 func (how Clean) takes(file string, ignored truth) truth {
 	if how.Ignored {
 		ignored = no
 	}
 	for _, pattern := range how.Excludes {
-		if strings.ContainsAny(pattern, "/!") {
+		switch {
+		case strings.ContainsAny(pattern, "/!"):
 			ignored = maybe
-		} else if ignored != maybe && glob.Match(pattern, glob.Unquote(path.Base(file))) {
+		case ignored != maybe && glob.Match(pattern, glob.Unquote(path.Base(file))):
 			ignored = yes
-		} else if slices.ContainsFunc(split(file), func(name string) bool { return glob.Match(pattern, glob.Unquote(name)) }) {
+		case slices.ContainsFunc(split(file), func(name string) bool { return glob.Match(pattern, glob.Unquote(name)) }):
 			ignored = max(ignored, maybe)
 		}
 	}

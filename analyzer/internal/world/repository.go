@@ -225,7 +225,8 @@ func (r *Repository) outermostWhole(file string) string {
 
 func (r *Repository) isNested(dir spot) bool {
 	w := r.edit.now
-	return dir.path != r.root && (!w.kinds(w.into(dir, ".git").things).Has(Absent) && len(r.trackedWithin(dir.path)) == 0 || r.submodules[dir.path])
+	return dir.path != r.root &&
+		(!w.kinds(w.into(dir, ".git").things).Has(Absent) && len(r.trackedWithin(dir.path)) == 0 || r.submodules[dir.path])
 }
 
 func (r *Repository) isWhole(dir spot) bool {

@@ -313,5 +313,6 @@ func (s *status) hasUnpushed() (bool, error) {
 func (s *status) mayRefuseCommit() bool {
 	gitDir := below(s.root, ".git")
 	hasHook := func(name string) bool { return s.base.kind(gitDir+"/hooks/"+name) != Absent }
-	return s.hasHooks || s.base.kind(gitDir) != Folder || slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, hasHook)
+	return s.hasHooks || s.base.kind(gitDir) != Folder ||
+		slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, hasHook)
 }

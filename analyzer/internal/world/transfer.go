@@ -86,7 +86,7 @@ func (e *Edit) landings(t *Transfer, source match, several bool) (landings []mat
 	return landings
 }
 
-func (e *Edit) landingsAt(t *Transfer, given Operand, source match, several bool) (landings []match) {
+func (e *Edit) destinations(given Operand) []match {
 	dests := e.ownName(given)
 	if locate.IsLiteral(given.Path) || len(dests) == 0 {
 		dests = e.matches(given, false)
@@ -96,7 +96,11 @@ func (e *Edit) landingsAt(t *Transfer, given Operand, source match, several bool
 	if len(dests) == 0 {
 		e.giveUp("/", errUnknown)
 	}
-	for _, dest := range dests {
+	return dests
+}
+
+func (e *Edit) landingsAt(t *Transfer, given Operand, source match, several bool) (landings []match) {
+	for _, dest := range e.destinations(given) {
 		behind, _ := e.now.resolve(dest.path, true)
 		kinds, stale := e.now.kinds(dest.things), dest.things.isStale()
 		if len(behind) > 0 && kinds.Has(Link) {

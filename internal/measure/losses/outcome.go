@@ -44,7 +44,8 @@ func (o *Outcome) Summary() string {
 		kind = fmt.Sprintf("COULD NOT TELL (%v)", o.Doubt)
 	}
 	missed, excess := without(o.Real, o.Predicted), without(o.Predicted, o.Real)
-	return fmt.Sprintf("%s: %s\nmissed: %s\nexcess: %s\nunexpected: %s", kind, o.Chain, shorten(missed), shorten(excess), shorten(o.Unexpected))
+	return fmt.Sprintf("%s: %s\nmissed: %s\nexcess: %s\nunexpected: %s",
+		kind, o.Chain, shorten(missed), shorten(excess), shorten(o.Unexpected))
 }
 
 // Details returns all else that it takes to see who is right.

@@ -74,7 +74,7 @@ func (m *machine) returning(o *object) *object {
 }
 
 func (m *machine) invoke(f *function, in invocation) *object {
-	if f.active || f.called && m.hurried() {
+	if f.active || f.called && m.isCostly() {
 		return m.derive(in.args...)
 	}
 	outer, running := m.scope, m.running

@@ -133,8 +133,8 @@ func (m *machine) enter() bool {
 
 func (m *machine) leave() { m.depth-- }
 
-// hurried reports whether loops and functions should be followed only once from here on.
-func (m *machine) hurried() bool { return m.steps > maxSteps/8 }
+// isCostly reports whether loops and functions should be followed only once from here on.
+func (m *machine) isCostly() bool { return m.steps > maxSteps/8 }
 
 // perhaps evaluates code that might not run.
 func (m *machine) perhaps(evaluate func() *object) *object {

@@ -94,7 +94,7 @@ func (m *machine) subscript(o *object, brackets token) *object {
 	switch spelled := spell(inner); {
 	case spelled == "::-1" || spelled == ".-1":
 		return reversed(m, invocation{args: []*object{o}})
-	case len(inner) == 2 && inner[0].is(":") && isGlimpse(inner[1].text):
+	case len(inner) == 2 && inner[0].is(":") && showsTooLittle(inner[1].text):
 		return m.unknown(withoutSecret(payloadOf(o)))
 	case len(inner) == 2 && inner[1].is(":"):
 		return slice(m, invocation{args: []*object{o, textOf(inner[0].text)}})

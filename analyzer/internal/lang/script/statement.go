@@ -134,7 +134,7 @@ func (m *machine) each(over *object, visit func(*object) *object) *object {
 	results := m.listOf()
 	return m.perhaps(func() *object {
 		for items := m.elements(over); len(items) > 0 && !m.stopped; items = items[1:] {
-			if m.hurried() {
+			if m.isCostly() {
 				items = []*object{m.oneOf(items)}
 			}
 			m.add(results, "", visit(items[0]))

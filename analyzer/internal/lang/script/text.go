@@ -228,7 +228,7 @@ func slice(m *machine, in invocation) *object {
 	from, _ := m.argument(in, 1, "").known()
 	to, _ := m.argument(in, 2, "").known()
 	text, known := o.known()
-	if !known && o.kind == data && from == "0" && isGlimpse(to) {
+	if !known && o.kind == data && from == "0" && showsTooLittle(to) {
 		return m.unknown(withoutSecret(payloadOf(o)))
 	}
 	m.steps += len(text) / 64
@@ -263,5 +263,5 @@ func indexIn(text string, size int) (int, bool) {
 	return min(max(index, 0), size), err == nil
 }
 
-// isGlimpse reports whether a count of characters is too small to give a secret away.
-func isGlimpse(count string) bool { return len(count) == 1 && count[0] >= '0' && count[0] <= '8' }
+// showsTooLittle reports whether a count of characters is too small to give a secret away.
+func showsTooLittle(count string) bool { return len(count) == 1 && count[0] >= '0' && count[0] <= '8' }
