@@ -19,6 +19,12 @@ func TestMatch(t *testing.T) {
 		{"[[:digit:][:upper:]]", "Q", "q"},
 		{"[a", "[a", "a"},
 		{`\*`, "*", "a"},
+		{"@(a|b).c", "b.c", "ab.c"},
+		{"!(src|d*)", "notes", "docs"},
+		{"a?(b)c", "ac", "abbc"},
+		{"+(a|@(b|c))", "acb", ""},
+		{"*([0-9]).log", "12.log", "a.log"},
+		{"@(a", "@(a", "a"},
 	} {
 		if !glob.Match(c.pattern, c.matches) || glob.Match(c.pattern, c.differs) {
 			t.Errorf("%q should match %q and not %q", c.pattern, c.matches, c.differs)

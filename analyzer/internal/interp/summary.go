@@ -22,10 +22,11 @@ type summary struct {
 }
 
 // The steps that a function may take before calls with arguments that it has
-// seen are reused, and before all are.
+// seen are reused, and before all are. The last also needs the script to be past spentScript.
 const (
 	costlyFunction = 1_500
 	spentFunction  = 20_000
+	spentScript    = 100_000
 )
 
 // isCostly reports whether a script has taken so many steps that joins become coarse: they tie no
@@ -48,7 +49,7 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 	}
 	arguments = arguments.unguarded()
 	at := slices.IndexFunc(f.summaries, func(s summary) bool { return s.arguments.equal(arguments) })
-	if at < 0 && f.spent < spentFunction && !in.overSoftBudget() {
+	if at < 0 && (f.spent < spentFunction || in.steps < spentScript) && !in.overSoftBudget() {
 		return outcome{}, false
 	}
 	if at < 0 {

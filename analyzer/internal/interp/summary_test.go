@@ -36,7 +36,11 @@ func TestShortcutsForCostlyScripts(t *testing.T) {
 			"delete a; delete b", "delete a; delete b; " + again, "summary-reused",
 		},
 		{
-			"a spent one is reused for any", "f() {\n" + spent + "rm $1; }; f a; f b",
+			"a spent one is walked again while the script is cheap", "f() {\n" + spent + "rm $1; }; f a; f b",
+			"delete a; delete b", "delete a; delete b", "",
+		},
+		{
+			"and later reused for any arguments", coarse + coarse + "f() {\n" + spent + "rm $1; }; f a; f b",
 			"delete a; delete b", "delete a; " + again, "summary-reused",
 		},
 		{

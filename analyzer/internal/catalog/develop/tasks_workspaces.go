@@ -78,7 +78,7 @@ func foldersLike(c *call, root, pattern string) []string {
 		pattern = before + "*"
 	}
 	found, whole := globFrom(c, root, pattern)
-	if !whole {
+	if !whole && c.World() != nil { // without a disk, all of the project is opaque
 		cutShort(c, "the workspaces", "not all of "+pattern+" could be listed")
 	}
 	found = slices.DeleteFunc(found, func(dir string) bool { return path.Base(dir) == "node_modules" })
