@@ -119,6 +119,7 @@ func TestGitSaysWhatItWouldClean(t *testing.T) {
 		ask   git clean -fX local/cache/a.pyc => local/shop.sqlite
 		ask   touch new && git clean -fdX local/cache => local/shop.sqlite
 		ask   cd local && git clean -fdx => shop.sqlite
+		ask   mkdir local/new && touch local/new/a && cd local/new && git clean -fX a => local/shop.sqlite
 		ask   git clean -ffd => tools/inner/.git
 		ask   git clean --force -d --force => tools/inner/.git
 		ask   mv tools lib && git clean -ffd => tools/inner/.git

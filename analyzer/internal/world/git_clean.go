@@ -37,12 +37,39 @@ func (r *Repository) Clean(how Clean) {
 	changed := len(r.books.index) > 0
 	e.now.eachChange(r.root, func(spot) { changed = true })
 	if changed {
+		if how.OnlyIgnored && how.Folders {
+			named = append(named, r.ignoredAroundNew(spec)...)
+		}
 		r.cleanChanged(how, spec, named, spared)
 		return
 	}
 	for _, file := range named {
 		e.replace(e.now.at(file), gone(), false)
 	}
+}
+
+// ignoredAroundNew returns the outermost ignored folders around the paths that the source has made. They
+// go whole, and the dry run cannot say so.
+func (r *Repository) ignoredAroundNew(spec pathspec) (folders []string) {
+	for _, include := range spec.includes {
+		if r.base.kind(include.literal) != Absent {
+			continue
+		}
+		var above []string
+		for dir := include.literal; within(dir, r.root) && dir != r.root; dir = path.Dir(dir) {
+			if len(r.trackedWithin(dir)) == 0 {
+				above = append(above, dir)
+			}
+		}
+		ignored := r.ignoring(above)
+		for _, dir := range slices.Backward(above) {
+			if ignored[dir] != no {
+				folders = append(folders, dir)
+				break
+			}
+		}
+	}
+	return folders
 }
 
 // cleanDryRun returns the files and folders that the command would remove before the source
