@@ -40,6 +40,11 @@ func TestAFileIsFollowedThroughMovesAndCopies(t *testing.T) {
 		ask   python3 -c 'import shutil; shutil.rmtree("notes")' => notes/n.txt
 		ask   docker run -v "$PWD:/w" img rm -rf /w/notes => notes/n.txt
 		ask   mv absent b && rm -rf notes
+		ask   rm -rf old; grep -q x f && mv notes old; rm -rf old => notes/n.txt
+		ask   mv notes /tmp/aside.$$; rm -rf /tmp/aside.$$ => notes/n.txt
+		ask   mv notes old$RANDOM; rm -rf old* => notes/n.txt
+		ask   rename s/notes/old/ notes && rm -rf old => notes/n.txt
+		allow rename .txt .md notes/*.txt && rm -rf build
 		ask   for f in docs absent; do cp -r "$f" twin; done || rm -rf notes => notes/n.txt
 		ask   find . -name absent -exec mv notes old \; ; rm -rf notes => notes/n.txt
 		allow mv notes old && rm -rf notes

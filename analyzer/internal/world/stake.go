@@ -225,7 +225,8 @@ func isCopy(copied things, t thing, among things) bool {
 func (c *collector) inFile(t thing, was spot) bool {
 	holds := func(file string) bool {
 		among := was.things
-		if file == was.path {
+		// After a move that may not have happened, both of its ends are in doubt, but only one of them has the file.
+		if file == was.path || c.after.kinds(among).Has(Absent) {
 			among = nil
 		}
 		return isCopy(c.after.at(file).things, t, among)

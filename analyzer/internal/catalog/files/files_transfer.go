@@ -169,9 +169,31 @@ func runRename(c *call) {
 			skipped = 1
 		}
 	}
-	for _, file := range c.Operands[skipped:] {
-		c.Touch(effect.Move, kit.SomeOfFiles(c, file))
+	files := c.Operands[skipped:]
+	describe := func() {
+		for _, file := range files {
+			c.Touch(effect.Move, kit.SomeOfFiles(c, file))
+		}
 	}
+	if c.Is(cmd.DryRun) {
+		describe()
+		return
+	}
+	c.Change(func(e *world.Edit) {
+		for _, file := range files {
+			renameToUnknown(c, e, file)
+		}
+	}, describe)
+}
+
+// renameToUnknown may give a file any other name in its folder.
+func renameToUnknown(c *call, e *world.Edit, file value.Field) {
+	name := &value.Unknown{Name: "its new name", Span: file.Span, Shape: value.BaseName | value.Several}
+	t := world.Transfer{Verb: world.Move, Sources: c.Paths(file), Dests: c.Paths(file.With(file.Dir().Under(name.Word()))), Onto: true}
+	for i := range t.Sources {
+		t.Sources[i].Maybe = true
+	}
+	e.Transfer(t)
 }
 
 func runDitto(c *call) {
