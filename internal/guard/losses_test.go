@@ -240,3 +240,11 @@ func TestALookThatFallsShortIsNoAllow(t *testing.T) {
 		ask rm -rf docs => cannot be told
 		ask git reset --hard`)
 }
+
+func TestAWorldThatKeepsDoublingEndsAtALimit(t *testing.T) {
+	w := newWorld(t)
+	w.expect(`
+		ask   mkdir d; for i in {1..30}; do cp -r d t; mv t d/$i; done; rm -rf d => steps
+		ask   mkdir d; for i in {1..30}; do mkdir t; cp -r d t/a; mv d t/b; mv t d; done; rm -rf d
+		ask   for i in {1..30}; do mv "a$RANDOM" */*; mv */* "b$RANDOM"; cp -r * "c$RANDOM"; done => steps`)
+}

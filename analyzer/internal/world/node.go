@@ -26,6 +26,8 @@ type run struct {
 	skipsGit bool
 	// hasUnknownNames is set once something has been put at a path that is not spelled out.
 	hasUnknownNames bool
+	// exhausted is set once the losses of an edit have taken too many steps to list.
+	exhausted bool
 }
 
 // maxDepth is where a path's remaining names count as one, which bounds all recursion.
@@ -36,6 +38,15 @@ func split(file string) []string {
 		return nil
 	}
 	return strings.SplitN(file, "/", maxDepth)
+}
+
+// charged pays for going through some things, and comparing each with each. There is mostly one,
+// but folders that may have moved into each other double their things at every step.
+func (r *run) charged(ts things) things {
+	if len(ts) > 1 {
+		r.spend(2*len(ts) + len(ts)*len(ts)/8)
+	}
+	return ts
 }
 
 func (r *run) child(n *node, name string) *node {
@@ -95,7 +106,7 @@ func (r *run) mapThings(n *node, change func(things) things) *node {
 	r.spend(1)
 	mapped := *n
 	if n.things != nil {
-		mapped.things = change(n.things)
+		mapped.things = change(r.charged(n.things))
 	}
 	mapped.children = n.children.Merge(nil, func(_ int, child, _ *node) *node { return r.mapThings(child, change) })
 	if mapped.children == n.children && slices.Equal(mapped.things, n.things) {
@@ -130,8 +141,8 @@ func (r *run) join(a, b side, seen *node) *node {
 	}
 	joined := mine
 	if mine.things != nil || theirs.things != nil {
-		own := a.thingsOr(a.inherited)
-		if both := own.union(b.thingsOr(b.inherited)); len(both) > len(own) || !slices.Equal(a.inherited, b.inherited) {
+		own, other := a.thingsOr(a.inherited), b.thingsOr(b.inherited)
+		if both := r.charged(own.union(other)); len(both) > len(own) || !slices.Equal(a.inherited, b.inherited) {
 			joined.things = both
 		}
 	}
@@ -141,7 +152,10 @@ func (r *run) join(a, b side, seen *node) *node {
 	}
 	joined.children = mine.children.Merge(theirs.children, func(slot int, x, y *node) *node {
 		name := r.names.List[slot]
-		return r.join(a.below(x, name), b.below(y, name), r.child(seen, name))
+		first, second := a.below(x, name), b.below(y, name)
+		r.charged(first.inherited)
+		r.charged(second.inherited)
+		return r.join(first, second, r.child(seen, name))
 	})
 	if joined.note == mine.note && joined.children == mine.children && slices.Equal(joined.things, mine.things) {
 		return a.node

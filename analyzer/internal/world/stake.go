@@ -13,9 +13,34 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-// Losses returns what the edit would lose, as an [effect.Stake] does. It ends the run, after which work is no longer charged for.
-func (e *Edit) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
-	e.now.spend = func(int) {}
+// maxLossSteps bounds the listing of one edit's losses. Copies share their nodes, so a short source can make a huge tree.
+const maxLossSteps = 3_000_000
+
+type outOfSteps struct{}
+
+// Losses returns what the edit would lose, as an [effect.Stake] does. It ends the run, and has steps of its own.
+func (e *Edit) Losses(wanted func(effect.Loss) bool) (losses []effect.Loss, err error) {
+	left := maxLossSteps
+	if e.now.exhausted {
+		left /= 1000 // one such edit tends to come with many
+	}
+	e.now.spend = func(steps int) {
+		if left -= steps; left < 0 {
+			panic(outOfSteps{})
+		}
+	}
+	defer func() {
+		if cause := recover(); cause == (outOfSteps{}) {
+			e.now.exhausted, e.err, e.later = true, errTooMany, nil
+			losses, err = nil, errTooMany
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	return e.losses(wanted)
+}
+
+func (e *Edit) losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
 	for _, finish := range e.later {
 		finish(e)
 	}
@@ -78,6 +103,7 @@ func (c *collector) addTree(s spot, depth int) error {
 	if depth > maxDepth {
 		return errTooMany
 	}
+	c.after.spend(2)
 	c.addFile(s, depth > 0)
 	// What is settled for a folder as a whole is not listed.
 	s.things = s.things.with(func(t thing) thing {

@@ -82,9 +82,11 @@ func (ts things) with(change func(thing) thing) things {
 	if !slices.ContainsFunc(ts, func(t thing) bool { return change(t) != t }) {
 		return ts
 	}
-	var changed things
+	changed := make(things, 0, len(ts))
 	for _, t := range ts {
-		changed = changed.union(things{change(t)})
+		if t = change(t); !slices.Contains(changed, t) {
+			changed = append(changed, t)
+		}
 	}
 	return changed
 }

@@ -117,15 +117,16 @@ func (w *World) at(file string) spot {
 	if since < len(names) {
 		ts = ts.below(strings.Join(names[since:], "/"))
 	}
-	return spot{file, ts, n}
+	w.spend(1 + len(names)/4)
+	return spot{file, w.charged(ts), n}
 }
 
 func (w *World) into(dir spot, name string) spot {
 	n := w.child(dir.node, name)
 	if n != nil && n.things != nil {
-		return spot{below(dir.path, name), n.things, n}
+		return spot{below(dir.path, name), w.charged(n.things), n}
 	}
-	return spot{below(dir.path, name), dir.things.below(name), n}
+	return spot{below(dir.path, name), w.charged(dir.things).below(name), n}
 }
 
 // subtree returns the spot as a node that means the same wherever it is put.
