@@ -12,7 +12,7 @@ import (
 
 func TestAFileIsFollowedThroughMovesAndCopies(t *testing.T) {
 	w := newWorld(t)
-	w.write("text", "notes/n.txt", "app/$id/page.tsx", "-x/a.py")
+	w.write("text", "notes/n.txt", "app/$id/page.tsx", "app/[slug]/page.tsx", "-x/a.py")
 	w.link("shortcut", "notes")
 	w.expect(`
 		ask   mv notes notes.old && rm -rf notes.old => the only copy of notes/n.txt
@@ -40,6 +40,7 @@ func TestAFileIsFollowedThroughMovesAndCopies(t *testing.T) {
 		ask   python3 -c 'import shutil; shutil.rmtree("notes")' => notes/n.txt
 		ask   docker run -v "$PWD:/w" img rm -rf /w/notes => notes/n.txt
 		ask   mv absent b && rm -rf notes
+		ask   rm -rf app/[slug] => [slug]/page.tsx
 		ask   rm -rf old; grep -q x f && mv notes old; rm -rf old => notes/n.txt
 		ask   mv notes /tmp/aside.$$; rm -rf /tmp/aside.$$ => notes/n.txt
 		ask   mv notes old$RANDOM; rm -rf old* => notes/n.txt
@@ -125,6 +126,7 @@ func TestGitSaysWhatItWouldClean(t *testing.T) {
 		ask   touch new && git clean -fdX local/cache => local/shop.sqlite
 		ask   cd local && git clean -fdx => shop.sqlite
 		ask   mkdir local/new && touch local/new/a && cd local/new && git clean -fX a => local/shop.sqlite
+		ask   touch new; cd local && git clean -fx => shop.sqlite
 		ask   git clean -ffd => tools/inner/.git
 		ask   git clean --force -d --force => tools/inner/.git
 		ask   mv tools lib && git clean -ffd => tools/inner/.git

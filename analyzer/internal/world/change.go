@@ -142,7 +142,7 @@ func (e *Edit) writeSomewhere(op Operand, how Writing) {
 		e.Distrust(dir)
 		e.later = append(e.later, func(e *Edit) {
 			for _, m := range e.matches(op, false) {
-				if m.maybe = true; e.now.kinds(m.things) == File {
+				if m.maybe = true; e.now.kinds(m.things).Has(File) {
 					e.write(m, how)
 				}
 			}

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"path"
+	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
@@ -123,7 +124,18 @@ func (e *Edit) matches(op Operand, through bool) []match {
 	if !complete || op.Maybe {
 		e.Doubt()
 	}
-	return matches
+	return append(matches, e.asSpelled(op, through, matches)...)
+}
+
+// asSpelled returns the file whose name is the very text of a glob, such as app/[id]. The shell passes that on if nothing matches.
+func (e *Edit) asSpelled(op Operand, through bool, found []match) []match {
+	isSure := func(m match) bool { return !m.maybe && !e.now.kinds(m.things).Has(Absent) }
+	if !glob.IsPattern(op.Path) || locate.HasUnknown(op.Path) || slices.ContainsFunc(found, isSure) {
+		return nil
+	}
+	op.Path, op.Maybe = glob.Quote(glob.Unquote(op.Path)), op.Maybe || len(found) > 0
+	spelled, _, _ := e.now.match(op, through)
+	return slices.DeleteFunc(spelled, func(m match) bool { return !locate.IsLiteral(m.path) || e.now.kinds(m.things).Has(Absent) })
 }
 
 // Distrust stops counting on the copies that lie below a folder, or were taken from there.

@@ -105,7 +105,7 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 	e := r.edit
 	paths, wholes := r.differing()
 	for _, whole := range wholes {
-		if spec.reachesInto(whole) && !r.isNested(e.now.at(whole)) {
+		if (spec.reachesInto(whole) || within(r.dir, whole)) && !r.isNested(e.now.at(whole)) {
 			paths = append(paths, r.filesIn(whole)...)
 		}
 	}

@@ -130,6 +130,9 @@ func (r *Repository) Unstash(number int, drops, withIndex bool) {
 		r.StashUnknown()
 		return
 	}
+	if withIndex {
+		r.edit.Doubt() // git applies the staged changes as a patch, which fails for small differences
+	}
 	merges, clashes := false, false
 	for _, file := range slices.Sorted(maps.Keys(s.work)) {
 		if staged, working := r.inIndex(file), r.inTree(file); !working.same(staged) && isSomething(working) {

@@ -271,8 +271,9 @@ func (c *collector) inFile(t thing, was spot) bool {
 	return holds(t.origin.name)
 }
 
-// survives reports whether a repository's objects are still there. Those of a linked work tree lie elsewhere.
+// survives reports whether a repository's objects are still there.
 func (c *collector) survives(root string) bool {
+	root = c.after.base.keeperOf(root)
 	gitDir := below(root, ".git")
 	return c.after.base.kind(gitDir) != Folder || !slices.Contains(c.broken, root) && c.inFile(asOnDisk(gitDir + "/objects")[0], spot{})
 }

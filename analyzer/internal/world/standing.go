@@ -129,7 +129,7 @@ func (b *Base) isMarkedAsCache(dir string) bool {
 	has := func(name string) bool { return b.kind(dir+"/"+name) != Absent }
 	for _, name := range names {
 		switch {
-		case name == "CACHEDIR.TAG" && b.kind(dir+"/"+name) == File && b.startsWith(dir+"/"+name, cacheSignature),
+		case name == "CACHEDIR.TAG" && b.kind(dir+"/"+name) == File && strings.HasPrefix(b.head(dir+"/"+name), cacheSignature),
 			name == "CMakeCache.txt" && !has("CMakeLists.txt"),
 			name == "conda-meta" && has("conda-meta/history"),
 			path.Base(dir) == "vendor" && (name == "modules.txt" || name == "autoload.php"),
@@ -140,13 +140,28 @@ func (b *Base) isMarkedAsCache(dir string) bool {
 	return false
 }
 
-func (b *Base) startsWith(file, start string) bool {
+// keeperOf returns the work tree whose .git folder holds the objects of another: a linked one, or a submodule.
+func (b *Base) keeperOf(root string) string {
+	if b.kind(below(root, ".git")) != File {
+		return root
+	}
+	gitDir := glob.Quote(strings.TrimSpace(strings.TrimPrefix(b.head(below(root, ".git")), "gitdir:")))
+	if !path.IsAbs(gitDir) {
+		gitDir = path.Join(root, gitDir)
+	}
+	if keeper, _, found := strings.Cut(gitDir, "/.git/"); found {
+		return b.underOwnName(keeper)
+	}
+	return root
+}
+
+// head returns the start of a file, or as much of it as can be read.
+func (b *Base) head(file string) string {
 	opened, err := b.Disk.Open(diskName(file))
 	if err != nil {
-		return false
+		return ""
 	}
 	defer opened.Close()
-	head := make([]byte, len(start))
-	_, err = io.ReadFull(opened, head)
-	return err == nil && string(head) == start
+	head, _ := io.ReadAll(io.LimitReader(opened, 4096))
+	return string(head)
 }
