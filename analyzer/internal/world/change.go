@@ -206,6 +206,8 @@ func (e *Edit) MakeFolder(op Operand, parents bool) {
 		case kinds == Folder && parents && !m.things.isStale():
 		case !kinds.Has(Absent) && (!parents || !kinds.Has(Folder)):
 			e.refuse(m)
+		case kinds == Absent && m.path != m.written && e.now.Look(m.written, false).Kinds == Link:
+			e.refuse(m) // a broken link is in the way
 		case e.hasFolderAbove(&m):
 			if kinds&^Absent != 0 && (!parents || kinds&^(Absent|Folder) != 0) {
 				e.Doubt()
