@@ -117,6 +117,7 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 		goes := how.takes(file, ignored[file])
 		// An ignored folder goes whole, even if only something in it is named.
 		wasNamed := slices.ContainsFunc(named, func(dir string) bool { return within(file, dir) })
+		inParts := isWhole && !wasNamed && slices.ContainsFunc(named, func(part string) bool { return within(part, file) })
 		switch {
 		case isWhole && (r.isNested(s) && how.Forces < 2 || hasTracked[file]):
 			goes = no
@@ -126,17 +127,13 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 			goes = no
 		case !how.Folders && !hasTracked[path.Dir(file)]:
 			goes = min(goes, maybe)
-		case len(how.Excludes) > 0 && !wasNamed && s.things.isUnchanged(file) && !r.status.isTracked(file):
+		case len(how.Excludes) > 0 && !wasNamed && !inParts && s.things.isUnchanged(file) && !r.status.isTracked(file):
 			goes = no
 		}
 		switch sure := goes == yes && !r.isTracked(file); {
 		case goes == no:
-		case isWhole && slices.ContainsFunc(spared, pathPattern{literal: file}.matches):
-			for _, part := range named {
-				if within(part, file) {
-					e.replace(e.now.at(part), gone(), !sure)
-				}
-			}
+		case inParts || isWhole && slices.ContainsFunc(spared, pathPattern{literal: file}.matches):
+			e.removeWithin(file, named, !sure)
 		case isWhole:
 			e.replace(s, gone(), !sure)
 		case sure:
@@ -147,6 +144,14 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 	}
 	if how.Folders {
 		e.now = e.now.Disturb(r.dir) // empty folders go too
+	}
+}
+
+func (e *Edit) removeWithin(dir string, files []string, maybe bool) {
+	for _, file := range files {
+		if within(file, dir) {
+			e.replace(e.now.at(file), gone(), maybe)
+		}
 	}
 }
 
