@@ -339,24 +339,3 @@ func (r *Repository) restoreUnknown(paths []string, how Restore) {
 		}
 	}
 }
-
-// RemoveWorkTree deletes the linked work tree that git runs in. Unless it is forced, it refuses if that holds work that is not ignored.
-func (r *Repository) RemoveWorkTree(force bool) {
-	if r.dir != r.root || r.base.kind(below(r.root, ".git")) != File {
-		r.Unknown() // git also finds a work tree by the end of its path
-		return
-	}
-	paths, _ := r.differing()
-	ignored := r.ignoring(slices.DeleteFunc(slices.Clone(paths), r.isTracked))
-	for _, file := range paths {
-		committed, staged, working := r.in(r.books.head, file), r.inIndex(file), r.inTree(file)
-		if !force && ignored[file] == no && (!staged.same(committed) || !working.same(staged)) {
-			r.refuse(committed, staged, working)
-			return
-		}
-	}
-	for _, file := range paths {
-		r.setIndex(file, nothing)
-	}
-	r.edit.replace(r.edit.now.at(r.root), gone(), false)
-}

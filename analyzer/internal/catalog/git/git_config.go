@@ -53,6 +53,9 @@ func gitDo(c *call, describe func()) {
 	}
 	c.Change(func(e *world.Edit) {
 		for _, op := range c.Paths(dir) {
+			if c.Name == "git worktree remove" && e.ForgetWorkTree(op) {
+				continue
+			}
 			e.Git(op, changesFiles, func(r *world.Repository) {
 				if gitIsRedirected(c, own) {
 					r.Unknown()

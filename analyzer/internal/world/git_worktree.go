@@ -1,0 +1,45 @@
+package world
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+)
+
+// RemoveWorkTree deletes the linked work tree that git runs in. Unless it is forced, it refuses if that holds work that is not ignored.
+func (r *Repository) RemoveWorkTree(force bool) {
+	if r.dir != r.root || r.base.kind(below(r.root, ".git")) != File {
+		r.Unknown() // git also finds a work tree by the end of its path
+		return
+	}
+	paths, _ := r.differing()
+	ignored := r.ignoring(slices.DeleteFunc(slices.Clone(paths), r.isTracked))
+	for _, file := range paths {
+		committed, staged, working := r.in(r.books.head, file), r.inIndex(file), r.inTree(file)
+		if !force && ignored[file] == no && (!staged.same(committed) || !working.same(staged)) {
+			r.refuse(committed, staged, working)
+			return
+		}
+	}
+	for _, file := range paths {
+		r.setIndex(file, nothing)
+	}
+	r.edit.replace(r.edit.now.at(r.root), gone(), false)
+}
+
+// ForgetWorkTree drops the index of a linked work tree whose folder the source has deleted, and reports whether there is one.
+func (e *Edit) ForgetWorkTree(dir Operand) bool {
+	w := e.now
+	if w.skipsGit || !w.KnowsGit() || !locate.IsLiteral(dir.Path) || w.Look(dir.Path, true).Kinds != Absent ||
+		w.base.kind(below(dir.Path, ".git")) != File || w.base.statusOf(dir.Path).err != nil {
+		return false
+	}
+	e.byGit = true
+	e.follow(dir.Path, dir, false, func(r *Repository) {
+		for _, file := range slices.Concat(slices.Sorted(maps.Keys(r.changes)), slices.Sorted(maps.Keys(r.books.index))) {
+			r.setIndex(file, nothing)
+		}
+	})
+	return true
+}
