@@ -248,5 +248,21 @@ func TestAWorldThatKeepsDoublingEndsAtALimit(t *testing.T) {
 	w.expect(`
 		ask   mkdir d; for i in {1..30}; do cp -r d t; mv t d/$i; done; rm -rf d => steps
 		ask   mkdir d; for i in {1..30}; do mkdir t; cp -r d t/a; mv d t/b; mv t d; done; rm -rf d
-		ask   for i in {1..30}; do mv "a$RANDOM" */*; mv */* "b$RANDOM"; cp -r * "c$RANDOM"; done => steps`)
+		ask   for i in {1..30}; do mv "a$RANDOM" */*; mv */* "b$RANDOM"; cp -r * "c$RANDOM"; done; rm -r docs`)
+}
+
+func TestOrdinaryWorkOnManyFiles(t *testing.T) {
+	w := newWorld(t)
+	for i := range 8000 {
+		w.write("x", fmt.Sprintf("photos/p%d.jpg", i))
+	}
+	w.write("x", "photos/a.db", "photos/z.db")
+	w.expect(`
+		allow for f in photos/*.jpg; do mv "$f" "${f%.jpg}.png"; done
+		allow find photos -name 'p1??.jpg' | while read -r f; do mv "$f" "$(dirname "$f")/old-$(basename "$f")"; done
+		allow find photos -name '*.jpg' -delete
+		ask   find photos -type f -delete
+		ask   for f in photos/p1??.jpg; do mv "$f" "docs/$(basename "$f" .jpg).png"; done; rm -r docs => photos/p100.jpg
+		ask   rm photos/*.jpg; find photos -type f -exec rm -r {} +; rm -r photos
+		ask   for f in photos/*.jpg; do mv "$f" "docs/$(basename "$f" .jpg).png"; done; rm -r docs`)
 }

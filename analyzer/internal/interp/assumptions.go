@@ -27,6 +27,7 @@ const (
 	combinationsSampled
 	recursionCut
 	oldestForgotten
+	changesNotFollowed
 	diskStaysPut
 	fileCommandsSucceed
 	unseenCodeKeepsWork
@@ -76,6 +77,8 @@ var assumptionTable = [...]effect.Assumption{
 		Reason: "A second call of a function within itself, with unknown arguments, stands for all deeper ones."},
 	oldestForgotten: {Name: "oldest-forgotten", Incomplete: true,
 		Reason: "Of too many traps, or definitions of one function, the newest are the ones that count."},
+	changesNotFollowed: {Name: "changes-not-followed", Incomplete: true,
+		Reason: "After changes to too many files, only the deletion of a folder or a discard can lose what they have moved."},
 	diskStaysPut: {Name: "disk-stays-put",
 		Reason: "No other process changes the files between the look and the run, as nothing can hold them still."},
 	fileCommandsSucceed: {Name: "file-commands-succeed",

@@ -37,8 +37,10 @@ func (p *process) Change(change func(*world.Edit), describe func()) {
 		return
 	}
 	edit := in.newEdit()
-	change(edit)
-	in.changesMade++
+	if !in.tryChange(func() { change(edit) }) {
+		describe()
+		return
+	}
 	if p.unchanged == nil {
 		p.unchanged = in.st.world
 	}
@@ -56,6 +58,24 @@ func (p *process) Change(change func(*world.Edit), describe func()) {
 	for _, index := range in.mostTelling(d.effects) {
 		in.stake(index, edit)
 	}
+}
+
+// maxChangeSteps is what the exact changes of one run may take together.
+const maxChangeSteps = 2_000_000
+
+// tryChange reports whether a change was made within that. Renaming ten thousand files is ordinary work, so a
+// change that takes too long does not end the run. But from then on it cannot be told where any content is.
+func (in *interp) tryChange(change func()) bool {
+	start, depth := in.steps, in.depth
+	if in.lostTrack = in.lostTrack || !in.withinBudget(maxChangeSteps-in.changeSteps, change); in.lostTrack {
+		in.depth = depth
+		in.assume(changesNotFollowed)
+		in.setWorld(in.st.world.Disturb("/"))
+		return false
+	}
+	in.changesMade++
+	in.changeSteps += in.steps - start
+	return true
 }
 
 func (in *interp) newEdit() *world.Edit { return in.st.world.Edit(in.command.Start+1, in.st.unlikely) }
@@ -94,6 +114,9 @@ func (in *interp) afterChange(note func()) {
 // changeLoosely makes the change that an effect stands for, and returns it if it can lose something.
 func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how access) *world.Edit {
 	edit := in.newEdit()
+	if in.lostTrack {
+		operands = nil
+	}
 	for _, op := range operands {
 		// What the shell opens, and what tee does, is written whatever else happens.
 		op.Maybe = op.Maybe || !how.Traits.Has(effect.Redirected|effect.Streamed)

@@ -41,6 +41,9 @@ type worldRun struct {
 	// changesMade counts the exact changes, and disturbed is set once something unseen may have made others.
 	changesMade int
 	disturbed   bool
+	// changeSteps are what the exact changes have taken, and lostTrack is set once that was too much.
+	changeSteps int
+	lostTrack   bool
 	// failedCds are the changes of folder that the disk shows to fail.
 	failedCds []*value.Fault
 }

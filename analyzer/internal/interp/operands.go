@@ -67,7 +67,7 @@ func (in *interp) operands(name value.Field) []world.Operand {
 			p := in.paths.Resolve(f.Word, in.unsure)
 			operands = append(operands, world.Operand{
 				Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: in.st.opts&dotglob != 0, Swept: f.Trail.Has(effect.Swept),
-				Maybe: fields[0].Hedged || len(anchored) > 1 || p.IsPartial(),
+				Maybe: fields[0].Hedged || len(anchored) > 1 || p.IsPartial(), InTurn: !f.HasGlob(),
 			})
 		}
 	}

@@ -59,7 +59,7 @@ func (in *interp) follow(t task, walk func()) {
 	in.wrappers++
 	// Whatever the task ends or returns from, the command is walked on.
 	in.shell, in.frame, in.loop = &shell{}, nil, nil
-	finished := in.withinBudget(walk)
+	finished := in.withinBudget(maxTaskSteps, walk)
 	in.scope, in.depth, in.accesses, in.exitsWritten = outer, depth, accesses, exits
 	if !finished || in.st == nil {
 		in.st = start
@@ -80,9 +80,9 @@ func (in *interp) isWithin(name string) bool {
 }
 
 // withinBudget reports whether walk ended before any limit.
-func (in *interp) withinBudget(walk func()) (finished bool) {
+func (in *interp) withinBudget(most int, walk func()) (finished bool) {
 	left := maxSteps - in.steps
-	reserved := left - min(maxTaskSteps, left-left/8)
+	reserved := left - min(most, left-left/8)
 	in.steps += reserved
 	defer func() {
 		in.steps = min(in.steps, maxSteps) - reserved

@@ -23,8 +23,10 @@ type stakes struct {
 	edits  []*world.Edit
 	// afterGit is set when one of the edits lacks a step of git.
 	afterGit bool
-	span     effect.Span
-	kind     effect.Kind
+	// lostTrack is set when one of them comes after changes that were not followed.
+	lostTrack bool
+	span      effect.Span
+	kind      effect.Kind
 }
 
 // A stakeKeeper is what the stakes of one run share.
@@ -63,10 +65,14 @@ func (in *interp) stake(index int, edit *world.Edit) {
 	if in.changesMade > 1 {
 		in.assumeFor(e, fileCommandsSucceed)
 	}
+	s.lostTrack = s.lostTrack || in.lostTrack
 	s.edits, s.afterGit = append(s.edits, edit), s.afterGit || edit.World().SkippedGit()
 }
 
-var errSecondRun = errors.New("following git takes too many steps")
+var (
+	errSecondRun = errors.New("following git takes too many steps")
+	errLostTrack = errors.New("too many files have changed before")
+)
 
 func (s *stakes) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
 	s.keeper.asking.Lock()
@@ -74,6 +80,9 @@ func (s *stakes) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
 	edits, failure := s.edits, error(nil)
 	if s.afterGit {
 		edits, failure = s.followingGit()
+	}
+	if s.lostTrack {
+		failure = errLostTrack
 	}
 	var all []effect.Loss
 	for _, edit := range edits {
@@ -89,7 +98,7 @@ func (s *stakes) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
 
 func (s *stakes) followingGit() (edits []*world.Edit, err error) {
 	for _, e := range s.keeper.secondRun() {
-		if e.Traits.Has(effect.PastLimit) {
+		if e.Traits.Has(effect.PastLimit) || slices.Contains(e.Assumptions, assumptionTable[changesNotFollowed]) {
 			err = errSecondRun
 		}
 		if other, _ := e.Stake.(*stakes); other != nil && other.span == s.span && other.kind == s.kind {

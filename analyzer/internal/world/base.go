@@ -81,9 +81,9 @@ func (b *Base) IsFolder(dir string) bool {
 	return b.kind(dir) == Folder || b.kind(dir) == Link && b.kind(b.actual(dir)) == Folder
 }
 
-func remember[T any](cache *map[string]T, key string, value T) {
+func remember[K comparable, T any](cache *map[K]T, key K, value T) {
 	if *cache == nil {
-		*cache = map[string]T{}
+		*cache = map[K]T{}
 	}
 	(*cache)[key] = value
 }

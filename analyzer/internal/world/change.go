@@ -17,12 +17,15 @@ type Removal struct {
 
 // Remove deletes what an operand names.
 func (e *Edit) Remove(op Operand, how Removal) {
+	if known := len(e.emptied); op.Swept {
+		defer func() { e.emptied, e.swept = e.emptied[:known], append(e.swept, e.emptied[known:]...) }()
+	}
+	if e.removals++; e.removals > maxExactRemovals && e.thinOut(op, how) {
+		return
+	}
 	matches := e.matches(op, false)
 	if len(matches) == 0 && !how.Quiet && e.status == Succeeds {
 		e.refuse()
-	}
-	if known := len(e.emptied); op.Swept {
-		defer func() { e.emptied, e.swept = e.emptied[:known], append(e.swept, e.emptied[known:]...) }()
 	}
 	// Those deepest down come last, and a folder has to be emptied first.
 	for _, m := range slices.Backward(matches) {
@@ -33,6 +36,31 @@ func (e *Edit) Remove(op Operand, how Removal) {
 			e.remove(m, how, op.Slash)
 		}
 	}
+}
+
+// maxExactRemovals is how many operands of one program get a node of their own.
+const maxExactRemovals = 2_000
+
+// thinOut is a cheaper Remove, if it can be used: the file is at stake, but the world only learns that anything in its folder may be gone.
+func (e *Edit) thinOut(op Operand, how Removal) bool {
+	if op.Slash || !path.IsAbs(op.Path) || !locate.IsLiteral(op.Path) || e.now.hasUnknownNames {
+		return false
+	}
+	if dir := path.Dir(op.Path); dir != e.thinned.written {
+		spots, _ := e.now.resolve(dir, true)
+		if len(spots) != 1 {
+			return false
+		}
+		e.Doubt()
+		e.thinned = match{spot: spots[0], written: dir}
+		e.now = e.now.mapBelow(spots[0].path, func(ts things) things { return ts.union(nothing) })
+	}
+	if s := e.now.into(e.thinned.spot, path.Base(op.Path)); how.Trees {
+		e.emptied = append(e.emptied, s)
+	} else if how.Files {
+		e.overwrite(s)
+	}
+	return true
 }
 
 // removeBehindLink empties the folder that link/ names. GNU rm then fails to remove the folder itself, and BSD rm does not.

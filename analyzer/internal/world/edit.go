@@ -21,6 +21,11 @@ type Edit struct {
 	swept []spot
 	// dropped is the content that it has taken out of git's index or stashes.
 	dropped []things
+	// removals counts the operands of Remove, and thinned is the folder in which the latest of too many lay.
+	removals int
+	thinned  match
+	// unknownDests are where each destination that is not spelled out may lead.
+	unknownDests map[Operand][]match
 	// later is work that only its losses need.
 	later []func(*Edit)
 	// supposed is the world as it would be if a step that the disk shows to fail worked after all; else nil.

@@ -20,6 +20,8 @@ type Operand struct {
 	Maybe bool
 	// Swept is set when it is one of all the files in a folder.
 	Swept bool
+	// InTurn is set when the program may be given its matches one at a time, as those of a loop's variable.
+	InTurn bool
 }
 
 // A match is one file that an operand names.

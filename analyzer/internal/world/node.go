@@ -40,8 +40,7 @@ func split(file string) []string {
 	return strings.SplitN(file, "/", maxDepth)
 }
 
-// charged pays for going through some things, and comparing each with each. There is mostly one,
-// but folders that may have moved into each other double their things at every step.
+// charged pays for going through some things, and comparing each with each. There is mostly one.
 func (r *run) charged(ts things) things {
 	if len(ts) > 1 {
 		r.spend(2*len(ts) + len(ts)*len(ts)/8)
@@ -142,7 +141,7 @@ func (r *run) join(a, b side, seen *node) *node {
 	joined := mine
 	if mine.things != nil || theirs.things != nil {
 		own, other := a.thingsOr(a.inherited), b.thingsOr(b.inherited)
-		if both := r.charged(own.union(other)); len(both) > len(own) || !slices.Equal(a.inherited, b.inherited) {
+		if both := r.charged(own.union(other)).widened(); !slices.Equal(both, own) || !slices.Equal(a.inherited, b.inherited) {
 			joined.things = both
 		}
 	}

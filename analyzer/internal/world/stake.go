@@ -178,6 +178,9 @@ func (c *collector) addRepository(root string) {
 
 func (c *collector) addFile(s spot, withFolder bool) {
 	for _, t := range s.things {
+		if t.crowd {
+			c.err = cmp.Or(c.err, errTooMany)
+		}
 		file, _, _ := strings.Cut(t.origin.name, "\x00")
 		if t.origin.store == onDisk && !shows(t.origin.name) || t.origin.store == 0 || t.origin.store == inCommit ||
 			!c.after.kindOf(t).Has(File) || !c.wants(file, withFolder) {

@@ -32,6 +32,8 @@ type thing struct {
 	stamp   int
 	// stale is set once unseen code may have changed the path.
 	stale bool
+	// crowd is set when it stands for content of which there were too many possibilities to keep track.
+	crowd bool
 }
 
 // An origin identifies content that was there before the source ran. The zero
@@ -77,6 +79,20 @@ func (ts things) union(other things) things {
 	return ts
 }
 
+// maxThings bounds the possibilities for one path. A thousand files that are each moved to
+// an unknown name all land on one, and folders that may have moved into each other double theirs.
+const maxThings = 16
+
+// widened lets one thing stand for all beyond the first few. What is lost with it cannot be told.
+func (ts things) widened() things {
+	if len(ts) <= maxThings {
+		return ts
+	}
+	kept, rest := ts[:maxThings-1], ts[maxThings-1:]
+	hasContent := func(t thing) bool { return t.crowd || t.origin.store != 0 }
+	return kept.union(things{{kind: Anything, stale: true, crowd: slices.ContainsFunc(rest, hasContent)}})
+}
+
 // with returns the things after a change to each; ts itself if none differs.
 func (ts things) with(change func(thing) thing) things {
 	if !slices.ContainsFunc(ts, func(t thing) bool { return change(t) != t }) {
@@ -99,7 +115,7 @@ func (ts things) below(rest string) things {
 			t.origin.name = below(t.origin.name, rest)
 			return t
 		case t.kind.Has(Folder) && t.kind != Folder:
-			return thing{kind: Anything} // a program has made it, and may have filled it
+			return thing{kind: Anything, crowd: t.crowd} // a program has made it, and may have filled it
 		default:
 			return thing{kind: Absent, stale: t.stale}
 		}

@@ -48,6 +48,7 @@ const (
 // Transfer makes a move, copy or link.
 func (e *Edit) Transfer(t Transfer) {
 	var sources []match
+	inTurn := false
 	for _, op := range t.Sources {
 		matches := []match{{written: op.Path, maybe: op.Maybe}}
 		if t.Verb != SymbolicLink || !locate.IsLiteral(op.Path) {
@@ -60,9 +61,9 @@ func (e *Edit) Transfer(t Transfer) {
 				e.Disturb(locate.FixedPart(dest.Path))
 			}
 		}
-		sources = append(sources, matches...)
+		sources, inTurn = append(sources, matches...), inTurn || op.InTurn && len(matches) > 1
 	}
-	several := len(slices.DeleteFunc(slices.Clone(sources), func(m match) bool { return m.maybe })) > 1
+	several := !inTurn && len(slices.DeleteFunc(slices.Clone(sources), func(m match) bool { return m.maybe })) > 1
 	for _, source := range sources {
 		if source.things != nil {
 			source.spot = e.now.at(source.path)
@@ -72,7 +73,8 @@ func (e *Edit) Transfer(t Transfer) {
 			continue
 		}
 		for _, dest := range e.landings(&t, source, several) {
-			dest.maybe = dest.maybe || source.maybe
+			// Given all at once, they would only go into a folder.
+			dest.maybe = dest.maybe || source.maybe || inTurn && path.Base(dest.path) != path.Base(source.written)
 			e.transfer(&t, source, dest)
 		}
 	}
@@ -86,7 +88,14 @@ func (e *Edit) landings(t *Transfer, source match, several bool) (landings []mat
 	return landings
 }
 
+// destinations expands one that is not spelled out only once, since a program may be given it for each of many files.
 func (e *Edit) destinations(given Operand) []match {
+	if dests, seen := e.unknownDests[given]; seen {
+		for i := range dests {
+			dests[i].spot = e.now.at(dests[i].path)
+		}
+		return dests
+	}
 	dests := e.ownName(given)
 	if locate.IsLiteral(given.Path) || len(dests) == 0 {
 		dests = e.matches(given, false)
@@ -95,6 +104,9 @@ func (e *Edit) destinations(given Operand) []match {
 	}
 	if len(dests) == 0 {
 		e.giveUp("/", errUnknown)
+	}
+	if !locate.IsLiteral(given.Path) {
+		remember(&e.unknownDests, given, dests)
 	}
 	return dests
 }
