@@ -261,6 +261,7 @@ func TestOrdinaryWorkOnManyFiles(t *testing.T) {
 		allow for f in photos/*.jpg; do mv "$f" "${f%.jpg}.png"; done
 		allow find photos -name 'p1??.jpg' | while read -r f; do mv "$f" "$(dirname "$f")/old-$(basename "$f")"; done
 		allow find photos -name '*.jpg' -delete
+		allow git stash -u && git clean -fd
 		ask   find photos -type f -delete
 		ask   for f in photos/p1??.jpg; do mv "$f" "docs/$(basename "$f" .jpg).png"; done; rm -r docs => photos/p100.jpg
 		ask   rm photos/*.jpg; find photos -type f -exec rm -r {} +; rm -r photos

@@ -25,6 +25,8 @@ type Repository struct {
 	// onlySupposed is set when git fails for want of a commit or a setting. The step is still
 	// taken, for what it would lose: that is what its author meant to do.
 	onlySupposed bool
+	// vacated are the folders from which a file has gone.
+	vacated map[string]bool
 }
 
 var (
@@ -68,7 +70,8 @@ func (e *Edit) follow(root string, dir Operand, changesFiles bool, step func(*Re
 		mainBooks = cmp.Or(before.repositories[r.mainRoot], newBooks(before.base.statusOf(r.mainRoot))).clone()
 		r.books.stashList = mainBooks.stashList
 	}
-	if step(r); r.recurses && changesFiles {
+	step(r)
+	if r.removeEmptyFolders(); r.recurses && changesFiles {
 		r.giveUp(errNotFollowed)
 	}
 	changed := *e.now
@@ -154,13 +157,21 @@ func (r *Repository) setFile(file string, content things) {
 		return
 	}
 	e.replace(e.now.at(file), gone(), false)
-	for dir := path.Dir(file); len(dir) > len(r.root) && !within(r.dir, dir); dir = path.Dir(dir) {
+	for dir := path.Dir(file); len(dir) > len(r.root) && !within(r.dir, dir) && !r.vacated[dir]; dir = path.Dir(dir) {
+		remember(&r.vacated, dir, true)
+	}
+}
+
+// removeEmptyFolders takes away those that have lost their last file, the innermost first.
+func (r *Repository) removeEmptyFolders() {
+	e := r.edit
+	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(r.vacated))) {
 		s := e.now.at(dir)
-		may, sure := e.now.isEmptyFolder(s)
-		if !may {
-			break
+		if kinds := e.now.kinds(s.things); !kinds.Has(Folder) {
+			continue
+		} else if may, sure := e.now.isEmptyFolder(s); may {
+			e.put(s, gone(), !sure || kinds.Has(File|Link))
 		}
-		e.put(s, gone(), !sure)
 	}
 }
 
