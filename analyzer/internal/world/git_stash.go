@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 )
 
 var errUnknownStash = errors.New("it is not known which stash is meant")
@@ -127,8 +128,7 @@ func (r *Repository) Unstash(number int, drops, withIndex bool) {
 		return
 	}
 	if s.root != r.root {
-		r.StashUnknown()
-		return
+		s = s.movedTo(r.root)
 	}
 	if withIndex {
 		r.edit.Doubt() // git applies the staged changes as a patch, which fails for small differences
@@ -138,7 +138,7 @@ func (r *Repository) Unstash(number int, drops, withIndex bool) {
 		if staged, working := r.inIndex(file), r.inTree(file); !working.same(staged) && isSomething(working) {
 			r.refuse(staged, working)
 			clashes = true
-		} else if !staged.same(r.in(s.onto, file)) {
+		} else if s.onto == nil || !staged.same(r.in(s.onto, file)) {
 			merges = true
 		}
 	}
@@ -170,6 +170,7 @@ func (r *Repository) Unstash(number int, drops, withIndex bool) {
 	case merges && !clashes:
 		r.edit.Doubt() // after a conflict the stash stays
 		if drops {
+			s.index.each(func(content things) { r.edit.dropped = append(r.edit.dropped, content) })
 			r.books.stashes, r.books.stashesUnknown = slices.Delete(r.books.stashes, number, number+1), true
 		}
 	case drops && !clashes:
@@ -190,4 +191,16 @@ func (r *Repository) ClearStashes() {
 	for r.loadStashes() && len(r.books.stashes) > 0 && r.edit.err == nil {
 		r.DropStash(0)
 	}
+}
+
+// movedTo returns a stash as another work tree of its repository sees it, which may be at any commit.
+func (s *stash) movedTo(root string) *stash {
+	moved := func(own files) files {
+		here := files{}
+		for file, content := range own {
+			here[root+strings.TrimPrefix(file, s.root)] = content
+		}
+		return here
+	}
+	return &stash{root: root, work: moved(s.work), index: moved(s.index), untracked: moved(s.untracked)}
 }

@@ -72,7 +72,10 @@ func (e *Edit) Transfer(t Transfer) {
 			e.refuse(source)
 			continue
 		}
-		for _, dest := range e.landings(&t, source, several) {
+		for i, dest := range e.landings(&t, source, several) {
+			if i > 0 && locate.IsLiteral(dest.path) {
+				dest.spot = e.now.at(dest.path) // an earlier landing may lie within this one
+			}
 			// Given all at once, they would only go into a folder.
 			dest.maybe = dest.maybe || source.maybe || inTurn && path.Base(dest.path) != path.Base(source.written)
 			e.transfer(&t, source, dest)

@@ -102,3 +102,21 @@ func TestTheMeasureFailsWithoutADisk(t *testing.T) {
 		t.Errorf("got\n%s", figures)
 	}
 }
+
+// Each of these takes a turn that few others do, such as a stash that is popped in another work tree.
+func TestRareLossesArePredicted(t *testing.T) {
+	var cases []generate.Case
+	for seed, numbers := range map[uint64][]int{
+		2: {127}, 31: {213}, 32: {250, 847, 1597, 1895}, 33: {196, 624, 750, 1159, 1252},
+		34: {362, 1995}, 35: {868}, 36: {726}, 37: {454, 983, 1020, 1830},
+	} {
+		for _, number := range numbers {
+			cases = append(cases, generate.Draw(seed, number))
+		}
+	}
+	for _, outcome := range measure(t, withDisk(t), cases) {
+		if Count([]Outcome{outcome}).Missed > 0 {
+			t.Error(outcome.Summary())
+		}
+	}
+}

@@ -51,26 +51,33 @@ func lsListing(c *call, operand value.Field) *value.Listing {
 	if len(paths) != 1 || paths[0].Maybe {
 		return nil
 	}
+	hidden, enters := c.Has("-a --all -A --almost-all -f"), !c.Has("-d --directory")
 	if !operand.HasGlob() {
-		all := world.Operand{Path: path.Join(paths[0].Path, "*"), DotGlob: c.Has("-a --all -A --almost-all -f")}
-		return &value.Listing{Names: func() (names []value.ListedName, whole bool) {
-			keys, sure, err := w.Glob(all)
-			for _, key := range keys {
-				names = append(names, value.ListedName{Text: glob.Unquote(path.Base(key)), Maybe: !sure})
-			}
-			return names, err == nil && w.Look(paths[0].Path, true).Kinds == world.Folder && !slices.ContainsFunc(keys, locate.HasUnknown)
-		}}
+		return &value.Listing{Names: func() ([]value.ListedName, bool) { return namesIn(w, paths[0].Path, hidden) }}
 	}
 	texts, known := c.Texts(operand)
 	return &value.Listing{Names: func() (names []value.ListedName, whole bool) {
 		keys, sure, _ := w.Glob(paths[0])
-		for _, text := range texts[:min(len(texts), len(keys))] {
-			names = append(names, value.ListedName{Text: text, Maybe: !sure})
+		whole = known
+		for i, text := range texts[:min(len(texts), len(keys))] {
+			if enters && w.Look(keys[i], true).Kinds.Has(world.Folder) {
+				inner, listed := namesIn(w, keys[i], hidden)
+				names, whole = append(names, inner...), whole && listed
+			} else {
+				names = append(names, value.ListedName{Text: text, Maybe: !sure})
+			}
 		}
-		// Of a folder, ls prints what is in it.
-		isFolder := func(key string) bool { return w.Look(key, true).Kinds.Has(world.Folder) }
-		return names, known && (c.Has("-d --directory") || !slices.ContainsFunc(keys, isFolder))
+		return names, whole
 	}}
+}
+
+// namesIn returns what ls prints of a folder, and whether that can be told.
+func namesIn(w *world.World, dir string, hidden bool) (names []value.ListedName, whole bool) {
+	keys, sure, err := w.Glob(world.Operand{Path: path.Join(dir, "*"), DotGlob: hidden})
+	for _, key := range keys {
+		names = append(names, value.ListedName{Text: glob.Unquote(path.Base(key)), Maybe: !sure})
+	}
+	return names, err == nil && w.Look(dir, true).Kinds == world.Folder && !slices.ContainsFunc(keys, locate.HasUnknown)
 }
 
 // runSleep allows for what other processes do meanwhile, which is what most scripts sleep for.
