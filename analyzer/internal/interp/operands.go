@@ -65,8 +65,10 @@ func (in *interp) operands(name value.Field) []world.Operand {
 		}
 		for _, f := range anchored {
 			p := in.paths.Resolve(f.Word, in.unsure)
+			// A listing that could not be told has left its pattern, and a program lists hidden names too.
+			hidden := in.st.opts&dotglob != 0 || slices.ContainsFunc(f.Parts, isListed)
 			operands = append(operands, world.Operand{
-				Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: in.st.opts&dotglob != 0, Swept: f.Trail.Has(effect.Swept),
+				Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: hidden, Swept: f.Trail.Has(effect.Swept),
 				Maybe: fields[0].Hedged || len(anchored) > 1 || p.IsPartial(), InTurn: !f.HasGlob(),
 			})
 		}
@@ -95,7 +97,7 @@ func (in *interp) inFoldersThatExist(name value.Field, anchored []value.Field) [
 func (in *interp) instances(fields ...value.Field) [][]value.Field {
 	var listed *value.Part
 	for _, field := range fields {
-		if at := slices.IndexFunc(field.Parts, func(p value.Part) bool { return p.Kind == value.Hole && p.Unknown.Listing != nil }); at >= 0 {
+		if at := slices.IndexFunc(field.Parts, isListed); at >= 0 {
 			listed = &field.Parts[at]
 		}
 	}
@@ -123,6 +125,8 @@ func (in *interp) instances(fields ...value.Field) [][]value.Field {
 	}
 	return all
 }
+
+func isListed(part value.Part) bool { return part.Kind == value.Hole && part.Unknown.Listing != nil }
 
 func withListed(field value.Field, listing *value.Listing, text string, maybe bool) value.Field {
 	field.Parts = slices.Clone(field.Parts)
