@@ -69,11 +69,12 @@ func (c *collector) inFile(t thing, was spot) bool {
 	return holds(t.origin.name)
 }
 
-// survives reports whether a repository's objects are still there.
+// survives reports whether a repository's objects and index are still there.
 func (c *collector) survives(root string) bool {
-	root = c.after.base.keeperOf(root)
-	gitDir := below(root, ".git")
-	return c.after.base.kind(gitDir) != Folder || !slices.Contains(c.broken, root) && c.inFile(asOnDisk(gitDir + "/objects")[0], spot{})
+	gitDir, keeper := c.after.base.gitDirOf(root)
+	isKept := func(file string) bool { return c.inFile(asOnDisk(file)[0], spot{}) }
+	return c.after.base.kind(gitDir) != Folder ||
+		!slices.Contains(c.broken, keeper) && isKept(below(keeper, ".git/objects")) && (keeper == root || isKept(gitDir+"/index"))
 }
 
 // eachChange visits the spots at or below a path whose things are not just what the base has there.

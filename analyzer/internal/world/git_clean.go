@@ -121,8 +121,8 @@ func (r *Repository) cleanChanged(how Clean, spec pathspec, named, spared []stri
 		switch {
 		case isWhole && (r.isNested(s) && how.Forces < 2 || hasTracked[file]):
 			goes = no
-		case wasNamed && how.OnlyIgnored && ignored[file] == yes:
-			goes = yes
+		case wasNamed && how.OnlyIgnored && ignored[file] != no:
+			goes = ignored[file]
 		case !spec.matches(file) || !how.Folders && (isWhole || !hasTracked[path.Dir(file)] && !how.OnlyIgnored):
 			goes = no
 		case !how.Folders && !hasTracked[path.Dir(file)]:

@@ -140,19 +140,21 @@ func (b *Base) isMarkedAsCache(dir string) bool {
 	return false
 }
 
-// keeperOf returns the work tree whose .git folder holds the objects of another: a linked one, or a submodule.
-func (b *Base) keeperOf(root string) string {
-	if b.kind(below(root, ".git")) != File {
-		return root
+// gitDirOf returns where a work tree's index lies, and the work tree whose .git folder holds its
+// objects. For a linked work tree or a submodule, that is another.
+func (b *Base) gitDirOf(root string) (gitDir, keeper string) {
+	if gitDir = below(root, ".git"); b.kind(gitDir) != File {
+		return gitDir, root
 	}
-	gitDir := glob.Quote(strings.TrimSpace(strings.TrimPrefix(b.head(below(root, ".git")), "gitdir:")))
-	if !path.IsAbs(gitDir) {
-		gitDir = path.Join(root, gitDir)
+	named := glob.Quote(strings.TrimSpace(strings.TrimPrefix(b.head(gitDir), "gitdir:")))
+	if !path.IsAbs(named) {
+		named = path.Join(root, named)
 	}
-	if keeper, _, found := strings.Cut(gitDir, "/.git/"); found {
-		return b.underOwnName(keeper)
+	named = b.underOwnName(named)
+	if keeper, _, found := strings.Cut(named, "/.git/"); found {
+		return named, keeper
 	}
-	return root
+	return gitDir, root
 }
 
 // head returns the start of a file, or as much of it as can be read.

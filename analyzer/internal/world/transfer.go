@@ -163,6 +163,8 @@ func (e *Edit) transfer(t *Transfer, source, dest match) {
 	}
 	kinds := e.now.kinds(source.things)
 	switch {
+	case dest.path == source.path && t.KeepsExisting:
+		e.Doubt() // some versions pass over it, and others fail
 	case within(dest.path, source.path) && (t.Verb == Move || dest.path == source.path):
 		e.refuse(source, dest)
 	case within(dest.path, source.path):
@@ -228,7 +230,7 @@ func (e *Edit) move(t *Transfer, source, dest match) {
 }
 
 func (e *Edit) copy(t *Transfer, source, dest match, depth int) {
-	if t.Replaces || e.now.kinds(source.things).Has(Folder|Link) {
+	if t.Replaces || t.Recursive && e.now.kinds(source.things).Has(Folder|Link) {
 		e.copyOnto(t, source, dest, depth)
 		return
 	}
