@@ -189,6 +189,10 @@ func (r *Repository) Move(t Transfer) {
 				r.Unknown()
 				return
 			}
+			if !within(dests[0].path, r.root) {
+				r.refuse()
+				return
+			}
 			there, moved := e.now.kinds(dests[0].things), e.now.kinds(source.things)
 			if moved == Absent || !slices.ContainsFunc(tracked, pathPattern{literal: source.path}.matches) ||
 				there != Absent && (t.KeepsExisting || moved == Folder || there == Folder) {

@@ -43,6 +43,8 @@ func (r *Repository) Stash(how Stashing) {
 	for _, file := range slices.Sorted(maps.Keys(made.untracked)) {
 		if content := made.untracked[file]; slices.Contains(content, nothing[0]) && !content.same(r.inTree(file)) {
 			r.edit.put(r.edit.now.at(file), gone(), true)
+			// Only one of the two has the file, so the stash must not pass for a copy that is in the same doubt.
+			made.untracked[file] = content.union(r.edit.fresh(Absent))
 		} else {
 			r.setFile(file, nothing)
 		}
