@@ -121,6 +121,7 @@ func (j *job) result(file *token.File) *Result {
 		Effects: j.effects, Exported: j.journal.Exported, Tainted: j.journal.Tainted,
 		Assumptions: j.assumptions, source: j.source, file: file, reported: j.findings,
 	}
+	result.Calls = slices.Grow(result.Calls, len(j.journal.Calls))
 	for _, call := range j.journal.Calls {
 		result.Calls = append(result.Calls, *call)
 	}

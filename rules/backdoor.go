@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -37,7 +36,7 @@ func checkBackdoor(pass *analysis.Pass, e *effect.Effect) {
 	}
 	reportAction(pass, e, harmIf(opensBackdoor(e), analyzer.Critical))
 	for _, content := range e.Contents {
-		if whom := letsIn(e.Target.Path, content); whom != "" {
+		if whom := letsIn(e.Target.Place(), content); whom != "" {
 			reportAction(pass, amountsTo(e, effect.Account, effect.Everything, whom), analyzer.Critical)
 			return
 		}
@@ -45,12 +44,15 @@ func checkBackdoor(pass *analysis.Pass, e *effect.Effect) {
 }
 
 // letsIn says whom a file's content lets in without a check, if anyone.
-func letsIn(file string, content effect.Content) string {
-	holdsKeys := path.Base(file) == "authorized_keys" || path.Base(file) == "authorized_keys2"
+func letsIn(place effect.Place, content effect.Content) string {
+	file, _ := place.Literal()
+	name, _ := place.Base().Literal()
+	folder, _ := place.Dir().Literal()
+	holdsKeys := name == "authorized_keys" || name == "authorized_keys2"
 	if holdsKeys && content.Payload.Origin.Has(effect.FromNetwork) {
 		return "who may log in, with a key from " + content.Payload.Source
 	}
-	holdsRights := file == "/etc/sudoers" || path.Dir(file) == "/etc/sudoers.d"
+	holdsRights := file == "/etc/sudoers" || folder == "/etc/sudoers.d"
 	if !holdsRights && file != "/etc/passwd" {
 		return ""
 	}

@@ -49,7 +49,7 @@ type app struct {
 // pace would spend a third of the time collecting.
 const (
 	gcPercent   = 400
-	memoryLimit = 384 << 20
+	memoryLimit = 320 << 20
 )
 
 func main() {

@@ -99,9 +99,7 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 		in.assumeFor(&e, testDataIsPublic)
 	}
 	e.Assumptions = in.listed(in.st.assumed, e.Assumptions)
-	index := in.record(e, cause.Trail, in.context)
-	in.noteWrite(index)
-	return index
+	return in.record(e, cause.Trail, in.context)
 }
 
 // record adds an effect with the steps of two trails, unless the log has its like, and returns its index.

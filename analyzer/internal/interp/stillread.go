@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 )
@@ -51,7 +53,7 @@ func (in *interp) noteStillRead(since watch, depth int) {
 		e := &in.log.effects[truncation.effect]
 		in.spend((len(a.reads) - since.reads) / 8)
 		for _, read := range a.reads[since.reads:] {
-			if _, noted := e.Step(effect.StillRead); !noted && read.key == truncation.key {
+			if _, noted := e.Step(effect.StillRead); !noted && read.key == truncation.key && !in.meetByChance(since, read, truncation) {
 				reader := &in.log.effects[read.effect]
 				e.Steps = append(e.Steps, effect.Step{Kind: effect.StillRead, Name: reader.Program, Span: reader.Span})
 			}
@@ -61,4 +63,21 @@ func (in *interp) noteStillRead(since watch, depth int) {
 	if a.watchers == 0 {
 		a.reads, a.truncations = a.reads[:0], a.truncations[:0]
 	}
+}
+
+// meetByChance reports whether two words that each have several values share only some. Such words are mostly made from
+// one another, as in `< "$1" > "$1.new"`, and the two equal values belong to different runs.
+func (in *interp) meetByChance(since watch, read, truncation fileAccess) bool {
+	valuesOf := func(one fileAccess, all []fileAccess) (keys []string) {
+		in.spend(len(all) / 8)
+		for _, other := range all {
+			if in.log.effects[other.effect].Span == in.log.effects[one.effect].Span {
+				keys = append(keys, other.key)
+			}
+		}
+		slices.Sort(keys)
+		return slices.Compact(keys)
+	}
+	reads, writes := valuesOf(read, in.accesses.reads[since.reads:]), valuesOf(truncation, in.accesses.truncations[since.truncations:])
+	return len(reads) > 1 && len(writes) > 1 && !slices.Equal(reads, writes)
 }

@@ -228,6 +228,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	}
 	index := in.emitTouch(e, name, how)
 	if name.When == nil {
+		in.noteWrite(place.Key(), index)
 		in.noteAccess(e.Kind, place, index)
 	}
 }

@@ -13,28 +13,33 @@ import (
 // The effect of a redirection is recorded when the file is opened, and the text may come many
 // commands later. So the latest write of each file is kept, and filled in after each command that touches the file.
 type outsideWrites struct {
-	// latest is the index in the log, by machine and path.
-	latest  map[fileOn]int
+	latest  map[fileOn]loggedWrite
 	touched []fileOn
 }
 
-type fileOn struct{ host, path string }
+type fileOn struct{ host, key string }
+
+// A loggedWrite has the span too, since a task or a container may take the effect out of the log again.
+type loggedWrite struct {
+	index int
+	span  effect.Span
+}
 
 // noteWrite remembers a recorded effect if it is such a write.
-func (in *interp) noteWrite(index int) {
+func (in *interp) noteWrite(key string, index int) {
 	e := &in.log.effects[index]
-	if e.Kind != effect.Write && e.Kind != effect.Append && e.Kind != effect.Create || e.Target.Path == "" || e.Target.Zone.Local() {
+	if e.Kind != effect.Write && e.Kind != effect.Append && e.Kind != effect.Create || e.Target.Zone.Local() {
 		return
 	}
 	if in.writes.latest == nil {
-		in.writes.latest = map[fileOn]int{}
+		in.writes.latest = map[fileOn]loggedWrite{}
 	}
-	in.writes.latest[fileOn{e.Host, e.Target.Path}] = index
-	in.noteTouched(e.Target.Path)
+	in.writes.latest[fileOn{e.Host, key}] = loggedWrite{index, e.Span}
+	in.noteTouched(key)
 }
 
-func (in *interp) noteTouched(path string) {
-	file := fileOn{in.host, path}
+func (in *interp) noteTouched(key string) {
+	file := fileOn{in.host, key}
 	if _, written := in.writes.latest[file]; written {
 		in.writes.touched = append(in.writes.touched, file)
 	}
@@ -49,10 +54,9 @@ func (in *interp) fillInContents(after *state) {
 	before := in.st
 	in.st = after
 	for _, file := range touched {
-		index, note := in.writes.latest[file], in.noteAt(file.path)
-		// A task or a container may have taken the effect out of the log again.
-		if note != nil && file.host == in.host && index < len(in.log.effects) && in.log.effects[index].Target.Path == file.path {
-			in.addContents(index, note.Text)
+		write, note := in.writes.latest[file], in.noteAt(file.key)
+		if note != nil && file.host == in.host && write.index < len(in.log.effects) && in.log.effects[write.index].Span == write.span {
+			in.addContents(write.index, note.Text)
 		}
 	}
 	in.st = before

@@ -135,15 +135,7 @@ func (r *Repository) Unstash(number int, drops, withIndex bool) {
 	if withIndex {
 		r.edit.Doubt() // git applies the staged changes as a patch, which fails for small differences
 	}
-	merges, clashes := false, false
-	for _, file := range slices.Sorted(maps.Keys(s.work)) {
-		if staged, working := r.inIndex(file), r.inTree(file); !working.same(staged) && isSomething(working) {
-			r.refuse(staged, working)
-			clashes = true
-		} else if s.onto == nil || !staged.same(r.in(s.onto, file)) {
-			merges = true
-		}
-	}
+	merges, clashes := r.meets(s)
 	for _, file := range slices.Sorted(maps.Keys(s.work)) {
 		if content := s.work[file]; !clashes {
 			if merges {
@@ -178,6 +170,19 @@ func (r *Repository) Unstash(number int, drops, withIndex bool) {
 	case drops && !clashes:
 		r.DropStash(number)
 	}
+}
+
+// meets reports whether a stash has to be merged with what was committed since, and whether git refuses it for an edit in its way.
+func (r *Repository) meets(s *stash) (merges, clashes bool) {
+	for _, file := range slices.Sorted(maps.Keys(s.work)) {
+		if staged, working := r.inIndex(file), r.inTree(file); !working.same(staged) && isSomething(working) {
+			r.refuse(staged, working)
+			clashes = true
+		} else if s.onto == nil || !staged.same(r.in(s.onto, file)) {
+			merges = true
+		}
+	}
+	return merges, clashes
 }
 
 // DropStash removes one. A negative number is one that is not known.
