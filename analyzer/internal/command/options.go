@@ -60,7 +60,7 @@ func (c *Call) parse(args []value.Field) {
 			if !ended {
 				c.exposed = len(c.Operands) + 1
 			}
-			c.Operands = append(c.Operands, arg)
+			c.Operands = append(slices.Grow(c.Operands, len(args)+1), arg)
 			ended = ended || c.Spec.Style&OptionsFirst != 0
 		}
 	}

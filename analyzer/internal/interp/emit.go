@@ -123,6 +123,10 @@ func (in *interp) record(e effect.Effect, cause, context *value.Trail) int {
 		in.stop(fmt.Sprintf("it has more than %d effects", maxEffects))
 	}
 	e.Steps = context.AppendTo(cause.AppendTo(e.Steps))
+	if index == cap(in.log.effects) && index > maxEffects/16 {
+		// Growing by steps would leave several times the list's size in garbage.
+		in.log.effects = slices.Grow(in.log.effects, maxEffects+1-index)
+	}
 	in.log.effects = append(in.log.effects, e)
 	return index
 }
