@@ -36,6 +36,7 @@ func (e *Edit) ForgetWorkTree(dir Operand) bool {
 		return false
 	}
 	e.byGit = true
+	e.Doubt() // git fails if it has removed the work tree itself
 	e.follow(dir.Path, dir, false, func(r *Repository) {
 		for _, file := range slices.Concat(slices.Sorted(maps.Keys(r.changes)), slices.Sorted(maps.Keys(r.books.index))) {
 			r.setIndex(file, nothing)

@@ -109,7 +109,7 @@ func TestRareLossesArePredicted(t *testing.T) {
 	for seed, numbers := range map[uint64][]int{
 		2: {127}, 31: {213}, 32: {250, 847, 1597, 1895}, 33: {196, 624, 750, 1159, 1252},
 		34: {362, 1995}, 35: {868}, 36: {726}, 37: {454, 983, 1020, 1830}, 38: {1959}, 39: {94, 98, 1404, 1973},
-		40: {1052, 1459},
+		40: {1052, 1459}, 41: {104},
 	} {
 		for _, number := range numbers {
 			cases = append(cases, generate.Draw(seed, number))
