@@ -29,10 +29,13 @@ func RunnerOf(file string) string {
 // SteersGit reports whether a variable can send git to another repository, or have it run a program.
 func SteersGit(variable string) bool { return strings.HasPrefix(variable, "GIT_") }
 
-// IsShellSetting reports whether a variable or option changes what the shell leaves on the machine.
-func IsShellSetting(name string) bool {
-	return name == "HISTFILE" || name == "HISTSIZE" || name == "HISTFILESIZE" || name == "history"
+// IsSettingVariable reports whether a variable changes what the shell leaves on the machine.
+func IsSettingVariable(name string) bool {
+	return name == "HISTFILE" || name == "HISTSIZE" || name == "HISTFILESIZE"
 }
+
+// IsSettingOption reports the same of an option of the shell.
+func IsSettingOption(name string) bool { return name == "history" }
 
 // PreloadVariables name libraries that the dynamic linker loads into every program.
 func PreloadVariables() [3]string {

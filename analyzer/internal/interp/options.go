@@ -43,7 +43,7 @@ func optionNamed(name string) options {
 func (in *interp) switchNamed(name string, on bool) {
 	in.switchOption(optionNamed(name), on)
 	switch {
-	case !catalog.IsShellSetting(name):
+	case !catalog.IsSettingOption(name):
 	case on:
 		in.noteSetting(name, value.Of("on"))
 	default:

@@ -148,7 +148,7 @@ func (in *interp) bind(name string, v *variable) {
 	if v.attrs&exported != 0 {
 		in.noteExported(name)
 	}
-	if catalog.IsShellSetting(name) {
+	if catalog.IsSettingVariable(name) {
 		in.noteSetting(name, v.first())
 	}
 	in.put(name, v)
