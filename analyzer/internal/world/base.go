@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"path"
 	"strings"
@@ -178,4 +179,14 @@ func (b *Base) actual(rest string) string {
 		}
 	}
 	return dir
+}
+
+func (b *Base) read(file string, limit int64) (string, error) {
+	opened, err := b.Disk.Open(diskName(file))
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	_, err = io.Copy(&text, io.LimitReader(opened, limit))
+	return text.String(), errors.Join(err, opened.Close())
 }

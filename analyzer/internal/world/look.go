@@ -2,12 +2,9 @@ package world
 
 import (
 	"cmp"
-	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 )
@@ -146,15 +143,7 @@ func (w *World) Stat(file string) (origin string, info fs.FileInfo, err error) {
 }
 
 // Read returns up to limit bytes from the start of a regular file, given its origin.
-func (w *World) Read(origin string, limit int64) (string, error) {
-	file, err := w.base.Disk.Open(diskName(origin))
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	_, err = io.Copy(&text, io.LimitReader(file, limit))
-	return text.String(), errors.Join(err, file.Close())
-}
+func (w *World) Read(origin string, limit int64) (string, error) { return w.base.read(origin, limit) }
 
 // entries returns what may be in a folder, in the order of the names.
 func (w *World) entries(dir spot) ([]spot, error) {

@@ -167,9 +167,11 @@ func (r *Repository) removeEmptyFolders() {
 	e := r.edit
 	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(r.vacated))) {
 		s := e.now.at(dir)
-		if kinds := e.now.kinds(s.things); !kinds.Has(Folder) {
+		kinds := e.now.kinds(s.things)
+		if !kinds.Has(Folder) {
 			continue
-		} else if may, sure := e.now.isEmptyFolder(s); may {
+		}
+		if may, sure := e.now.isEmptyFolder(s); may {
 			e.put(s, gone(), !sure || kinds.Has(File|Link))
 		}
 	}

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -159,11 +158,6 @@ func (b *Base) gitDirOf(root string) (gitDir, keeper string) {
 
 // head returns the start of a file, or as much of it as can be read.
 func (b *Base) head(file string) string {
-	opened, err := b.Disk.Open(diskName(file))
-	if err != nil {
-		return ""
-	}
-	defer opened.Close()
-	head, _ := io.ReadAll(io.LimitReader(opened, 4096))
-	return string(head)
+	head, _ := b.read(file, 4096)
+	return head
 }
