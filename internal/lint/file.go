@@ -59,7 +59,7 @@ func Snippets(name, text string, named bool) ([]extract.Snippet, error) {
 	case len(text) > analyzer.MaxScriptSize:
 		return nil, fmt.Errorf("larger than %d MiB", analyzer.MaxScriptSize>>20)
 	default:
-		return read.Snippets(text)
+		return read.Snippets(name, text)
 	}
 }
 

@@ -1,16 +1,9 @@
 package lint
 
 import (
-	"errors"
-	"os"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/base/textfile"
-	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 
@@ -61,28 +54,4 @@ func withFixes(text string, findings []analyzer.Finding) (string, int) {
 		}
 	}
 	return all.Apply(text), made
-}
-
-// Save puts new text in the place of the old in a file, in the file's encoding and with whatever follows the script.
-func Save(path, old, text string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	whole := scripts.Decode(data)
-	rest, unchanged := strings.CutPrefix(whole, old)
-	if !unchanged {
-		return errors.New(path + ": changed while it was being fixed")
-	}
-	content := []byte(text + rest)
-	if whole != string(data) {
-		order := unicode.LittleEndian
-		if data[0] == 0xFE {
-			order = unicode.BigEndian
-		}
-		if content, err = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes(content); err != nil {
-			return err
-		}
-	}
-	return textfile.Replace(path, content, 0o644)
 }

@@ -22,6 +22,8 @@ var errTooMuch = fmt.Errorf("holds more than %d pieces or %d MiB of shell code",
 
 // A collection is the snippets of one file.
 type collection struct {
+	// path is the file's, for a reader that follows what it includes.
+	path     string
 	snippets []Snippet
 	size     int
 }
@@ -35,8 +37,8 @@ func (c *collection) add(s Snippet) {
 func (c *collection) isFull() bool { return len(c.snippets) > maxSnippets || c.size > maxCode }
 
 // Snippets returns those of a file's text.
-func (read Reader) Snippets(text string) ([]Snippet, error) {
-	var found collection
+func (read Reader) Snippets(path, text string) ([]Snippet, error) {
+	found := collection{path: path}
 	switch err := read(text, &found); {
 	case err != nil:
 		return nil, err

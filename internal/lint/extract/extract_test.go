@@ -9,7 +9,7 @@ import (
 
 func snippetsOf(t *testing.T, name, text string) []extract.Snippet {
 	t.Helper()
-	snippets, err := extract.ReaderFor(name, true).Snippets(text)
+	snippets, err := extract.ReaderFor(name, true).Snippets(name, text)
 	if err != nil || len(snippets) == 0 {
 		t.Fatalf("%s: got %d snippets, %v", name, len(snippets), err)
 	}
