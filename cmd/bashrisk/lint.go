@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/mattn/go-isatty"
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/lint"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 
@@ -24,6 +26,7 @@ type lintFlags struct {
 	format                                choice[report.FormatName]
 	failOn                                choice[analyzer.Severity]
 	baseline                              string
+	selected, ignored, excluded           []string
 	all, staged, fix, diff, writeBaseline bool
 }
 
@@ -42,6 +45,9 @@ use or a file that cannot be read.`,
 			set.Var(&flags.format, "format", "the output's `format`: text, json, gcc, sarif, github, gitlab or checkstyle")
 			set.Var(&flags.failOn, "fail-on", "the least `severity` that fails the run: error, warning (the default) or info")
 			set.BoolVar(&flags.all, "all", false, "also show the risky actions that the author presumably meant")
+			set.Func("select", "report only these `rules`, with commas between them; can be repeated", a.addRules(&flags.selected))
+			set.Func("ignore", "do not report these `rules`; can be repeated", a.addRules(&flags.ignored))
+			set.Func("exclude", "skip the files and folders that this `glob` matches; can be repeated", addGlob(&flags.excluded))
 			set.BoolVar(&flags.staged, "staged", false, "read what is staged for the next commit")
 			set.BoolVar(&flags.fix, "fix", false, "make the suggested fixes, and report what is left")
 			set.BoolVar(&flags.diff, "diff", false, "print the suggested fixes as a patch, and change nothing")
@@ -52,8 +58,36 @@ use or a file that cannot be read.`,
 	}
 }
 
+func (a *app) addRules(ids *[]string) func(string) error {
+	return func(list string) error {
+		names := strings.Fields(strings.ReplaceAll(list, ",", " "))
+		if len(names) == 0 {
+			return errors.New("names no rule")
+		}
+		for _, name := range names {
+			id, err := config.LintRule(name, a.checker)
+			if err != nil {
+				return err
+			}
+			*ids = append(*ids, id)
+		}
+		return nil
+	}
+}
+
+func addGlob(globs *[]string) func(string) error {
+	return func(glob string) error {
+		if glob = filepath.ToSlash(glob); glob == "" || !doublestar.ValidatePattern(glob) {
+			return errors.New("is not a valid glob")
+		}
+		*globs = append(*globs, glob)
+		return nil
+	}
+}
+
 func (f lintFlags) linter(a *app, paths []string) (l lint.Linter, err error) {
-	l = lint.Linter{Checker: a.checker, Stdin: a.stdin, All: f.all, Staged: f.staged, Settings: &lint.Settings{}}
+	settings := &lint.Settings{Select: f.selected, Ignore: f.ignored, Exclude: f.excluded}
+	l = lint.Linter{Checker: a.checker, Stdin: a.stdin, All: f.all, Staged: f.staged, Settings: settings}
 	switch {
 	case f.fix && (f.staged || slices.Contains(paths, "-")) && !f.diff:
 		err = errors.New("--fix changes files, so it takes neither --staged nor -; --diff does")

@@ -37,9 +37,7 @@ func (l Linter) File(name, text string, named bool) (report.Source, error) {
 		}
 	}
 	findings = withIgnores(findings, text, snippets, l.Checker.Rules())
-	findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
-		return (f.Intended() && !l.All && !settings.All) || slices.Contains(settings.Disable, f.Rule.ID)
-	})
+	findings = l.shown(findings, text, settings)
 	// Two jobs can share their code.
 	slices.SortStableFunc(findings, func(a, b analyzer.Finding) int {
 		return cmp.Or(a.Span.Start-b.Span.Start, cmp.Compare(a.Rule.ID, b.Rule.ID))

@@ -1,15 +1,26 @@
 package lint
 
 import (
+	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
-// Settings are those of the project files, read once for each folder.
-type Settings struct{ byFolder sync.Map }
+// Settings are those of the project files, read once for each folder, and those of the command line, which overrule them.
+type Settings struct {
+	// Select and Ignore are the ids of rules.
+	Select, Ignore []string
+	// Exclude are valid globs, which start at the working directory.
+	Exclude []string
+
+	byFolder sync.Map
+}
 
 type folderSettings struct {
 	lint config.Lint
@@ -33,13 +44,76 @@ func (s *Settings) in(dir string, checker *analyzer.Checker) folderSettings {
 }
 
 func (l Linter) settingsFor(name string) (config.LintPaths, error) {
-	path, err := filepath.Abs(name)
+	file, err := filepath.Abs(name)
 	if l.Settings == nil || err != nil {
 		return config.LintPaths{}, err
 	}
-	settings := l.Settings.in(filepath.Dir(path), l.Checker)
+	if l.Settings.excludes(file) {
+		return config.Excluded(), nil
+	}
+	settings := l.Settings.in(filepath.Dir(file), l.Checker)
 	if settings.err != nil {
 		return config.LintPaths{}, settings.err
 	}
-	return settings.lint.For(filepath.ToSlash(path)), nil
+	return settings.lint.For(filepath.ToSlash(file)).With(config.LintPaths{Select: l.Settings.Select, Disable: l.Settings.Ignore}), nil
+}
+
+// excludes matches the way from the working directory to a file, so that a
+// lone name also holds outside that directory, and never for a folder above it.
+func (s *Settings) excludes(file string) bool {
+	if len(s.Exclude) == 0 {
+		return false
+	}
+	here, _ := os.Getwd()
+	relative, err := filepath.Rel(here, file)
+	if err != nil {
+		relative = file
+	}
+	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
+		if filepath.IsAbs(pattern) {
+			return config.Holds(path.Clean(pattern), filepath.ToSlash(file))
+		}
+		return config.Holds(path.Clean(config.AtAnyDepth(pattern)), filepath.ToSlash(relative))
+	})
+}
+
+// shown returns the findings in a text that the settings ask for, with the severities that they give.
+func (l Linter) shown(findings []analyzer.Finding, text string, settings config.LintPaths) []analyzer.Finding {
+	findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
+		isAskedFor := l.All || settings.All || slices.Contains(settings.Select, f.Rule.ID)
+		return isOff(f.Rule, settings) || (f.Intended() && !isAskedFor) ||
+			(f.Rule == UnusedIgnore && l.namesRuleThatIsOff(text[f.Span.Start:f.Span.End], settings))
+	})
+	for i, f := range findings {
+		if severity, set := settings.Severity[f.Rule.ID]; set {
+			findings[i].Severity = analyzer.Severity(severity)
+		}
+	}
+	return findings
+}
+
+// isOff reports whether a rule is switched off. A selection leaves on those
+// which say that code went unread, since such a file would pass as clean.
+func isOff(rule *analyzer.Rule, settings config.LintPaths) bool {
+	saysUnread := rule.Class == analyzer.Input && rule.Severity > analyzer.Info
+	isLeftOut := len(settings.Select) > 0 && !slices.Contains(settings.Select, rule.ID) && !saysUnread
+	return isLeftOut || slices.Contains(settings.Disable, rule.ID)
+}
+
+// namesRuleThatIsOff reports whether an ignore comment is spelt right, and has a reason to hide nothing.
+func (l Linter) namesRuleThatIsOff(comment string, settings config.LintPaths) bool {
+	rules, off := l.Checker.Rules(), false
+	for _, words := range ignoreComments(comment) {
+		if len(words) < 2 || (words[0] != "ignore" && words[0] != "ignore-file") {
+			return false
+		}
+		for id := range strings.SplitSeq(strings.TrimRight(words[1], ":"), ",") {
+			at := slices.IndexFunc(rules, func(rule *analyzer.Rule) bool { return rule.ID == id })
+			if at < 0 {
+				return false
+			}
+			off = off || isOff(rules[at], settings)
+		}
+	}
+	return off
 }

@@ -40,6 +40,10 @@ func tasks(paths []string) iter.Seq[task] {
 
 func (l Linter) read(t task) (name, text string, err error) {
 	isHost := extract.ReaderFor(t.path, !t.found) != nil
+	read := scripts.Read
+	if isHost {
+		read = scripts.ReadHost
+	}
 	switch {
 	case t.err != nil:
 		return t.path, "", t.err
@@ -53,7 +57,7 @@ func (l Linter) read(t task) (name, text string, err error) {
 		if err != nil {
 			return t.path, "", err
 		}
-		if text, err = scripts.Read(bytes.NewReader(data)); err == nil && !isHost && !analyzer.IsScript(t.path, text) {
+		if text, err = read(bytes.NewReader(data)); err == nil && !isHost && !analyzer.IsScript(t.path, text) {
 			err = scripts.ErrNotShell
 		}
 		return t.path, text, err
@@ -63,6 +67,6 @@ func (l Linter) read(t task) (name, text string, err error) {
 			return t.path, "", scripts.ErrNotShell
 		}
 	}
-	text, err = scripts.ReadFile(t.path)
+	text, err = scripts.ReadFileWith(read, t.path)
 	return t.path, text, err
 }

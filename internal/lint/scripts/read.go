@@ -28,14 +28,19 @@ const headSize = 1024
 
 // Read returns a script's text. Past the analyzer's limit it stops reading,
 // and returns enough for the analyzer to refuse.
-func Read(r io.Reader) (string, error) {
+func Read(r io.Reader) (string, error) { return read(r) }
+
+// ReadHost is Read for a file that holds scripts, whose shebang may name the program that runs them, as in debian/rules.
+func ReadHost(r io.Reader) (string, error) { return read(r, "make", "gmake", "just") }
+
+func read(r io.Reader, otherPrograms ...string) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(r, analyzer.MaxScriptSize+1))
 	if err != nil {
 		return "", err
 	}
 	text := Decode(data)
 	hasShebang := strings.HasPrefix(strings.TrimPrefix(text, "\uFEFF"), "#!")
-	if hasShebang && !analyzer.IsScript("", text) {
+	if hasShebang && !analyzer.IsScript("", text) && !shebangNames(text, otherPrograms) {
 		return "", ErrNotShell
 	}
 	nul := strings.IndexByte(text, 0)
@@ -52,15 +57,24 @@ func Read(r io.Reader) (string, error) {
 	}
 }
 
+// shebangNames looks at every word of the first line, since env and its options may come first.
+func shebangNames(text string, programs []string) bool {
+	_, line, _ := strings.Cut(text[:strings.IndexAny(text+"\n", "\r\n")], "#!")
+	return slices.ContainsFunc(strings.Fields(line), func(word string) bool { return slices.Contains(programs, filepath.Base(word)) })
+}
+
 // maxStrayNuls is how many NUL bytes are taken as slips, which bash ignores.
 const maxStrayNuls = 8
 
 // ReadFile is Read for a path. Its error leaves the path for the caller to name.
-func ReadFile(path string) (text string, err error) {
+func ReadFile(path string) (string, error) { return ReadFileWith(Read, path) }
+
+// ReadFileWith is ReadFile by Read or ReadHost.
+func ReadFileWith(read func(io.Reader) (string, error), path string) (text string, err error) {
 	file, err := textfile.Open(path)
 	if err == nil {
 		defer file.Close()
-		text, err = Read(file)
+		text, err = read(file)
 	}
 	return text, withoutPath(err)
 }

@@ -40,3 +40,19 @@ func TestReadStopsJustPastTheLimit(t *testing.T) {
 		t.Errorf("got %d bytes, %v", len(text), err)
 	}
 }
+
+func TestOnlyAHostMayNameMakeOrJust(t *testing.T) {
+	for text, want := range map[string]error{
+		"#!/usr/bin/make -f\n%:\n\tdh $@\n":        nil,
+		"\uFEFF#! /usr/bin/env -S just --justfile": nil,
+		"#!/usr/bin/gmake\r\n":                     nil,
+		"#!/usr/bin/cmake -P\n# make\n":            scripts.ErrNotShell,
+	} {
+		if got, err := scripts.ReadHost(strings.NewReader(text)); !errors.Is(err, want) || (err == nil && got != text) {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+		if _, err := scripts.Read(strings.NewReader(text)); !errors.Is(err, scripts.ErrNotShell) {
+			t.Errorf("%q as a script: got %v", text, err)
+		}
+	}
+}

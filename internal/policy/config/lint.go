@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -21,23 +22,64 @@ const UnusedIgnore = "unused-ignore"
 
 // Lint is a project's settings for the linter. They need no trust, since they never reach the hook.
 type Lint struct {
-	Exclude []string    `toml:"exclude"`
-	Disable []string    `toml:"disable"`
-	Paths   []LintPaths `toml:"paths"`
+	Exclude  []string            `toml:"exclude"`
+	Select   []string            `toml:"select"`
+	Disable  []string            `toml:"disable"`
+	Severity map[string]Severity `toml:"severity"`
+	Paths    []LintPaths         `toml:"paths"`
 }
 
 // LintPaths are the settings for some files.
 type LintPaths struct {
-	Match   []string `toml:"match"`
-	Disable []string `toml:"disable"`
+	Match []string `toml:"match"`
+	// Select, unless it is empty, is the only rules to report.
+	Select   []string            `toml:"select"`
+	Disable  []string            `toml:"disable"`
+	Severity map[string]Severity `toml:"severity"`
 	// All also reports the actions that an author meant.
 	All bool `toml:"all"`
 
 	excluded bool
 }
 
+// Excluded is the settings of files that are not to be linted at all.
+func Excluded() LintPaths { return LintPaths{excluded: true} }
+
 // IsExcluded reports whether the files are not to be linted at all.
 func (p LintPaths) IsExcluded() bool { return p.excluded }
+
+// A Severity is an analyzer.Severity as a file spells it.
+type Severity analyzer.Severity
+
+// UnmarshalText reads info, warning or error.
+func (s *Severity) UnmarshalText(text []byte) error {
+	return choose(s, text, "info", "warning", "error")
+}
+
+// With returns the settings under narrower ones. A selection takes the place
+// of the one before, and switches its rules on again; the rest adds up.
+func (p LintPaths) With(narrower LintPaths) LintPaths {
+	if narrower.Select != nil {
+		p.Select = narrower.Select
+		p.Disable = slices.DeleteFunc(slices.Clone(p.Disable), func(id string) bool { return slices.Contains(narrower.Select, id) })
+	}
+	if len(narrower.Severity) > 0 {
+		severity := maps.Collect(maps.All(p.Severity))
+		maps.Copy(severity, narrower.Severity)
+		p.Severity = severity
+	}
+	p.Disable = slices.Concat(p.Disable, narrower.Disable)
+	p.All, p.excluded = p.All || narrower.All, p.excluded || narrower.excluded
+	return p
+}
+
+// layers returns one file's settings, widest first.
+func (l Lint) layers() []LintPaths {
+	return append([]LintPaths{
+		{Match: l.Exclude, excluded: true},
+		{Match: []string{"**"}, Select: l.Select, Disable: l.Disable, Severity: l.Severity},
+	}, l.Paths...)
+}
 
 // WithFileIn returns the settings with those of a folder's project file, if it has one.
 func (l Lint) WithFileIn(dir string, checker *analyzer.Checker) (Lint, error) {
@@ -53,47 +95,85 @@ func (l Lint) WithFileIn(dir string, checker *analyzer.Checker) (Lint, error) {
 	if err != nil {
 		return l, err
 	}
-	own := slices.Concat(policy.Lint.Paths, []LintPaths{
-		{Match: policy.Lint.Exclude, excluded: true},
-		{Match: []string{"**"}, Disable: policy.Lint.Disable},
-	})
+	own := policy.Lint.layers()
 	for _, paths := range own {
 		for i, pattern := range paths.Match {
-			// As in .gitignore, a lone name matches at any depth.
-			if !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
-				pattern = "**/" + pattern
-			}
-			paths.Match[i] = path.Join(QuoteGlob(filepath.ToSlash(dir)), pattern)
+			paths.Match[i] = path.Join(QuoteGlob(filepath.ToSlash(dir)), AtAnyDepth(pattern))
 		}
 	}
 	return Lint{Paths: slices.Concat(l.Paths, own)}, nil
+}
+
+// AtAnyDepth makes a glob of a lone name match in every folder, as in .gitignore, and leaves any other as it is.
+func AtAnyDepth(pattern string) string {
+	if strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
+		return pattern
+	}
+	return "**/" + pattern
+}
+
+// Holds reports whether a valid glob matches a file, or a folder above it.
+func Holds(pattern, file string) bool {
+	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
 }
 
 // For returns all that holds for one file.
 func (l Lint) For(file string) LintPaths {
 	var all LintPaths
 	for _, paths := range l.Paths {
-		holds := func(pattern string) bool {
-			return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
-		}
-		if slices.ContainsFunc(paths.Match, holds) {
-			all = LintPaths{Disable: slices.Concat(all.Disable, paths.Disable), All: all.All || paths.All, excluded: all.excluded || paths.excluded}
+		if slices.ContainsFunc(paths.Match, func(pattern string) bool { return Holds(pattern, file) }) {
+			all = all.With(paths)
 		}
 	}
 	return all
 }
 
+// LintRule returns the id of one of the linter's rules in lower case, or an error that names the nearest.
+func LintRule(id string, checker *analyzer.Checker) (string, error) {
+	known := []string{UnusedIgnore}
+	for _, rule := range checker.Rules() {
+		known = append(known, rule.ID)
+	}
+	lower := strings.ToLower(id)
+	if !slices.Contains(known, lower) {
+		return lower, fmt.Errorf("unknown rule %q; the nearest is %q", id, wordlist.Nearest(lower, known))
+	}
+	return lower, nil
+}
+
 func (s source) validateLint(l *Lint, checker *analyzer.Checker) error {
-	for _, paths := range append([]LintPaths{{Match: l.Exclude, Disable: l.Disable}}, l.Paths...) {
-		for i, id := range paths.Disable {
-			known := append(RuleIDs(checker), UnusedIgnore)
-			if paths.Disable[i] = strings.ToLower(id); !slices.Contains(known, paths.Disable[i]) {
-				return s.errorAt(id, fmt.Errorf("unknown rule %q; the nearest is %q", id, wordlist.Nearest(paths.Disable[i], known)))
-			}
+	for _, paths := range l.layers() {
+		if err := s.validateLintRules(paths, checker); err != nil {
+			return err
 		}
 		if err := s.validateGlobs(paths.Match); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// validateLintRules also brings the ids to lower case.
+func (s source) validateLintRules(paths LintPaths, checker *analyzer.Checker) (err error) {
+	for i, id := range paths.Select {
+		if paths.Select[i], err = LintRule(id, checker); err != nil {
+			return s.errorAt(id, err)
+		}
+	}
+	for i, id := range paths.Disable {
+		// To disable a rule that only a policy reports does no harm.
+		if paths.Disable[i], err = LintRule(id, checker); err != nil && !slices.Contains(RuleIDs(checker), paths.Disable[i]) {
+			return s.errorAt(id, err)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(paths.Severity)) {
+		lower, err := LintRule(id, checker)
+		if err != nil {
+			return s.errorAt(id, err)
+		}
+		severity := paths.Severity[id]
+		delete(paths.Severity, id)
+		paths.Severity[lower] = severity
 	}
 	return nil
 }
