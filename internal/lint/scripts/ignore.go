@@ -2,6 +2,7 @@ package scripts
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,27 +24,49 @@ type ignore struct {
 // ignores are in git's order: a later one overrides an earlier.
 type ignores []ignore
 
-// inheritedIgnores returns what the repository around a folder ignores, apart from the folder's own file.
+// inheritedIgnores returns what the user and the repository around a folder ignore, apart from the folder's own file.
 func inheritedIgnores(dir string) ignores {
 	root, ok := host.RepositoryRoot(dir)
 	if !ok {
-		return nil
+		root = dir
 	}
 	var parents []string
 	for parent := dir; parent != root; {
 		parent = filepath.Dir(parent)
 		parents = append(parents, parent)
 	}
-	list := ignores(nil).withFile(filepath.Join(root, ".git", "info", "exclude"), root)
+	list := ignores(nil).withFile(globalIgnoreFile(root), root).withFile(filepath.Join(root, ".git", "info", "exclude"), root)
 	for _, parent := range slices.Backward(parents) {
-		list = list.withFile(filepath.Join(parent, ".gitignore"), parent)
+		list = list.withFileIn(parent)
 	}
 	return list
 }
 
+// globalIgnoreFile asks git, since the setting can be in any of several files, and in those that they include.
+func globalIgnoreFile(root string) string {
+	output, err := exec.Command("git", "-C", root, "config", "--path", "--null", "--get", "core.excludesFile").Output()
+	if err != nil {
+		return filepath.Join(host.Folder("XDG_CONFIG_HOME", ".config"), "git", "ignore")
+	}
+	path := strings.TrimSuffix(string(output), "\x00")
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(root, path)
+}
+
+// withFileIn adds the patterns of a folder's .gitignore, unless that is a link, which git does not follow there.
+func (list ignores) withFileIn(dir string) ignores {
+	path := filepath.Join(dir, ".gitignore")
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return list
+	}
+	return list.withFile(path, dir)
+}
+
 // withFile adds a file's patterns. As in git, a file that cannot be read ignores nothing.
 func (list ignores) withFile(path, base string) ignores {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return list
 	}
 	data, err := os.ReadFile(path)
