@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
@@ -11,6 +12,15 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 )
+
+// MaxSARIFResults is how many results GitHub takes in one run. It refuses the whole of a file that has more.
+const MaxSARIFResults = 25_000
+
+// LeftOutOfSARIF says what became of more findings than that.
+func LeftOutOfSARIF(findings int) string {
+	return fmt.Sprintf("left out %d of %d findings: SARIF holds the worst %d, since GitHub takes no more; --format json has all",
+		findings-MaxSARIFResults, findings, MaxSARIFResults)
+}
 
 type sarifFormat struct {
 	out     io.Writer
@@ -67,6 +77,9 @@ type sarifResult struct {
 	Related      []sarifLocation   `json:"relatedLocations,omitempty"`
 	Fixes        []sarifFix        `json:"fixes,omitempty"`
 	Fingerprints map[string]string `json:"partialFingerprints"`
+
+	severity analyzer.Severity
+	score    int
 }
 
 // sarifMessage keeps brackets from being read as a link, and braces as a placeholder.
@@ -89,12 +102,15 @@ func (s *sarifFormat) Add(source Source) {
 		l.Physical.Artifact, l.Physical.Region = file, region(span)
 		return l
 	}
-	fingerprints := source.Fingerprints()
+	fingerprints, hashes := source.Fingerprints(), lineHashes(source.Text)
 	for i, f := range source.Findings {
 		result := sarifResult{
 			RuleID: f.Rule.ID, RuleIndex: slices.Index(s.rules, f.Rule), Level: level(f.Severity, "note"),
 			Message: sarifText{sarifMessage(f.Message)}, Locations: []sarifLocation{location(0, f.Span, "")},
-			Fingerprints: map[string]string{"primaryLocationLineHash": fingerprints[i]},
+			Fingerprints: map[string]string{"bashrisk/v1": fingerprints[i]}, severity: f.Severity, score: f.Score,
+		}
+		if line := region(f.Span).StartLine; line <= len(hashes) {
+			result.Fingerprints["primaryLocationLineHash"] = hashes[line-1]
 		}
 		for n, note := range f.Related {
 			result.Related = append(result.Related, location(n+1, note.Span, note.Message))
@@ -119,6 +135,28 @@ type sarifRule struct {
 	Configuration map[string]string `json:"defaultConfiguration"`
 }
 
+type sarifNotification struct {
+	Level   string    `json:"level"`
+	Message sarifText `json:"message"`
+}
+
+type sarifInvocation struct {
+	Successful    bool                `json:"executionSuccessful"`
+	Notifications []sarifNotification `json:"toolExecutionNotifications"`
+}
+
+// limited returns the worst results if there are too many, and then an invocation that says so.
+func (s *sarifFormat) limited() ([]sarifResult, []sarifInvocation) {
+	if len(s.results) <= MaxSARIFResults {
+		return s.results, nil
+	}
+	slices.SortStableFunc(s.results, func(a, b sarifResult) int {
+		return cmp.Or(cmp.Compare(b.severity, a.severity), cmp.Compare(b.score, a.score))
+	})
+	notice := sarifNotification{"warning", sarifText{LeftOutOfSARIF(len(s.results))}}
+	return s.results[:MaxSARIFResults], []sarifInvocation{{true, []sarifNotification{notice}}}
+}
+
 func (s *sarifFormat) End() error {
 	type driver struct {
 		Name    string      `json:"name"`
@@ -126,9 +164,10 @@ func (s *sarifFormat) End() error {
 		Rules   []sarifRule `json:"rules"`
 	}
 	type run struct {
-		Tool       map[string]driver `json:"tool"`
-		ColumnKind string            `json:"columnKind"`
-		Results    []sarifResult     `json:"results"`
+		Tool        map[string]driver `json:"tool"`
+		ColumnKind  string            `json:"columnKind"`
+		Results     []sarifResult     `json:"results"`
+		Invocations []sarifInvocation `json:"invocations,omitempty"`
 	}
 	type document struct {
 		Schema  string `json:"$schema"`
@@ -147,6 +186,7 @@ func (s *sarifFormat) End() error {
 			Configuration: map[string]string{"level": level(rule.Severity, "note")},
 		})
 	}
-	only := run{Tool: map[string]driver{"driver": tool}, ColumnKind: "unicodeCodePoints", Results: s.results}
+	only := run{Tool: map[string]driver{"driver": tool}, ColumnKind: "unicodeCodePoints"}
+	only.Results, only.Invocations = s.limited()
 	return jsonl.Write(s.out, document{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []run{only}})
 }
