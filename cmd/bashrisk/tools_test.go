@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -82,7 +83,7 @@ func TestPreCommit(t *testing.T) {
 	}
 }
 
-// The action's own step is run as a runner would run it.
+// The action's own steps are run as a runner would run them, in a job that builds for another machine.
 func TestGitHubAction(t *testing.T) {
 	var action struct {
 		Runs struct{ Steps []struct{ Run string } }
@@ -90,9 +91,34 @@ func TestGitHubAction(t *testing.T) {
 	if data, err := os.ReadFile("../../action.yml"); err != nil || yaml.Unmarshal(data, &action) != nil {
 		t.Fatal(err)
 	}
-	project := folderWith(t, map[string]string{"-a b.sh": hazardousScript, "other.sh": hazardousScript, "step": action.Runs.Steps[1].Run})
-	got := runIn(t, project, false, "env", "GITHUB_ACTION_PATH="+checkout(t), "RUNNER_TEMP="+t.TempDir(),
-		"PATHS=-a b.sh\n", "FAIL_ON=warning", "BASELINE=", "SARIF_FILE=out.sarif", "bash", "-eo", "pipefail", "step")
+	project := folderWith(t, map[string]string{
+		"-a b.sh": hazardousScript, "other.sh": hazardousScript, "find": action.Runs.Steps[0].Run, "lint": action.Runs.Steps[2].Run,
+	})
+	step := func(name string, succeeds bool, env ...string) string {
+		job := []string{"env", "GITHUB_ACTION_PATH=" + checkout(t), "GOOS=plan9", "GOARCH=arm", "GOFLAGS=-mod=vendor", "GOWORK=/missing/go.work"}
+		return runIn(t, project, succeeds, slices.Concat(job, env, []string{"bash", "-eo", "pipefail", name})...)
+	}
+
+	// A Go that is too old to fetch another is passed over, and only if there is no other does setup-go run.
+	tools := t.TempDir()
+	cached := tools + "/go/1/x64/bin"
+	if os.Mkdir(tools+"/bin", 0o755) != nil || os.WriteFile(tools+"/bin/go", []byte("#!/bin/sh\necho\n"), 0o755) != nil ||
+		os.MkdirAll(filepath.Dir(cached), 0o755) != nil ||
+		os.Symlink(strings.TrimSpace(runIn(t, ".", true, "go", "env", "GOROOT"))+"/bin", cached) != nil {
+		t.Fatal("cannot make the tool cache")
+	}
+	for _, c := range []struct{ path, cache, want string }{
+		{"", tools, "go=go\n"}, {tools + "/bin:", tools, "go=" + cached + "/go\n"}, {tools + "/bin:", t.TempDir(), ""},
+	} {
+		output := filepath.Join(t.TempDir(), "output")
+		step("find", true, "PATH="+c.path+os.Getenv("PATH"), "RUNNER_TOOL_CACHE="+c.cache, "GITHUB_OUTPUT="+output)
+		if found, _ := os.ReadFile(output); string(found) != c.want {
+			t.Errorf("found %q, want %q", found, c.want)
+		}
+	}
+
+	got := step("lint", false, "RUNNER_TEMP="+t.TempDir(), "FOUND_GO="+cached+"/go",
+		"PATHS=-a b.sh\n", "FAIL_ON=warning", "BASELINE=", "SARIF_FILE=out.sarif")
 	sarif, _ := os.ReadFile(project + "/out.sarif")
 	if !strings.HasPrefix(got, "::error file=-a b.sh,line=2,") || strings.Contains(got, "other.sh") ||
 		!strings.Contains(string(sarif), "-a%20b.sh") {
