@@ -3,20 +3,15 @@ package main
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/mattn/go-isatty"
-	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/cli"
-	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/lint"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 	"github.com/bashrisk/bashrisk/internal/report"
@@ -34,9 +29,9 @@ func (a *app) lintCommand() cli.Command {
 	flags := lintFlags{format: oneOf(report.Text, report.FormatNames...), failOn: oneOf(analyzer.Warning, analyzer.Error, analyzer.Info)}
 	return cli.Command{
 		Name: "lint", Operands: "[PATH...|-]", Short: "Find the hazards in shell scripts, and the actions that check would deny",
-		Long: `A folder is searched, without what git ignores, for scripts and for the shell in
-CI files, Dockerfiles, Makefiles, package.json and agents' instructions. The
-default is this folder; - is stdin.
+		Long: `A folder is searched for scripts and for the shell in CI files, Dockerfiles,
+Makefiles, package.json and agents' instructions, without what git ignores or a
+package manager has installed. The default is this folder; - is stdin.
 
 Exits 0 when clean, 1 on findings at or above --fail-on, and 2 on an error of
 use or a file that cannot be read.`,
@@ -105,118 +100,4 @@ func (f lintFlags) linter(a *app, paths []string) (l lint.Linter, err error) {
 		l.Baseline = nil
 	}
 	return l, err
-}
-
-// A lintRun is the state of one run.
-type lintRun struct {
-	*app
-	lintFlags
-	linter                 lint.Linter
-	output                 report.Format
-	kept                   lint.BaselineFile
-	files, findings, fixes int
-	fails                  bool
-}
-
-func (a *app) lint(paths []string, flags lintFlags) error {
-	linter, err := flags.linter(a, paths)
-	if err != nil {
-		return err
-	}
-	if len(paths) == 0 && !flags.staged {
-		paths = []string{"."}
-	}
-	output := report.NewFormat(flags.format.value, a.printer(), append(a.checker.Rules(), lint.UnusedIgnore), version())
-	r := &lintRun{app: a, lintFlags: flags, linter: linter, output: output}
-	complaints := map[string]bool{}
-	for source, err := range linter.Run(paths) {
-		if err == nil {
-			err = r.add(source)
-		}
-		if err != nil && !complaints[err.Error()] {
-			complaints[err.Error()] = true
-			a.complain(err)
-		}
-	}
-	switch err := r.end(len(complaints) == 0); {
-	case err != nil:
-		return err
-	case len(complaints) > 0:
-		return exitMisuse
-	case r.fails:
-		return exitFindings
-	default:
-		return nil
-	}
-}
-
-func (r *lintRun) add(source report.Source) error {
-	r.files++
-	if len(source.Findings) == 0 {
-		return nil
-	}
-	var err error
-	if r.fix || r.diff {
-		fixed, count := r.linter.Fixed(source)
-		if r.diff {
-			r.printPatch(source, fixed.Text)
-			r.fails = r.fails || count > 0
-			return nil
-		}
-		if count > 0 {
-			if err = lint.Save(source.Name, source.Text, fixed.Text); err == nil {
-				source, r.fixes = fixed, r.fixes+count
-			}
-		}
-	}
-	r.findings += len(source.Findings)
-	if r.writeBaseline {
-		r.kept.Add(source)
-		return err
-	}
-	r.output.Add(source)
-	r.fails = r.fails || slices.ContainsFunc(source.Findings, func(f analyzer.Finding) bool { return f.Severity >= r.failOn.value })
-	return err
-}
-
-// printPatch keeps every byte for a program, and spells control characters out for a terminal.
-func (r *lintRun) printPatch(source report.Source, fixed string) {
-	name := strings.TrimPrefix(filepath.ToSlash(filepath.Clean(source.Name)), "/")
-	label := func(side string) string {
-		if quoted := strconv.Quote(side + name); quoted != `"`+side+name+`"` {
-			return quoted
-		}
-		return side + name + strings.Repeat("\t", min(1, strings.Count(name, " ")))
-	}
-	_, patch, _ := strings.Cut(string(diff.Diff(label("a/"), []byte(source.Text), label("b/"), []byte(fixed))), "\n")
-	for line := range strings.Lines(patch) {
-		if isatty.IsTerminal(os.Stdout.Fd()) {
-			line = quote.Safe(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")) + "\n"
-		}
-		fmt.Fprint(r.stdout, line)
-	}
-}
-
-func (r *lintRun) end(complete bool) error {
-	if r.files == 0 && complete && !r.staged {
-		fmt.Fprintln(r.stderr, "bashrisk: found no shell scripts")
-	}
-	if r.fixes > 0 {
-		fmt.Fprintf(r.stderr, "bashrisk: fixed %s\n", counted(r.fixes, "finding"))
-	}
-	switch {
-	case r.writeBaseline:
-		fmt.Fprintf(r.stdout, "%s in %s\n", counted(r.findings, "finding"), quote.Safe(r.baseline))
-		return r.kept.Write(r.baseline)
-	case r.format.value == report.Text && r.findings > 0:
-		fmt.Fprintf(r.stdout, "%s in %s\n", counted(r.findings, "finding"), counted(r.files, "script"))
-	}
-	return r.output.End()
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/lint"
+	"github.com/bashrisk/bashrisk/internal/report"
+)
+
+// A lintRun is the state of one run.
+type lintRun struct {
+	*app
+	lintFlags
+	linter lint.Linter
+	output report.Format
+	kept   lint.BaselineFile
+	tally  tally
+	fixes  int
+	fails  bool
+}
+
+func (a *app) lint(paths []string, flags lintFlags) error {
+	linter, err := flags.linter(a, paths)
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 && !flags.staged {
+		paths = []string{"."}
+	}
+	output := report.NewFormat(flags.format.value, a.printer(), append(a.checker.Rules(), lint.UnusedIgnore), version())
+	r := &lintRun{app: a, lintFlags: flags, linter: linter, output: output}
+	complete := r.addAll(paths)
+	switch err := r.end(); {
+	case err != nil:
+		return err
+	case !complete:
+		return exitMisuse
+	case r.fails:
+		return exitFindings
+	default:
+		return nil
+	}
+}
+
+// addAll reports whether there was nothing to complain of.
+func (r *lintRun) addAll(paths []string) bool {
+	named, complaints := map[string]bool{}, map[string]bool{}
+	for _, path := range paths {
+		named[path] = !r.staged
+	}
+	for source, err := range r.linter.Run(paths) {
+		if err != nil {
+			r.tally.unread++
+		} else {
+			if named[source.Name] && len(source.Findings) == 0 && lint.HoldsNoShell(source.Name) {
+				fmt.Fprintf(r.stderr, "bashrisk: %s: holds no shell code that bashrisk can read\n", quote.Safe(source.Name))
+			}
+			err = r.add(source)
+		}
+		if err != nil && !complaints[err.Error()] {
+			complaints[err.Error()] = true
+			r.complain(err)
+		}
+	}
+	return len(complaints) == 0
+}
+
+func (r *lintRun) add(source report.Source) (err error) {
+	switch {
+	case len(source.Findings) == 0:
+	case r.diff:
+		fixed, count := r.linter.Fixed(source)
+		r.printPatch(source, fixed.Text)
+		r.tally.add(source, count)
+		r.fails = r.fails || count > 0
+		return nil
+	case r.fix:
+		source, err = r.saveFixed(source)
+	}
+	r.tally.add(source, r.fixable(source))
+	switch {
+	case len(source.Findings) == 0:
+	case r.writeBaseline:
+		r.kept.Add(source)
+	default:
+		r.output.Add(source)
+		r.fails = r.fails || slices.ContainsFunc(source.Findings, func(f analyzer.Finding) bool { return f.Severity >= r.failOn.value })
+	}
+	return err
+}
+
+// saveFixed returns the source as it is on disk afterwards.
+func (r *lintRun) saveFixed(source report.Source) (report.Source, error) {
+	fixed, count := r.linter.Fixed(source)
+	if count == 0 {
+		return source, nil
+	}
+	if err := lint.Save(source.Name, source.Text, fixed.Text); err != nil {
+		return source, err
+	}
+	r.fixes += count
+	return fixed, nil
+}
+
+// fixable counts the findings that --fix would try. To know which of them it would keep takes another analysis of the file.
+func (r *lintRun) fixable(source report.Source) (count int) {
+	for _, f := range source.Findings {
+		if !r.fix && f.Fix != nil && len(f.Fix.Edits) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func (r *lintRun) end() error {
+	if r.tally.files == 0 && r.tally.unread == 0 && !r.staged {
+		fmt.Fprintln(r.stderr, "bashrisk: found no shell scripts")
+	}
+	if r.fixes > 0 {
+		fmt.Fprintf(r.stderr, "bashrisk: fixed %s\n", counted(r.fixes, "finding"))
+	}
+	switch findings := r.tally.findings(); {
+	case r.writeBaseline:
+		fmt.Fprintf(r.stdout, "%s in %s\n", counted(findings, "finding"), quote.Safe(r.baseline))
+		return r.kept.Write(r.baseline)
+	case r.format.value == report.Text && findings > 0 && !r.diff:
+		fmt.Fprintln(r.stdout, r.tally)
+	case r.format.value == report.Text:
+		// Programs take an empty stdout for a clean run, and that of --diff for a patch.
+		_ = r.stdout.Flush() // so that the count comes last; the writer keeps its error for main
+		fmt.Fprintln(r.stderr, r.tally)
+	case r.format.value == report.SARIF && findings > report.MaxSARIFResults:
+		fmt.Fprintln(r.stderr, "bashrisk:", report.LeftOutOfSARIF(findings))
+	}
+	return r.output.End()
+}
