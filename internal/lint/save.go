@@ -18,6 +18,9 @@ func Save(path, old, text string) error {
 		return err
 	}
 	whole := scripts.Decode(data)
+	if strings.HasPrefix(whole, text) && !strings.HasPrefix(old, text) {
+		return nil // it has been fixed under another of its names
+	}
 	rest, unchanged := strings.CutPrefix(whole, old)
 	if !unchanged {
 		return errors.New(path + ": changed while it was being fixed")
