@@ -149,7 +149,7 @@ func TestAFileThatStandsForTooMuchCodeIsRefused(t *testing.T) {
 	for name, text := range map[string]string{
 		"Dockerfile":     "FROM a\n" + strings.Repeat("ENV A="+long[:4000]+"\n", 15) + strings.Repeat("RUN a\n", 100),
 		"b.dockerfile":   "FROM a\n" + strings.Repeat("ENV A=a\n", 20_000) + "RUN a\n",
-		"action.yml":     "env: {A: " + long + "}\nruns:\n steps:\n" + strings.Repeat(" - run: a\n", 100),
+		"action.yml":     "env: {A: " + long + "}\nruns:\n steps:\n" + strings.Repeat(" - run: $A\n", 100),
 		".gitlab-ci.yml": "a: &a [" + long + "]\nb:\n script: [" + strings.Repeat("*a,", 1000) + "]\n",
 		"AGENTS.md":      strings.Repeat("```sh\na\n```\n", 20_001),
 		"Makefile":       "a:\n" + strings.Repeat("\tb\n", 20_001),

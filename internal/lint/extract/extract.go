@@ -4,8 +4,6 @@ package extract
 import (
 	"fmt"
 	"iter"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -26,6 +24,9 @@ type collection struct {
 	path     string
 	snippets []Snippet
 	size     int
+	// seen has the runs that are among the snippets, and repeated is the size of those that were left out.
+	seen     map[sameRun]bool
+	repeated int
 }
 
 func (c *collection) add(s Snippet) {
@@ -34,11 +35,13 @@ func (c *collection) add(s Snippet) {
 }
 
 // isFull tells a reader to stop.
-func (c *collection) isFull() bool { return len(c.snippets) > maxSnippets || c.size > maxCode }
+func (c *collection) isFull() bool {
+	return len(c.snippets) > maxSnippets || c.size > maxCode || c.repeated > 8*maxCode
+}
 
 // Snippets returns those of a file's text.
 func (read Reader) Snippets(path, text string) ([]Snippet, error) {
-	found := collection{path: path}
+	found := collection{path: path, seen: map[sameRun]bool{}}
 	switch err := read(text, &found); {
 	case err != nil:
 		return nil, err
@@ -49,43 +52,10 @@ func (read Reader) Snippets(path, text string) ([]Snippet, error) {
 	}
 }
 
-// ReaderFor returns the reader for a file by its path; nil if it holds no embedded shell.
-// More kinds of file are read when they are named than when they are come upon in a folder.
-func ReaderFor(path string, named bool) Reader {
-	if absolute, err := filepath.Abs(path); err == nil && strings.Count(path, string(filepath.Separator)) < 2 {
-		path = absolute
-	}
-	path = strings.ToLower(filepath.ToSlash(path))
-	name := path[strings.LastIndexByte(path, '/')+1:]
-	extension := filepath.Ext(path)
-	isOne := func(names ...string) bool { return slices.Contains(names, name) }
-	switch {
-	case extension == ".yml" || extension == ".yaml":
-		isCI := strings.Contains(path, ".github/workflows/") || strings.Contains(path, ".gitlab/ci/") ||
-			strings.HasSuffix(name, ".gitlab-ci"+extension) || name == "action"+extension
-		return readerIf(isCI || named, readYAML)
-	case extension == ".md" || extension == ".markdown" || extension == ".mdc":
-		isForAgents := isOne("agents.md", "claude.md", "claude.local.md", "skill.md", "gemini.md", "copilot-instructions.md")
-		return readerIf(isForAgents || named, readMarkdown)
-	case isOne("package.json"):
-		return readPackageJSON
-	case isOne("makefile", "gnumakefile") || extension == ".mk":
-		return readMakefile
-	case isOne("dockerfile", "containerfile") || extension == ".dockerfile":
-		return readDockerfile
-	default:
-		return readerIf(strings.HasPrefix(name, "dockerfile.") && !slices.Contains(notDockerfiles, extension), readDockerfile)
-	}
-}
+// An invalidError says that a file is not in the format that its name stands for.
+type invalidError struct{ format, cause string }
 
-var notDockerfiles = []string{".sh", ".bash", ".go", ".py", ".js", ".ts", ".rs", ".dockerignore", ".in", ".j2", ".tmpl", ".template"}
-
-func readerIf(condition bool, read Reader) Reader {
-	if condition {
-		return read
-	}
-	return nil
-}
+func (e invalidError) Error() string { return "not valid " + e.format + ": " + e.cause }
 
 // lines yields each line without its ending, with its offset.
 func lines(text string) iter.Seq2[int, string] {

@@ -2,91 +2,222 @@ package extract
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-// gitLab reads a pipeline. A job's before_script and script share a shell, which stops at the first failure.
+// A pipeline is a file of GitLab CI, among the others of its project.
+type pipeline struct {
+	*document
+	// top has the definitions of each key at the top of these files. GitLab merges them, and the later ones win.
+	top map[string][]*yaml.Node
+	// setsAny says that variables can come from where they cannot be seen.
+	setsAny bool
+	globals scope
+}
+
+// A gitLabJob is the mappings that make up a job: first those that it extends, then its own.
+type gitLabJob struct {
+	layers []*yaml.Node
+	// isPartial is set if one of them is not to be found, or if it is a template for a job elsewhere.
+	isPartial bool
+}
+
+const gitLabKeywords = "default include stages variables workflow image services cache before_script after_script spec"
+
 func (d *document) gitLab(root *yaml.Node) {
-	add := func(job *yaml.Node, lists ...*yaml.Node) {
-		var code Snippet
-		for _, list := range lists {
-			d.addCommands(&code, list, 0)
+	p := &pipeline{document: d, top: map[string][]*yaml.Node{}}
+	others, isComplete := d.pipelineFiles(root)
+	p.setsAny = !isComplete
+	used := map[string]bool{}
+	for _, file := range append(others, root) {
+		for name, node := range d.entries(file) {
+			p.top[name] = append(p.top[name], node)
+			p.setsAny = p.setsAny || d.at(node, "artifacts", "reports", "dotenv") != nil
 		}
-		if code.Text == "" {
-			return
-		}
-		s := Snippet{Lenient: true, Escape: verbatim}
-		s.add("#!/bin/bash\nset -eo pipefail\n")
-		assignUsed(&s, code.Text+d.allValues(d.at(root, "variables"))+d.allValues(d.at(job, "variables")), pipelineVariable)
-		d.addVariables(&s, root, job, 0)
-		s.addPart(&code, 0, len(code.Text))
-		d.found.add(s)
 	}
-	add(nil, d.at(root, "before_script"))
-	add(nil, d.at(root, "after_script"))
-	for _, job := range d.entries(root) {
-		add(job, cmp.Or(d.at(job, "before_script"), d.at(root, "default", "before_script"), d.at(root, "before_script")), d.at(job, "script"))
-		add(job, d.at(job, "after_script"))
+	p.globals = p.variables(p.top["variables"]...)
+	d.walk(root, func(key string, node *yaml.Node) bool {
+		if key == "extends" || node.Tag == "!reference" {
+			for _, name := range d.items(node) {
+				used[name.Value] = true
+			}
+		}
+		return true
+	})
+	hasJobs := false
+	for name, node := range d.entries(root) {
+		isTemplate := strings.HasPrefix(name, ".")
+		if isMapping(d.resolved(node)) && !wordlist.Has(gitLabKeywords, name) && (!isTemplate || (!used[name] && node.Anchor == "")) {
+			job := gitLabJob{isPartial: isTemplate}
+			p.addLayers(&job, name, 0)
+			p.readJob(job)
+			hasJobs = true
+		}
+	}
+	if !hasJobs { // they are in other files, and run this one's defaults
+		p.readJob(gitLabJob{isPartial: true})
 	}
 }
 
-const maxNesting = 10
+func (p *pipeline) addLayers(job *gitLabJob, name string, depth int) {
+	job.isPartial = job.isPartial || len(p.top[name]) == 0
+	if depth > maxNesting {
+		return
+	}
+	for _, parent := range p.items(p.last(p.top[name], "extends")) {
+		p.addLayers(job, parent.Value, depth+1)
+	}
+	job.layers = append(job.layers, p.top[name]...)
+}
 
-func (d *document) addCommands(s *Snippet, node *yaml.Node, depth int) {
-	node = d.resolved(node)
-	switch {
-	case node == nil || depth > maxNesting || node.Tag == "!reference":
-	case node.Kind == yaml.ScalarNode:
-		code := d.scalar(node)
-		s.addPart(code, 0, len(code.Text))
-		s.add("\n")
-	case node.Kind == yaml.SequenceNode:
-		for _, item := range node.Content {
-			d.addCommands(s, item, depth+1)
+// last returns the value of a key in the last mapping that has it.
+func (p *pipeline) last(layers []*yaml.Node, keys ...string) *yaml.Node {
+	for _, layer := range slices.Backward(layers) {
+		if node := p.at(layer, keys...); node != nil {
+			return node
 		}
+	}
+	return nil
+}
+
+// setting returns the value of a key that a job can inherit from the defaults.
+func (p *pipeline) setting(job gitLabJob, key string) *yaml.Node {
+	own := p.last(job.layers, key)
+	if own != nil || !p.inherits(job, "default", key) {
+		return own
+	}
+	return cmp.Or(p.last(p.top["default"], key), p.last(p.top[key]))
+}
+
+func (p *pipeline) inherits(job gitLabJob, kind, name string) bool {
+	chosen := p.last(job.layers, "inherit", kind)
+	return chosen == nil || slices.ContainsFunc(p.items(chosen), func(item *yaml.Node) bool { return item.Value == "true" || item.Value == name })
+}
+
+// flattened returns the items of nested lists, with what each !reference stands for, and whether all of those were found.
+func (p *pipeline) flattened(node *yaml.Node, depth int) (items []*yaml.Node, isComplete bool) {
+	switch node = p.resolved(node); {
+	case node == nil || depth > maxNesting:
+		return nil, true
+	case node.Tag == "!reference" && len(node.Content) > 0:
+		var keys []string
+		for _, key := range node.Content {
+			keys = append(keys, key.Value)
+		}
+		var job gitLabJob
+		p.addLayers(&job, keys[0], 0)
+		target := p.last(job.layers, keys[1:]...)
+		items, isComplete = p.flattened(target, depth+1)
+		return items, isComplete && target != nil
+	case node.Kind != yaml.SequenceNode:
+		return []*yaml.Node{node}, true
+	}
+	isComplete = true
+	for _, item := range node.Content {
+		nested, found := p.flattened(item, depth+1)
+		items, isComplete = append(items, nested...), isComplete && found
+	}
+	return items, isComplete
+}
+
+// readJob gives before_script and script one shell, which stops at the first failure, and after_script another.
+func (p *pipeline) readJob(job gitLabJob) {
+	tags := p.allText(p.setting(job, "tags"))
+	if machineOf(tags).os == windows {
+		return
+	}
+	rules := p.rulesOf(job)
+	r := runner{
+		start: "#!/bin/bash\nset -eo pipefail\n", env: p.environment(job, rules), builtIn: rules.predefined,
+		lenient: true, disposable: p.setting(job, "image") != nil,
+	}
+	for _, lists := range [][]*yaml.Node{{p.setting(job, "before_script"), p.last(job.layers, "script")}, {p.setting(job, "after_script")}} {
+		commands, isComplete := p.flattened(&yaml.Node{Kind: yaml.SequenceNode, Content: lists}, 0)
+		r.setsAny = p.setsAny || job.isPartial || !isComplete
+		code := p.joined(commands)
+		p.found.run(r, code, inputHoles(code.Text))
 	}
 }
 
-func (d *document) allValues(variables *yaml.Node) string {
-	var values strings.Builder
-	for _, value := range d.entries(variables) {
-		values.WriteString(" " + d.textAt(value))
+// joined returns commands as the lines of one script.
+func (d *document) joined(commands []*yaml.Node) *Snippet {
+	code := &Snippet{Escape: verbatim}
+	for _, command := range commands {
+		line := d.scalar(command)
+		code.addPart(line, 0, len(line.Text))
+		code.add("\n")
 	}
-	return values.String()
+	return code
 }
 
-// addVariables sets those of the pipeline, then those of what a job extends or merges, then its own.
-func (d *document) addVariables(s *Snippet, root, job *yaml.Node, depth int) {
-	if depth == 0 {
-		d.addVariables(s, root, root, maxNesting)
+func (p *pipeline) environment(job gitLabJob, rules jobRules) environment {
+	globals := p.globals
+	if p.last(job.layers, "inherit", "variables") != nil {
+		globals = maps.Clone(globals)
+		maps.DeleteFunc(globals, func(name string, _ value) bool { return !p.inherits(job, "variables", name) })
 	}
-	if extends := d.at(job, "extends"); extends != nil && depth < maxNesting {
-		for _, parent := range append([]*yaml.Node{extends}, extends.Content...) {
-			d.addVariables(s, root, d.at(root, parent.Value), depth+1)
+	var own []*yaml.Node
+	for _, layer := range job.layers {
+		own = append(own, p.at(layer, "variables"))
+	}
+	chosen := scope{}
+	matrix, _ := p.flattened(p.last(job.layers, "parallel", "matrix"), 0)
+	for _, mapping := range slices.Concat(matrix, rules.variables, []*yaml.Node{p.last(job.layers, "secrets"), p.setting(job, "id_tokens")}) {
+		for name := range p.entries(mapping) {
+			chosen[name] = valueOf(given, name)
 		}
 	}
-	if merged := d.at(job, "<<"); merged != nil && depth < maxNesting {
-		d.addVariables(s, root, merged, depth+1)
-	}
-	for name, value := range d.entries(d.at(job, "variables")) {
-		if text := cmp.Or(d.textAt(value, "value"), d.textAt(value)); syntax.ValidName(name) {
-			s.add(name + `="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "`", "", "$(", "(").Replace(text) + "\"\n")
+	env := environment{globals, p.variables(own...), chosen}
+	for _, name := range rules.tested {
+		if v, _ := env.lookup(name); v.isBlank() && !strings.HasPrefix(name, "CI_") {
+			chosen[name] = valueOf(given, name)
 		}
 	}
+	return env
 }
 
-func pipelineVariable(name string) (string, bool) {
-	chosenByAuthor := []string{"CI_COMMIT_MESSAGE", "CI_COMMIT_TITLE", "CI_MERGE_REQUEST_TITLE", "CI_MERGE_REQUEST_DESCRIPTION"}
-	switch {
-	case name == "CI_PROJECT_DIR":
-		return `"$PWD"`, true
-	case slices.Contains(chosenByAuthor, name):
-		return "$1", true
-	default:
-		return "value", strings.HasPrefix(name, "CI_")
+func (p *pipeline) variables(mappings ...*yaml.Node) scope {
+	s := scope{}
+	mappings, _ = p.flattened(&yaml.Node{Kind: yaml.SequenceNode, Content: mappings}, 0)
+	for _, mapping := range mappings {
+		for name, node := range p.entries(mapping) {
+			switch values, _ := p.flattened(node, 0); {
+			case len(values) != 1:
+				s[name] = valueOf(given, name)
+			case p.textAt(values[0], "expand") == "false":
+				s[name] = p.valueAt(p.at(values[0], "value"), nil)
+			default:
+				s[name] = p.valueAt(cmp.Or(p.at(values[0], "value"), values[0]), variableHoles)
+			}
+		}
 	}
+	return s
+}
+
+// variableHoles finds what GitLab expands in the value of a variable.
+func variableHoles(text string) []hole {
+	return holesIn(text, "$", func(rest string) (int, value) {
+		switch {
+		case strings.HasPrefix(rest, "$$"):
+			return len("$$"), valueOf(literal, "$")
+		case strings.HasPrefix(rest, "$[["):
+			return inputAt(rest)
+		default:
+			name, length := variableAt(rest)
+			return length, valueOf(inherited, name)
+		}
+	})
+}
+
+func inputHoles(text string) []hole { return holesIn(text, "$[[", inputAt) }
+
+func inputAt(text string) (int, value) {
+	name, length := enclosed(text, "$[[", "]]", "")
+	return length, valueOf(given, name)
 }

@@ -98,7 +98,7 @@ func decoded(file string, offset int, value string, hasEscapes bool) *Snippet {
 		case offset >= len(file), isBlank(value[i]) && !isBlank(file[offset]) && file[offset] != '\\':
 			width = 0 // a blank that the file does not spell
 		case hasEscapes && file[offset] == '\\' && offset+1 < len(file) && !isBlank(file[offset+1]):
-			width = escapeWidth(file[offset+1])
+			width = escapeWidth(file[offset:])
 			for i+size < len(value) && !utf8.RuneStart(value[i+size]) {
 				size++
 			}
@@ -114,14 +114,20 @@ func decoded(file string, offset int, value string, hasEscapes bool) *Snippet {
 	return s
 }
 
-func escapeWidth(letter byte) int {
-	switch letter {
-	case 'x':
+// escapeWidth returns the length of the escape that a text starts with.
+func escapeWidth(text string) int {
+	const pair = `\uD83D\uDE00`
+	switch {
+	case text[1] == 'x':
 		return len(`\xFF`)
-	case 'u':
-		return len(`\uFFFF`)
-	default:
+	case text[1] == 'U':
+		return len(`\U0001F600`)
+	case text[1] != 'u':
 		return len(`\n`)
+	case len(text) >= len(pair) && hasAnyPrefix(strings.ToLower(text[2:4]), "d8 d9 da db") && text[6] == '\\':
+		return len(pair)
+	default:
+		return len(`\uFFFF`)
 	}
 }
 
