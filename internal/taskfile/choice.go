@@ -100,3 +100,37 @@ func (p *Planner) fill(text string, turns map[int]int, done map[int]filled) fill
 	}
 	return filled{out.String(), more}
 }
+
+// Favoured returns text with the first option of each choice filled in, or else the last. It passes over blank options:
+// a survey does not know which conditions go together, and takes a variable that some branch sets to be set.
+func (p *Planner) Favoured(text string, last bool) string {
+	defer p.Leave()
+	if !p.Enter() {
+		return Unknown
+	}
+	var out strings.Builder
+	for p.Fits(out.Len()) {
+		before, choice, after, found := p.cutChoice(text)
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		options, picked := p.choices[choice], ""
+		for i := 0; i < len(options) && isBlank(picked); i++ {
+			option := options[i]
+			if last {
+				option = options[len(options)-1-i]
+			}
+			if !p.Spend(len(option)) {
+				return Unknown
+			}
+			picked = p.Favoured(option, last)
+		}
+		out.WriteString(picked)
+		text = after
+	}
+	return Unknown
+}
+
+func isBlank(text string) bool {
+	return strings.TrimSpace(strings.ReplaceAll(WithoutEmpty(text), Unset, "")) == ""
+}

@@ -1,10 +1,15 @@
-// Package taskfile is what the planners for make and just share. A planner works out the shell commands
-// that a call would start. Where it cannot tell, it plans all that could run, as Maybe, or says that it stopped short.
+// Package taskfile is what the readers for make and just share. Each answers two questions with one evaluator.
+//
+// A plan is the shell commands that one call would start. It guards that call, so where it cannot tell,
+// it holds all that could run, as Maybe, or says that it stopped short.
+//
+// A survey is every recipe of one file, as Scripts whose bytes have their places there. It is for a linter,
+// so where it cannot tell, it assumes in the author's favour.
 package taskfile
 
 import (
 	"cmp"
-	"strings"
+	"errors"
 )
 
 // A Command is shell code that a task runner would start.
@@ -48,6 +53,9 @@ const (
 	maxText  = 1 << 20 // bytes in one value
 	maxWork  = 1 << 21 // steps
 )
+
+// ErrTooMuchWork is the error of a survey that has passed the limit on steps.
+var ErrTooMuchWork = errors.New("its variables are too much work to expand")
 
 // A Planner holds a plan in the making. Each limit is asked through a method that also cuts the plan short,
 // so that none can be reached in silence.
@@ -97,9 +105,4 @@ func (p *Planner) Add(command Command) {
 		command.Code, command.Maybe = Code(variant), command.Maybe || len(variants) > 1
 		p.Plan.Commands = append(p.Plan.Commands, command)
 	}
-}
-
-// Clean returns a file's text without a byte order mark, and with the line ends of Unix.
-func Clean(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 }

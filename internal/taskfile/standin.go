@@ -3,6 +3,7 @@ package taskfile
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Text that is not known is written as a stand-in: a mark, which no file of code holds, and a shell variable.
@@ -28,6 +29,57 @@ func HasTag(text, start string) bool {
 
 // Variable stands for the value of a variable that the shell will have too.
 func Variable(name string) string { return mark + "${" + name + "}" }
+
+// The stand-ins of a survey, which keep the name of their variable for messages.
+const (
+	emptyStart = unknownStart + "_empty_"
+	wordStart  = unknownStart + "_word_"
+)
+
+// Empty stands for a variable that is empty unless the caller sets it.
+func Empty(name string) string { return emptyStart + ShellName(name) + "}" }
+
+// Word stands for a value that is not known, and is taken to be set.
+func Word(name string) string { return wordStart + ShellName(name) + "}" }
+
+// ShellName returns a variable's name with an underscore for each character that the shell does not allow.
+func ShellName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && isNameByte(byte(r)) {
+			return r
+		}
+		return '_'
+	}, name)
+}
+
+func isNameByte(b byte) bool {
+	return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+// ReplaceEmpty returns text with a replacement for each Empty.
+func ReplaceEmpty(text string, replacement func(name string) string) string {
+	if !strings.Contains(text, emptyStart) {
+		return text
+	}
+	pieces := strings.Split(text, emptyStart)
+	for i := 1; i < len(pieces); i++ {
+		name, rest, _ := strings.Cut(pieces[i], "}")
+		pieces[i] = replacement(name) + rest
+	}
+	return strings.Join(pieces, "")
+}
+
+// WithoutEmpty returns text as it is when the caller sets nothing.
+func WithoutEmpty(text string) string { return ReplaceEmpty(text, func(string) string { return "" }) }
+
+// EmptyNames returns the variable of each Empty in text.
+func EmptyNames(text string) (names []string) {
+	ReplaceEmpty(text, func(name string) string {
+		names = append(names, name)
+		return ""
+	})
+	return names
+}
 
 // IsKnown reports whether text is free of stand-ins.
 func IsKnown(text string) bool { return !strings.Contains(text, mark) }

@@ -53,6 +53,7 @@ func (j *run) conditional(t tokens, s scope) (string, tokens) {
 	left, t := j.expression(t, s)
 	operator := t.at(0)
 	right, t := j.expression(t[min(1, len(t)):], s)
+	j.noteTested(left + right)
 	end := t.valueEnd()
 	then, otherwise := t[:end], t[min(end+1, len(t)):]
 	if otherwise.at(0) != "if" {
@@ -114,7 +115,7 @@ func (j *run) variable(name string) string {
 	j.values[name] = taskfile.Unknown // also while it is worked out, which ends a cycle
 	if expression, defined := j.variables[name]; defined {
 		if text, rest := j.expression(expression, nil); len(rest) == 0 {
-			j.values[name] = text
+			j.values[name] = j.named(name, text)
 		}
 	}
 	return j.values[name]
@@ -122,6 +123,12 @@ func (j *run) variable(name string) string {
 
 func (j *run) function(name string, args []string) string {
 	first := tokens(args).at(0)
+	if name == "assert" {
+		j.noteTested(first)
+	}
+	if name == "quote" && j.isSurvey() {
+		return "'" + strings.ReplaceAll(first, "'", `'\''`) + "'"
+	}
 	if name == "shell" {
 		j.add(taskfile.Command{Code: j.inShell(first), Dir: j.dir, Params: args, MayFail: true})
 	}
@@ -163,30 +170,34 @@ func (j *run) getenv(args tokens) string {
 	if len(args) < 2 || args[1] == "" && j.isSet("dotenv-load") {
 		return taskfile.Unknown
 	}
-	return args[1]
+	return j.named(args[0], args[1])
 }
 
 // interpolate fills in each {{ … }} of a line.
 func (j *run) interpolate(line string, s scope) string {
 	var out strings.Builder
-	for j.Fits(out.Len()) {
-		before, after, found := strings.Cut(line, "{{")
-		out.WriteString(before)
-		if !found {
-			return out.String()
+	for line != "" {
+		text, size, _ := j.nextPiece(line, s)
+		if out.WriteString(text); !j.Fits(out.Len()) {
+			return taskfile.Unknown
 		}
-		if rest, escaped := strings.CutPrefix(after, "{{"); escaped {
-			out.WriteString("{{")
-			line = rest
-			continue
-		}
-		expression, end := scan(after, 0, "}}")
-		text, rest := j.expression(expression, s)
-		if len(rest) > 0 || !j.Spend(len(text)) {
-			text = taskfile.Unknown
-		}
-		out.WriteString(text)
-		line = after[end:]
+		line = line[size:]
 	}
-	return taskfile.Unknown
+	return out.String()
+}
+
+// nextPiece returns the value and the size of the plain text or the {{ … }} that a line starts with.
+func (j *run) nextPiece(line string, s scope) (text string, size int, isPlain bool) {
+	if before, _, _ := strings.Cut(line, "{{"); before != "" {
+		return before, len(before), true
+	}
+	if strings.HasPrefix(line, "{{{{") {
+		return "{{", len("{{{{"), false
+	}
+	expression, end := scan(line, len("{{"), "}}")
+	text, rest := j.expression(expression, s)
+	if len(rest) > 0 || !j.Spend(len(text)) {
+		text = taskfile.Unknown
+	}
+	return text, end, false
 }

@@ -18,7 +18,7 @@ func (j *run) load(file string, seen map[string]bool) bool {
 		return false
 	}
 	imports, submodules := len(j.imports), len(j.submodules)
-	j.parse(text)
+	j.parse(text, len(seen) == 1)
 	for _, item := range j.submodules[submodules:] {
 		j.addSubmodule(path.Dir(file), item)
 	}

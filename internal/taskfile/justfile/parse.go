@@ -1,5 +1,5 @@
 // Package justfile reads justfiles, and works out which shell commands a call
-// of just would start. It runs nothing.
+// of just would start, or which a file holds. It runs nothing.
 package justfile
 
 import (
@@ -18,20 +18,26 @@ type module struct {
 	aliases             map[string]string
 	// imports and submodules hold what follows `import` and `mod`.
 	imports, submodules []tokens
+	// assignments are where the first file defines its variables, and own counts its recipes.
+	assignments []taskfile.Place
+	own         int
 }
 
 type recipe struct {
-	name         string
-	lines        []string
+	name  string
+	lines []string
+	// offsets has the start of each line in its file.
+	offsets      []int
 	attributes   tokens
 	parameters   []parameter
 	dependencies tokens
 }
 
 type parameter struct {
-	name               string
-	fallback           tokens
-	variadic, exported bool
+	name     string
+	fallback tokens
+	// optional is set for one that takes any number of arguments, also none.
+	variadic, optional, exported bool
 }
 
 // tokens are names, operators, and strings and backticks with their quotes.
@@ -141,12 +147,15 @@ func quoteOf(text string) string {
 }
 
 // parse adds the items of a file.
-func (f *module) parse(text string) {
+func (f *module) parse(text string, isFirst bool) {
 	text = taskfile.Clean(text)
 	var attributes tokens
 	for at := 0; at < len(text); {
-		var item tokens
-		item, at = scan(text, at, "\n")
+		item, end := scan(text, at, "\n")
+		if isFirst && slices.Contains(item, ":=") {
+			f.assignments = append(f.assignments, taskfile.Range(at, end))
+		}
+		at = end
 		switch {
 		case len(item) == 0:
 			continue
@@ -169,10 +178,13 @@ func (f *module) parse(text string) {
 		case slices.Contains(item, ":"):
 			r := parseHeader(item)
 			r.attributes = attributes
-			r.lines, at = parseBody(text, at)
+			at = r.parseBody(text, at)
 			f.recipes = append(f.recipes, r)
 		}
 		attributes = nil
+	}
+	if isFirst {
+		f.own = len(f.recipes)
 	}
 }
 
@@ -187,7 +199,7 @@ func parseHeader(header tokens) *recipe {
 		header = header[1:]
 		switch token {
 		case "*", "+":
-			next.variadic = true
+			next.variadic, next.optional = true, token == "*"
 		case "$":
 			next.exported = true
 		default:
@@ -205,8 +217,7 @@ func parseHeader(header tokens) *recipe {
 }
 
 // parseBody reads the indented lines from an offset on, and returns where they end.
-func parseBody(text string, at int) ([]string, int) {
-	var lines []string
+func (r *recipe) parseBody(text string, at int) int {
 	indentation := ""
 	for at < len(text) {
 		line, _, _ := strings.Cut(text[at:], "\n")
@@ -217,9 +228,10 @@ func parseBody(text string, at int) ([]string, int) {
 			if indentation == "" {
 				indentation = line[:len(line)-len(content)]
 			}
-			lines = append(lines, strings.TrimPrefix(line, indentation))
+			code := strings.TrimPrefix(line, indentation)
+			r.lines, r.offsets = append(r.lines, code), append(r.offsets, at+len(line)-len(code))
 		}
 		at += len(line) + 1
 	}
-	return lines, at
+	return at
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
-
 	"github.com/bashrisk/bashrisk/internal/taskfile"
 )
 
@@ -28,6 +27,8 @@ type session struct {
 	entered map[string]*run
 	// unsure is set while what is planned might not run.
 	unsure bool
+	// tested is nil for a plan. For a survey it holds the empty variables that a condition has looked at.
+	tested map[string]bool
 }
 
 // A run is the state of just in one module.
@@ -80,16 +81,21 @@ func start(s *session, file, dir string, overrides []string) *run {
 	}
 	for _, r := range j.recipes {
 		// Of the recipes for different systems, any may be the one.
-		has := func(attribute string) bool { return slices.Contains(r.attributes, attribute) }
-		if has("windows") && !has("unix") && !has("linux") && !has("macos") {
+		if r.isForWindows() {
 			continue
 		}
 		j.byName[r.name] = append(j.byName[r.name], r)
-		if j.first == "" || has("default") {
+		if j.first == "" || r.has("default") {
 			j.first = r.name
 		}
 	}
 	return j
+}
+
+func (r *recipe) has(attribute string) bool { return slices.Contains(r.attributes, attribute) }
+
+func (r *recipe) isForWindows() bool {
+	return r.has("windows") && !r.has("unix") && !r.has("linux") && !r.has("macos")
 }
 
 // suppose takes what follows for unsure, if it is, until the function that it returns is called.
@@ -190,12 +196,12 @@ func (j *run) runRecipe(r *recipe, args []string) {
 			base.Env = append(base.Env, p.name+"="+s[p.name])
 		}
 	}
-	if j.isSet("positional-arguments") || slices.Contains(r.attributes, "positional-arguments") {
+	if j.isSet("positional-arguments") || r.has("positional-arguments") {
 		base.Params = append([]string{r.name}, args...)
 	}
 	if at := slices.Index(r.attributes, "working-directory"); at >= 0 {
 		base.Dir = j.folder(r.attributes[min(at+2, len(r.attributes)):])
-	} else if slices.Contains(r.attributes, "no-cd") {
+	} else if r.has("no-cd") {
 		base.Dir = j.Host.Dir
 	}
 	later := j.runDependencies(r.dependencies, s)
@@ -220,31 +226,36 @@ func (j *run) environment() []string {
 // runDependencies returns those after &&, which run after the recipe.
 func (j *run) runDependencies(t tokens, s scope) tokens {
 	for len(t) > 0 && t[0] != "&&" && !j.skipDependencies {
-		if t[0] != "(" {
-			var name string
-			name, t = t.cutPath()
-			j.call([]string{name})
-			continue
-		}
-		end := t.valueEnd()
-		name, rest := t[1:end].cutPath()
-		args := []string{name}
-		for len(rest) > 1 {
-			var arg string
-			arg, rest = j.expression(rest, s)
-			args = append(args, arg)
-		}
+		var args []string
+		args, t = j.cutDependency(t, s)
 		j.call(args)
-		t = t[end:]
 	}
 	return t[min(1, len(t)):]
+}
+
+// cutDependency returns the name and the arguments of the first dependency, and the tokens after it.
+func (j *run) cutDependency(t tokens, s scope) ([]string, tokens) {
+	if t[0] != "(" {
+		name, rest := t.cutPath()
+		return []string{name}, rest
+	}
+	end := t.valueEnd()
+	name, rest := t[1:end].cutPath()
+	args := []string{name}
+	for len(rest) > 1 {
+		var arg string
+		arg, rest = j.expression(rest, s)
+		args = append(args, arg)
+	}
+	return args, t[end:]
 }
 
 func (j *run) runLines(r *recipe, s scope, command taskfile.Command) {
 	if len(r.lines) == 0 {
 		return
 	}
-	if interpreter, isScript := j.scriptInterpreter(r); isScript {
+	if words, isScript := j.scriptInterpreter(r); isScript {
+		interpreter := commandLine(words)
 		code := j.interpolate(strings.Join(r.lines, "\n"), s)
 		if !namesShell(interpreter) {
 			code = interpreter + " <<'END_OF_RECIPE'\n" + code + "\nEND_OF_RECIPE"
@@ -267,34 +278,48 @@ func (j *run) runLines(r *recipe, s scope, command taskfile.Command) {
 }
 
 // scriptInterpreter returns what runs a recipe whose lines are one script.
-func (j *run) scriptInterpreter(r *recipe) (string, bool) {
+func (j *run) scriptInterpreter(r *recipe) ([]string, bool) {
 	at := slices.Index(r.attributes, "script")
-	switch {
-	case at < 0:
-		return strings.CutPrefix(r.lines[0], "#!")
-	case r.attributes.at(at+1) == "(":
-		return commandLine(r.attributes[at+1:][:r.attributes[at+1:].valueEnd()]), true
-	case r.attributes.at(at+1) == ":":
-		return commandLine(tokens{r.attributes.at(at + 2)}), true
+	switch shebang, hasShebang := strings.CutPrefix(r.lines[0], "#!"); {
+	case at < 0 && (hasShebang || !j.isSet("default-script") || r.has("shell")):
+		return strings.Fields(shebang), hasShebang
+	case at >= 0 && r.attributes.at(at+1) == "(":
+		return stringsOf(r.attributes[at+1:][:r.attributes[at+1:].valueEnd()]), true
+	case at >= 0 && r.attributes.at(at+1) == ":":
+		return stringsOf(tokens{r.attributes.at(at + 2)}), true
 	default:
-		return cmp.Or(commandLine(j.settings["script-interpreter"]), "sh"), true
+		return j.listSetting("script-interpreter", "sh", "-eu"), true
 	}
 }
 
-// commandLine joins the strings of a list.
-func commandLine(list tokens) string {
-	var words []string
+func (j *run) listSetting(name string, otherwise ...string) []string {
+	if words := stringsOf(j.settings[name]); len(words) > 0 {
+		return words
+	}
+	return otherwise
+}
+
+// stringsOf returns the strings of a list.
+func stringsOf(list tokens) (words []string) {
 	for _, token := range list {
 		if strings.HasPrefix(token, "'") || strings.HasPrefix(token, `"`) {
-			words = append(words, quote.Shell(unquoted(token)))
+			words = append(words, unquoted(token))
 		}
 	}
-	return strings.Join(words, " ")
+	return words
+}
+
+func commandLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote.Shell(word)
+	}
+	return strings.Join(quoted, " ")
 }
 
 // inShell returns the shell code that runs a line, which is in another language if the setting says so.
 func (j *run) inShell(line string) string {
-	if shell := commandLine(j.settings["shell"]); shell != "" && !namesShell(shell) {
+	if shell := commandLine(j.listSetting("shell")); shell != "" && !namesShell(shell) {
 		variants := j.Variants(line)
 		for i, variant := range variants {
 			variants[i] = shell + " " + quote.Shell(taskfile.Code(variant))
@@ -310,6 +335,9 @@ func namesShell(interpreter string) bool {
 }
 
 func (j *run) add(command taskfile.Command) {
+	if j.isSurvey() {
+		return
+	}
 	dirs := j.Variants(command.Dir)
 	command.Maybe = j.unsure || len(dirs) > 1
 	for _, dir := range dirs {
