@@ -152,15 +152,6 @@ func TestPositionPastTheParsersLastColumn(t *testing.T) {
 	}
 }
 
-func TestSyntaxErrors(t *testing.T) {
-	if got := ids(checker.Lint("a.sh", "rm -rf ~\nif then\n")); !slices.Equal(got, []string{"wipe-vital", "syntax-error"}) {
-		t.Errorf("lines before an error: got %v", got)
-	}
-	if got := ids(checker.Lint("a", "#!/bin/sh\nexec perl -x \"$0\"\nsub f { (@_) ) }\n")); got != nil {
-		t.Errorf("text after exec: got %v", got)
-	}
-}
-
 func TestDialects(t *testing.T) {
 	for _, c := range []struct {
 		name, script string

@@ -1,11 +1,13 @@
 package analyzer
 
 import (
+	"fmt"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/interp"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 )
 
@@ -13,7 +15,7 @@ const partlyRead = "could not analyze all of this call: "
 
 var syntaxError = &Rule{
 	ID: "syntax-error", Class: Input, Severity: Error, Category: effect.Process,
-	Advice: "correct the syntax; nothing after this point was analyzed",
+	Advice: "correct the syntax, so that this can be analyzed",
 	Lead:   partlyRead,
 	Bad:    []string{"make watch &; make test", `echo "unclosed`},
 	Good:   []string{"make watch & make test", `echo "closed"`},
@@ -21,24 +23,61 @@ var syntaxError = &Rule{
 		Name: "syntaxerror", Requires: []*analysis.Analyzer{Effects}, Run: runSyntaxError,
 		Doc: `source that does not parse
 
-The shell runs the lines before a syntax error, so those are still judged.
-What follows is not, and the verdict is at least ask. In a script, text after a
-final exit or exec, such as a program in another language, is not an error.`,
+The shell runs the lines before a syntax error, so check judges those. What
+follows is not judged, and the verdict is at least ask.
+
+lint reports each statement that does not parse, up to ten in a file, and
+analyzes the others. Like a sourced file that cannot be found, the statement may
+set variables or exit. In zsh, of which only a part can be read, this is a note.
+Text after a final exit or exec, such as a program in another language, is not
+an error.`,
 	},
 }
 
+// maxSyntaxErrors is how many are reported for one source. One missing quote can cause many.
+const maxSyntaxErrors = 10
+
 func runSyntaxError(pass *analysis.Pass) (any, error) {
 	j := jobOf(pass)
+	problems := j.tree.Problems()
 	afterLastExit := j.alwaysExits && j.config.AnyCaller
-	if problem := j.tree.Problem; problem != nil && !problem.PastLimit && !afterLastExit {
-		j.add(nil, Risky, analysis.Diagnostic{Pos: Pos(problem.Offset), End: Pos(problem.Offset + 1), Message: problem.Message})
+	if j.isPastLimit() || afterLastExit {
+		problems = j.tree.Skipped
+	}
+	if len(problems) == 0 || (afterLastExit && j.exitsBefore(problems[0].Offset)) {
+		return nil, nil
+	}
+	for i, problem := range problems[:min(len(problems), maxSyntaxErrors)] {
+		message := problem.Message
 		if j.config.Dialect == parse.Zsh {
-			noted := &j.findings[len(j.findings)-1]
-			noted.Severity = Info
-			noted.Message = "not analyzed from here on, as only part of zsh can be read: " + noted.Message
+			message = "not analyzed, as only part of zsh can be read: " + message
+		}
+		if isLast := i+1 == min(len(problems), maxSyntaxErrors); isLast && j.config.AnyCaller {
+			message += j.furtherProblems(len(problems) - i - 1)
+		}
+		j.add(nil, Risky, analysis.Diagnostic{Pos: Pos(problem.Offset), End: Pos(problem.Offset + 1), Message: message})
+		if j.config.Dialect == parse.Zsh {
+			j.findings[len(j.findings)-1].Severity = Info
 		}
 	}
 	return nil, nil
+}
+
+// exitsBefore reports whether a script always ends before the shell reads the statement at an offset.
+func (j *job) exitsBefore(offset int) bool {
+	return interp.Run(j.source, j.tree.Before(offset), j.config).AlwaysExits
+}
+
+// furtherProblems is the end of the last message about a script.
+func (j *job) furtherProblems(unreported int) string {
+	message := ""
+	if unreported > 0 {
+		message = fmt.Sprintf("; %d more after this", unreported)
+	}
+	if j.tree.Problem != nil && !j.isPastLimit() && !j.alwaysExits {
+		message += "; the rest of the file was not analyzed"
+	}
+	return message
 }
 
 var pastLimit = &Rule{

@@ -55,7 +55,7 @@ var pastLimits = []hostile{
 	{"doubling", repeated("x=aaaaaaaa;", "x=$x$x;", "rm $x", 1000)},
 	{"array doubling", repeated("a=(x y);", `a=("${a[@]}" "${a[@]}");`, "", 1000)},
 	{"array", repeated("a=(", "x ", `); rm "${a[@]}"`, full*7/8)},
-	{"comments", repeated("", "x # \\\n", "", full)},
+	{"repairs", repeated("echo ", "${=x}", "", full/8)},
 	{"printf doubling", repeated("x=%s%s;", `x=$(printf "$x" "$x" "$x");`, "", 2000)},
 	{"call tree", numbered("", "f%d(){ f%[2]d; f%[2]d; };", "f0", 60)},
 	{"loop nest", func() string { return nested("for i in 1 2 3 4; do ", "; done", 40)() }},

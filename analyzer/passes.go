@@ -22,8 +22,8 @@ var input = &analysis.Analyzer{
 	Run:        func(*analysis.Pass) (any, error) { return nil, errors.New("shell passes run only in a Checker") },
 }
 
-// Syntax parses the source. Its result is a *syntax.File, which after a syntax
-// error holds the statements before it. Use [SpanOf] for a node's place.
+// Syntax parses the source. Its result is a *syntax.File, which after a syntax error holds the statements
+// before it, and in a linted script also those after it. Use [SpanOf] for a node's place.
 var Syntax = &analysis.Analyzer{
 	Name:       "shellsyntax",
 	Doc:        "parse shell source",
@@ -48,9 +48,13 @@ func jobOf(pass *analysis.Pass) *job {
 
 func runSyntax(pass *analysis.Pass) (any, error) {
 	j := jobOf(pass)
-	if len(j.source) > j.maxSize {
+	switch {
+	case len(j.source) > j.maxSize:
 		j.tree = parse.Refused(j.maxSize)
-	} else {
+	case j.config.AnyCaller:
+		j.tree = parseScript(j.name, j.source)
+		j.config.Dialect = j.tree.Dialect
+	default:
 		j.tree = parse.Parse(j.source, j.config.Dialect, parse.AsMeant)
 	}
 	return j.tree.File, nil

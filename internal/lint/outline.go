@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/lint/extract"
 )
@@ -13,32 +12,34 @@ import (
 // An outline is where a file's code, comments and commands lie.
 type outline struct {
 	code, commands []effect.Span
-	comments       map[int]bool
-	headerEnd      int
+	// unsure is the code in which a comment cannot be told from text, so that every mark counts.
+	unsure    []effect.Span
+	comments  map[int]bool
+	headerEnd int
 }
 
 func outlineOf(text string, snippets []extract.Snippet) outline {
 	o := outline{comments: map[int]bool{}, headerEnd: len(header(text))}
 	for i := range snippets {
 		s := &snippets[i]
-		file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(strings.Replace(s.Text, "\uFEFF", "   ", 1)), "")
 		start, end, placed := s.Locate(0, len(s.Text))
-		if err != nil || !placed {
+		if !placed {
 			continue
 		}
 		o.code = append(o.code, effect.Span{Start: start, End: end})
-		syntax.Walk(file, func(node syntax.Node) bool {
-			switch node.(type) {
-			case *syntax.Comment:
-				start, _, _ := s.Locate(int(node.Pos().Offset()), int(node.End().Offset()))
-				o.comments[start] = true
-			case *syntax.Stmt:
-				if start, end, ok := s.Locate(int(node.Pos().Offset()), int(node.End().Offset())); ok {
-					o.commands = append(o.commands, effect.Span{Start: start, End: end})
-				}
+		commands, comments, isPlain := analyzer.Script{Text: s.Text}.Outline()
+		if !isPlain {
+			o.unsure = append(o.unsure, effect.Span{Start: start, End: end})
+		}
+		for _, comment := range comments {
+			start, _, _ := s.Locate(comment.Start, comment.End)
+			o.comments[start] = true
+		}
+		for _, command := range commands {
+			if start, end, ok := s.Locate(command.Start, command.End); ok {
+				o.commands = append(o.commands, effect.Span{Start: start, End: end})
 			}
-			return true
-		})
+		}
 	}
 	byStart := func(a, b effect.Span) int { return a.Start - b.Start }
 	slices.SortStableFunc(o.commands, byStart)
@@ -50,10 +51,11 @@ func outlineOf(text string, snippets []extract.Snippet) outline {
 func (o outline) scope(text string, comment effect.Span, wholeFile bool) (effect.Span, bool) {
 	lineStart := strings.LastIndexAny(text[:comment.Start], "\r\n") + 1
 	stands := strings.Trim(text[lineStart:comment.Start], " \t@\uFEFF") == ""
-	inCode := slices.ContainsFunc(o.code, func(code effect.Span) bool { return code.Start <= comment.Start && comment.Start < code.End })
+	holdsComment := func(code effect.Span) bool { return code.Start <= comment.Start && comment.Start < code.End }
+	inCode := slices.ContainsFunc(o.code, holdsComment)
 	continues := strings.HasSuffix(strings.TrimRight(text[:lineStart], "\r\n"), `\`)
 	// A Dockerfile's comments can stand in the middle of a command, and are no part of it.
-	if inCode && !o.comments[comment.Start] && !continues {
+	if inCode && !o.comments[comment.Start] && !continues && !slices.ContainsFunc(o.unsure, holdsComment) {
 		return comment, false
 	}
 	rest := strings.TrimLeft(text[comment.End:], " \t\r\n")

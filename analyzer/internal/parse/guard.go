@@ -3,18 +3,10 @@ package parse
 import (
 	"fmt"
 	"io"
-	"runtime"
 )
 
-const (
-	// MaxTokens bounds the size of the tree. A token is a word, an expansion or an operator.
-	MaxTokens = 1_000_000
-	// maxFrames bounds the parser's stack, whose overflow cannot be recovered.
-	// It is far above what the interpreter's nesting limit needs.
-	maxFrames = 8000
-	// Less text than this cannot nest deeply enough to matter.
-	uncheckedSize = 4096
-)
+// MaxTokens bounds the size of the tree. A token is a word, an expansion or an operator.
+const MaxTokens = 1_000_000
 
 type limitError struct {
 	message string
@@ -23,8 +15,8 @@ type limitError struct {
 
 func (e *limitError) Error() string { return e.message }
 
-// guardedReader stops the parser from within: the parser has no limits of its
-// own, but asks for its input a kilobyte at a time.
+// guardedReader stops the parser from within: the parser has no limit on
+// size, but asks for its input a kilobyte at a time.
 type guardedReader struct {
 	text    string
 	offset  int
@@ -37,13 +29,8 @@ func (r *guardedReader) Read(buffer []byte) (int, error) {
 	if r.offset == len(r.text) {
 		return 0, io.EOF
 	}
-	var frame [1]uintptr
-	switch {
-	case r.stopped != nil:
-	case r.tokens > MaxTokens:
+	if r.stopped == nil && r.tokens > MaxTokens {
 		r.stopped = &limitError{fmt.Sprintf("more than %d words and operators", MaxTokens), r.offset}
-	case r.offset >= uncheckedSize && runtime.Callers(maxFrames, frame[:]) > 0:
-		r.stopped = &limitError{"nesting too deep to parse", r.offset}
 	}
 	if r.stopped != nil {
 		return 0, r.stopped

@@ -1,34 +1,23 @@
 // Package parse turns shell source into a syntax tree, within limits, and
 // reads the valid bash that the parser alone refuses.
+//
+// The parser, mvdan.cc/sh, is stricter than bash. Bash only looks for the end of
+// ${…}, arithmetic, a subscript, backquotes or a here-document, and reads the
+// inside when it runs it. So when the parser fails, a scanner that matches
+// brackets and keywords as bash does finds the pieces around the error:
+//
+//   - If one of them is valid bash, it is respelled in a way that the parser
+//     accepts and that keeps every substitution in it (repair.go).
+//   - Otherwise it is a syntax error. Parse stops there. Recover puts a call of
+//     unseen code in place of the innermost statement, and goes on.
+//
+// The text is then parsed again, and anchors map its offsets back to the source.
+// Last, lower.go rewrites the nodes that the interpreter has no case for.
 package parse
 
 import (
-	"errors"
-	"fmt"
-	"sync"
-
-	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"slices"
 )
-
-// A Tree is parsed source. After a Problem it holds the statements before it.
-type Tree struct {
-	File *syntax.File
-	// Text is what was parsed. It differs from the source by the repairs made.
-	Text    string
-	Problem *Problem
-	edits   []edit
-}
-
-// A Problem is why parsing stopped.
-type Problem struct {
-	Message string
-	// Offset is in the source.
-	Offset int
-	// PastLimit is set when the source may well be valid.
-	PastLimit bool
-}
 
 // Reading is a way to treat carriage returns and a byte order mark.
 type Reading uint8
@@ -40,102 +29,62 @@ const (
 	AsBash
 )
 
-// Every repair parses again, so their number and their total work are bounded.
+// The work that may go into parsing again, in bytes parsed or scanned.
 const (
-	maxRepairs      = 200
-	maxReparsedSize = 4 << 20
+	commandBudget = 4 << 20
+	scriptBudget  = 16 << 20
 )
 
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
-// Parse reads source in the given dialect.
+// Parse reads source up to its first syntax error, as the shell does.
 func Parse(source string, dialect Dialect, reading Reading) *Tree {
-	tree := &Tree{}
-	tree.normalize(source, reading)
-	err := tree.endComments(dialect)
-	if err == nil {
-		err = tree.parse(dialect)
-	}
-	for repairs, size := 0, len(source); err != nil; repairs, size = repairs+1, size+len(source) {
-		tree.Problem = tree.problem(err)
-		if tree.Problem.PastLimit || repairs == maxRepairs || size > maxReparsedSize {
-			break
-		}
-		repaired, ok := tree.repair(err)
-		if !ok {
-			break
-		}
-		err = repaired.parse(dialect)
-		if err != nil && repaired.problem(err).Offset <= tree.Problem.Offset && !isUnclosedHeredoc(err) {
-			break
-		}
-		tree = repaired
-	}
+	d := newDraft(source, dialect, reading, commandBudget)
+	tree := d.read()
 	// Agents on macOS run zsh, and bash itself trips on its expansions only when it gets to them.
-	if _, foreign := errors.AsType[syntax.LangError](err); foreign && dialect != Zsh && len(source) <= maxReparsedSize/4 {
-		if asZsh := Parse(source, Zsh, reading); asZsh.Problem == nil {
+	if d.metZsh && dialect != Zsh && len(source) <= commandBudget/4 {
+		if asZsh := newDraft(source, Zsh, reading, commandBudget).read(); asZsh.Problem == nil {
 			return asZsh
 		}
 	}
 	return tree
 }
 
-func (t *Tree) parse(dialect Dialect) error {
-	parser, _ := parsers.Get().(*syntax.Parser)
-	syntax.Variant(dialect.variant())(parser)
-	t.File = &syntax.File{}
-	input := &guardedReader{text: t.Text}
-	var failure error
-	for stmt, err := range parser.StmtsSeq(input) {
-		if err != nil {
-			failure = err
-			continue
+// Recover reads all of a script. A statement that does not parse is listed in Skipped, and stands as a call of unseen code.
+func Recover(source string, dialect Dialect) *Tree {
+	if (dialect == Bash || dialect == POSIX) && testHeads(source) != nil {
+		dialect = Bats // whatever its shebang or directive says
+	}
+	tree := recoverAs(source, dialect)
+	// The parser knows only mksh, and ksh93 has much of bash's syntax.
+	if dialect == Korn && len(tree.Problems()) > 0 {
+		if asBash := recoverAs(source, Bash); isBetter(asBash, tree) {
+			return asBash
 		}
-		t.File.Stmts = append(t.File.Stmts, stmt)
 	}
-	if input.stopped != nil {
-		return input.stopped
-	}
-	if failure == nil {
-		parsers.Put(parser)
-	}
-	return failure
+	return tree
 }
 
-func (t *Tree) problem(err error) *Problem {
-	if limit, ok := errors.AsType[*limitError](err); ok {
-		return &Problem{Message: limit.message, Offset: t.Offset(limit.offset), PastLimit: true}
+// Guess is Recover for a script that does not name its shell. It is bash, unless it parses
+// only as zsh, or has zsh's constructs and loses fewer statements as zsh.
+func Guess(source string) *Tree {
+	tree := Recover(source, Bash)
+	problems := tree.Problems()
+	if len(problems) == 0 {
+		return tree
 	}
-	if parseErr, ok := errors.AsType[syntax.ParseError](err); ok {
-		return &Problem{Message: parseErr.Text, Offset: t.Offset(int(parseErr.Pos.Offset()))}
+	asZsh := recoverAs(source, Zsh)
+	usesZsh := slices.ContainsFunc(problems, func(p Problem) bool { return p.inZsh })
+	if len(asZsh.Problems()) == 0 || (usesZsh && isBetter(asZsh, tree)) {
+		return asZsh
 	}
-	if langErr, ok := errors.AsType[syntax.LangError](err); ok {
-		message := langErr.Feature + ": not part of " + langErr.LangUsed.String()
-		return &Problem{Message: message, Offset: t.Offset(int(langErr.Pos.Offset()))}
-	}
-	return &Problem{Message: err.Error()}
+	return tree
 }
 
-// Span returns where the text between two positions lies in the source.
-func (t *Tree) Span(start, end syntax.Pos) effect.Span {
-	from, to := int(start.Offset()), int(end.Offset())
-	if len(t.edits) == 0 {
-		return effect.Span{Start: from, End: max(from, to)}
-	}
-	if to <= from {
-		return effect.Span{Start: t.Offset(from), End: t.Offset(from)}
-	}
-	return effect.Span{Start: t.Offset(from), End: t.Offset(to-1) + 1}
+func recoverAs(source string, dialect Dialect) *Tree {
+	d := newDraft(source, dialect, AsMeant, scriptBudget)
+	d.recovers = true
+	return d.read()
 }
 
-// Source returns the parsed text of a node.
-func (t *Tree) Source(node syntax.Node) string {
-	end := min(int(node.End().Offset()), len(t.Text))
-	return t.Text[min(int(node.Pos().Offset()), end):end]
-}
-
-// Refused returns the tree of source that is too large to read.
-func Refused(limit int) *Tree {
-	message := fmt.Sprintf("it is larger than %d MiB", limit>>20)
-	return &Tree{File: &syntax.File{}, Problem: &Problem{Message: message, PastLimit: true}}
+func isBetter(tree, other *Tree) bool {
+	return tree.Problem == nil && len(tree.Skipped) < len(other.Problems())
 }

@@ -1,134 +1,181 @@
 package parse
 
 import (
-	"errors"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
-const unclosedHeredoc = "unclosed here-document "
+// This file has the respellings of valid bash. Each keeps every command that bash
+// would run, and returns nil for a piece that it has respelled before.
 
-// repairWindow is how far from an error a repair looks for its cause.
-const repairWindow = 4096
+// unknownValue is an expansion that lower makes unknown. As a command it runs code that cannot be seen.
+const unknownValue = "${" + unread + "}"
 
-// repair respells valid bash that the parser refused in a way that it accepts.
-func (t *Tree) repair(err error) (*Tree, bool) {
-	var at int
-	if parseErr, ok := errors.AsType[syntax.ParseError](err); ok {
-		if quoted, ok := strings.CutPrefix(parseErr.Text, unclosedHeredoc); ok {
-			return t.closeHeredoc(quoted, int(parseErr.Pos.Offset()))
-		}
-		at = int(parseErr.Pos.Offset())
-		if repaired, ok := t.fillArithmetic(min(at, len(t.Text))); ok {
-			return repaired, true
-		}
-	} else if langErr, ok := errors.AsType[syntax.LangError](err); ok {
-		at = int(langErr.Pos.Offset())
-	}
-	at = min(at, len(t.Text))
-	if open, ok := t.subshellPair(at); ok {
-		return t.insert(open+1, " "), true
-	}
-	if open, closing, ok := t.bareKey(at); ok {
-		return t.insert(closing, `"`).insert(open+1, `"`), true
-	}
-	return nil, false
+// parses reports whether the parser accepts a piece of code on its own.
+func (s *scanner) parses(code string) bool {
+	const startCost = 128
+	*s.budget -= startCost + len(code)
+	_, err := parseText(code, s.dialect)
+	return err == nil
 }
 
-func isUnclosedHeredoc(err error) bool {
-	parseErr, ok := errors.AsType[syntax.ParseError](err)
-	return ok && strings.HasPrefix(parseErr.Text, unclosedHeredoc)
-}
-
-// fillArithmetic spells out the 0 that bash assumes in $(( )) and ${x:1:}, and
-// turns $base#$digits into a sum, which is as unknown.
-func (t *Tree) fillArithmetic(at int) (*Tree, bool) {
-	if strings.HasPrefix(t.Text[at:], "#$") {
-		return &Tree{Text: t.Text[:at] + "+" + t.Text[at+1:], edits: t.edits}, true
-	}
-	for _, pair := range [...][2]string{{"$((", "))"}, {"((", "))"}, {":", "}"}} {
-		if rest, ok := strings.CutPrefix(t.Text[at:], pair[0]); ok && strings.HasPrefix(strings.TrimLeft(rest, " "), pair[1]) {
-			return t.insert(at+len(pair[0]), "0"), true
+// quote puts double quotes around all that is not yet quoted between two offsets. Expansions still take place in them.
+func (s *scanner) quote(start, end int) []change {
+	var changes []change
+	isOpen := false
+	for inner := s.within(start, end); !inner.atEnd(); inner.part() {
+		isQuoted := isOneOf(inner.peek(), `'"`) || inner.sees("$'") || inner.sees(`$"`)
+		if isQuoted == isOpen {
+			changes, isOpen = append(changes, insertion(inner.pos, `"`)), !isOpen
 		}
 	}
-	return nil, false
+	if isOpen {
+		changes = append(changes, insertion(end, `"`))
+	}
+	return changes
 }
 
-// closeHeredoc ends the document where its substitution or the text ends, as bash does.
-func (t *Tree) closeHeredoc(quoted string, start int) (*Tree, bool) {
-	if len(quoted) < 2 {
-		return nil, false
+// quoteArithmetic makes one word of an expression or a subscript. To bash it is text between
+// double quotes, which is expanded first and only then taken as arithmetic or as a key.
+func (s *scanner) quoteArithmetic(start, end int) []change {
+	if strings.TrimSpace(s.text[start:end]) == "" {
+		return []change{insertion(start, "0")}
 	}
-	last := "\n" + quoted[1:len(quoted)-1]
-	start = min(start, len(t.Text))
-	if at := strings.Index(t.Text[start:], last+")"); at >= 0 && strings.Contains(t.Text[:start], "$(") {
-		return t.insert(start+at+len(last), "\n"), true
-	}
-	closing := last + "\n"
-	if strings.HasSuffix(t.Text, closing+closing) {
-		return nil, false
-	}
-	return t.insert(len(t.Text), closing), true
+	return s.quote(start, end)
 }
 
-// subshellPair finds a "((" near the error whose parentheses do not close
-// together, which bash then reads as two subshells.
-func (t *Tree) subshellPair(at int) (int, bool) {
-	from := max(0, at-repairWindow)
-	for end := min(at+3, len(t.Text)); ; {
-		open := strings.LastIndex(t.Text[from:end], "((")
-		if open < 0 {
-			return 0, false
-		}
-		open += from
-		closing := matchingParen(t.Text[:min(len(t.Text), at+repairWindow)], open+1)
-		if closing > 0 && !strings.HasPrefix(t.Text[closing:], "))") {
-			return open, true
-		}
-		end = open + 1
-	}
+func (s *scanner) isArithmetic(operand span) bool {
+	return s.parses("(( " + s.text[operand.start:operand.end] + " ))")
 }
 
-func matchingParen(text string, open int) int {
-	depth := 0
-	for i := open; i < len(text); i++ {
-		switch char := text[i]; char {
-		case '\\':
-			i++
-		case '\'', '"':
-			length := strings.IndexByte(text[i+1:], char)
-			if length < 0 {
-				return -1
-			}
-			i += length + 1
-		case '(':
-			depth++
-		case ')':
-			depth--
-			if depth == 0 {
-				return i
-			}
+// quoteOperands quotes the first of the subscript and the bounds of a slice that the parser refuses.
+func (s *scanner) quoteOperands(operands []span) []change {
+	for _, operand := range operands {
+		text := s.text[operand.start:operand.end]
+		if text != "@" && text != "*" && !s.parses(": ${a["+text+"]} ${a: "+text+"}") {
+			return s.quoteArithmetic(operand.start, operand.end)
 		}
 	}
-	return -1
+	return nil
 }
 
-// bareKey finds the unquoted subscript around the error, which the parser took for arithmetic.
-func (t *Tree) bareKey(at int) (open, closing int, ok bool) {
-	from := max(0, at-repairWindow)
-	open = strings.LastIndexByte(t.Text[from:min(at+1, len(t.Text))], '[')
-	if open < 0 {
-		return 0, 0, false
+// quoteLoopHeader quotes the first of the three expressions of a `for (( ))` that the parser refuses.
+func (s *scanner) quoteLoopHeader(start, end int) []change {
+	for header := s.within(start, end); !header.atEnd(); header.advance(1) {
+		from := header.pos
+		for !header.atEnd() && header.peek() != ';' {
+			header.part()
+		}
+		if strings.TrimSpace(s.text[from:header.pos]) != "" && !s.isArithmetic(span{from, header.pos}) {
+			return s.quote(from, header.pos)
+		}
 	}
-	open += from
-	length := strings.IndexByte(t.Text[open:], ']')
-	if length < 2 || open+length < at || strings.ContainsAny(t.Text[open:open+length], "\"'\n") {
-		return 0, 0, false
+	return nil
+}
+
+// makeUnknown replaces the piece from start to end by an unknown value, which expands what lies from innerStart to innerEnd.
+func (s *scanner) makeUnknown(start, innerStart, innerEnd, end int) []change {
+	const opening = "${" + unread + "-"
+	if strings.HasPrefix(s.text[start:], opening) {
+		return nil
 	}
-	closing = open + length
-	assigned := strings.HasPrefix(t.Text[closing:], "]=") || strings.HasPrefix(t.Text[closing:], "]+=")
-	name := strings.TrimRightFunc(t.Text[from:open], func(char rune) bool { return syntax.ValidName("_" + string(char)) })
-	expanded := strings.HasSuffix(strings.TrimRight(name, "#!"), "${")
-	return open, closing, assigned || expanded
+	return slices.Concat([]change{{start, innerStart, opening}}, s.quote(innerStart, innerEnd), []change{{innerEnd, end, "}"}})
+}
+
+// evaluateLater hands the code of a substitution to eval, so that the interpreter parses it when it gets there, as bash does.
+// The script may have a function named eval, so unseen code runs as well.
+func (s *scanner) evaluateLater(start, codeStart, end int) []change {
+	code := s.text[codeStart : end-1]
+	if s.text[start] == '`' {
+		code = strings.NewReplacer(`\\`, `\`, "\\`", "`", `\$`, "$").Replace(code)
+	}
+	return []change{{start, end, "$(eval " + quote.Shell(code) + "; " + unknownValue + ")"}}
+}
+
+// respellLet makes plain words of the arguments of let, which the parser takes for arithmetic.
+func (s *scanner) respellLet(c *simple) []change {
+	if s.peek() == '#' && s.errorAt >= c.end {
+		return []change{insertion(c.end, ";")}
+	}
+	var changes []change
+	for _, word := range c.words[1:] {
+		changes = append(changes, s.quote(word.start, word.end)...)
+	}
+	switch {
+	case changes != nil:
+		return changes
+	case s.peek() == '#':
+		return []change{insertion(c.end, ";")}
+	default:
+		return []change{insertion(c.words[0].start, `\`)} // no keyword now
+	}
+}
+
+// respellNegation is for a ! that the parser refuses: before another, before nothing, or after time.
+func (s *scanner) respellNegation(start int, isFirst bool) []change {
+	switch {
+	case s.keyword() == "!":
+		return []change{{start, s.pos + 1, ""}}
+	case isOneOf(s.peek(), "\n;#"):
+		return []change{{start, start + 1, "false"}}
+	case !isFirst:
+		before := strings.TrimSuffix(strings.TrimRight(s.text[:start], " \t"), " -p")
+		if timed, ok := strings.CutSuffix(before, "time"); ok {
+			return []change{{len(timed), start, ""}}
+		}
+	}
+	return nil
+}
+
+// quoteInlineArrays is for `a=(b c) command`, where bash assigns the text, and for `a[1]=b command`, where it assigns nothing.
+func (s *scanner) quoteInlineArrays(arrays []assignment) []change {
+	if len(arrays) == 0 {
+		return nil
+	}
+	first := arrays[0]
+	if first.subscript.end == 0 {
+		return s.quote(first.array.start, first.array.end)
+	}
+	return append([]change{insertion(first.start, "_=")}, s.quote(first.subscript.start, first.subscript.end)...)
+}
+
+// quoteWord is for the name of a command that starts like the assignment of an element.
+func (s *scanner) quoteWord(a assignment) []change {
+	return append([]change{insertion(a.start, `""`)}, s.quoteIfSpaced(a.subscript)...)
+}
+
+// quoteIfSpaced keeps what is between the brackets of a glob in one word.
+func (s *scanner) quoteIfSpaced(inner span) []change {
+	if !strings.ContainsAny(s.text[inner.start:inner.end], metacharacters) {
+		return nil
+	}
+	return s.quote(inner.start, inner.end)
+}
+
+// rename is for the name of a function or of a loop's variable, which bash checks only when it gets there.
+func (s *scanner) rename(start, end int) []change {
+	if start == end || syntax.ValidName(s.text[start:end]) {
+		return nil
+	}
+	return []change{{start, end, unread}}
+}
+
+// renameDelimiter is for a here-document with $ or ` in its delimiter, where bash expands nothing.
+func (s *scanner) renameDelimiter(first, body, last span) []change {
+	if strings.Contains(s.text[body.start:body.end], unread) {
+		return nil
+	}
+	name := unread
+	if written := s.text[first.start:first.end]; removeQuotes(written) != written {
+		name = "'" + unread + "'"
+	}
+	changes := []change{{first.start, first.end, name}}
+	if last.end > last.start {
+		changes = append(changes, change{last.start, last.end, unread})
+	}
+	return changes
 }
