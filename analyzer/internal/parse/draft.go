@@ -61,21 +61,21 @@ func (d *draft) read() *Tree {
 // mend changes the text until it parses, and otherwise returns what is in the way.
 // Each round starts at the last line that parsed, so many errors in a long script take linear time.
 func (d *draft) mend(stmts []*syntax.Stmt, err error) *Problem {
-	from, tries, last := 0, 0, -1
+	from, tries, last, hasEnded := 0, 0, -1, false
 	for ; err != nil; stmts, err = parseText(d.text[from:], d.tree.Dialect) {
 		problem, at := d.problem(err, from)
 		if problem.PastLimit {
 			return problem
 		}
 		d.metZsh = d.metZsh || problem.inZsh
-		d.recovers = d.recovers && !slices.ContainsFunc(stmts, endsShell)
+		hasEnded = hasEnded || slices.ContainsFunc(stmts, endsShell)
 		if tries++; problem.Offset != last {
 			tries, last = 0, problem.Offset
 		}
 		const roundCost, copiedPerByte = 256, 128
 		d.budget -= roundCost + at - from + len(d.text)/copiedPerByte
 		from = min(from+lastLineStart(d.text[from:], stmts), at)
-		found := scan(d.text, from, at, d.tree.Dialect, &d.budget)
+		found := d.scan(from, at)
 		switch {
 		case d.budget < 0 && len(d.tree.Skipped) == 0:
 			return &Problem{Message: "too much of it has to be parsed again", Offset: problem.Offset, PastLimit: true}
@@ -83,7 +83,7 @@ func (d *draft) mend(stmts []*syntax.Stmt, err error) *Problem {
 			return problem
 		case found.repair != nil:
 			d.apply(found.repair)
-		case !d.recovers || len(d.tree.Skipped) == maxSkipped:
+		case !d.recovers || hasEnded || len(d.tree.Skipped) == maxSkipped:
 			return problem
 		case d.skipMissingQuote(at):
 			from = 0
@@ -109,7 +109,7 @@ func (d *draft) skipMissingQuote(errorAt int) bool {
 		return false
 	}
 	d.searchedQuotes = true
-	quote, changes := findMissingQuote(d.text, errorAt, d.tree.Dialect, &d.budget)
+	quote, changes := d.findMissingQuote(errorAt)
 	if changes != nil {
 		d.skip(Problem{Message: "the quote that starts here is not closed", Offset: d.inSource(quote)}, changes)
 	}

@@ -34,7 +34,7 @@ func (t *Tree) Outline() (stmts, comments []effect.Span, isPlain bool) {
 // endOf returns the end of a statement's last word or operator. A here-document counts only if it is that.
 func endOf(stmt *syntax.Stmt) syntax.Pos {
 	if stmt.Semicolon.IsValid() {
-		return stmt.Semicolon
+		return syntax.NewPos(stmt.Semicolon.Offset()+1, stmt.Semicolon.Line(), stmt.Semicolon.Col()+1)
 	}
 	end := stmt.Position
 	if chain, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {

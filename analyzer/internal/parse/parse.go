@@ -73,7 +73,7 @@ func Guess(source string) *Tree {
 	}
 	asZsh := recoverAs(source, Zsh)
 	usesZsh := slices.ContainsFunc(problems, func(p Problem) bool { return p.inZsh })
-	if len(asZsh.Problems()) == 0 || (usesZsh && isBetter(asZsh, tree)) {
+	if (len(asZsh.Problems()) == 0 && !asZsh.isRepaired()) || (usesZsh && isBetter(asZsh, tree)) {
 		return asZsh
 	}
 	return tree

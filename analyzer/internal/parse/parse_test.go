@@ -44,16 +44,10 @@ var validBash = []string{
 	"let 'a = 1' # c\nrm x",
 	`let a=$b$op$(rm x) c=1.5 @; let; let a=1 2>/dev/null; let a=(1+2)*3`,
 	// Backquotes.
-	"a=`if`; rm x",
-	"a=`rm x\n)`",
 	"a=`echo ${=b}; rm x`",
 	"echo ${a//\"`rm x \\\\`\"/}",
 	// Here-documents.
 	"cat <<E\n${a b} $(rm x) $(( 1 2 ))\nE\nrm x",
-	"cat <<E\n$(rm x) ${a\nE\nrm x; echo }",
-	"cat <<E\nit`s\nE\nrm x",
-	"cat <<-E\n\t$(a\n\tE\nrm x",
-	"cat <<E\n$(if) $(rm x)\nE\nrm x",
 	"cat <<$E\n$(rm x)\n$E\nrm x",
 	"cat <<\"$E\" <<F\n'\n$E\n$(rm x)\nF\nrm x",
 	"a=$(cat <<E\nb\nE); rm x",
@@ -70,6 +64,16 @@ var validBash = []string{
 	`[[ $a =~ (b c)|')'d ]] || rm x`,
 	`echo @(a|")") +()b; rm x`,
 	"true # a \\\n# b \\\n# c \\\n# d \\\n# e \\\nrm x",
+}
+
+// lateErrors pass `bash -n` too, but hold code that does not parse when bash gets to it.
+var lateErrors = []string{
+	"a=`if`; rm x",
+	"a=`rm x\n)`",
+	"cat <<E\n$(rm x) ${a\nE\nrm x; echo }",
+	"cat <<E\nit`s\nE\nrm x",
+	"cat <<-E\n\t$(a\n\tE\nrm x",
+	"cat <<E\n$(if) $(rm x)\nE\nrm x",
 }
 
 // places are where a statement can stand, each with the text after it.
@@ -107,6 +111,19 @@ func TestValidBashParses(t *testing.T) {
 	}
 }
 
+func TestALateErrorRefusesACommandButNoScript(t *testing.T) {
+	for _, code := range lateErrors {
+		for _, source := range inEveryPlace(code) {
+			if tree := parse.Recover(source, parse.Bash); tree.Problems() != nil || len(calls(tree, source, "rm")) != strings.Count(code, "rm x") {
+				t.Errorf("%s\nas a script: %v", source, tree.Problems())
+			}
+			if parse.Parse(source, parse.Bash, parse.AsBash).Problem == nil {
+				t.Errorf("%s\nas a command: no problem", source)
+			}
+		}
+	}
+}
+
 func TestRepairsLoseNoCommand(t *testing.T) {
 	for _, code := range validBash {
 		source, want := code, []string(nil)
@@ -138,7 +155,7 @@ func bashAccepts(t *testing.T, source string) bool {
 }
 
 func TestTablesConfirm(t *testing.T) {
-	for _, code := range validBash {
+	for _, code := range slices.Concat(validBash, lateErrors) {
 		if !bashAccepts(t, code) {
 			t.Errorf("bash refuses %s", code)
 		}

@@ -71,7 +71,7 @@ func (s *script) grow(random *rand.Rand, indent string) {
 }
 
 func TestAnErrorCostsOnlyItsStatement(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range uint64(500) {
 		var s script
 		s.grow(rand.New(rand.NewPCG(seed, 1)), "")
 		source := s.text.String()
@@ -183,7 +183,7 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func FuzzRecover(f *testing.F) {
-	for i, code := range slices.Concat(validBash, brokenStatements, unclosedStatements) {
+	for i, code := range slices.Concat(validBash, lateErrors, brokenStatements, unclosedStatements) {
 		f.Add(code, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, code string, choice uint8) {

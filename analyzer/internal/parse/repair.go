@@ -5,14 +5,12 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // This file has the respellings of valid bash. Each keeps every command that bash
 // would run, and returns nil for a piece that it has respelled before.
 
-// unknownValue is an expansion that lower makes unknown. As a command it runs code that cannot be seen.
+// unknownValue is an expansion that lower makes unknown.
 const unknownValue = "${" + unread + "}"
 
 // parses reports whether the parser accepts a piece of code on its own.
@@ -86,14 +84,27 @@ func (s *scanner) makeUnknown(start, innerStart, innerEnd, end int) []change {
 	return slices.Concat([]change{{start, innerStart, opening}}, s.quote(innerStart, innerEnd), []change{{innerEnd, end, "}"}})
 }
 
-// evaluateLater hands the code of a substitution to eval, so that the interpreter parses it when it gets there, as bash does.
-// The script may have a function named eval, so unseen code runs as well.
-func (s *scanner) evaluateLater(start, codeStart, end int) []change {
+// readApart is for backquotes, and a $( in a here-document, whose code bash parses by itself when it gets there.
+// An error in that code is none of the script's. A command is still refused for it, since the code may only be beyond the parser.
+func (s *scanner) readApart(start, codeStart, end int) []change {
 	code := s.text[codeStart : end-1]
 	if s.text[start] == '`' {
 		code = strings.NewReplacer(`\\`, `\`, "\\`", "`", `\$`, "$").Replace(code)
 	}
-	return []change{{start, end, "$(eval " + quote.Shell(code) + "; " + unknownValue + ")"}}
+	apart := &draft{tree: &Tree{Dialect: s.dialect}, text: code, recovers: s.recovers, budget: *s.budget - len(code)}
+	problem := apart.mend(parseText(code, s.dialect))
+	if *s.budget = apart.budget; problem != nil {
+		return s.leaveOutExpansion(start, end, "")
+	}
+	return []change{{start, end, "$( " + apart.text + "\n)"}}
+}
+
+// leaveOutExpansion puts unseen code in place of a substitution that does not parse, in a script.
+func (s *scanner) leaveOutExpansion(start, end int, after string) []change {
+	if !s.recovers {
+		return nil
+	}
+	return []change{{start, end, "$(" + leftOut + ")" + after}}
 }
 
 // respellLet makes plain words of the arguments of let, which the parser takes for arithmetic.

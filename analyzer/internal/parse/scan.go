@@ -19,6 +19,8 @@ type scanner struct {
 	text    string
 	pos     int
 	dialect Dialect
+	// recovers is set when code that does not parse may be left out.
+	recovers bool
 	// errorAt is the offset at which the parser failed.
 	errorAt int
 	found   remedies
@@ -49,17 +51,21 @@ type remedies struct {
 }
 
 // scan reads the statements from an offset up to the one that holds the error.
-func scan(text string, from, errorAt int, dialect Dialect, budget *int) remedies {
-	s := &scanner{text: text, pos: from, dialect: dialect, errorAt: errorAt, budget: budget}
+func (d *draft) scan(from, errorAt int) remedies {
+	s := d.scannerAt(from, errorAt)
 	for s.skipLines(); !s.atEnd() && (s.pos <= errorAt || len(s.pending) > 0); s.skipLines() {
 		s.statement()
 	}
 	return s.found
 }
 
+func (d *draft) scannerAt(from, errorAt int) *scanner {
+	return &scanner{text: d.text, pos: from, dialect: d.tree.Dialect, recovers: d.recovers, errorAt: errorAt, budget: &d.budget}
+}
+
 // within returns a scanner of one part of the text, which offers nothing.
 func (s *scanner) within(start, end int) *scanner {
-	return &scanner{text: s.text[:end], pos: start, dialect: s.dialect, errorAt: -1, budget: s.budget, depth: s.depth}
+	return &scanner{text: s.text[:end], pos: start, dialect: s.dialect, recovers: s.recovers, errorAt: -1, budget: s.budget, depth: s.depth}
 }
 
 func (s *scanner) hasError(start, reach int) bool {

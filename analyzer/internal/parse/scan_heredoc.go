@@ -72,9 +72,9 @@ func (s *scanner) expandedBody(start, end int) {
 		isSubstitution := body.sees("$(")
 		if body.quotedPart(); body.unclosed {
 			body.found.repair = repair
-			body.offerRepair(part, anywhere, func() []change { return []change{{part, end, "$(" + unknownValue + ")\n"}} })
+			body.offerRepair(part, anywhere, func() []change { return s.leaveOutExpansion(part, end, "\n") })
 		} else if isSubstitution {
-			body.offerExpansion(part, anywhere, func(end int) []change { return s.evaluateLater(part, part+2, end) })
+			body.offerExpansion(part, anywhere, func(end int) []change { return s.readApart(part, part+2, end) })
 		}
 	}
 	s.found.repair = body.found.repair

@@ -84,7 +84,7 @@ func (s *scanner) quotedPart() {
 		s.advance(1)
 	case s.accept("`"):
 		s.upTo('`', true)
-		s.offerExpansion(start, anywhere, func(end int) []change { return s.evaluateLater(start, start+1, end) })
+		s.offerExpansion(start, anywhere, func(end int) []change { return s.readApart(start, start+1, end) })
 	case s.accept("${"):
 		s.parameter(start)
 	case s.accept("$["):

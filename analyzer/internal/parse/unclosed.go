@@ -40,9 +40,10 @@ type quoteSearch struct {
 }
 
 // findMissingQuote returns the start of a string before an error that, if it is left out, lets all other quotes pair up.
-func findMissingQuote(text string, errorAt int, dialect Dialect, budget *int) (quote int, skip []change) {
+func (d *draft) findMissingQuote(errorAt int) (quote int, skip []change) {
 	scanAll := func(assumed int) (*quoteSearch, remedies) {
-		s := &scanner{text: text, dialect: dialect, errorAt: assumed, budget: budget, quotes: &quoteSearch{assumed: assumed}}
+		s := d.scannerAt(0, assumed)
+		s.quotes = &quoteSearch{assumed: assumed}
 		for s.skipLines(); !s.atEnd(); s.skipLines() {
 			s.statement()
 		}
