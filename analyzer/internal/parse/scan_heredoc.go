@@ -47,7 +47,8 @@ func (s *scanner) readHeredocs() {
 // findDelimiter passes the body of a here-document and its delimiter, and returns where that is.
 func (s *scanner) findDelimiter(delimiter string, stripsTabs bool) span {
 	for !s.atEnd() {
-		for stripsTabs && s.accept("\t") {
+		for stripsTabs && s.sees("\t") {
+			s.advance(1)
 		}
 		start := s.pos
 		if (delimiter == "" || s.accept(delimiter)) && (s.peek() == '\n' || s.seesEndOfSubstitution()) {

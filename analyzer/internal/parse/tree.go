@@ -2,6 +2,7 @@ package parse
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -47,7 +48,7 @@ func (t *Tree) Problems() []Problem {
 	if t.Problem == nil {
 		return t.Skipped
 	}
-	return append(t.Skipped[:len(t.Skipped):len(t.Skipped)], *t.Problem)
+	return append(slices.Clip(t.Skipped), *t.Problem)
 }
 
 // Before returns the tree of the statements that end before an offset in the source.
