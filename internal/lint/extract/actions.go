@@ -113,7 +113,10 @@ func (j *actionsJob) readStep(step *yaml.Node, code *Snippet) stepOutputs {
 	variables, outputs := exportsOf(plain, "GITHUB_ENV"), exportsOf(plain, "GITHUB_OUTPUT")
 	maps.Copy(j.exported, c.handedOn(variables.values, plain))
 	j.setsAny = j.setsAny || variables.setsAny || strings.Contains(plain, "::set-env")
-	return stepOutputs{values: inLowerCase(c.handedOn(outputs.values, plain)), setsAny: outputs.setsAny || strings.Contains(plain, "::set-output")}
+	return stepOutputs{
+		values:  inLowerCase(c.handedOn(outputs.values, plain)),
+		setsAny: outputs.setsAny || strings.Contains(plain, "::set-output"),
+	}
 }
 
 // addInjections adds those in code of another language, in which pasting is just as bad.
@@ -182,12 +185,12 @@ func machineOf(labels string) machine {
 	labels = strings.ToLower(labels)
 	m := machine{isHosted: hasAnyPrefix(labels, "ubuntu- macos- windows-") && !strings.Contains(labels, "self-hosted")}
 	for label := range strings.FieldsFuncSeq(labels, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		switch {
-		case label == windows || label == "win":
+		switch label {
+		case windows, "win":
 			m.os = windows
-		case label == "macos":
+		case "macos":
 			m.os = label
-		case label == "ubuntu" || label == "linux":
+		case "ubuntu", "linux":
 			m.os = "linux"
 		}
 	}

@@ -18,21 +18,24 @@ type contexts struct {
 	env  environment
 	// conditions are the job's and the step's, and tested the contexts that they read.
 	conditions []*expression
-	tested     []string
+	tested     map[string]bool
 	// depth counts the definitions that are being followed, since they can refer to each other.
 	depth int
 }
 
 // contextsOf takes a nil step for the job's own expressions.
 func (j *actionsJob) contextsOf(step *yaml.Node) *contexts {
-	c := &contexts{actionsJob: j, step: step}
+	c := &contexts{actionsJob: j, step: step, tested: map[string]bool{}}
 	for _, node := range []*yaml.Node{j.node, step} {
 		text := strings.TrimSpace(j.textAt(node, "if"))
 		if inside, length := enclosed(text, "${{", "}}", "'"); strings.HasPrefix(text, "${{") && length == len(text) {
 			text = inside
 		}
 		condition := parseExpression(text)
-		c.conditions, c.tested = append(c.conditions, condition), condition.paths(c.tested)
+		c.conditions = append(c.conditions, condition)
+		for _, path := range condition.paths(nil) {
+			c.tested[path] = true
+		}
 	}
 	for _, env := range []*yaml.Node{j.at(j.node, "container", "env"), j.at(j.root, "env"), j.at(j.node, "env")} {
 		c.addEnv(env)
@@ -56,14 +59,14 @@ func (c *contexts) addEnv(node *yaml.Node) {
 func (c *contexts) mayRun(situation func(path []string) fact) bool {
 	return c.visits <= maxVisits && !slices.ContainsFunc(c.conditions, func(e *expression) bool {
 		return e.evaluate(func(path []string) fact {
-			c.spend(1)
+			c.visits++
 			return situation(path)
 		}).holds == no
 	})
 }
 
 func (c *contexts) isTested(path string) bool {
-	return c.checked[path] || slices.Contains(c.tested, path)
+	return c.checked[path] || c.tested[path]
 }
 
 // noteChecked records the contexts that a step reads, by itself or through some variables.
@@ -123,9 +126,6 @@ func (c *contexts) result(e *expression, whole bool) value {
 	case opOr:
 		return c.outsideAmong(whole, e.operands...)
 	case opIndex:
-		if key := e.operands[1]; key.op == opString && isNumberOrHash(key.text) {
-			return nil
-		}
 		return c.outsideAmong(whole, e.operands[0])
 	case opCall:
 		return c.returned(e, whole)
@@ -236,6 +236,7 @@ func (c *contexts) fromEnv(path []string, whole bool) value {
 	if len(path) == 1 && whole {
 		var all value
 		for _, variable := range c.env.names() {
+			c.visits++
 			all = append(all, c.variable(variable)...)
 		}
 		return through(name, all)

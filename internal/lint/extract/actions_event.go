@@ -110,7 +110,7 @@ func (c *contexts) outsideField(part payloadPart, path []string, whole bool) (pi
 		switch {
 		case !slices.EqualFunc(path[:common], pattern[:common], func(a, b string) bool { return a == b || a == "*" || b == "*" }):
 		case len(path) < len(pattern) && !whole, len(path) > len(pattern) && field != "*":
-		case isNumberOrHash(path[len(path)-1]), part.name == "workflow_run" && field == "head_branch" && c.listsBranches():
+		case isPlainField(path[len(path)-1]), part.name == "workflow_run" && field == "head_branch" && c.listsBranches():
 		case wordlist.Has(multilineFields, pattern[len(pattern)-1]):
 			return outsideText, true
 		default:
@@ -120,8 +120,10 @@ func (c *contexts) outsideField(part payloadPart, path []string, whole bool) (pi
 	return 0, false
 }
 
-func isNumberOrHash(key string) bool {
-	return wordlist.Has("number id sha", strings.ToLower(key[strings.LastIndexAny(key, "_-")+1:]))
+// isPlainField reports whether a key, in an object of unknown shape, is one under which programs pass no free text.
+func isPlainField(key string) bool {
+	key = strings.ToLower(key)
+	return key == "full_name" || wordlist.Has("number id sha login actor repository repo version", key[strings.LastIndexAny(key, "_-")+1:])
 }
 
 // listsBranches reports whether the workflow follows only the runs on branches that it spells out.

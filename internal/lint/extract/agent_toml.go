@@ -8,6 +8,9 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// longestKey is far more than those that are read have, with their tables.
+const longestKey = 200
+
 // readAgentTOML reads the hooks in the settings of Codex, and the !{…} in the prompt of one of Gemini's commands.
 func readAgentTOML(text string, found *collection) error {
 	var parser unstable.Parser
@@ -18,6 +21,7 @@ func readAgentTOML(text string, found *collection) error {
 		switch node := parser.Expression(); node.Kind {
 		case unstable.Table, unstable.ArrayTable:
 			table = tomlKey(node)
+			table = table[:min(len(table), longestKey)]
 		case unstable.KeyValue:
 			readTOMLValue(text, table+tomlKey(node), node.Value(), found)
 		default:
@@ -41,7 +45,6 @@ func tomlKey(node *unstable.Node) string {
 }
 
 func readTOMLValue(text, key string, node *unstable.Node, found *collection) {
-	const longestKey = 200
 	switch {
 	case len(key) > longestKey:
 	case node.Kind == unstable.KeyValue:

@@ -109,12 +109,15 @@ func (c *circleConfig) variable(name string) value {
 // holes finds << parameters.name >>, the marks of a section that a parameter turns on, and the \<< of a here-document.
 func (c *circleConfig) holes(text string, parameters *yaml.Node) []hole {
 	holes := holesIn(text, "<<", func(rest string) (int, value) {
+		if !hasAnyPrefix(strings.TrimLeft(rest[len("<<"):], "#^/ "), "parameters. pipeline. matrix. include(") {
+			return noHole, nil // a here-document
+		}
 		const longest = 200
 		inside, length := enclosed(rest[:min(len(rest), longest)], "<<", ">>", "")
 		name := strings.TrimLeft(inside, "#^/ ")
 		key, isParameter := strings.CutPrefix(name, "parameters.")
 		switch fallback := c.at(parameters, key, "default"); {
-		case length == unclosed || !hasAnyPrefix(name, "parameters. pipeline. matrix. include("):
+		case length == unclosed:
 			return noHole, nil
 		case name != inside:
 			return length, nil

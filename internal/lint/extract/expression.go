@@ -119,8 +119,12 @@ func (p *expressionParser) unary() *expression {
 	if p.takes("!") {
 		return operation(opNot, p.unary())
 	}
-	for e := p.primary(); ; {
+	const mostKeys = 32
+	for e, keys := p.primary(), 0; ; keys++ {
 		switch {
+		case keys > mostKeys:
+			p.failed = true
+			return e
 		case p.takes(".*"):
 			e = operation(opIndex, e, &expression{})
 		case p.takes("."):

@@ -97,7 +97,8 @@ func (p *pipeline) setting(job gitLabJob, key string) *yaml.Node {
 
 func (p *pipeline) inherits(job gitLabJob, kind, name string) bool {
 	chosen := p.last(job.layers, "inherit", kind)
-	return chosen == nil || slices.ContainsFunc(p.items(chosen), func(item *yaml.Node) bool { return item.Value == "true" || item.Value == name })
+	includesIt := func(item *yaml.Node) bool { return item.Value == "true" || item.Value == name }
+	return chosen == nil || slices.ContainsFunc(p.items(chosen), includesIt)
 }
 
 // flattened returns the items of nested lists, with what each !reference stands for, and whether all of those were found.
@@ -129,7 +130,8 @@ func (p *pipeline) flattened(node *yaml.Node, depth int) (items []*yaml.Node, is
 // readJob gives before_script and script one shell, which stops at the first failure, and after_script another.
 func (p *pipeline) readJob(job gitLabJob) {
 	tags := p.allText(p.setting(job, "tags"))
-	if machineOf(tags).os == windows {
+	runsCode := job.isPartial || p.last(job.layers, "script") != nil // or else it only starts another pipeline
+	if !runsCode || machineOf(tags).os == windows {
 		return
 	}
 	rules := p.rulesOf(job)

@@ -60,7 +60,12 @@ func TestPreCommitPassesTheFilesThatAreReadInAFolder(t *testing.T) {
 	for _, c := range []struct {
 		paths                     string
 		inFolder, named, isScript bool
-	}{{readInFolder, true, true, false}, {readWhenNamed, false, true, false}, {neverRead, false, false, false}, {scriptsByName, false, false, true}} {
+	}{
+		{paths: readInFolder, inFolder: true, named: true},
+		{paths: readWhenNamed, named: true},
+		{paths: neverRead},
+		{paths: scriptsByName, isScript: true},
+	} {
 		for name := range strings.FieldsSeq(c.paths) {
 			for _, path := range []string{name, "a/b/" + name} {
 				inFolder, named := extract.ReaderFor(path, false) != nil, extract.ReaderFor(path, true) != nil

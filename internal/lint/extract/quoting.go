@@ -22,7 +22,7 @@ const (
 
 // parsed returns nil for code that is not valid, or so long that its nesting could exhaust the stack.
 func parsed(code string) *syntax.File {
-	const longest = 64 << 10
+	const longest = 32 << 10
 	if len(code) > longest {
 		return nil
 	}

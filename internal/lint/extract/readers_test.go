@@ -184,10 +184,12 @@ func TestDefinitionsThatReferToThemselvesEnd(t *testing.T) {
 		fmt.Fprintf(&doubling, "  V%d: '{{.V%d}}{{.V%[2]d}}a'\n", i+1, i)
 	}
 	for name, text := range map[string]string{
-		".gitlab-ci.yml":          "variables: {B: $C, C: $B}\na: &a\n  <<: *a\n  extends: a\n  script: ['" + bug + " $B', !reference [a, script]]\n",
-		".github/workflows/a.yml": "jobs:\n a:\n  strategy: {matrix: {m: ['${{ matrix.m }}']}}\n  steps:\n  - run: " + bug + " ${{ matrix.m }} ${{ needs.a.outputs.b }}\n",
-		"azure-pipelines.yml":     "jobs: &a\n- pool: a\n  steps: [bash: " + bug + "]\n  jobs: [{pool: b, jobs: *a}]\n",
-		"Taskfile.yml":            "vars:\n" + doubling.String() + "tasks:\n  a: " + bug + " {{.V100}}\n",
+		".gitlab-ci.yml": "variables: {B: $C, C: $B}\na: &a\n  <<: *a\n  extends: a\n" +
+			"  script: ['" + bug + " $B', !reference [a, script]]\n",
+		".github/workflows/a.yml": "jobs:\n a:\n  strategy: {matrix: {m: ['${{ matrix.m }}']}}\n" +
+			"  steps:\n  - run: " + bug + " ${{ matrix.m }} ${{ needs.a.outputs.b }}\n",
+		"azure-pipelines.yml": "jobs: &a\n- pool: a\n  steps: [bash: " + bug + "]\n  jobs: [{pool: b, jobs: *a}]\n",
+		"Taskfile.yml":        "vars:\n" + doubling.String() + "tasks:\n  a: " + bug + " {{.V100}}\n",
 	} {
 		if got := snippetsOf(t, name, text)[0].Text; !strings.Contains(got, bug) {
 			t.Errorf("%s: got %q", name, got)

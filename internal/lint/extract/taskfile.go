@@ -105,18 +105,19 @@ func (s taskScope) run(task, command, text *yaml.Node) {
 	if !isText(text) {
 		return
 	}
-	start := "#!/bin/bash\nset -e\n"
+	start := []string{"#!/bin/bash\nset -e\n"}
 	for _, owner := range []*yaml.Node{s.root, task, command} {
 		for _, option := range s.items(s.at(owner, "set")) {
-			start += optionLine(option.Value)
+			start = append(start, optionLine(option.Value))
 		}
 		for _, option := range s.items(s.at(owner, "shopt")) {
-			start += "shopt -s " + leadingName(option.Value, "") + "\n"
+			start = append(start, "shopt -s "+leadingName(option.Value, "")+"\n")
 		}
 	}
 	code := s.scalar(text)
 	s.found.run(runner{
-		start: start, env: s.env, setsAny: s.setsAny || s.hasDotenv, dir: s.valueAt(s.at(task, "dir"), s.holes), lenient: true,
+		start: strings.Join(start, ""), dir: s.valueAt(s.at(task, "dir"), s.holes), lenient: true,
+		env: s.env, setsAny: s.setsAny || s.hasDotenv,
 		builtIn: func(name string) value { return givenIf(s.isChecked(name), name) },
 	}, code, s.holes(code.Text))
 }
@@ -137,7 +138,8 @@ func (s taskScope) holes(text string) []hole {
 	return templateHoles(text, func(expression, heads string) value {
 		field, function, isPiped := strings.Cut(expression, "|")
 		name, isField := strings.CutPrefix(strings.TrimSpace(field), ".")
-		if !isField || name == "" || name != leadingName(name, "") || (isPiped && !wordlist.Has("q quote shellQuote", strings.TrimSpace(function))) {
+		isChanged := isPiped && !wordlist.Has("q quote shellQuote", strings.TrimSpace(function))
+		if !isField || name == "" || name != leadingName(name, "") || isChanged {
 			return valueOf(given, expression)
 		}
 		v := s.variable(name)

@@ -24,7 +24,7 @@ type document struct {
 }
 
 const (
-	maxVisits = 400_000
+	maxVisits = 2_000_000
 	// stride is how many bytes or keys cost as much as one visit.
 	stride = 32
 	// maxYAML is small since the parser needs up to 200 times a file's size.
