@@ -17,7 +17,7 @@
     (?xi)(^|/)(
       (\.github/workflows|\.gitlab/ci|\.circleci|\.?azure-pipelines|\.azuredevops|\.?taskfiles)/.+\.ya?ml
       |(action|[^/]*\.gitlab-ci|\.travis|\.?azure-pipelines[^/]*|(taskfile|compose)(\.[^/]*)?|docker-compose[^/]*)\.ya?ml
-      |((gnu)?makefile|(docker|container)file)(\.[^/]*)?|[^/]*\.(mk|mak|dockerfile)|debian/rules
+      |((gnu)?makefile|(docker|container)file)(\.[^/]*)?|[^/]*\.(mk|mak|just|justfile|dockerfile)|debian/rules|justfile
       |package\.json
       |(agents|claude|claude\.local|gemini|skill|copilot-instructions)\.md
       |(\.claude/(commands|skills|agents|rules)|\.agents/skills|\.codex/(prompts|skills)|\.cursor/(commands|rules)

@@ -87,7 +87,7 @@ func (p *pipeline) firstRule(rules []*yaml.Node, kind pipelineKind) truth {
 	for _, rule := range slices.Backward(rules) {
 		matches := yes // changes and exists can hold in a pipeline of any kind
 		if condition := p.textAt(rule, "if"); condition != "" {
-			matches = parseExpression(condition).evaluate(kind.situation).holds
+			matches = p.holds(condition, kind)
 		}
 		if p.textAt(rule, "when") == "never" {
 			runs = min(runs, -matches)
@@ -96,6 +96,13 @@ func (p *pipeline) firstRule(rules []*yaml.Node, kind pipelineKind) truth {
 		}
 	}
 	return runs
+}
+
+func (p *pipeline) holds(condition string, kind pipelineKind) truth {
+	return parseExpression(condition).evaluate(func(path []string) fact {
+		p.visits++
+		return kind.situation(path)
+	}).holds
 }
 
 // selects reports whether an only or an except matches. The first needs both its refs and its variables to, the second either.
@@ -117,7 +124,7 @@ func (p *pipeline) selects(node *yaml.Node, kind pipelineKind, either bool) trut
 		}
 	}
 	for _, condition := range p.items(conditions) {
-		byVariable = max(byVariable, parseExpression(condition.Value).evaluate(kind.situation).holds)
+		byVariable = max(byVariable, p.holds(condition.Value, kind))
 	}
 	if either {
 		return max(byRef, byVariable)

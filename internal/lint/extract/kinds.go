@@ -108,6 +108,8 @@ func (p filePath) buildFileReader() Reader {
 	switch {
 	case p.extension == ".mk" || p.extension == ".mak" || p.is("debian/rules"):
 		return readMakefile
+	case p.name == "justfile" || p.extension == ".justfile" || p.extension == ".just":
+		return readJustfile
 	case isVariantOf("makefile gnumakefile"):
 		return readerIf(!wordlist.Has(".msc .msvc .vc .nmake .win", p.extension), readMakefile) // those are for nmake
 	default:

@@ -18,7 +18,7 @@ const (
 		Taskfile.yml taskfile.dist.yaml .taskfiles/a/b.yaml taskfiles/a.yml .circleci/config.yml .travis.yml
 		azure-pipelines.yml azure-pipelines-2.yml .azure-pipelines.yml .azure-pipelines/a.yml azure-pipelines/a.yml .azuredevops/a.yml
 		compose.yaml compose.dev.yml docker-compose.yml docker-compose-test.yml package.json
-		Makefile GNUmakefile Makefile.common a.mk config.mak debian/rules
+		Makefile GNUmakefile Makefile.common a.mk config.mak debian/rules justfile Justfile .justfile a.just
 		Dockerfile Dockerfile.dev Dockerfile.win Containerfile Containerfile.dev a.dockerfile
 		AGENTS.md CLAUDE.md CLAUDE.local.md GEMINI.md SKILL.md .github/copilot-instructions.md
 		.claude/commands/a/b.md .claude/skills/a/b.md .claude/agents/a.md .claude/rules/a.md .agents/skills/a/b.md .codex/prompts/a.md
@@ -32,7 +32,8 @@ const (
 	neverRead = `Makefile.am Makefile.in Makefile.PL Makefile.msc makefile.go dockerfile.py Dockerfile.dev.j2 Dockerfile.dockerignore
 		rules a.csh a.fish .cshrc .husky/_/h.js .husky/.gitignore bashrc.py`
 	// Scripts that have no shebang and are not of pre-commit's type shell.
-	scriptsByName = `a.ksh a.mksh a.dash a.ash`
+	scriptsByName = `a.ksh a.mksh a.dash a.ash a.zsh-theme a.ebuild a.eclass APKBUILD .husky/pre-commit .husky/commit-msg
+		bashrc dot_bashrc bash.bashrc .bashrc.local .bash_logout .bash_functions zshrc.symlink .kshrc .xinitrc dot_profile`
 )
 
 type preCommitHook struct {

@@ -250,7 +250,7 @@ func (d *document) textAt(node *yaml.Node, keys ...string) string {
 
 // scalar returns a string with the place of each byte. Anything else gives no code.
 func (d *document) scalar(node *yaml.Node) *Snippet {
-	if !isText(node) {
+	if !isText(node) || d.visits > maxVisits {
 		return &Snippet{}
 	}
 	if node.Line == 0 { // it is in another file
