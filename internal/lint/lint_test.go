@@ -147,8 +147,8 @@ func TestSARIFFollowsItsSchema(t *testing.T) {
 func TestAFileThatStandsForTooMuchCodeIsRefused(t *testing.T) {
 	long := strings.Repeat("a", 60_000)
 	for name, text := range map[string]string{
-		"Dockerfile":     "FROM a\n" + strings.Repeat("ENV A="+long[:4000]+"\n", 15) + strings.Repeat("RUN a\n", 100),
-		"b.dockerfile":   "FROM a\n" + strings.Repeat("ENV A=a\n", 20_000) + "RUN a\n",
+		"Dockerfile":     "FROM a\n" + "ENV A=" + long[:4000] + "\n" + strings.Repeat("RUN a $A\n", 2000),
+		"b.dockerfile":   "FROM a\n" + strings.Repeat("RUN a\n", 20_001),
 		"action.yml":     "env: {A: " + long + "}\nruns:\n steps:\n" + strings.Repeat(" - run: $A\n", 100),
 		".gitlab-ci.yml": "a: &a [" + long + "]\nb:\n script: [" + strings.Repeat("*a,", 1000) + "]\n",
 		"AGENTS.md":      strings.Repeat("```sh\na\n```\n", 20_001),

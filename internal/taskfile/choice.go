@@ -1,6 +1,7 @@
 package taskfile
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,9 +102,14 @@ func (p *Planner) fill(text string, turns map[int]int, done map[int]filled) fill
 	return filled{out.String(), more}
 }
 
-// Favoured returns text with the first option of each choice filled in, or else the last. It passes over blank options:
-// a survey does not know which conditions go together, and takes a variable that some branch sets to be set.
-func (p *Planner) Favoured(text string, last bool) string {
+// Favoured returns text with the first option of each choice filled in. It passes over blank options: a survey
+// does not know which conditions go together, and takes a variable that some branch sets to be set.
+func (p *Planner) Favoured(text string) string { return p.favoured(text, false) }
+
+// FavouredLast is Favoured with the last options.
+func (p *Planner) FavouredLast(text string) string { return p.favoured(text, true) }
+
+func (p *Planner) favoured(text string, last bool) string {
 	defer p.Leave()
 	if !p.Enter() {
 		return Unknown
@@ -114,23 +120,45 @@ func (p *Planner) Favoured(text string, last bool) string {
 		if out.WriteString(before); !found {
 			return out.String()
 		}
-		options, picked := p.choices[choice], ""
-		for i := 0; i < len(options) && isBlank(picked); i++ {
-			option := options[i]
-			if last {
-				option = options[len(options)-1-i]
-			}
-			if !p.Spend(len(option)) {
-				return Unknown
-			}
-			picked = p.Favoured(option, last)
-		}
-		out.WriteString(picked)
+		out.WriteString(p.favouredOf(p.choices[choice], last))
 		text = after
 	}
 	return Unknown
 }
 
-func isBlank(text string) bool {
-	return strings.TrimSpace(strings.ReplaceAll(WithoutEmpty(text), Unset, "")) == ""
+// FavouredVariants returns a text as Favoured makes it, and with the last options instead if that differs.
+func (p *Planner) FavouredVariants(t Text) []Text {
+	text := t.String()
+	if !strings.Contains(text, unknownStart+"_"+choiceTag) {
+		return []Text{t}
+	}
+	var first, last Text
+	for part := range Parts(text) {
+		if standIn := text[part.Start:part.End]; HasTag(standIn, choiceTag) {
+			first.AddFor(p.Favoured(standIn), t.Places[part.Start])
+			last.AddFor(p.FavouredLast(standIn), t.Places[part.Start])
+		} else {
+			first.Add(t.Slice(part.Start, part.End))
+			last.Add(t.Slice(part.Start, part.End))
+		}
+	}
+	if bytes.Equal(first.Bytes, last.Bytes) {
+		return []Text{first}
+	}
+	return []Text{first, last}
+}
+
+func (p *Planner) favouredOf(options []string, last bool) string {
+	for i, option := range options {
+		if last {
+			option = options[len(options)-1-i]
+		}
+		if !p.Spend(len(option)) {
+			break
+		}
+		if option = p.favoured(option, last); !IsBlank(strings.ReplaceAll(option, Unset, "")) {
+			return option
+		}
+	}
+	return Unset
 }

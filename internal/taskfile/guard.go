@@ -10,15 +10,17 @@ import (
 // Each line of a recipe has a shell of its own, so the analysis of one line cannot see that an earlier one,
 // such as `test -n "$(OUT)"`, has ended the run. Required carries that over. It follows only tests and exits.
 
+// The limits past which a line is not taken for a guard.
+const mostNames, longestGuard = 32, 16 << 10
+
 // Required returns the variables without which a line fails: those of its Empty stand-ins, and the shell's.
 func Required(shell []string, code string) (names []string) {
-	const mostNames, longestGuard = 32, 16 << 10
 	isIn := func(sign string) bool { return strings.Contains(code, sign) }
 	if len(code) > longestGuard || !slices.ContainsFunc([]string{"test ", "[ ", "case ", "?"}, isIn) {
 		return nil
 	}
-	candidates := slices.Compact(slices.Sorted(slices.Values(append(EmptyNames(code), Mentioned(code)...))))
-	errexit := isIn("set -e") || slices.ContainsFunc(shell, func(word string) bool { return word == "errexit" || hasOption(word, 'e') })
+	candidates := slices.Compact(slices.Sorted(slices.Values(append(EmptyNames(code), mentioned(code)...))))
+	errexit := isIn("set -e") || slices.ContainsFunc(shell, isErrexit)
 	parser := syntax.NewParser()
 	for _, name := range candidates[:min(len(candidates), mostNames)] {
 		if isIn("${"+name+":?") || isIn("${"+name+"?") {
@@ -29,11 +31,24 @@ func Required(shell []string, code string) (names []string) {
 		if err != nil {
 			return names
 		}
-		if result := (trial{name, errexit}).list(file.Stmts); result == fails || result == exits {
+		if (trial{name, errexit}).list(file.Stmts).isFailure() {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+func isErrexit(word string) bool {
+	return word == "errexit" || strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "e")
+}
+
+// Fails reports whether a line fails whatever its variables hold.
+func Fails(code string) bool {
+	if len(code) > longestGuard || !strings.Contains(code, "exit") && !strings.Contains(code, "false") {
+		return false
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(Code(code)), "")
+	return err == nil && trial{}.list(file.Stmts).isFailure()
 }
 
 type outcome uint8
@@ -53,6 +68,8 @@ func outcomeOf(holds bool) outcome {
 	return fails
 }
 
+func (o outcome) isFailure() bool { return o == fails || o == exits }
+
 func (o outcome) not() outcome {
 	if o == succeeds || o == fails {
 		return outcomeOf(o == fails)
@@ -64,7 +81,7 @@ func (o outcome) and(next outcome) outcome {
 	switch {
 	case o == succeeds:
 		return next
-	case o == undecided && (next == fails || next == exits):
+	case o == undecided && next.isFailure():
 		return fails
 	default:
 		return o

@@ -53,7 +53,7 @@ func ShellName(name string) string {
 }
 
 func isNameByte(b byte) bool {
-	return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+	return b == '_' || b >= '0' && b <= '9' || isLetter(b)
 }
 
 // ReplaceEmpty returns text with a replacement for each Empty.
@@ -71,6 +71,20 @@ func ReplaceEmpty(text string, replacement func(name string) string) string {
 
 // WithoutEmpty returns text as it is when the caller sets nothing.
 func WithoutEmpty(text string) string { return ReplaceEmpty(text, func(string) string { return "" }) }
+
+// IsBlank reports whether text has only blanks when the caller sets nothing.
+func IsBlank(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "" || strings.HasPrefix(text, emptyStart) && strings.TrimSpace(WithoutEmpty(text)) == ""
+}
+
+// CutEmpty returns text without the Empty that it starts with, and whether there is one.
+func CutEmpty(text string) (rest string, found bool) {
+	if !strings.HasPrefix(text, emptyStart) {
+		return text, false
+	}
+	return text[len(standInAt(text)):], true
+}
 
 // EmptyNames returns the variable of each Empty in text.
 func EmptyNames(text string) (names []string) {

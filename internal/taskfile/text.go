@@ -46,6 +46,16 @@ func (t *Text) AddFor(text string, at Place) {
 	}
 }
 
+// Without returns the text less each occurrence of a part.
+func (t Text) Without(part string) (rest Text) {
+	at := 0
+	for piece := range strings.SplitSeq(t.String(), part) {
+		rest.Add(t.Slice(at, at+len(piece)))
+		at += len(piece) + len(part)
+	}
+	return rest
+}
+
 // Span returns the place of a part of the text, which is not empty.
 func (t Text) Span(start, end int) Place { return Place{t.Places[start].Start, t.Places[end-1].End} }
 

@@ -3,213 +3,293 @@ package extract
 import (
 	"encoding/json"
 	"fmt"
-	"iter"
+	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
-	"mvdan.cc/sh/v3/syntax"
+	tasks "github.com/bashrisk/bashrisk/internal/taskfile"
 )
 
 // A stage is what the instructions so far mean for a RUN.
 type stage struct {
-	// start is the lines that stand for its shell, and variables those that set its variables.
-	start, variables string
-	isShell          bool
-	// mayBeWindows is set when the image does not tell which shell it has.
-	mayBeWindows bool
+	image
+	// shell is nil if it is not known to be one that can be read.
+	shell     []string
+	variables scope
+	// sure holds the variables without which an earlier instruction fails.
+	sure map[string]bool
+	// triggers are its ONBUILD instructions.
+	triggers []*instruction
 }
 
 // A dockerfile is the state of reading one.
 type dockerfile struct {
-	found   *collection
-	current stage
-	// name is what later stages can call the current one; empty if it has none.
-	name    string
-	earlier map[string]stage
-	// globals sets the arguments that are declared before the first stage.
-	globals string
+	found  *collection
+	escape byte
+	// current is, before the first FROM, what holds the arguments that are then globals.
+	current, globals *stage
+	earlier          map[string]*stage
+	// declared holds the variables of all stages so far. One that another stage uses is more likely missed than its image's.
+	declared map[string]bool
+	// copied counts the variables that stages have inherited.
+	copied int
 }
 
-const maxVariables = 64 << 10
+const maxInherited = 1 << 20
+
+func newStage(base image) *stage {
+	return &stage{image: base, variables: scope{}, sure: map[string]bool{}}
+}
 
 func readDockerfile(text string, found *collection) error {
-	d := &dockerfile{found: found, earlier: map[string]stage{}}
-	for instruction := range instructions(text) {
-		d.read(instruction)
-		if found.isFull() {
-			break
-		}
-		if len(d.current.variables) > maxVariables {
-			return fmt.Errorf("sets more than %d KiB of variables", maxVariables>>10)
+	d := &dockerfile{found: found, escape: escapeOf(text), earlier: map[string]*stage{}, declared: map[string]bool{}}
+	d.current = newStage(image{isKnown: true})
+	d.current.shell = []string{"sh"} // for a part of a Dockerfile
+	for in, err := range instructionsOf(text, d.escape) {
+		switch {
+		case err != nil:
+			return err
+		case found.isFull():
+			return nil
+		case d.copied > maxInherited:
+			return fmt.Errorf("its stages inherit more than %d variables", maxInherited)
+		case in.isOnBuild:
+			d.current.triggers = append(d.current.triggers, in)
+		case in.keyword == "FROM":
+			d.runTriggers()
+			d.startStage(in.arguments.Text)
+		default:
+			d.read(in)
 		}
 	}
+	d.runTriggers()
 	return nil
 }
 
-// instructions yields each with its continued lines joined, and with its here-document.
-func instructions(text string) iter.Seq[*Snippet] {
-	return func(yield func(*Snippet) bool) {
-		instruction, delimiter := &Snippet{}, ""
-		for offset, line := range lines(text) {
-			switch trimmed := strings.TrimSpace(line); {
-			case delimiter != "":
-				instruction.add("\n")
-				instruction.addAt(line, offset)
-				if trimmed == delimiter {
-					delimiter = ""
-				}
-			case strings.HasPrefix(strings.ReplaceAll(trimmed, " ", ""), "#escape=`"):
-				return // such a file is for Windows
-			case trimmed == "" || trimmed[0] == '#':
-				continue
-			case strings.HasSuffix(trimmed, `\`):
-				instruction.addAt(line[:strings.LastIndexByte(line, '\\')], offset)
-				continue
-			default:
-				instruction.addAt(line, offset)
-				delimiter = hereDocumentIn(instruction.Text)
-			}
-			if delimiter != "" {
-				continue
-			}
-			if !yield(instruction) {
-				return
-			}
-			instruction = &Snippet{}
-		}
+// runTriggers reads the ONBUILD instructions of a stage that has ended. They are the first of any build on it.
+func (d *dockerfile) runTriggers() {
+	for _, in := range d.current.triggers {
+		d.read(in)
 	}
+	d.current.triggers = nil
 }
 
-func (d *dockerfile) read(instruction *Snippet) {
-	words := strings.Fields(instruction.Text)
-	if len(words) == 0 {
-		return
-	}
-	afterKeyword := strings.Index(instruction.Text, words[0]) + len(words[0])
-	arguments := strings.TrimSpace(instruction.Text[afterKeyword:])
-	switch keyword := strings.ToUpper(words[0]); keyword {
-	case "FROM":
-		d.startStage(strings.ToLower(arguments))
-	case "ENV", "ARG":
-		d.current.variables += assignments(arguments, keyword == "ENV")
+func (d *dockerfile) read(in *instruction) {
+	switch in.keyword {
+	case "ENV":
+		d.readEnv(in)
+	case "ARG":
+		d.readArg(in.arguments.Text)
 	case "SHELL":
-		if argv := jsonWords(arguments); len(argv) > 0 {
-			d.current.start, d.current.isShell = startFor(argv)
+		if argv := jsonWords(in.arguments.Text); len(argv) > 0 {
+			d.current.shell = argv
 		}
 	case "RUN":
-		d.current.run(instruction, afterKeyword, d.found)
+		d.run(in)
 	}
 }
 
-// startStage reads "[--option…] image [as name]".
+// startStage reads "image [AS name]".
 func (d *dockerfile) startStage(arguments string) {
-	if d.current.start == "" {
-		d.globals = d.current.variables
+	if d.globals == nil {
+		d.globals = d.current
 	}
-	if d.name != "" {
-		d.earlier[d.name] = d.current
-	}
-	words := slices.DeleteFunc(strings.Fields(arguments), func(word string) bool { return strings.HasPrefix(word, "--") })
-	image := ""
-	if len(words) > 0 {
-		image = words[0]
-	}
-	d.name = ""
-	if len(words) == 3 {
-		d.name = words[2]
-	}
-	if inherited, known := d.earlier[image]; known {
-		d.current = inherited
-		return
-	}
-	mayBeWindows := strings.Contains(arguments, "$") || strings.Contains(arguments, "windows")
-	d.current = stage{start: "#!/bin/sh\n", variables: d.globals, isShell: true, mayBeWindows: mayBeWindows}
-}
-
-func hereDocumentIn(instruction string) string {
-	for word := range strings.FieldsSeq(instruction) {
-		if rest, opens := strings.CutPrefix(word, "<<"); opens && syntax.ValidName(strings.Trim(rest, `-"'`)) {
-			return strings.Trim(rest, `-"'`)
+	d.current = d.globals
+	words := append(strings.Fields(arguments), "")
+	reference := d.expand(words[0])
+	var name strings.Builder
+	for _, p := range reference {
+		if name.WriteString(p.text); p.kind == optional && p.text != "TARGETVARIANT" {
+			d.globals.sure[p.text] = true // the build does not start without it
 		}
 	}
-	return ""
+	if base, isStage := d.earlier[strings.ToLower(name.String())]; isStage {
+		d.current = &stage{base.image, base.shell, maps.Clone(base.variables), maps.Clone(base.sure), nil}
+		d.copied += len(base.variables) + len(base.sure)
+	} else {
+		d.current = newStage(imageOf(reference))
+		if d.escape == '\\' || d.current.isKnown && !d.current.mayBeWindows { // a backtick is for the paths of Windows
+			d.current.shell = []string{"sh"}
+		}
+	}
+	if len(words) > 3 {
+		d.earlier[strings.ToLower(words[2])] = d.current
+	}
 }
 
-func jsonWords(text string) []string {
-	var words []string
-	if json.Unmarshal([]byte(text), &words) != nil {
-		return nil
+func (d *dockerfile) expand(word string) value {
+	return expander{d.escape, func(name string) value {
+		if v := d.valueOf(name); v != nil {
+			return v
+		}
+		if name == "PATH" || name == "HOME" {
+			return valueOf(given, "image_"+name)
+		}
+		return valueOf(optional, name)
+	}}.expand(word)
+}
+
+// valueOf returns that of a variable in the current stage, or nil if nothing is known to set it.
+func (d *dockerfile) valueOf(name string) value {
+	st := d.current
+	if v, isSet := st.variables[name]; isSet {
+		v = slices.Clone(v)
+		for i, p := range v {
+			if p.kind == optional && st.sure[p.text] {
+				v[i].kind = given
+			}
+		}
+		return v
+	}
+	isGlobal := d.globals == nil || st == d.globals
+	mayBeOfImage := !st.isKnown && !d.declared[name] && name != strings.ToLower(name)
+	return givenIf(st.sure[name] || isGlobal && isOfBuilder(name) || mayBeOfImage || st.sets(name), name)
+}
+
+func (d *dockerfile) set(name string, v value) {
+	const longest = 4 << 10
+	size := 0
+	for _, p := range v {
+		size += len(p.text)
+	}
+	if size > longest {
+		v = valueOf(given, name)
+	}
+	d.current.variables[name], d.declared[name] = append(value{}, v...), true // nil would be unset
+}
+
+func (d *dockerfile) readEnv(in *instruction) {
+	arguments := in.arguments.Text
+	if slices.Contains(in.options, "--unset") {
+		for name := range strings.FieldsSeq(arguments) {
+			d.set(name, nil)
+		}
+		return
+	}
+	if name, rest := cutDockerWord(arguments, d.escape); !strings.Contains(name, "=") {
+		d.set(name, d.expand(rest))
+		return
+	}
+	values := scope{} // they are all worked out before any is set
+	for arguments != "" {
+		var word string
+		word, arguments = cutDockerWord(arguments, d.escape)
+		name, text, _ := strings.Cut(word, "=")
+		values[strings.Trim(name, `"'`)] = d.expand(text)
+	}
+	for name, v := range values {
+		d.set(name, v)
+	}
+}
+
+func (d *dockerfile) readArg(arguments string) {
+	for arguments != "" {
+		var word string
+		word, arguments = cutDockerWord(arguments, d.escape)
+		name, text, hasDefault := strings.Cut(word, "=")
+		v := d.expand(text)
+		if !hasDefault && d.globals != nil {
+			v = d.globals.variables[name]
+			d.current.sure[name] = d.current.sure[name] || d.globals.sure[name]
+		}
+		switch {
+		case isOfBuilder(name):
+			d.set(name, valueOf(given, name))
+		case !v.isBlank():
+			d.set(name, v)
+		case hasDefault || v != nil: // the caller may give another
+			d.set(name, valueOf(optional, name))
+		default:
+			d.declared[name] = true
+		}
+	}
+}
+
+func (d *dockerfile) run(in *instruction) {
+	code, shell := in.script(), d.current.shell
+	variables := scope{}
+	for _, name := range usageOf(code.Text).read {
+		if v := d.valueOf(name); v != nil && name != "HOME" && name != "PWD" {
+			variables[name] = v
+		}
+	}
+	for _, name := range in.secrets() {
+		variables[name] = valueOf(given, name)
+	}
+	r := runner{env: environment{d.current.variables, variables}, disposable: true, lenient: d.current.mayBeWindows}
+	if argv := in.argv(); argv != nil {
+		d.found.runShellIn(argv, r, func(string) []hole { return nil })
+		return
+	}
+	if shebang, isProgram := strings.CutPrefix(code.Text, "#!"); isProgram {
+		line, _, _ := strings.Cut(shebang, "\n")
+		shell = slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "-S" })
+	}
+	if len(shell) == 0 {
+		return
+	}
+	var isShell bool
+	if r.start, isShell = startFor(shell); isShell {
+		d.found.run(r, code, nil)
+		for _, name := range tasks.Required(shell, code.Text) {
+			d.current.sure[name] = true
+		}
+	}
+}
+
+// script returns the code of a RUN. A here-document that stands alone is that code; any others are left to the shell.
+func (in *instruction) script() *Snippet {
+	if len(in.documents) == 0 {
+		return in.arguments
+	}
+	if words := strings.Fields(in.arguments.Text); strings.HasPrefix(words[0], "<<") && (len(words) == 1 || len(words) == 2 && words[0] == "<<") {
+		return in.documents[0].lines
+	}
+	code := &Snippet{Escape: verbatim}
+	code.addPart(in.arguments, 0, len(in.arguments.Text))
+	for _, document := range in.documents {
+		code.add("\n")
+		code.addPart(document.lines, 0, len(document.lines.Text))
+		code.addPart(document.end, 0, len(document.end.Text))
+	}
+	return code
+}
+
+// secrets returns the variables that `--mount=type=secret,env=NAME` sets.
+func (in *instruction) secrets() (names []string) {
+	for _, option := range in.options {
+		for field := range strings.SplitSeq(strings.TrimPrefix(option, "--mount="), ",") {
+			if name, found := strings.CutPrefix(strings.Trim(field, `"'`), "env="); found {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// argv returns the words of an instruction that is a JSON list of them, or nil.
+func (in *instruction) argv() (words []*Snippet) {
+	text, at := in.arguments.Text, 0
+	for _, value := range jsonWords(text) {
+		at += strings.IndexByte(text[at:], '"') + 1
+		word := decoded(text, at, value, true)
+		for i, p := range word.places {
+			word.places[i] = place{in.arguments.places[min(int(p.start), len(text)-1)].start, in.arguments.places[max(p.end, 1)-1].end}
+		}
+		for ; at < len(text) && text[at] != '"'; at++ {
+			if text[at] == '\\' {
+				at++
+			}
+		}
+		words, at = append(words, word), min(at+1, len(text))
 	}
 	return words
 }
 
-// assignments returns the shell code for the arguments of ENV or ARG, or none if the shell would read them otherwise.
-func assignments(arguments string, isEnv bool) string {
-	name, value, _ := strings.Cut(arguments, " ")
-	switch {
-	case isEnv && syntax.ValidName(name):
-		arguments = name + `="` + strings.Trim(value, `" `) + `"`
-	case strings.HasPrefix(name, "TARGET") || strings.HasPrefix(name, "BUILDPLATFORM"): // the builder sets these
-		arguments = strings.TrimSuffix(name, "=") + "=value"
+func jsonWords(text string) []string {
+	var words []string
+	if !strings.HasPrefix(text, "[") || json.Unmarshal([]byte(text), &words) != nil {
+		return nil
 	}
-	if len(arguments) > longestValue {
-		return ""
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(arguments), "")
-	if err != nil || len(file.Stmts) != 1 {
-		return ""
-	}
-	if call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr); !ok || len(call.Args) > 0 {
-		return ""
-	}
-	return arguments + "\n"
-}
-
-// run adds the code of a RUN, whose arguments start at some offset.
-func (st stage) run(instruction *Snippet, at int, found *collection) {
-	text := instruction.Text
-	start, end := afterOptions(text, at), len(text)
-	s := Snippet{Disposable: true, Lenient: st.mayBeWindows, Escape: verbatim}
-	first, body, hasBody := strings.Cut(text[start:], "\n")
-	switch argv := jsonWords(text[start:]); {
-	case len(argv) >= 3: // a shell, -c and the code
-		st.start, st.isShell = startFor(argv)
-		instruction = lastString(instruction, start, argv[len(argv)-1])
-		start, end, s.Escape = 0, len(instruction.Text), nil
-	case len(argv) > 0:
-		return
-	case hasBody && strings.HasPrefix(first, "<<") && len(strings.Fields(first)) == 1: // the here-document is the script
-		start = len(text) - len(body)
-		end = max(start, strings.LastIndexByte(text, '\n'))
-		if shebang, _, _ := strings.Cut(body, "\n"); strings.HasPrefix(shebang, "#!") && len(strings.Fields(shebang[2:])) > 0 {
-			st.start, st.isShell = startFor(strings.Fields(shebang[2:]))
-		}
-	}
-	if st.isShell {
-		s.add(st.start + st.variables)
-		s.addPart(instruction, start, end)
-		found.add(s)
-	}
-}
-
-// afterOptions returns the offset of the first word, from some offset on, that is no option.
-func afterOptions(text string, at int) int {
-	rest := strings.TrimLeft(text[at:], " \t")
-	for strings.HasPrefix(rest, "--") {
-		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return !unicode.IsSpace(r) })
-		rest = strings.TrimLeft(rest, " \t")
-	}
-	return len(text) - len(rest)
-}
-
-// lastString places the value of the last string in the JSON list that starts at some offset of an instruction.
-func lastString(instruction *Snippet, at int, value string) *Snippet {
-	text := instruction.Text
-	opening := strings.LastIndex(text[at:], strings.TrimSuffix(`"`+backslashed(value), `"`))
-	code := decoded(text, at+max(opening, 0)+1, value, true)
-	for i, p := range code.places {
-		code.places[i] = instruction.places[min(int(p.start), len(text)-1)]
-	}
-	return code
+	return words
 }

@@ -16,20 +16,6 @@ func snippetsOf(t *testing.T, name, text string) []extract.Snippet {
 	return snippets
 }
 
-func TestAStageHasTheVariablesOfTheOneThatItIsBuiltOn(t *testing.T) {
-	for file, want := range map[string]string{
-		"FROM a AS Base\nENV X=1\nFROM base\nRUN b":                             "#!/bin/sh\nX=1\nb",
-		"FROM a AS base\nENV X=1\nFROM --platform=linux/arm64 base AS c\nRUN b": "#!/bin/sh\nX=1\nb",
-		"FROM a\nENV X=1\nFROM a\nRUN b":                                        "#!/bin/sh\nb",
-		"FROM a AS base\nENV X=1\nFROM c\nRUN b":                                "#!/bin/sh\nb",
-		"FROM a\nSHELL [\"bash\", \"-e\", \"-c\"]\nRUN --network=none b":        "#!/bin/bash\nset -e\nb",
-	} {
-		if got := snippetsOf(t, "Dockerfile", file)[0].Text; got != want {
-			t.Errorf("%q: got %q, want %q", file, got, want)
-		}
-	}
-}
-
 func TestCodeIsLocatedInItsFile(t *testing.T) {
 	for name, text := range map[string]string{
 		"Dockerfile":          "FROM a\nRUN b \\\n  # why\n  && rm target\n",

@@ -3,6 +3,7 @@ package extract
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -29,13 +30,17 @@ func readInProject(t *testing.T, read Reader, files ...string) []Snippet {
 }
 
 // codeOf joins snippets with " ¦ ", each without the start that is usual for its kind of file.
+// It leaves out the lines that let a variable be empty.
 func codeOf(snippets []Snippet, usualStart string) string {
 	var codes []string
 	for _, s := range snippets {
-		codes = append(codes, strings.TrimSuffix(strings.TrimPrefix(s.Text, usualStart), "\n"))
+		code := mayBeEmptyLine.ReplaceAllString(strings.TrimPrefix(s.Text, usualStart), "")
+		codes = append(codes, strings.TrimSuffix(code, "\n"))
 	}
 	return strings.Join(codes, " ¦ ")
 }
+
+var mayBeEmptyLine = regexp.MustCompile(`(?m)^\[ -n "\$\{\w+-\}" \] \|\| export \w+=\n`)
 
 // checkPlace demands that the last snippet with some code has it from a text of the file, however that is saved.
 func checkPlace(t *testing.T, read Reader, name, text, code, want string) {
@@ -56,25 +61,25 @@ func checkPlace(t *testing.T, read Reader, name, text, code, want string) {
 }
 
 var justfiles = map[string]string{
-	"out := 'a' / 'b'\nr:\n  @rm {{out}} {{{{c}}\n  -b \\\n    c":                     "rm a/b {{c}} ¦ b c",
-	"r needed plain='a' blank='' *rest:\n  b {{needed}} {{plain}} {{blank}} {{rest}}": "blank=\nrest=\nb needed a ${blank} ${rest}",
-	"out := env('OUT', '')\nr:\n  rm '{{out}}'/a":                                     "OUT=\nrm ''\"${OUT}\"''/a",
-	"out := env('OUT')\nr:\n  rm {{out}}/a {{uuid()}}":                                "rm value1/a value2",
-	"r d='':\n  rm {{d}}/a\n  test -n '{{d}}'\n  rm {{d}}/b":                          "d=\nrm ${d}/a ¦ d=\ntest -n ''\"${d}\"'' ¦ rm d/b",
-	"r d='': (s d)\n  rm {{d}}/a\ns e:\n  test -n \"{{e}}\"":                          "rm d/a ¦ test -n \"e\"",
-	"r d='':\n  rm {{ if d == '' { 'a' } else { d } }}/b":                             "rm a/b",
-	"r:\n  rm {{ if os() == 'linux' { 'a' } else { 'b' } }}":                          "rm a ¦ rm b",
-	"export A := 'a b'\nB := 'b'\nr $c='c':\n  rm $A $B $c":                           "A='a b'\nc=c\nrm $A $B $c",
-	"set positional-arguments\nr a b='c':\n  rm $1 $2":                                "set -- a c\nrm $1 $2",
-	"set dotenv-load\nr:\n  rm $A $HOME":                                              "A=A\nrm $A $HOME",
-	"r:\n  rm {{justfile_directory()}}/a":                                             "CURDIR=$PWD\nrm \"${CURDIR}\"/a",
-	"a := `b c` # `d`\n":                                                              "b c",
-	"r:\n  #!/usr/bin/env -S bash -e\n  a\n\n    b":                                   "#!/bin/bash\nset -e\n#!/usr/bin/env -S bash -e\na\n  b",
-	"[script]\nr:\n  a\n  b":                                                          "#!/bin/sh\nset -e\nset -u\na\nb",
-	"set shell := ['bash', '-c']\nr:\n  a":                                            "#!/bin/bash\na",
-	"set shell := ['nu', '-c']\nr:\n  a\ns:\n  #!/bin/python3\n  b":                   "",
-	"[windows]\nr:\n  a":                                                              "",
-	"import 'more.just'\nr:\n  rm {{imported}}":                                       "rm there",
+	"out := 'a' / 'b'\nr:\n  @rm {{out}} {{{{c}}\n  -b \\\n    c":   "rm a/b {{c}} ¦ b c",
+	"r needed a='a' b='' *c:\n  d {{needed}} {{a}} {{b}} {{c}}":     "d needed a ${b} ${c}",
+	"out := env('OUT', '')\nr:\n  rm '{{out}}'/a":                   "rm ''\"${OUT}\"''/a",
+	"out := env('OUT')\nr:\n  rm {{out}}/a {{uuid()}}":              "rm value1/a value2",
+	"r d='':\n  rm {{d}}/a\n  test -n '{{d}}'\n  rm {{d}}/b":        "rm ${d}/a ¦ test -n ''\"${d}\"'' ¦ rm d/b",
+	"r d='': (s d)\n  rm {{d}}/a\ns e:\n  test -n \"{{e}}\"":        "rm d/a ¦ test -n \"e\"",
+	"r d='':\n  rm {{ if d == '' { 'a' } else { d } }}/b":           "rm a/b",
+	"r:\n  rm {{ if os() == 'linux' { 'a' } else { 'b' } }}":        "rm a ¦ rm b",
+	"export A := 'a b'\nB := 'b'\nr $c='c':\n  rm $A $B $c":         "export A='a b'\nexport c='c'\nrm $A $B $c",
+	"set positional-arguments\nr a b='c':\n  rm $1 $2":              "set -- 'a' 'c'\nrm $1 $2",
+	"set dotenv-load\nr:\n  rm $A $HOME":                            ": \"${A:?}\"\nrm $A $HOME",
+	"r:\n  rm {{justfile_directory()}}/a":                           "export CURDIR=\"${PWD}\"\nrm ${CURDIR+\"$CURDIR\"}/a",
+	"a := `b c` # `d`\n":                                            "b c",
+	"r:\n  #!/usr/bin/env -S bash -e\n  a\n\n    b":                 "#!/bin/bash\nset -e\n#!/usr/bin/env -S bash -e\na\n  b",
+	"[script]\nr:\n  a\n  b":                                        "#!/bin/sh\nset -e\nset -u\na\nb",
+	"set shell := ['bash', '-c']\nr:\n  a":                          "#!/bin/bash\na",
+	"set shell := ['nu', '-c']\nr:\n  a\ns:\n  #!/bin/python3\n  b": "",
+	"[windows]\nr:\n  a":                                            "",
+	"import 'more.just'\nr:\n  rm {{imported}}":                     "rm there",
 }
 
 func TestJustfile(t *testing.T) {

@@ -1,12 +1,10 @@
 package extract
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -131,43 +129,4 @@ func (p *taskProject) read(name string) (string, bool) {
 	defer file.Close()
 	text, err := textfile.Read(file, analyzer.MaxScriptSize)
 	return string(text), err == nil
-}
-
-// addScripts adds those that a POSIX shell runs. escape spells new code as the file needs it.
-func addScripts(found *collection, text string, scripts []tasks.Script, escape func(string) string) {
-	asSaved := tasks.AsSaved(text)
-	for _, script := range scripts {
-		if found.isFull() {
-			return
-		}
-		if len(script.Shell) == 0 {
-			continue
-		}
-		start, isShell := startFor(slices.DeleteFunc(slices.Clone(script.Shell), func(word string) bool { return word == "-S" }))
-		if !isShell {
-			continue
-		}
-		s := Snippet{Lenient: true}
-		if isEditable(script.Code) {
-			s.Escape = escape
-		}
-		s.add(start + script.Setup)
-		s.extend(script.Code.String())
-		for _, at := range script.Code.Places {
-			at = asSaved(at)
-			s.places = append(s.places, place{at.Start, at.End})
-		}
-		s.add("\n")
-		found.add(s)
-	}
-}
-
-// isEditable reports whether no fix can fall inside what a reference expands to, where the file has no place for it.
-func isEditable(code tasks.Text) bool {
-	for i := 1; i < len(code.Bytes); i++ {
-		if code.Places[i] == code.Places[i-1] && bytes.ContainsAny(code.Bytes[i-1:i+1], "$`;&|*\n") {
-			return false
-		}
-	}
-	return true
 }

@@ -25,6 +25,7 @@ var plans = map[string]string{
 	"a := if '1' != '1' { 'x' } else if 'a' == 'a' { 'y' } else { 'z' }\nr:\n  echo {{a}}": "echo y",
 	"[windows]\nr:\n  del\n[unix]\nr:\n  #!/bin/sh\n  a\n  b":                              "#!/bin/sh\na\nb",
 	"set shell := ['python3', '-c']\nr:\n  print(1)":                                       "'python3' '-c' 'print(1)'",
+	"set default-script\nr:\n  cd a\n  rm b":                                               "cd a\nrm b",
 	"r needed:\n  rm {{needed}}/a":                                                         "",
 	"a := a\nr: r\n  rm {{a}}":                                                             "rm ${unknown_1}",
 }

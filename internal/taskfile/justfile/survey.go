@@ -76,12 +76,11 @@ func (j *run) scriptsOf(r *recipe) (scripts []taskfile.Script) {
 	setting := j.setting(r, s, outer)
 	for _, command := range j.commandsOf(r) {
 		setting.Shell = command.shell
-		first, last := j.placed(command.text, s, false), j.placed(command.text, s, true)
-		scripts = append(scripts, setting.Script(first))
-		if last.String() != first.String() {
-			scripts = append(scripts, setting.Script(last))
+		code := j.placed(command.text, s)
+		for _, variant := range j.FavouredVariants(code) {
+			scripts = append(scripts, setting.Script(variant))
 		}
-		j.noteGuard(command, first)
+		j.noteGuard(command, code)
 	}
 	return scripts
 }
@@ -121,7 +120,7 @@ func (j *run) noteDependencies(r *recipe, s scope, seen map[*recipe]bool) {
 				j.noteDependencies(dependency, inner, seen)
 			}
 			for _, command := range j.commandsOf(dependency) {
-				j.noteGuard(command, j.placed(command.text, inner, false))
+				j.noteGuard(command, j.placed(command.text, inner))
 			}
 		}
 	}
@@ -129,7 +128,7 @@ func (j *run) noteDependencies(r *recipe, s scope, seen map[*recipe]bool) {
 
 func (j *run) noteGuard(c command, code taskfile.Text) {
 	if !c.mayFail && j.Spend(len(code.Bytes)) {
-		for _, name := range taskfile.Required(c.shell, code.String()) {
+		for _, name := range taskfile.Required(c.shell, j.Favoured(code.String())) {
 			j.tested[name] = true
 		}
 	}
@@ -140,12 +139,12 @@ func (j *run) setting(r *recipe, s scope, testedByVariables map[string]bool) tas
 	setting.IsSet = func(name string) bool { return j.tested[name] || testedByVariables[name] }
 	setting.Getenv = func(name string) (string, bool) {
 		text, isExported := j.exportedTo(r, s, name)
-		return j.Favoured(text, false), isExported
+		return j.Favoured(text), isExported
 	}
 	if j.isSet("positional-arguments") || r.has("positional-arguments") {
 		for _, p := range r.parameters {
 			if !p.optional || p.fallback != nil {
-				setting.Params = append(setting.Params, j.Favoured(s[p.name], false))
+				setting.Params = append(setting.Params, j.Favoured(s[p.name]))
 			}
 		}
 	}
@@ -206,15 +205,15 @@ func (j *run) commandsOf(r *recipe) (commands []command) {
 	return commands
 }
 
-// placed is interpolate for text with places. last is as for Favoured.
-func (j *run) placed(line taskfile.Text, s scope, last bool) (out taskfile.Text) {
+// placed is interpolate for text with places.
+func (j *run) placed(line taskfile.Text, s scope) (out taskfile.Text) {
 	raw := line.String()
 	for at := 0; at < len(raw) && j.Spend(0); {
 		text, size, isPlain := j.nextPiece(raw[at:], s)
 		if isPlain {
 			out.Add(line.Slice(at, at+size))
 		} else if j.Spend(8 * len(text)) { // for the places
-			out.AddFor(j.Favoured(text, last), line.Span(at, at+size))
+			out.AddFor(text, line.Span(at, at+size))
 		}
 		at += size
 	}

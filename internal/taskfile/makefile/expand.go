@@ -34,6 +34,8 @@ func (m *run) builtIn(name string) (string, bool) {
 		return "cc -E", true
 	case "CURDIR":
 		return m.Host.Dir, true
+	case ".RECIPEPREFIX":
+		return "", true
 	case "SHELL":
 		return "/bin/sh", true
 	case "MAKEFLAGS", "MFLAGS":
@@ -63,6 +65,9 @@ func isShellName(name string) bool {
 
 // lookup takes an undefined variable for empty, as make does, unless text that was not read may define it.
 func (m *run) lookup(name string) string {
+	if m.survey != nil {
+		return m.surveyLookup(name)
+	}
 	if !taskfile.IsKnown(name) {
 		return m.lookupLike(name)
 	}
@@ -120,6 +125,9 @@ func (m *run) valueOf(name string, v variable) string {
 // assign carries out an assignment. One that is unsure leaves the variable with either value.
 func (m *run) assign(a assignment, how modifiers, unsure bool) {
 	name := strings.TrimSpace(m.expand(a.name))
+	if m.survey != nil {
+		name = m.survey.noteAssignment(name, a.value)
+	}
 	if how.export {
 		m.exported[name] = true
 	}
@@ -150,7 +158,7 @@ func (m *run) assign(a assignment, how modifiers, unsure bool) {
 		next = m.either(old, next)
 	}
 	next.perhaps = unsure && a.operator != "?=" && (!defined || old.perhaps)
-	if !m.Spend(len(a.value)) || !m.Fits(len(next.text)) {
+	if !m.Spend(len(a.value)+len(next.text)/64) || !m.Fits(len(next.text)) {
 		next = variable{text: taskfile.Unknown, simple: true}
 	}
 	if name == ".DEFAULT_GOAL" && next.text == "" {

@@ -14,7 +14,7 @@ func (m *run) function(name, operand string) string {
 	case "shell":
 		return m.shell(m.expand(operand))
 	case "error":
-		m.stopped = m.stopped || !m.unsure
+		m.stop()
 		return ""
 	case "info", "warning":
 		m.expand(operand)
@@ -31,7 +31,9 @@ func (m *run) function(name, operand string) string {
 	case "call":
 		return m.call(m.expandAll(splitArguments(operand, noLimit)))
 	case "value":
-		v, _ := m.find(strings.TrimSpace(m.expand(operand)))
+		name := strings.TrimSpace(m.expand(operand))
+		m.survey.ask(name)
+		v, _ := m.find(name)
 		return v.text
 	case "origin":
 		return m.origin(strings.TrimSpace(m.expand(operand)))
@@ -47,6 +49,14 @@ func (m *run) function(name, operand string) string {
 	default:
 		return m.textFunction(name, []string{m.expand(operand)})
 	}
+}
+
+func (m *run) stop() {
+	if m.survey != nil {
+		m.noteError()
+		return
+	}
+	m.stopped = m.stopped || !m.unsure
 }
 
 // arguments returns exactly so many.
@@ -66,7 +76,7 @@ func isFilled(text string) truth {
 	if strings.TrimSpace(strings.Join(taskfile.KnownParts(text), "")) != "" {
 		return yes
 	}
-	if taskfile.IsKnown(text) {
+	if taskfile.IsKnown(taskfile.WithoutEmpty(text)) {
 		return no
 	}
 	return maybe
@@ -140,6 +150,7 @@ func (m *run) call(args []string) string {
 }
 
 func (m *run) origin(name string) string {
+	m.survey.ask(name)
 	v, defined := m.find(name)
 	switch {
 	case v.given:

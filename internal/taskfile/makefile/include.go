@@ -40,7 +40,7 @@ func (m *run) readMakefiles() {
 
 // readFile reports whether it could.
 func (m *run) readFile(file string) bool {
-	if m.unsure && slices.Contains(m.reading, file) {
+	if (m.unsure || m.survey != nil) && slices.Contains(m.reading, file) {
 		return true // an include guard that could not be decided
 	}
 	text, ok := "", false
@@ -59,7 +59,9 @@ func (m *run) readFile(file string) bool {
 	m.Spend(len(list) / 16) // it is only copied
 	m.set("MAKEFILE_LIST", list)
 	m.reading = append(m.reading, file)
-	m.read(taskfile.Clean(text))
+	leave := m.survey.enterFile(m.Host.Dir, file)
+	m.read(taskfile.Clean(text), true)
+	leave()
 	m.reading = m.reading[:len(m.reading)-1]
 	return true
 }
@@ -67,9 +69,12 @@ func (m *run) readFile(file string) bool {
 func (m *run) includeAll(operand string, optional bool) {
 	for _, n := range m.names(operand) {
 		restore := m.suppose(n.unsure)
-		if taskfile.IsKnown(n.text) {
+		switch {
+		case m.survey != nil:
+			m.surveyInclude(n.text, optional)
+		case taskfile.IsKnown(n.text):
 			m.include(n.text)
-		} else {
+		default:
 			m.includeUnknown(n.text, optional)
 		}
 		restore()

@@ -31,6 +31,7 @@ var plans = map[string]string{
 	"S = a.c \\\n  b.c\nx:\n\trm $(S:.c=.o) $(addprefix d/,$(basename $(S))) \\\n\t  end": "rm a.o b.o d/a d/b \\\n  end",
 	"x: A = 1\nx: y\n\ta $(A)\ny:\n\tb $(A)":                                              "b 1|a 1",
 	"ifndef A\n$(error no A)\nendif\nx:\n\trm $(A)/b":                                     "",
+	".RECIPEPREFIX = >\nx: ; a\n>b \\\n>c":                                                "a|b \\\nc",
 	".ONESHELL:\nx:\n\tcd a\n\trm b":                                                      "cd a\nrm b",
 	"A = $(A)\nx: x\n\ta $(A) $(dir $(abspath $(lastword $(MAKEFILE_LIST))))":             "a ${unknown_1} /p/",
 }
@@ -54,10 +55,9 @@ func FuzzPlan(f *testing.F) {
 	f.Add("include Makefile Makefile\n")
 	f.Add("A := a\n" + strings.Repeat("A := $(A) $(A)\n", 64) + "x:\n\t$(foreach a,$(A),$(foreach b,$(A),$(A)))")
 	f.Fuzz(func(t *testing.T, text string) {
-		plan(text)
-		for _, s := range makefile.Parse(text) {
-			if !strings.HasPrefix(text[s.Offset:], s.Text) {
-				t.Errorf("%q is not at %d", s.Text, s.Offset)
+		for _, command := range plan(text) {
+			if !taskfile.IsKnown(command.Code) {
+				t.Errorf("%q holds a stand-in", command.Code)
 			}
 		}
 	})

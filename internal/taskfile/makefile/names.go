@@ -45,7 +45,7 @@ func (m *run) names(list string) (names []name) {
 	var add func(list string, unsure bool)
 	add = func(list string, unsure bool) {
 		for word := range strings.FieldsSeq(list) {
-			if word = strings.TrimPrefix(word, "./"); seen[word] || strings.ReplaceAll(word, unset, "") == "" {
+			if word = strings.TrimPrefix(word, "./"); seen[word] || taskfile.IsBlank(strings.ReplaceAll(word, unset, "")) {
 				continue
 			}
 			seen[word] = true
@@ -103,6 +103,8 @@ func (m *run) wildcard(pattern string) string {
 		return m.OneOf(pattern, "")
 	case !taskfile.IsKnown(pattern):
 		return m.standInFor("wildcard "+pattern, true)
+	case m.survey != nil:
+		return m.surveyWildcard(pattern)
 	case !hasWildcard(pattern) && m.Host.Exists(pattern):
 		return pattern
 	case !hasWildcard(pattern):

@@ -1,5 +1,5 @@
 // Package makefile reads GNU Makefiles, and works out which shell commands a
-// call of make would start. It runs nothing.
+// call of make would start, or which a file holds. It runs nothing.
 package makefile
 
 import (
@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A Statement is one logical line.
-type Statement struct {
+// A statement is one logical line.
+type statement struct {
 	Text string
 	// Offset is where Text starts in its file, in bytes.
 	Offset int
@@ -17,9 +17,9 @@ type Statement struct {
 	Tabbed bool
 }
 
-// Parse splits a Makefile into its statements, less the blank ones.
-func Parse(text string) []Statement {
-	var statements []Statement
+// parse splits a Makefile into its statements, less the blank ones.
+func parse(text string) []statement {
+	var statements []statement
 	for start := 0; start < len(text); {
 		end := start
 		for {
@@ -33,7 +33,7 @@ func Parse(text string) []Statement {
 		}
 		line, tabbed := strings.CutPrefix(text[start:end], "\t")
 		if strings.TrimSpace(line) != "" {
-			statements = append(statements, Statement{strings.TrimSuffix(line, "\r"), end - len(line), tabbed})
+			statements = append(statements, statement{strings.TrimSuffix(line, "\r"), end - len(line), tabbed})
 		}
 		start = end + 1
 	}

@@ -24,7 +24,9 @@ type run struct {
 	taskfile.Planner
 	rulebook
 	makefiles
-	options   Options
+	options Options
+	// survey is nil for a plan.
+	survey    *survey
 	variables map[string]variable
 	// standIns holds what a command or function of unknown result came to, so that the same call gives the same text.
 	standIns map[string]string
@@ -45,17 +47,22 @@ type run struct {
 // Plan returns the commands that make would start. A file with prerequisites is taken to be out of date.
 func Plan(host taskfile.Host, options Options) taskfile.Plan { return plan(host, options, nil) }
 
-// plan is given the texts of the first reading when make starts again.
-func plan(host taskfile.Host, options Options, earlier map[string]string) taskfile.Plan {
-	m := &run{
+func newRun(host taskfile.Host, options Options) *run {
+	return &run{
 		Planner: taskfile.Planner{Host: host}, options: options,
 		rulebook: rulebook{
 			rules: map[string][]*rule{}, specific: map[string][]specific{}, phony: map[string]bool{}, inChain: map[*rule]bool{},
 		},
-		makefiles: makefiles{texts: map[string]string{}, earlier: earlier},
+		makefiles: makefiles{texts: map[string]string{}},
 		variables: map[string]variable{}, standIns: map[string]string{}, exported: map[string]bool{}, expanding: map[string]bool{},
 		made: map[string]bool{}, started: map[string]bool{}, present: map[string]bool{},
 	}
+}
+
+// plan is given the texts of the first reading when make starts again.
+func plan(host taskfile.Host, options Options, earlier map[string]string) taskfile.Plan {
+	m := newRun(host, options)
+	m.earlier = earlier
 	goals := m.readArguments()
 	m.readMakefiles()
 	m.addSuffixRules()
@@ -151,12 +158,7 @@ func (m *run) update(target string, isGoal bool) {
 		return
 	}
 	m.made[target] = true
-	for _, s := range m.specificsFor(target) {
-		defer m.remember(s.name)()
-		restore := m.suppose(s.unsure)
-		m.assign(s.assignment, s.how, s.unsure)
-		restore()
-	}
+	defer m.bindSpecifics(target)()
 	uses := m.rulesFor(target, isGoal)
 	var all []string
 	for _, u := range uses {
@@ -184,6 +186,37 @@ func (m *run) update(target string, isGoal bool) {
 	}
 }
 
+// bindSpecifics makes a target's own assignments, until the function that it returns is called.
+func (m *run) bindSpecifics(target string) (restore func()) {
+	var undo []func()
+	for _, s := range m.specificsFor(target) {
+		undo = append(undo, m.remember(s.name))
+		restore := m.suppose(s.unsure)
+		m.assign(s.assignment, s.how, s.unsure)
+		restore()
+	}
+	return inReverse(undo)
+}
+
+// bindAutomatic sets $@ and its like, until the function that it returns is called.
+func (m *run) bindAutomatic(u use, target string, prerequisites []string) (restore func()) {
+	all, first := strings.Join(prerequisites, " "), wordAt(prerequisites, 1)
+	if len(u.prerequisites) > 0 {
+		first = u.prerequisites[0].text
+	}
+	return inReverse([]func(){
+		m.bind("@", target), m.bind("<", first), m.bind("^", all), m.bind("+", all), m.bind("?", all), m.bind("*", u.stem),
+	})
+}
+
+func inReverse(steps []func()) func() {
+	return func() {
+		for _, step := range slices.Backward(steps) {
+			step()
+		}
+	}
+}
+
 func (m *run) updatePrerequisites(u use) (names []string) {
 	defer m.suppose(u.unsure)()
 	if u.implicit {
@@ -200,13 +233,7 @@ func (m *run) updatePrerequisites(u use) (names []string) {
 func (m *run) runRecipe(u use, target string, prerequisites []string) {
 	defer m.suppose(u.unsure)()
 	m.remade = m.remade || m.included[target]
-	all, first := strings.Join(prerequisites, " "), wordAt(prerequisites, 1)
-	if len(u.prerequisites) > 0 {
-		first = u.prerequisites[0].text
-	}
-	for name, text := range map[string]string{"@": target, "<": first, "^": all, "+": all, "?": all, "*": u.stem} {
-		defer m.bind(name, text)()
-	}
+	defer m.bindAutomatic(u, target, prerequisites)()
 	// Make expands every line before it runs the first.
 	var commands []taskfile.Command
 	for _, line := range u.lines {
@@ -228,12 +255,12 @@ func (m *run) runRecipe(u use, target string, prerequisites []string) {
 
 func (m *run) commandsOf(line recipeLine, target string) (commands []taskfile.Command) {
 	defer m.suppose(line.unsure)()
-	variants := m.Variants(m.expand(strings.ReplaceAll(line.text, "\\\n\t", "\\\n")))
+	variants := m.Variants(m.expand(strings.ReplaceAll(line.text, "\\\n"+line.prefix, "\\\n")))
 	for _, variant := range variants {
 		if strings.Contains(line.text, "$(MAKE)") || strings.Contains(line.text, "${MAKE}") {
 			variant = withSubGoal(withoutUnsetWords(variant), target)
 		}
-		for _, s := range Parse(variant) {
+		for _, s := range parse(variant) {
 			prefix, code := cutPrefix(s.Text)
 			if !m.options.DryRun || strings.Contains(prefix, "+") {
 				mayFail := strings.Contains(prefix, "-") || m.rules[".IGNORE"] != nil
@@ -293,7 +320,7 @@ func (m *run) environment() (env []string) {
 }
 
 func (m *run) add(command taskfile.Command) {
-	if !m.stopped && command.Code != "" {
+	if !m.stopped && command.Code != "" && m.survey == nil {
 		command.Dir, command.Maybe = m.Host.Dir, command.Maybe || m.unsure
 		m.Add(command)
 	}

@@ -29,6 +29,8 @@ type conditional struct {
 	active, left truth
 	// pending are the rules that earlier branches left open, whose recipe may follow the endif.
 	pending []*rule
+	// asked is how much a survey had noted as asked before it.
+	asked int
 }
 
 // A reader goes through one file.
@@ -37,6 +39,10 @@ type reader struct {
 	open []conditional
 	// current are the rules that take the recipe lines that follow. Undecided branches can leave several.
 	current []*rule
+	// skipped is the same for a survey, in a branch that is not taken.
+	skipped *rule
+	// isFile is set unless the text was made by an expansion, so that its offsets mean nothing.
+	isFile bool
 }
 
 func (r *reader) active() truth {
@@ -46,50 +52,74 @@ func (r *reader) active() truth {
 	return r.open[len(r.open)-1].active
 }
 
-func (m *run) read(text string) {
+func (m *run) read(text string, isFile bool) {
 	defer m.Leave()
 	if !m.Enter() || !m.Spend(len(text)) {
 		return
 	}
-	r := &reader{run: m}
-	for statements := Parse(text); len(statements) > 0 && m.Spend(0); {
+	r := &reader{run: m, isFile: isFile}
+	for statements := parse(text); len(statements) > 0 && m.Spend(0); {
 		restore := m.suppose(r.active() == maybe)
-		statements = r.statement(statements[0], statements[1:])
+		if m.survey == nil {
+			statements = r.statement(statements[0], statements[1:])
+		} else {
+			statements = r.surveyStatement(statements[0], statements[1:])
+		}
 		restore()
 	}
 }
 
 // eval reads text that has been expanded.
 func (m *run) eval(text string) {
-	variants := m.Variants(text)
+	variants := m.variants(text)
 	defer m.suppose(len(variants) > 1)()
 	for _, variant := range variants {
-		m.read(variant)
+		m.read(variant, false)
 	}
 }
 
-// recipeText returns a statement as a line of a recipe, if it is one.
-func (r *reader) recipeText(s Statement) (string, bool) {
-	prefix := strings.TrimSpace(r.variables[".RECIPEPREFIX"].text)
-	if prefix == "" || !taskfile.IsKnown(prefix) {
-		return s.Text, s.Tabbed
+// variants fills in the choices of a text. Templates pile up hundreds, so a survey, which need not see all, takes two ways.
+func (m *run) variants(text string) []string {
+	if m.survey == nil {
+		return m.Variants(text)
 	}
-	text, found := strings.CutPrefix(s.Text, prefix[:1])
-	return strings.ReplaceAll(text, "\\\n"+prefix[:1], "\\\n"), found || s.Tabbed
+	return slices.Compact([]string{m.Favoured(text), m.FavouredLast(text)})
+}
+
+// recipePrefix returns what starts a line of a recipe.
+func (m *run) recipePrefix() string {
+	prefix := taskfile.WithoutEmpty(m.variables[".RECIPEPREFIX"].text)
+	if prefix == "" || !taskfile.IsKnown(prefix) {
+		return "\t"
+	}
+	return prefix[:1]
+}
+
+// asRecipe returns a statement without the prefix of a recipe's line, and whether it has one.
+func (m *run) asRecipe(s statement) (statement, bool) {
+	if text, found := strings.CutPrefix(s.Text, m.recipePrefix()); found && !s.Tabbed {
+		return statement{Text: text, Offset: s.Offset + 1}, true
+	}
+	return s, s.Tabbed
+}
+
+func (r *reader) recipeLine(s statement) recipeLine {
+	return recipeLine{text: s.Text, prefix: r.recipePrefix(), unsure: r.unsure, origin: r.originOf(s)}
 }
 
 // statement reads one statement, and returns those that are left.
-func (r *reader) statement(s Statement, rest []Statement) []Statement {
-	if text, isRecipe := r.recipeText(s); isRecipe && len(r.current) > 0 {
+func (r *reader) statement(s statement, rest []statement) []statement {
+	if line, isRecipe := r.asRecipe(s); isRecipe && (len(r.current) > 0 || r.skipped != nil) {
+		if r.active() == no {
+			r.skipRecipeLine(line)
+			return rest
+		}
 		for _, current := range r.current {
-			if r.active() != no {
-				current.lines = append(current.lines, recipeLine{text, r.unsure})
-			}
+			current.lines = append(current.lines, r.recipeLine(line))
 		}
 		return rest
 	}
-	whole := joined(s.Text)
-	line := strings.TrimLeft(uncommented(whole), " \t")
+	line := strings.TrimLeft(uncommented(joined(s.Text)), " \t")
 	if line == "" || r.conditional(line) {
 		return rest
 	}
@@ -99,6 +129,7 @@ func (r *reader) statement(s Statement, rest []Statement) []Statement {
 		return r.define(operand, how, rest)
 	}
 	if r.active() == no {
+		r.skip(s, line)
 		return rest
 	}
 	r.current = nil
@@ -117,7 +148,7 @@ func (r *reader) statement(s Statement, rest []Statement) []Statement {
 	case word == "undefine" && !r.unsure:
 		delete(r.variables, strings.TrimSpace(r.expand(operand)))
 	case word != "unexport" && word != "undefine":
-		r.readRule(whole)
+		r.readRule(s)
 	}
 	return rest
 }
@@ -143,7 +174,7 @@ func (m *run) export(names string) {
 	}
 }
 
-func (r *reader) define(header string, how modifiers, rest []Statement) []Statement {
+func (r *reader) define(header string, how modifiers, rest []statement) []statement {
 	var body []string
 	for depth := 1; len(rest) > 0; rest = rest[1:] {
 		switch word, _ := firstWord(rest[0].Text); {
@@ -171,6 +202,8 @@ func (r *reader) define(header string, how modifiers, rest []Statement) []Statem
 	if r.active() != no {
 		r.current = nil
 		r.assign(assigned, how, r.unsure)
+	} else {
+		r.survey.skipAssignment(assigned.name)
 	}
 	return rest
 }
@@ -192,7 +225,9 @@ func (r *reader) conditional(line string) bool {
 				r.current = append(r.current, pending)
 			}
 		}
-		r.open = r.open[:last]
+		if r.open = r.open[:last]; r.active() != no {
+			r.skipped = nil
+		}
 	default:
 		return false
 	}
@@ -202,11 +237,16 @@ func (r *reader) conditional(line string) bool {
 func (r *reader) enterBranch(test, operand string) {
 	open := &r.open[len(r.open)-1]
 	answer := yes
-	if open.left != no && test != "" {
+	if test != "" && (open.left != no || r.survey != nil) {
+		done := r.survey.startTest()
 		answer = r.test(test, strings.TrimSpace(operand))
+		done()
 	}
 	open.active = min(open.left, answer)
 	open.left = min(open.left, yes-answer)
+	if open.active != no {
+		r.skipped = nil
+	}
 }
 
 func (m *run) test(test, operand string) truth {
@@ -226,18 +266,31 @@ func (m *run) test(test, operand string) truth {
 	if strings.HasSuffix(test, "eq") {
 		sides = []string{m.expand(strings.TrimSpace(sides[0])), m.expand(strings.TrimSpace(sides[1]))}
 	}
-	if !taskfile.IsKnown(sides[0] + sides[1]) {
+	if sides = []string{taskfile.WithoutEmpty(sides[0]), taskfile.WithoutEmpty(sides[1])}; !taskfile.IsKnown(sides[0] + sides[1]) {
 		return maybe
 	}
 	return truthOf((sides[0] == sides[1]) == (test == "ifeq" || test == "ifndef"))
 }
 
-func (r *reader) readRule(line string) {
-	head, inline := line, ""
-	if at := indexOutside(line, ";#"); at >= 0 && line[at] == ';' {
-		head, inline = line[:at], line[at:]
+// cutInline parts the head of a rule from the semicolon and the recipe that may follow it.
+func cutInline(s statement) (head string, inline statement) {
+	head = s.Text
+	if at := indexOutside(head, ";#"); at >= 0 && head[at] == ';' {
+		head, inline = head[:at], statement{Text: head[at:], Offset: s.Offset + at}
 	}
-	head = uncommented(head)
+	return uncommented(joined(head)), inline
+}
+
+func (r *reader) inlineRecipe(inline statement) []recipeLine {
+	if inline.Text == "" {
+		return nil
+	}
+	text := strings.TrimLeft(inline.Text[1:], " \t")
+	return []recipeLine{r.recipeLine(statement{Text: text, Offset: inline.Offset + len(inline.Text) - len(text)})}
+}
+
+func (r *reader) readRule(s statement) {
+	head, inline := cutInline(s)
 	colon := indexOutside(head, ":")
 	if colon < 0 {
 		r.readMacro(head, inline)
@@ -247,7 +300,7 @@ func (r *reader) readRule(line string) {
 	after, double := strings.CutPrefix(head[colon+1:], ":")
 	how, bare := modifiersOf(after)
 	if assigned, ok := parseAssignment(bare); ok {
-		assigned.value += inline
+		assigned.value += joined(inline.Text)
 		for _, target := range targets {
 			r.addSpecific(target.text, specific{assigned, how, r.unsure || target.unsure})
 		}
@@ -257,9 +310,8 @@ func (r *reader) readRule(line string) {
 	if at := indexOutside(read.list, ":"); at >= 0 {
 		read.static, read.list = strings.TrimPrefix(strings.TrimSpace(read.list[:at]), "./"), read.list[at+1:]
 	}
-	if inline != "" {
-		read.lines = []recipeLine{{strings.TrimLeft(inline[1:], " \t"), r.unsure}}
-	}
+	read.lines = r.inlineRecipe(inline)
+	r.survey.noteRule(read, targets)
 	for _, target := range targets {
 		read.undecided = read.undecided || target.unsure
 		r.addRule(target, read)
@@ -268,17 +320,18 @@ func (r *reader) readRule(line string) {
 }
 
 // readMacro reads a line without a colon. It calls functions, or expands to a rule.
-func (r *reader) readMacro(head, inline string) {
-	variants := r.Variants(r.expand(head))
+func (r *reader) readMacro(head string, inline statement) {
+	variants := r.variants(r.expand(head))
 	defer r.suppose(len(variants) > 1)()
 	for _, text := range variants {
 		switch text = strings.ReplaceAll(text, unset, ""); {
 		case indexOutside(text, ":") >= 0:
 			if r.Enter() {
-				r.readRule(text + inline)
+				r.readRule(statement{Text: text + inline.Text, Offset: inline.Offset - len(text)})
 			}
 			r.Leave()
-		case strings.TrimSpace(text) != "":
+		case r.survey != nil && strings.HasPrefix(strings.TrimSpace(head), "$(shell "): // it is called for its effect
+		case !taskfile.IsBlank(text):
 			r.incomplete = true
 			if !taskfile.IsKnown(text) {
 				r.unseen = "text that is made at run time"

@@ -22,8 +22,12 @@ type rule struct {
 func (r *rule) hasLines() bool { return len(r.lines) > 0 }
 
 type recipeLine struct {
-	text   string
+	text string
+	// prefix starts it, and may start each line that continues it.
+	prefix string
 	unsure bool
+	// origin is nil in a plan.
+	origin *origin
 }
 
 // A use is a rule as it applies to one target.

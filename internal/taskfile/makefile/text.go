@@ -14,6 +14,19 @@ import (
 func (m *run) textFunction(name string, args []string) string {
 	others, text := args[:len(args)-1], args[len(args)-1]
 	words := strings.Fields(text)
+	if m.survey != nil {
+		// An empty variable is no word and no pattern. It keeps its name only where nothing else is left.
+		if words = slices.DeleteFunc(words, taskfile.IsBlank); len(words) == 0 && name != "words" {
+			return strings.TrimSpace(text)
+		}
+		if len(others) > 0 && !strings.HasPrefix(name, "add") {
+			args[0] = taskfile.WithoutEmpty(args[0])
+		}
+		if name != "subst" {
+			text = strings.Join(words, " ")
+			args[len(others)] = text
+		}
+	}
 	switch name {
 	case "strip":
 		return strings.Join(words, " ")
@@ -99,9 +112,14 @@ func (m *run) eachWord(text string, done map[string]string, rewrite func(word st
 	var out strings.Builder
 	for word := range strings.FieldsSeq(text) {
 		result, seen := done[word]
-		if options := m.Options(word); options == nil {
+		if options := m.Options(word); taskfile.IsBlank(word) {
+			result = word
+		} else if options == nil {
 			result = rewrite(word)
 		} else if !seen {
+			if m.survey != nil {
+				options = m.variants(word)
+			}
 			restore := m.suppose(true)
 			for i, option := range options {
 				options[i] = m.eachWord(option, done, rewrite)
