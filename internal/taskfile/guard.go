@@ -11,7 +11,7 @@ import (
 // such as `test -n "$(OUT)"`, has ended the run. Required carries that over. It follows only tests and exits.
 
 // The limits past which a line is not taken for a guard.
-const mostNames, longestGuard = 32, 16 << 10
+const mostNames, longestGuard = 32, 4 << 10
 
 // Required returns the variables without which a line fails: those of its Empty stand-ins, and the shell's.
 func Required(shell []string, code string) (names []string) {
@@ -21,17 +21,21 @@ func Required(shell []string, code string) (names []string) {
 	}
 	candidates := slices.Compact(slices.Sorted(slices.Values(append(EmptyNames(code), mentioned(code)...))))
 	errexit := isIn("set -e") || slices.ContainsFunc(shell, isErrexit)
-	parser := syntax.NewParser()
+	var parsed *syntax.File
+	parsedCode := ""
 	for _, name := range candidates[:min(len(candidates), mostNames)] {
 		if isIn("${"+name+":?") || isIn("${"+name+"?") {
 			names = append(names, name)
 			continue
 		}
-		file, err := parser.Parse(strings.NewReader(Code(strings.ReplaceAll(code, Empty(name), ""))), "")
-		if err != nil {
-			return names
+		if without := strings.ReplaceAll(code, Empty(name), ""); parsed == nil || without != parsedCode {
+			file, err := syntax.NewParser().Parse(strings.NewReader(Code(without)), "")
+			if err != nil {
+				return names
+			}
+			parsed, parsedCode = file, without
 		}
-		if (trial{name, errexit}).list(file.Stmts).isFailure() {
+		if (trial{name, errexit}).list(parsed.Stmts).isFailure() {
 			names = append(names, name)
 		}
 	}

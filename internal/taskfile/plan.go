@@ -55,7 +55,7 @@ const (
 )
 
 // ErrTooMuchWork is the error of a survey that has passed the limit on steps.
-var ErrTooMuchWork = errors.New("its variables are too much work to expand")
+var ErrTooMuchWork = errors.New("its recipes and variables are too much work to expand")
 
 // A Planner holds a plan in the making. Each limit is asked through a method that also cuts the plan short,
 // so that none can be reached in silence.

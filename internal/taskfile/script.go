@@ -28,11 +28,24 @@ type Setting struct {
 	Getenv func(name string) (text string, isExported bool)
 }
 
+// What a survey spends, in bytes of plain text, on things that also take memory.
+const (
+	// LineCost is for a rule or a line that it keeps, and PlaceCost for each byte of a Text.
+	LineCost, PlaceCost = 512, 16
+	scriptCost          = 1024
+)
+
 // Script returns that of a line, which holds no choice.
-func (s Setting) Script(line Text) Script {
+func (p *Planner) Script(s Setting, line Text) Script {
 	script := Script{Shell: s.Shell, Env: map[string]string{}}
+	if !p.Spend(scriptCost + len(line.Bytes)) {
+		return script
+	}
 	text, unknowns := line.String(), map[string]string{}
 	for _, name := range mentioned(text) {
+		if !p.Spend(LineCost) {
+			break
+		}
 		if value, isExported := s.Getenv(name); isExported {
 			script.Env[name] = s.settledText(value, unknowns)
 		} else if s.IsSet(name) {

@@ -103,6 +103,9 @@ func (p *dockerfileParser) addToDocument(line string, offset int) {
 	if document.dropsTabs {
 		indentation = len(line) - len(strings.TrimLeft(line, "\t"))
 	}
+	if document.lines == nil {
+		document.lines, document.end = &Snippet{Escape: verbatim}, &Snippet{}
+	}
 	line, offset = line[indentation:], offset+indentation
 	if line == document.name {
 		document.end.addAt(line, offset)
@@ -161,8 +164,8 @@ func hereDocumentsIn(arguments string) (documents []hereDocument) {
 		}
 		name, dropsTabs := strings.CutPrefix(name, "-")
 		if opens && name != "" && !strings.Contains(name, "<") {
-			name = strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(name)
-			documents = append(documents, hereDocument{name: name, dropsTabs: dropsTabs, lines: &Snippet{Escape: verbatim}, end: &Snippet{}})
+			name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '"' || r == '\'' || r == '\\' }), "")
+			documents = append(documents, hereDocument{name: name, dropsTabs: dropsTabs})
 		}
 	}
 	return documents

@@ -55,10 +55,10 @@ func (j *run) backticks() (scripts []taskfile.Script) {
 	for _, assignment := range j.assignments {
 		for at := int(assignment.Start); at < int(assignment.End); {
 			token := text[at : at+tokenSize(text[at:])]
-			if token[0] == '`' {
+			if token[0] == '`' && j.Spend(taskfile.LineCost+taskfile.PlaceCost*len(token)) {
 				var code taskfile.Text
 				code.AddAt(unquoted(token), at+len(quoteOf(token)))
-				scripts = append(scripts, setting.Script(code))
+				scripts = append(scripts, j.Script(setting, code))
 			}
 			at += len(token)
 		}
@@ -78,7 +78,7 @@ func (j *run) scriptsOf(r *recipe) (scripts []taskfile.Script) {
 		setting.Shell = command.shell
 		code := j.placed(command.text, s)
 		for _, variant := range j.FavouredVariants(code) {
-			scripts = append(scripts, setting.Script(variant))
+			scripts = append(scripts, j.Script(setting, variant))
 		}
 		j.noteGuard(command, code)
 	}
@@ -127,7 +127,7 @@ func (j *run) noteDependencies(r *recipe, s scope, seen map[*recipe]bool) {
 }
 
 func (j *run) noteGuard(c command, code taskfile.Text) {
-	if !c.mayFail && j.Spend(len(code.Bytes)) {
+	if !c.mayFail && j.Spend(taskfile.PlaceCost*len(code.Bytes)) {
 		for _, name := range taskfile.Required(c.shell, j.Favoured(code.String())) {
 			j.tested[name] = true
 		}
@@ -179,13 +179,13 @@ type command struct {
 }
 
 func (j *run) commandsOf(r *recipe) (commands []command) {
+	if len(r.lines) == 0 || !j.Spend(taskfile.LineCost*len(r.lines)) {
+		return nil
+	}
 	lines := make([]taskfile.Text, len(r.lines))
 	for i, line := range r.lines {
-		j.Spend(len(line))
+		j.Spend(taskfile.PlaceCost * len(line))
 		lines[i].AddAt(line, r.offsets[i])
-	}
-	if len(lines) == 0 {
-		return nil
 	}
 	if interpreter, isScript := j.scriptInterpreter(r); isScript {
 		return []command{{shell: interpreter, text: taskfile.Joined(lines)}}
@@ -212,7 +212,7 @@ func (j *run) placed(line taskfile.Text, s scope) (out taskfile.Text) {
 		text, size, isPlain := j.nextPiece(raw[at:], s)
 		if isPlain {
 			out.Add(line.Slice(at, at+size))
-		} else if j.Spend(8 * len(text)) { // for the places
+		} else if j.Spend(taskfile.PlaceCost * len(text)) {
 			out.AddFor(text, line.Span(at, at+size))
 		}
 		at += size

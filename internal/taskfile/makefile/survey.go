@@ -96,15 +96,18 @@ func surveyAlone(hostAt func(dir string) taskfile.Host, file string, given set, 
 		return "", false
 	}
 	// If its includes are too much, they are taken for files that cannot be read.
-	for range 2 {
+	for {
 		m := readForSurvey(host, file, file, isFragment || mayGiveAny)
 		maps.Copy(m.survey.sure, given)
 		if scripts := m.scripts(); m.Spend(0) {
 			return m, scripts, nil
 		}
-		host.Read = func(name string) (string, bool) { return text, within(dir, name) == file }
+		if len(m.texts) <= 1 {
+			return nil, nil, taskfile.ErrTooMuchWork
+		}
+		first := m.options.Files[0]
+		host.Read = func(name string) (string, bool) { return text, name == first }
 	}
-	return nil, nil, taskfile.ErrTooMuchWork
 }
 
 func isMakefileName(name string) bool {

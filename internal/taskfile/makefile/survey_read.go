@@ -33,7 +33,7 @@ func (r *reader) originOf(line statement) *origin {
 	if !r.isFile {
 		o.offset = -1
 	}
-	if len(r.open) > 0 && r.Spend(len(s.asked)) {
+	if r.Spend(taskfile.LineCost) && len(r.open) > 0 && r.Spend(taskfile.PlaceCost*len(s.asked)) {
 		o.tested = slices.Clone(s.asked)
 	}
 	return o
@@ -50,8 +50,9 @@ func (s *survey) enterFile(dir, file string) (leave func()) {
 
 // surveyStatement is statement, and keeps what has been asked for as long as a conditional rests on it.
 func (r *reader) surveyStatement(first statement, rest []statement) []statement {
+	const statementCost = 128
 	s := r.survey
-	if r.isFile {
+	if r.Spend(statementCost); r.isFile {
 		s.at = taskfile.Range(first.Offset, first.Offset+len(first.Text))
 	}
 	before, asked := r.open, len(s.asked)
@@ -126,10 +127,13 @@ func (r *reader) skipRecipeLine(line statement) {
 	to.lines = append(to.lines, r.recipeLine(line))
 }
 
+// lookCost is what a look at the disk spends.
+const lookCost = 4 << 10
+
 // surveyInclude reads a file if it can. One that is optional and absent sets nothing; any other may set anything.
 func (m *run) surveyInclude(file string, optional bool) {
 	switch {
-	case file == noFiles(), isDependencyFile(file):
+	case !m.Spend(lookCost), file == noFiles(), isDependencyFile(file):
 	case !taskfile.IsKnown(file):
 		m.incomplete = true
 	case optional && !m.Host.Exists(file):
@@ -150,6 +154,9 @@ func (m *run) surveyWildcard(pattern string) string {
 	const mostFiles = 64
 	key := "wildcard " + pattern
 	if _, listed := m.standIns[key]; !listed {
+		if !m.Spend(lookCost * (1 + 4*strings.Count(pattern, "*"))) {
+			return taskfile.Unknown
+		}
 		switch files, whole := m.Host.Glob(pattern); {
 		case !whole || len(files) > mostFiles:
 			return m.standInFor(key, true)

@@ -60,6 +60,9 @@ func (m *run) scriptsOf(r writtenRule) (scripts []taskfile.Script) {
 	commands := m.expandRecipe(u.lines, guards)
 	shell, guardsInSkipped, inherited := m.shellWords(), set{}, map[string]bool{}
 	for _, c := range commands {
+		if !m.Spend(0) {
+			return nil
+		}
 		isDefault := !c.line.origin.isSkipped && !c.line.unsure && r.target != ""
 		isSet := func(name string) bool {
 			if _, asked := inherited[name]; !asked {
@@ -69,7 +72,7 @@ func (m *run) scriptsOf(r writtenRule) (scripts []taskfile.Script) {
 			return guards[name] || inherited[name] || m.survey.isSet(name, isDefault, guards) || !isDefault && guardsInSkipped[name]
 		}
 		setting := taskfile.Setting{Shell: shell, Dir: m.Host.Dir, IsSet: isSet, Getenv: m.exportedValue}
-		scripts = append(scripts, setting.Script(withoutStagingPrefix(c.code, isSet)))
+		scripts = append(scripts, m.Script(setting, withoutStagingPrefix(c.code, isSet)))
 		if c.line.origin.isSkipped {
 			guardsInSkipped.add(m.requiredBy(c, shell)...)
 		} else {
@@ -121,6 +124,7 @@ func (m *run) expandRecipe(lines []recipeLine, guards set) (commands []command) 
 		if s.isSkipped {
 			s.guarded = s.tested
 		}
+		m.Spend(taskfile.LineCost)
 		variants := m.FavouredVariants(m.expandPlaced(line))
 		if isOneShell {
 			variants = variants[:1]
@@ -173,9 +177,8 @@ func cutSigns(line string) (signs, code string) {
 
 // expandPlaced expands a line reference by reference, so that each byte has its place.
 func (m *run) expandPlaced(line recipeLine) (out taskfile.Text) {
-	const placeCost = 4
 	add := func(text string, at taskfile.Place) {
-		if text = m.expand(text); m.Spend(placeCost * len(text)) {
+		if text = m.expand(text); m.Spend(taskfile.PlaceCost * len(text)) {
 			out.AddFor(text, at)
 		}
 	}
@@ -201,7 +204,9 @@ func (m *run) expandPlaced(line recipeLine) (out taskfile.Text) {
 				size = len(rest)
 			}
 			size = max(size, 1)
-			out.AddAt(rest[:size], offset)
+			if m.Spend(taskfile.PlaceCost * size) {
+				out.AddAt(rest[:size], offset)
+			}
 		}
 		at += size
 	}
