@@ -26,7 +26,7 @@ type draft struct {
 	recovers bool
 	// budget is how many more bytes may be parsed or scanned.
 	budget int
-	// metZsh is set once the parser has refused something that it knows from zsh.
+	// metZsh is set once something that the parser knows from zsh has stopped it, or has become an unknown value.
 	metZsh         bool
 	searchedQuotes bool
 }
@@ -67,7 +67,6 @@ func (d *draft) mend(stmts []*syntax.Stmt, err error) *Problem {
 		if problem.PastLimit {
 			return problem
 		}
-		d.metZsh = d.metZsh || problem.inZsh
 		hasEnded = hasEnded || slices.ContainsFunc(stmts, endsShell)
 		if tries++; problem.Offset != last {
 			tries, last = 0, problem.Offset
@@ -76,6 +75,9 @@ func (d *draft) mend(stmts []*syntax.Stmt, err error) *Problem {
 		d.budget -= roundCost + at - from + len(d.text)/copiedPerByte
 		from = min(from+lastLineStart(d.text[from:], stmts), at)
 		found := d.scan(from, at)
+		if problem.inZsh && (found.repair == nil || found.repair[0].text == unknownOpening) {
+			d.metZsh = true
+		}
 		switch {
 		case d.budget < 0 && len(d.tree.Skipped) == 0:
 			return &Problem{Message: "too much of it has to be parsed again", Offset: problem.Offset, PastLimit: true}

@@ -30,6 +30,7 @@ var validBash = []string{
 	`((rm x; rm x) | cat)`,
 	`a=$((rm x) 2>&1) b=$((rm x) && (rm x))`,
 	`((${a} b; rm x) )`,
+	`a=(b $((c ./...); rm x))`,
 	// Subscripts.
 	`echo "${a[${b[0]}:${b[1]}]}" ${a[b c]} ${a[/b/$(rm x)]} ${a["b":'c']} ${a[b@c]:-$(rm x)}`,
 	`a[b c]=1 a[--d]+=2 a[$(rm x):e]=3`,
@@ -181,9 +182,9 @@ func TestRepairsKeepValues(t *testing.T) {
 	}
 }
 
-func TestCodeThatOnlyShWouldRunIsNotHidden(t *testing.T) {
-	for _, code := range []string{`((rm x y))`, `echo $[ a; rm x; ]`, `a[; rm x; ]=1`} {
-		got := effecttest.Summary(effecttest.Run("sh -c '" + code + "'"))
+func TestCodeThatOnlyAnotherShellWouldRunIsNotHidden(t *testing.T) {
+	for _, code := range []string{`sh -c '((rm x y))'`, `sh -c 'echo $[ a; rm x; ]'`, `eval 'a[; rm x; ]=1'`, `eval 'a[; rm x; ]'`} {
+		got := effecttest.Summary(effecttest.Run(code))
 		if !strings.Contains(got, "delete x") && !strings.Contains(got, "does not parse") {
 			t.Errorf("%s: got %q", code, got)
 		}

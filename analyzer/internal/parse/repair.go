@@ -13,6 +13,9 @@ import (
 // unknownValue is an expansion that lower makes unknown.
 const unknownValue = "${" + unread + "}"
 
+// unknownOpening starts an unknown value that holds other expansions.
+const unknownOpening = "${" + unread + "-"
+
 // parses reports whether the parser accepts a piece of code on its own.
 func (s *scanner) parses(code string) bool {
 	const startCost = 128
@@ -77,11 +80,10 @@ func (s *scanner) quoteLoopHeader(start, end int) []change {
 
 // makeUnknown replaces the piece from start to end by an unknown value, which expands what lies from innerStart to innerEnd.
 func (s *scanner) makeUnknown(start, innerStart, innerEnd, end int) []change {
-	const opening = "${" + unread + "-"
-	if strings.HasPrefix(s.text[start:], opening) {
+	if strings.HasPrefix(s.text[start:], unknownOpening) {
 		return nil
 	}
-	return slices.Concat([]change{{start, innerStart, opening}}, s.quote(innerStart, innerEnd), []change{{innerEnd, end, "}"}})
+	return slices.Concat([]change{{start, innerStart, unknownOpening}}, s.quote(innerStart, innerEnd), []change{{innerEnd, end, "}"}})
 }
 
 // readApart is for backquotes, and a $( in a here-document, whose code bash parses by itself when it gets there.

@@ -41,7 +41,7 @@ func (s *scanner) extendedGlob(start int) {
 	}
 	s.matching('(', ')')
 	// The parser counts parentheses even where they are quoted.
-	if end := s.pos; !s.unclosed && !s.isCodeInSh(start, end) {
+	if end := s.pos; !s.unclosed {
 		s.offerRepair(start, anywhere, func() []change {
 			if s.parses(": " + s.text[start:end]) {
 				return nil
@@ -88,7 +88,7 @@ func (s *scanner) quotedPart() {
 	case s.accept("${"):
 		s.parameter(start)
 	case s.accept("$["):
-		if s.matching('[', ']'); !s.isCodeInSh(start, s.pos) {
+		if s.matching('[', ']'); !s.mayHideCode(start, s.pos) {
 			s.offerExpansion(start, s.pos, func(end int) []change { return s.quoteArithmetic(start+2, end-1) })
 		}
 	case s.sees("$((") && s.doubleParentheses(start):
@@ -150,7 +150,7 @@ func (s *scanner) subscript(start int) span {
 	s.advance(1)
 	inner := s.pos
 	s.matching('[', ']')
-	if s.unclosed || s.isCodeInSh(inner, s.pos) {
+	if s.unclosed || s.mayHideCode(inner, s.pos) {
 		return span{}
 	}
 	end := s.pos - 1
@@ -258,7 +258,7 @@ func (s *scanner) doubleParentheses(start int) bool {
 		return false
 	case !isCommand:
 		s.offerExpansion(start, s.pos, func(int) []change { return s.quoteArithmetic(inner, end) })
-	case s.dialect == POSIX: // where sh is not bash, these are subshells
+	case s.dialect == POSIX && !s.recovers: // where sh is not bash, these are subshells
 		s.offerRepair(start, s.pos, func() []change { return apart })
 	default:
 		s.offerRepair(start, s.pos, func() []change { return s.quoteArithmetic(inner, end) })
@@ -279,7 +279,8 @@ func (s *scanner) substitution(start int) {
 	s.unclosed = !s.accept(")") || s.unclosed
 }
 
-// isCodeInSh reports whether a piece that is one word to bash holds several commands where sh is another shell.
-func (s *scanner) isCodeInSh(start, end int) bool {
-	return s.dialect == POSIX && strings.ContainsAny(s.text[start:end], ";&|\n")
+// mayHideCode reports whether brackets that make one word in bash hold commands or redirections to dash or zsh.
+// Either may be what runs a command, so there they are not repaired.
+func (s *scanner) mayHideCode(start, end int) bool {
+	return !s.recovers && strings.ContainsAny(s.text[start:end], ";&|<>\n")
 }
