@@ -27,6 +27,15 @@ func causeOf(f Finding) cause {
 	}
 }
 
+// rank orders findings by score, except that a note in a script never stands for one that would fail the run.
+func rank(f Finding) int {
+	const aboveAnyNote = 100
+	if f.Rule == nil || (f.Severity == Info && f.Confidence == Low) {
+		return f.Score
+	}
+	return f.Score + aboveAnyNote
+}
+
 // distinct orders findings by position and keeps the worst of each rule at each
 // place. A hazard tells why something happens there, so it replaces the actions
 // that are no worse, and the later hazards about the same effect.
@@ -42,11 +51,11 @@ func distinct(findings []Finding) []Finding {
 		if f.Rule.Class != Hazard || f.Effect == nil {
 			continue
 		}
-		scoreAt[f.Span] = max(scoreAt[f.Span], f.Score)
-		if f.Score > worstAbout[f.Effect].Score {
+		scoreAt[f.Span] = max(scoreAt[f.Span], rank(f))
+		if rank(f) > rank(worstAbout[f.Effect]) {
 			worstAbout[f.Effect] = f
 		}
-		if why := causeOf(f); f.Score > worstWith[why].Score {
+		if why := causeOf(f); rank(f) > rank(worstWith[why]) {
 			worstWith[why] = f
 		}
 	}
@@ -54,10 +63,10 @@ func distinct(findings []Finding) []Finding {
 		if f.Rule.Class == Hazard {
 			return f.Effect != nil && (worstAbout[f.Effect].Rule != f.Rule || worstWith[causeOf(f)].Effect != f.Effect)
 		}
-		return f.Rule.Class == Action && f.Score <= scoreAt[f.Span]
+		return f.Rule.Class == Action && rank(f) <= scoreAt[f.Span]
 	})
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(b.Score, a.Score))
+		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(rank(b), rank(a)))
 	})
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Rule == b.Rule && a.Span.Start == b.Span.Start })
 }

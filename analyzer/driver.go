@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/index"
 	"github.com/bashrisk/bashrisk/analyzer/internal/interp"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
@@ -21,8 +22,11 @@ type job struct {
 	profile      Profile
 	maxSize      int
 	effectsGiven bool
+	// index is that of the script's project; nil for a command.
+	index *index.Index
 
 	tree        *parse.Tree
+	prediction  interp.Prediction
 	effects     []effect.Effect
 	journal     interp.Journal
 	assumptions []effect.Assumption
@@ -88,7 +92,7 @@ func (j *job) add(e *effect.Effect, harm Harm, diagnostic analysis.Diagnostic) {
 		harm = [...]Harm{Info: Slight, Warning: Risky, Error: Severe}[j.rule.Severity]
 	}
 	finding := Finding{
-		Rule: j.rule, Severity: j.rule.Severity, Category: j.rule.Category, Harm: harm, Effect: e,
+		Rule: j.rule, Severity: j.rule.Severity, Category: j.rule.Category, Harm: harm, Confidence: High, Effect: e,
 		Message: diagnostic.Message, Span: j.clamp(diagnostic.Pos, diagnostic.End),
 	}
 	if harm == Critical {
@@ -113,7 +117,36 @@ func (j *job) add(e *effect.Effect, harm Harm, diagnostic analysis.Diagnostic) {
 
 func (j *job) clamp(pos, end token.Pos) effect.Span {
 	span := spanOf(pos, end)
-	return effect.Span{Start: min(span.Start, len(j.source)), End: min(span.End, len(j.source))}
+	text, base := j.textAround(span.Start)
+	return effect.Span{Start: min(span.Start, base+len(text)), End: min(span.End, base+len(text))}
+}
+
+// weigh gives a finding its confidence. In a script, a doubt makes a note of it.
+func (j *job) weigh(f *Finding, weight Weight) {
+	e := f.Effect
+	if f.Fix != nil {
+		f.Fix.Unsafe = weight.UnsafeFix
+	}
+	switch {
+	case weight.Confidence != 0:
+		f.Confidence = weight.Confidence
+	case e != nil && (e.Condition != nil || e.Unchecked != nil):
+		f.Confidence = Medium
+	}
+	if !j.config.TrustAuthor {
+		return
+	}
+	f.accepted = f.Confidence == Low
+	if e != nil && e.Excuse != "" && !f.Intended() {
+		f.Confidence = Low
+		f.Message += ", unless " + e.Excuse + " prevents it, which was not found"
+	}
+	if f.Confidence == Low {
+		f.Severity = Info
+		if f.Fix != nil {
+			f.Fix.Unsafe = true // the code may be right as it is
+		}
+	}
 }
 
 func (j *job) result(file *token.File) *Result {

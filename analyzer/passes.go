@@ -63,7 +63,11 @@ func runSyntax(pass *analysis.Pass) (any, error) {
 func runEffects(pass *analysis.Pass) (any, error) {
 	j := jobOf(pass)
 	if !j.effectsGiven {
+		if j.index != nil && j.config.Script == nil {
+			j.config.Script = j.index.Variant(j.name, j.source, j.tree)
+		}
 		prediction := interp.Run(j.source, j.tree, j.config)
+		j.prediction = prediction
 		j.effects, j.journal, j.alwaysExits = prediction.Effects, prediction.Journal, prediction.AlwaysExits
 		j.assumptions = prediction.Assumptions
 	}

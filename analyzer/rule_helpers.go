@@ -29,10 +29,28 @@ func EffectsOf(pass *analysis.Pass, kinds ...effect.Kind) iter.Seq[*effect.Effec
 // Report reports a diagnostic about an effect, which ties it to the effect for
 // the policy. A diagnostic without a position gets the effect's.
 func Report(pass *analysis.Pass, e *effect.Effect, harm Harm, diagnostic analysis.Diagnostic) {
+	ReportWith(pass, e, Weight{Harm: harm}, diagnostic)
+}
+
+// A Weight is what a rule makes of a finding.
+type Weight struct {
+	Harm Harm
+	// Confidence is, unless it is set, Medium for an effect that needs a mishap and High for any other.
+	Confidence Confidence
+	// UnsafeFix is set when the suggested fix could change what a working script does.
+	UnsafeFix bool
+}
+
+// ReportWith is Report with more than the harm.
+func ReportWith(pass *analysis.Pass, e *effect.Effect, weight Weight, diagnostic analysis.Diagnostic) {
 	if diagnostic.Pos == token.NoPos {
 		diagnostic.Pos, diagnostic.End = Pos(e.Span.Start), Pos(e.Span.End)
 	}
-	jobOf(pass).add(e, harm, diagnostic)
+	j := jobOf(pass)
+	before := len(j.findings)
+	if j.add(e, weight.Harm, diagnostic); len(j.findings) > before {
+		j.weigh(&j.findings[before], weight)
+	}
 }
 
 // LayoutOf returns where the home and the workspace are taken to be.
@@ -52,7 +70,7 @@ func SpanOf(pass *analysis.Pass, node syntax.Node) effect.Span {
 
 // Text returns the source within a span.
 func Text(pass *analysis.Pass, span effect.Span) string {
-	source := jobOf(pass).source
-	end := min(span.End, len(source))
-	return source[min(span.Start, end):end]
+	source, base := jobOf(pass).textAround(span.Start)
+	end := max(0, min(span.End-base, len(source)))
+	return source[min(span.Start-base, end):end]
 }

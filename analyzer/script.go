@@ -1,5 +1,7 @@
 package analyzer
 
+import "github.com/bashrisk/bashrisk/analyzer/internal/parse"
+
 // Lint finds the hazards and actions of a script that may be run anywhere, with
 // any arguments. The dialect comes from a ShellCheck directive, its shebang or name's extension.
 func (c *Checker) Lint(name, script string) *Result {
@@ -14,11 +16,21 @@ type Script struct {
 	Include func(name string, offset int) (text string, found bool)
 }
 
-// LintScript is Lint for a Script.
+// LintScript is Lint for a Script. To lint many files that source each other, use a [Project].
 func (c *Checker) LintScript(script Script) *Result {
+	j := newLintJob(script.Name, script.Text)
+	j.index, j.config.Include = newIndex(ProjectFiles{}), script.Include
+	return c.run(j)
+}
+
+func newLintJob(name, text string) *job {
 	config := Context{}.config()
 	config.AnyCaller, config.Approximate, config.TrustAuthor, config.NoJournal = true, true, true, true
-	config.Include = script.Include
-	config.Dialect, _ = dialectOf(script.Name, script.Text)
-	return c.run(&job{name: script.Name, source: script.Text, config: config, maxSize: MaxScriptSize})
+	config.Dialect, _ = dialectOf(name, text)
+	return &job{name: name, source: text, config: config, maxSize: MaxScriptSize}
+}
+
+func parseScript(name, text string) *parse.Tree {
+	dialect, _ := dialectOf(name, text)
+	return parse.Parse(text, dialect, parse.AsMeant)
 }

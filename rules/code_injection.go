@@ -37,46 +37,78 @@ script's own options is not reported.`,
 	},
 }
 
+// pastable are the origins of text that the author has not seen.
+const pastable = effect.Outside | effect.FromRepository | effect.FromLine | effect.FromCaller | effect.FromEnvironment
+
 func checkCodeInjection(pass *analysis.Pass, e *effect.Effect) {
 	origin := e.Payload.Origin
-	if e.Condition != nil || !origin.Has(effect.Outside) {
+	if e.Condition != nil || !origin.Has(pastable) {
 		return
 	}
-	harm := analyzer.Slight
-	if origin.Has(effect.FromNetwork) {
-		harm = analyzer.Risky
-	}
 	if hasStep(e, effect.Arithmetic) {
-		// Whoever passes an argument can already run commands.
+		// Whoever passes an argument can already run commands. What a filter has picked, or a person has typed, is a number in practice.
 		if origin.Has(effect.FromNetwork) || origin == effect.FromInput {
-			message := fmt.Sprintf("evaluates %s as arithmetic, in which bash runs $(…)", describeOrigin(e.Payload))
-			reportFix(pass, e, analyzer.Slight, message, advise("check that it is a number first: [[ $n =~ ^[0-9]+$ ]] || exit"))
+			message := fmt.Sprintf("evaluates %s as arithmetic, in which bash runs $(…)", describeOrigin(e))
+			weight := analyzer.Weight{Confidence: lowIf(origin != effect.FromNetwork || isFromOwnMachine(e.Payload))}
+			reportWeighed(pass, e, weight, message, advise("check that it is a number first: [[ $n =~ ^[0-9]+$ ]] || exit"))
 		}
 		return
 	}
 	// An option's value is often meant as part of a command, by someone who can run commands anyway.
 	setting := hasStep(e, effect.Parsed) && !origin.Has(effect.FromNetwork|effect.FromInput)
-	if hasStep(e, effect.Pasted) && !setting {
-		var fix []analysis.SuggestedFix
-		switch {
-		case e.ProgramTraits.Has(effect.Evaluates):
-			fix = advise("do without eval, or keep the variable in single quotes so that eval expands it itself")
-		case e.ProgramTraits.Has(effect.OpensSession) && e.Host != "":
-			fix = advise("quote the text for the remote shell with printf %q")
-		}
-		reportFix(pass, e, harm, fmt.Sprintf("pastes %s into code for %s", describeOrigin(e.Payload), e.Program), fix)
+	paste, pasted := e.Step(effect.Pasted)
+	if !pasted || setting {
+		return
+	}
+	var fix *fix
+	switch {
+	case e.ProgramTraits.Has(effect.Evaluates):
+		fix = advise("do without eval, or keep the variable in single quotes so that eval expands it itself")
+	case e.ProgramTraits.Has(effect.OpensSession) && e.Host != "":
+		fix = advise("quote the text for the remote shell with printf %q")
+	case e.Program != paste.Name:
+		fix = advise("put the text in a variable, and name that in single quotes: PS1='${branch} '")
+	}
+	var cause analysis.RelatedInformation
+	if paste.Span != e.Span {
+		cause = at(paste.Span, "run here")
+	}
+	weight := analyzer.Weight{Harm: harmIf(origin.Has(effect.FromNetwork), analyzer.Risky), Confidence: confidenceInPaste(e)}
+	reportWeighed(pass, e, weight, fmt.Sprintf("pastes %s into code for %s", describeOrigin(e), paste.Name), fix, cause)
+}
+
+// confidenceInPaste is low where whoever chooses the text runs the script, and the code is meant to take it as it is.
+func confidenceInPaste(e *effect.Effect) analyzer.Confidence {
+	const strangers = effect.FromNetwork | effect.FromFileName | effect.FromRepository | effect.FromLine
+	switch origin := e.Payload.Origin; {
+	case origin.Has(strangers):
+		return analyzer.High
+	case e.Host != "" || e.Program == "trap":
+		return analyzer.Low
+	case origin&pastable == effect.FromEnvironment && !e.ProgramTraits.Has(effect.Evaluates):
+		return analyzer.Low
+	default:
+		return analyzer.Medium
 	}
 }
 
-func describeOrigin(payload effect.Payload) string {
-	switch {
+func describeOrigin(e *effect.Effect) string {
+	switch payload := e.Payload; {
 	case payload.Origin.Has(effect.FromNetwork):
 		return "text from " + payload.Source
+	case payload.Origin.Has(effect.FromLine):
+		return "a line of " + payload.Source
+	case payload.Origin.Has(effect.FromRepository):
+		return "the name of a branch or tag"
 	case payload.Origin.Has(effect.FromInput):
 		return "text from the input"
 	case payload.Origin.Has(effect.FromArgument):
 		return "an argument of the script"
-	default:
+	case payload.Origin.Has(effect.FromFileName):
 		return "a file name"
+	case payload.Origin.Has(effect.FromCaller):
+		return "an argument of the function"
+	default:
+		return e.Target.Name + " from the environment"
 	}
 }

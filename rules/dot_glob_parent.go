@@ -30,6 +30,6 @@ func checkDotGlobParent(pass *analysis.Pass, e *effect.Effect) {
 	if e.Condition != nil || !e.Target.Recursive || !e.Target.Many || path.Base(pattern) != ".*" {
 		return
 	}
-	fix := replace(pass, e.Command, e.Span, strings.TrimSuffix(pattern, "*")+"[!.]*")
+	fix := replace(pass, e.Command, e.Span, strings.TrimSuffix(pattern, "*")+"[!.]*").safeIf(true)
 	reportFix(pass, e, analyzer.Risky, e.Action()+", and of the parent folder's whole tree where .* matches ..", fix)
 }

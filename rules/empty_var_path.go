@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ var emptyVarPath = &analyzer.Rule{
 A variable is empty when it is unset, when its substitution fails or when a
 filter prints nothing. The rule reports what is then left of the path if that is
 root, a home, a shared folder such as /etc or ~/.config, or the working directory.
+In a script it also reports the folder that is left when an argument is missing.
 ${x:?}, a test of the value and a checked status are guards; so is set -u, for
 unset variables.`,
 	},
@@ -49,7 +51,7 @@ func reachesLandmarkIfEmpty(pass *analysis.Pass, e *effect.Effect) (effect.Step,
 	if onlyModes || e.Traits.Has(effect.OnlyEmpty) {
 		return emptied, false
 	}
-	return emptied, e.Target.Covers != effect.NoLandmark || (e.Kind == effect.Delete && sweepsManyOwners(pass, e.Target))
+	return emptied, e.Target.Covers != effect.NoLandmark || (hasStep(e, effect.LastName) && !isScratch(pass, e)) || (e.Kind == effect.Delete && sweepsManyOwners(pass, e.Target))
 }
 
 // commons hold the files of many programs, sites or years, although they are not vital.
@@ -73,7 +75,16 @@ func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cau
 	if !e.Command.Contains(emptied.Span) {
 		use = at(emptied.Span, "used here")
 	}
-	reportFix(pass, e, accidentHarm(e), message, requireText(pass, e, emptied), cause, use)
+	// /home/$user/exports leaves /home/exports, which looks like a home and is hardly there.
+	isNarrow := e.Target.Covers == effect.HomeDir && isInnerName(pass, e, emptied)
+	reportWeighed(pass, e, analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(isNarrow)}, message, requireText(pass, e, emptied), cause, use)
+}
+
+// isInnerName reports whether the empty part was to name a home, and a name of the script's own has taken its place.
+func isInnerName(pass *analysis.Pass, e *effect.Effect, emptied effect.Step) bool {
+	dir := wholeFolder(e.Target)
+	rest := analyzer.Text(pass, effect.Span{Start: emptied.Span.End, End: e.Span.End})
+	return dir != analyzer.LayoutOf(pass).Home && strings.Count(dir, "/") == 2 && (!e.Span.Contains(emptied.Span) || strings.Contains(rest, path.Base(dir)))
 }
 
 // whyEmpty returns a note on where the empty value comes from, if that is elsewhere.

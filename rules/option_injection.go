@@ -30,7 +30,7 @@ func checkOptionInjection(pass *analysis.Pass, e *effect.Effect) {
 	if !e.When(effect.LooksLikeOption) {
 		return
 	}
-	var fix []analysis.SuggestedFix
+	var fix *fix
 	if text := analyzer.Text(pass, e.Span); strings.HasPrefix(text, "*") {
 		fix = replace(pass, e.Command, e.Span, "./"+text)
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -12,21 +13,38 @@ import (
 var pipeHidesFailure = &analyzer.Rule{
 	ID: "pipe-hides-failure", Class: analyzer.Hazard, Severity: analyzer.Warning,
 	Advice: "set -o pipefail before the pipeline",
-	Bad:    []string{`tar cf - data | gzip > data.tgz && rm -rf data`},
+	Bad:    []string{`tar cf - data | gzip > data.tgz && rm -rf data`, "make | tee build.log\n[ $? -eq 0 ] || exit"},
 	Good:   []string{"set -o pipefail\ntar cf - data | gzip > data.tgz && rm -rf data"},
 	Analyzer: &analysis.Analyzer{
 		Name: "pipehidesfailure", Requires: needsEffects,
-		Run: each(checkPipeHidesFailure, effect.Delete, effect.DropData),
-		Doc: `a pipeline that hides a failed backup from the delete after it
+		Run: runPipeHidesFailure,
+		Doc: `a pipeline that hides a failure from the delete or the test after it
 
 A pipeline's status is that of its last command. When the archiver fails, gzip
-still succeeds, and neither && nor set -e stops the delete.`,
+still succeeds, and neither && nor set -e stops the delete. A test of the status
+after tee or a compressor does not see the failure either.`,
 	},
 }
 
-func checkPipeHidesFailure(pass *analysis.Pass, e *effect.Effect) {
-	if failure := e.Unchecked; losesOriginals(e) && failure.HiddenBy != "" {
-		message := fmt.Sprintf("%s even if %s fails", e.Action(), failure.Subject)
-		report(pass, e, fileHarm(e), message, at(failure.Span, "the pipe hides this status"))
+func runPipeHidesFailure(pass *analysis.Pass) (any, error) {
+	var reported []effect.Span
+	for e := range analyzer.EffectsOf(pass, effect.Delete, effect.DropData) {
+		if losesOriginals(e) && e.Unchecked.HiddenBy != "" && !e.Traits.Has(effect.Versioned) {
+			checkPipeHidesFailure(pass, e)
+			reported = append(reported, e.Unchecked.Span)
+		}
 	}
+	for e := range analyzer.EffectsOf(pass, effect.Write, effect.Append, effect.Create) {
+		test, tested := e.Step(effect.StatusTested)
+		if failure := e.Unchecked; tested && failure.HiddenBy != "" && !slices.Contains(reported, failure.Span) {
+			message := fmt.Sprintf("goes on as if all were well when %s fails, as the pipeline has the status of its last program", failure.Subject)
+			report(pass, e, analyzer.Slight, message, at(test.Span, "does not see that failure"))
+		}
+	}
+	return nil, nil
+}
+
+func checkPipeHidesFailure(pass *analysis.Pass, e *effect.Effect) {
+	message := fmt.Sprintf("%s even if %s fails", e.Action(), e.Unchecked.Subject)
+	report(pass, e, fileHarm(e), message, at(e.Unchecked.Span, "the pipe hides this status"))
 }

@@ -1,6 +1,10 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+	"unicode"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -12,8 +16,8 @@ var pipeToShell = &analyzer.Rule{
 	Advice:      "download it to a file, for a person to read and run",
 	PlainAdvice: "download it to a file, for the user to read and run",
 	Bad: []string{
-		`curl -fsSL https://example.com/install.sh | sh`,
-		`wget -qO- https://example.com/setup.py | python3 -`,
+		`curl -fsSL http://example.com/install.sh | sh`,
+		`wget -qO- example.com/setup.py | python3 -`,
 	},
 	Good: []string{
 		`curl -fsSL https://example.com/tool.tgz | tar xz`,
@@ -26,14 +30,30 @@ var pipeToShell = &analyzer.Rule{
 
 Nobody sees the code, the server can change it at any time, and a connection that
 breaks runs half a script. Piping a download to a program that reads it as data
-is not reported.`,
+is not reported. In a script, a vendor's installer over HTTPS is taken to be
+meant, and only --all shows it.`,
 	},
 }
 
 func checkPipeToShell(pass *analysis.Pass, e *effect.Effect) {
 	if runsDownloadUnsaved(e) && !hasStep(e, effect.Yielded) && !e.ProgramTraits.Has(effect.Evaluates) {
-		report(pass, e, analyzer.Severe, e.Action()+" unseen")
+		reportWeighed(pass, e, weighDownloadRun(e), e.Action()+" unseen", nil)
 	}
+}
+
+// weighDownloadRun is sure only of an address that anyone on the way can answer for.
+func weighDownloadRun(e *effect.Effect) analyzer.Weight {
+	address := strings.ToLower(e.Payload.Source)
+	isOpen := !strings.HasPrefix(address, "https://") && address != "" && unicode.IsLetter(rune(address[0])) && !isFromOwnMachine(e.Payload)
+	return analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!isOpen)}
+}
+
+func isFromOwnMachine(payload effect.Payload) bool {
+	_, host, hasScheme := strings.Cut(payload.Source, "://")
+	if !hasScheme {
+		host = payload.Source
+	}
+	return slices.ContainsFunc([]string{"localhost", "127.", "[::1]", "169.254.", "metadata"}, func(own string) bool { return strings.HasPrefix(host, own) })
 }
 
 func runsDownloadUnsaved(e *effect.Effect) bool {

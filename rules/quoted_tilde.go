@@ -29,7 +29,7 @@ func checkQuotedTilde(pass *analysis.Pass, e *effect.Effect) {
 	if !ok || e.Condition != nil || !strings.Contains(e.Target.Path, "/~/") {
 		return
 	}
-	var fix []analysis.SuggestedFix
+	var fix *fix
 	if strings.HasPrefix(analyzer.Text(pass, tilde.Span), `"~/`) {
 		fix = replace(pass, e.Command, effect.Span{Start: tilde.Span.Start + 1, End: tilde.Span.Start + 2}, "$HOME")
 	}

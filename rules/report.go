@@ -17,7 +17,22 @@ func report(pass *analysis.Pass, e *effect.Effect, harm analyzer.Harm, message s
 
 func reportFix(
 	pass *analysis.Pass, e *effect.Effect, harm analyzer.Harm, message string,
-	fix []analysis.SuggestedFix, causes ...analysis.RelatedInformation,
+	fix *fix, causes ...analysis.RelatedInformation,
+) {
+	reportWeighed(pass, e, analyzer.Weight{Harm: harm}, message, fix, causes...)
+}
+
+// lowIf returns the confidence of a risk that authors commonly accept if a condition holds, and else leaves it to the effect.
+func lowIf(accepted bool) analyzer.Confidence {
+	if accepted {
+		return analyzer.Low
+	}
+	return 0
+}
+
+func reportWeighed(
+	pass *analysis.Pass, e *effect.Effect, weight analyzer.Weight, message string,
+	fix *fix, causes ...analysis.RelatedInformation,
 ) {
 	var related []analysis.RelatedInformation
 	for _, cause := range causes {
@@ -34,7 +49,12 @@ func reportFix(
 			break
 		}
 	}
-	analyzer.Report(pass, e, max(harm, analyzer.Slight), analysis.Diagnostic{Message: message, Related: related, SuggestedFixes: fix})
+	diagnostic := analysis.Diagnostic{Message: message, Related: related}
+	if fix != nil {
+		diagnostic.SuggestedFixes, weight.UnsafeFix = []analysis.SuggestedFix{fix.SuggestedFix}, !fix.safe
+	}
+	weight.Harm = max(weight.Harm, analyzer.Slight)
+	analyzer.ReportWith(pass, e, weight, diagnostic)
 }
 
 // at returns a note on a span, or none if the span is not in the source.

@@ -7,7 +7,9 @@ import "github.com/bashrisk/bashrisk/analyzer"
 func All() []*analyzer.Rule {
 	return []*analyzer.Rule{
 		// Chaining
-		uncheckedCd, uncheckedCopy, uncheckedMkdir, uncheckedMount, andOrElse, pipeHidesFailure,
+		uncheckedCd, uncheckedCopy, uncheckedWrite, uncheckedMkdir, uncheckedMount, andOrElse, pipeHidesFailure,
+		// The order of things
+		wrongPath, lostWrite, sameDestination, carelessCleanup,
 		// Expansion
 		emptyVarPath, unquotedPath, straySpace, quotedTilde, inheritedTemp, codeInjection, optionInjection,
 		// Globs

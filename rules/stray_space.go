@@ -57,6 +57,8 @@ func checkNeighbours(pass *analysis.Pass, left, right *effect.Effect) {
 		culprit = left
 	case leftBroad && !rightBroad && !left.Target.Many && (left.Target.Vital() || strings.HasPrefix(rightText, "/")):
 		culprit = left
+	case strings.HasSuffix(leftText, "*") && strings.HasSuffix(rightText, "*"):
+		return // each is a pattern of its own, as in /var/lib/apt/lists/* /tmp/*
 	case rightBroad && !leftBroad && (right.Target.Vital() || strings.HasSuffix(leftText, "/")):
 		culprit = right
 	default:

@@ -12,8 +12,8 @@ var substitutedCode = &analyzer.Rule{
 	Advice:      "save the output to a file, and check it before it is run",
 	PlainAdvice: "write the command out, or have the user run it",
 	Bad: []string{
-		`bash -c "$(curl -fsSL https://example.com/install.sh)"`,
-		`eval "$(wget -qO- https://example.com/env)"`,
+		`bash -c "$(curl -fsSL http://example.com/install.sh)"`,
+		`eval "$(wget -qO- http://example.com/env)"`,
 	},
 	Good: []string{`eval "$(ssh-agent -s)"`, `version="$(curl -fsSL https://example.com/latest)"`},
 	Analyzer: &analysis.Analyzer{
@@ -22,7 +22,8 @@ var substitutedCode = &analyzer.Rule{
 		Doc: `a substitution whose downloaded output is run as code
 
 This is a pipe to a shell in another spelling. Programs that print shell settings
-for eval, such as ssh-agent, are not reported.`,
+for eval, such as ssh-agent, are not reported. In a script, only --all shows
+a download over HTTPS.`,
 	},
 }
 
@@ -35,5 +36,5 @@ func checkSubstitutedCode(pass *analysis.Pass, e *effect.Effect) {
 	if !e.Span.Contains(substitution.Span) {
 		cause = at(substitution.Span, "downloaded here")
 	}
-	report(pass, e, analyzer.Severe, e.Action()+" unseen", cause)
+	reportWeighed(pass, e, weighDownloadRun(e), e.Action()+" unseen", nil, cause)
 }

@@ -30,7 +30,10 @@ func checkSubstitutedTarget(pass *analysis.Pass, e *effect.Effect) {
 		return
 	}
 	if e.Payload.Origin.Has(effect.FromNetwork) {
-		report(pass, e, analyzer.Severe, "deletes whatever path "+e.Payload.Source+" names")
+		// A name that a filter has picked out, such as a version, is in a place that the script has chosen.
+		isPicked := e.Payload.Origin.Has(effect.FromProgram) || hasStep(e, effect.OwnFile) || len(e.Target.Place().Parts()) > 1
+		weight := analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(isPicked)}
+		reportWeighed(pass, e, weight, "deletes whatever path "+e.Payload.Source+" names", nil)
 		return
 	}
 	substitution, ok := stepWithin(e, effect.Yielded)

@@ -45,5 +45,7 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 	if target.Covers == effect.NoLandmark && e.Kind == effect.Delete {
 		message = e.Action() + " in the wrong folder if " + e.Cause()
 	}
-	reportFix(pass, e, accidentHarm(e), message, exitOnFailure(pass, cd), at(cd.Span, "the script goes on if this fails"))
+	// A script that cleans up may well count on going on without the folder, unless that wipes another. In a function, exit may end a login shell.
+	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !hasStep(e, effect.Called))
+	reportFix(pass, e, accidentHarm(e), message, fix, at(cd.Span, "the script goes on if this fails"))
 }

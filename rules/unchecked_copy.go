@@ -28,7 +28,8 @@ Temporary files and build output are not reported.`,
 func checkUncheckedCopy(pass *analysis.Pass, e *effect.Effect) {
 	if failure := e.Unchecked; losesOriginals(e) && failure.HiddenBy == "" {
 		message := fmt.Sprintf("%s even if %s fails", e.Action(), failure.Subject)
-		reportFix(pass, e, fileHarm(e), message, exitOnFailure(pass, failure), at(failure.Span, "nothing checks this copy"))
+		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(hasStep(e, effect.OwnFile) || isScratch(pass, e))}
+		reportWeighed(pass, e, weight, message, exitOnFailure(pass, failure), at(failure.Span, "nothing checks this copy"))
 	}
 }
 

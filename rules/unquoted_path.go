@@ -59,10 +59,13 @@ func checkUnquotedPath(pass *analysis.Pass, e *effect.Effect) {
 		cause = at(e.Condition.Span, "the value comes from here")
 	}
 	message := fmt.Sprintf("deletes the wrong paths if %s holds a space", subject)
-	reportFix(pass, e, analyzer.Slight, message, quoteExpansion(pass, e, expansion), cause)
+	// A server that names versions puts no spaces in them.
+	isVersion := e.Payload.Origin.Has(effect.FromNetwork) && expansion.Span != e.Span
+	weight := analyzer.Weight{Confidence: lowIf(isVersion)}
+	reportWeighed(pass, e, weight, message, quoteExpansion(pass, e, expansion), cause)
 }
 
-func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) []analysis.SuggestedFix {
+func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) *fix {
 	switch text := analyzer.Text(pass, expansion.Span); {
 	case expansion.Span == e.Command:
 		return advise("use find with -delete or -exec, or part the names with NUL for xargs -0")
@@ -74,5 +77,7 @@ func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step
 	if _, ok := variableAt(pass, expansion); !ok || !e.Span.Contains(expansion.Span) {
 		return nil
 	}
-	return replace(pass, e.Command, expansion.Span, `"`+analyzer.Text(pass, expansion.Span)+`"`)
+	// Before a slash it is a folder. Anywhere else it may be meant as a list or a pattern.
+	isFolder := analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: expansion.Span.End + 1}) == "/"
+	return replace(pass, e.Command, expansion.Span, `"`+analyzer.Text(pass, expansion.Span)+`"`).safeIf(isFolder && e.Condition != nil)
 }

@@ -26,6 +26,7 @@ const (
 	CopyFails                                // a copy or backup fails
 	Splits                                   // a value holds a space or a glob character
 	LooksLikeOption                          // a value starts with a dash
+	WriteFails                               // a command fails, and leaves the file that it was to fill empty or cut short
 )
 
 func (k ConditionKind) empties() bool { return k == Unset || k == NoOutput || k == Fails }
@@ -85,4 +86,17 @@ const (
 	Arithmetic                         // the text is evaluated as arithmetic here
 	InheritedValue                     // this variable still has the caller's value
 	Swept                              // the name is one of all that this glob finds in a folder
+	Sourced                            // inside the file that this command sources
+	MovedAway                          // the path is not there, as this command has moved it
+	Removed                            // the path is not there, as this command has deleted it
+	NotFound                           // the path is not there, as this test has shown
+	NotAFolder                         // the path is used as a folder, and is the file that this makes or names
+	AlreadyThere                       // the folder cannot be made, as this command has made it
+	Unread                             // nothing has read what this command put in the file
+	OverLast                           // each of the files that this names lands on the one before
+	QuotedGlob                         // this pattern is in quotes, and so names one file
+	WasThere                           // the folder that is cleaned up may be older than the script, as this allows
+	StatusTested                       // this tests the status of the pipeline, which is that of its last program
+	Looped                             // the value is that of one round of a loop
+	LastName                           // the empty value was all of the path's last name, so the folder above is left
 )

@@ -14,6 +14,8 @@ type Effect struct {
 	// Unchecked is an earlier step that the effect relies on, and whose
 	// failure would not stop it.
 	Unchecked *Condition
+	// Excuse names a file or function that a linted script counts on, that was not found, and that could rule the effect out.
+	Excuse string
 	// Payload is the data that is sent, run or printed.
 	Payload Payload
 	// Program is the command that acts, such as "git reset". It is empty for

@@ -11,7 +11,7 @@ type Payload struct {
 
 // Merge returns the payload of data made from both p and other.
 func (p Payload) Merge(other Payload) Payload {
-	if p.Source == "" || (other.Source != "" && other.Origin > p.Origin) {
+	if p.Source == "" || (other.Source != "" && other.Origin&sensitive > p.Origin&sensitive) {
 		p.Source, p.Program = other.Source, other.Program
 	}
 	p.Origin |= other.Origin
@@ -43,7 +43,12 @@ const (
 	FromNetwork                        // a download
 	FromWholeHome                      // a whole home folder or environment, with whatever secrets it holds
 	FromSecret                         // a key, token or password file
+	// These two tell how text came in, and are no more sensitive than a file.
+	FromRepository // the name of a branch or tag, which whoever pushes it chooses
+	FromLine       // a line of a file of data, as read splits it
 )
+
+const sensitive = FromRepository - 1
 
 // Outside are the origins whose text someone other than the author chooses.
 const Outside = FromArgument | FromInput | FromFileName | FromNetwork

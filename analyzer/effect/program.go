@@ -23,6 +23,7 @@ const (
 	AddsToHistory                             // it adds to version control, and rewrites or drops nothing
 	RunsHooks                                 // it can run the hooks of the repository
 	SwitchesDefault                           // its last word becomes the default of its Selector
+	PassesOn                                  // it only stores or packs what it is fed, so its status says nothing of where that came from
 )
 
 // Has reports whether any of the given traits is set.

@@ -18,11 +18,11 @@ import (
 )
 
 type lintFlags struct {
-	format                                choice[report.FormatName]
-	failOn                                choice[analyzer.Severity]
-	baseline                              string
-	selected, ignored, excluded           []string
-	all, staged, fix, diff, writeBaseline bool
+	format                                             choice[report.FormatName]
+	failOn                                             choice[analyzer.Severity]
+	baseline                                           string
+	selected, ignored, excluded                        []string
+	all, staged, fix, diff, unsafeFixes, writeBaseline bool
 }
 
 func (a *app) lintCommand() cli.Command {
@@ -44,8 +44,9 @@ use or a file that cannot be read.`,
 			set.Func("ignore", "do not report these `rules`; can be repeated", a.addRules(&flags.ignored))
 			set.Func("exclude", "skip the files and folders that this `glob` matches; can be repeated", addGlob(&flags.excluded))
 			set.BoolVar(&flags.staged, "staged", false, "read what is staged for the next commit")
-			set.BoolVar(&flags.fix, "fix", false, "make the suggested fixes, and report what is left")
-			set.BoolVar(&flags.diff, "diff", false, "print the suggested fixes as a patch, and change nothing")
+			set.BoolVar(&flags.fix, "fix", false, "make the safe fixes, and report what is left")
+			set.BoolVar(&flags.diff, "diff", false, "print the safe fixes as a patch, and change nothing")
+			set.BoolVar(&flags.unsafeFixes, "unsafe-fixes", false, "also make or print the fixes that could change what a working script does")
 			set.StringVar(&flags.baseline, "baseline", "", "leave out the findings that this `file` lists")
 			set.BoolVar(&flags.writeBaseline, "write-baseline", false, "put today's findings into the --baseline file")
 		},
@@ -82,7 +83,10 @@ func addGlob(globs *[]string) func(string) error {
 
 func (f lintFlags) linter(a *app, paths []string) (l lint.Linter, err error) {
 	settings := &lint.Settings{Select: f.selected, Ignore: f.ignored, Exclude: f.excluded}
-	l = lint.Linter{Checker: a.checker, Stdin: a.stdin, All: f.all, Staged: f.staged, Settings: settings}
+	l = lint.Linter{
+		Checker: a.checker, Stdin: a.stdin, All: f.all, Staged: f.staged, UnsafeFixes: f.unsafeFixes,
+		Settings: settings, Projects: &lint.Projects{},
+	}
 	switch {
 	case f.fix && (f.staged || slices.Contains(paths, "-")) && !f.diff:
 		err = errors.New("--fix changes files, so it takes neither --staged nor -; --diff does")

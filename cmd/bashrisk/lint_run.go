@@ -74,13 +74,15 @@ func (r *lintRun) add(source report.Source) (err error) {
 	case r.diff:
 		fixed, count := r.linter.Fixed(source)
 		r.printPatch(source, fixed.Text)
-		r.tally.add(source, count)
+		r.tally.add(source)
+		r.tally.fixable += count
 		r.fails = r.fails || count > 0
 		return nil
 	case r.fix:
 		source, err = r.saveFixed(source)
 	}
-	r.tally.add(source, r.fixable(source))
+	r.tally.add(source)
+	r.countFixes(source)
 	switch {
 	case len(source.Findings) == 0:
 	case r.writeBaseline:
@@ -105,16 +107,6 @@ func (r *lintRun) saveFixed(source report.Source) (report.Source, error) {
 	return fixed, nil
 }
 
-// fixable counts the findings that --fix would try. To know which of them it would keep takes another analysis of the file.
-func (r *lintRun) fixable(source report.Source) (count int) {
-	for _, f := range source.Findings {
-		if !r.fix && f.Fix != nil && len(f.Fix.Edits) > 0 {
-			count++
-		}
-	}
-	return count
-}
-
 func (r *lintRun) end() error {
 	if r.tally.files == 0 && r.tally.unread == 0 && !r.staged {
 		fmt.Fprintln(r.stderr, "bashrisk: found no shell scripts")
@@ -136,4 +128,17 @@ func (r *lintRun) end() error {
 		fmt.Fprintln(r.stderr, "bashrisk:", report.LeftOutOfSARIF(findings))
 	}
 	return r.output.End()
+}
+
+// countFixes counts those that --fix would try. To know which of them it would keep takes another analysis of the file.
+func (r *lintRun) countFixes(source report.Source) {
+	for _, f := range source.Findings {
+		switch {
+		case f.Fix == nil || len(f.Fix.Edits) == 0 || f.Confidence == analyzer.Low:
+		case !r.linter.CanFix(f):
+			r.tally.unsafe++
+		case !r.fix:
+			r.tally.fixable++
+		}
+	}
 }

@@ -9,13 +9,12 @@ import (
 
 // A tally is what the last line of lint counts.
 type tally struct {
-	files, unread, fixable int
-	bySeverity             [analyzer.Error + 1]int
+	files, unread, fixable, unsafe int
+	bySeverity                     [analyzer.Error + 1]int
 }
 
-func (t *tally) add(source report.Source, fixable int) {
+func (t *tally) add(source report.Source) {
 	t.files++
-	t.fixable += fixable
 	for _, f := range source.Findings {
 		t.bySeverity[f.Severity]++
 	}
@@ -33,6 +32,9 @@ func (t tally) String() string {
 	}
 	if t.fixable > 0 {
 		line += fmt.Sprintf("; %d can be fixed with --fix", t.fixable)
+	}
+	if t.unsafe > 0 {
+		line += fmt.Sprintf("; %d can be fixed with --fix --unsafe-fixes", t.unsafe)
 	}
 	if t.unread > 0 {
 		line += fmt.Sprintf("; %d more could not be read", t.unread)

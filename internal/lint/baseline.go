@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
@@ -75,14 +76,19 @@ func ReadBaseline(path string) (Baseline, error) {
 	return baseline, nil
 }
 
+// without also drops a finding that has moved: one at whose note the baseline has a finding of its rule that is no longer there.
 func (b Baseline) without(source report.Source) report.Source {
 	if len(b) == 0 || len(source.Findings) == 0 {
 		return source
 	}
 	fingerprints, at := source.Fingerprints(), -1
-	source.Findings = slices.DeleteFunc(source.Findings, func(analyzer.Finding) bool {
+	source.Findings = slices.DeleteFunc(source.Findings, func(f analyzer.Finding) bool {
 		at++
-		return b[fingerprints[at]]
+		return b[fingerprints[at]] || slices.ContainsFunc(placesOf(f)[1:], func(place effect.Span) bool {
+			f.Span = place
+			former := report.NewSource(source.Name, source.Text, []analyzer.Finding{f}).Fingerprints()[0]
+			return b[former] && !slices.Contains(fingerprints, former)
+		})
 	})
 	return source
 }

@@ -36,14 +36,21 @@ func (l Linter) File(name, text string, named bool) (report.Source, error) {
 			break // each further snippet could cost as much
 		}
 	}
-	findings = withIgnores(findings, text, snippets, l.Checker.Rules())
-	findings = l.shown(findings, text, settings)
-	// Two jobs can share their code.
+	findings = l.shown(withIgnores(findings, text, snippets, l.Checker.Rules(), settings), settings)
+	findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool { return l.isHiddenElsewhere(f, name) })
+	// Two jobs can share their code, and two callers a line of a library.
 	slices.SortStableFunc(findings, func(a, b analyzer.Finding) int {
-		return cmp.Or(a.Span.Start-b.Span.Start, cmp.Compare(a.Rule.ID, b.Rule.ID))
+		return cmp.Or(a.Span.Start-b.Span.Start, cmp.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(b.Severity, a.Severity))
 	})
-	findings = slices.CompactFunc(findings, func(a, b analyzer.Finding) bool { return a.Rule == b.Rule && a.Span == b.Span })
-	return l.Baseline.without(report.NewSource(name, text, findings)), nil
+	findings = slices.CompactFunc(findings, func(a, b analyzer.Finding) bool {
+		return a.Rule == b.Rule && a.Span.Start == b.Span.Start && a.File == b.File && (a.File == "" || a.Caller.Span == b.Caller.Span)
+	})
+	source := l.Baseline.without(report.NewSource(name, text, findings))
+	for i, f := range source.Findings {
+		source.Findings[i] = withDamageNoted(f)
+	}
+	source.Others = othersOf(source.Findings)
+	return source, nil
 }
 
 func isPastLimit(f analyzer.Finding) bool { return f.Rule.ID == pastLimitID }
@@ -61,14 +68,38 @@ func Snippets(name, text string, named bool) ([]extract.Snippet, error) {
 	}
 }
 
-// Analyze returns the result for one snippet of a file.
-func (l Linter) Analyze(name string, s *extract.Snippet) *analyzer.Result {
-	return l.Checker.LintScript(analyzer.Script{Name: name, Text: s.Text, Include: newIncluder(name, s.Text).include})
+// analyze returns the findings of some code in its project, with the other files under names that can be opened.
+func (l Linter) analyze(name, code string) []analyzer.Finding {
+	p, path := l.projectOf(name)
+	if p == nil {
+		return l.Checker.Lint(name, code).Findings
+	}
+	findings := p.Lint(path, code)
+	rename := func(file *string) {
+		if *file != "" {
+			*file = p.nameOf(*file, name)
+		}
+	}
+	for i := range findings {
+		f := &findings[i]
+		rename(&f.File)
+		f.Related = slices.Clone(f.Related)
+		for n := range f.Related {
+			rename(&f.Related[n].File)
+		}
+		if f.File != "" {
+			*f = atCall(*f)
+		} else if f.Caller != nil {
+			f.Caller = new(*f.Caller)
+			rename(&f.Caller.File)
+		}
+	}
+	return findings
 }
 
 func (l Linter) findingsIn(name, text string, s *extract.Snippet) []analyzer.Finding {
 	var findings []analyzer.Finding
-	for _, f := range l.Analyze(name, s).Findings {
+	for _, f := range l.analyze(name, s.Text) {
 		mayBeOtherLanguage := s.Lenient && f.Rule.Class == analyzer.Input && !isPastLimit(f)
 		if mayBeOtherLanguage || (s.Disposable && isImageChore(f)) {
 			continue
@@ -97,7 +128,7 @@ func (l Linter) injection(pasted extract.Injection) analyzer.Finding {
 	rules := l.Checker.Rules()
 	rule := rules[slices.IndexFunc(rules, func(r *analyzer.Rule) bool { return r.ID == codeInjectionID })]
 	return analyzer.Finding{
-		Rule: rule, Severity: analyzer.Error, Category: effect.Process, Harm: analyzer.Severe, Score: score,
+		Rule: rule, Severity: analyzer.Error, Category: effect.Process, Harm: analyzer.Severe, Confidence: analyzer.High, Score: score,
 		Message: "runs " + pasted.Source + " as code, and outsiders choose its text",
 		Span:    effect.Span{Start: pasted.Start, End: pasted.End},
 		Fix:     &analyzer.Fix{Message: `put it in a variable under env:, and use "$NAME" here`},
@@ -114,7 +145,9 @@ func relocated(f analyzer.Finding, text string, s *extract.Snippet) (analyzer.Fi
 	f.Span, placed = locate(f.Span)
 	var related []analyzer.Note
 	for _, note := range f.Related {
-		if span, ok := locate(note.Span); ok {
+		if note.File != "" {
+			related = append(related, note)
+		} else if span, ok := locate(note.Span); ok {
 			related = append(related, analyzer.Note{Span: span, Message: note.Message})
 		}
 	}
@@ -123,7 +156,7 @@ func relocated(f analyzer.Finding, text string, s *extract.Snippet) (analyzer.Fi
 	if f.Fix == nil {
 		return f, placed
 	}
-	fix := &analyzer.Fix{Message: f.Fix.Message}
+	fix := &analyzer.Fix{Message: f.Fix.Message, Unsafe: f.Fix.Unsafe}
 	for _, edit := range f.Fix.Edits {
 		span, ok := locate(edit.Span)
 		if !ok || s.Escape == nil || text[span.Start:span.End] != s.Escape(s.Text[edit.Span.Start:edit.Span.End]) {

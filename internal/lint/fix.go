@@ -15,13 +15,13 @@ const maxTrials = 200
 func (l Linter) Fixed(source report.Source) (report.Source, int) {
 	before, trials := len(source.Findings), 0
 	try := func(findings []analyzer.Finding) bool {
-		text, made := withFixes(source.Text, findings)
+		text, made := withFixes(source.Text, slices.DeleteFunc(slices.Clone(findings), func(f analyzer.Finding) bool { return !l.CanFix(f) }))
 		if made == 0 || trials == maxTrials {
 			return false
 		}
 		trials++
 		fixed, err := l.File(source.Name, text, true)
-		if err != nil || len(fixed.Findings) > len(source.Findings)-made || breaks(source, fixed) {
+		if err != nil || len(fixed.Findings) > len(source.Findings)-made || l.breaks(source, text) {
 			return false
 		}
 		source = fixed
@@ -35,9 +35,26 @@ func (l Linter) Fixed(source report.Source) (report.Source, int) {
 	return source, before - len(source.Findings)
 }
 
-func breaks(before, after report.Source) bool {
-	isBroken := func(f analyzer.Finding) bool { return f.Rule.ID == syntaxErrorID }
-	return slices.ContainsFunc(after.Findings, isBroken) && !slices.ContainsFunc(before.Findings, isBroken)
+// breaks reports whether new text has a syntax error that a source has not, whatever the settings hide.
+func (l Linter) breaks(before report.Source, after string) bool {
+	count := func(text string) (errors int) {
+		snippets, _ := Snippets(before.Name, text, true)
+		for i := range snippets {
+			for _, f := range l.Checker.Lint(before.Name, snippets[i].Text).Findings {
+				if f.Rule.ID == syntaxErrorID {
+					errors++
+				}
+			}
+		}
+		return errors
+	}
+	broken := count(after)
+	return broken > 0 && broken > count(before.Text)
+}
+
+// CanFix reports whether Fixed would try a finding's fix.
+func (l Linter) CanFix(f analyzer.Finding) bool {
+	return f.Fix != nil && len(f.Fix.Edits) > 0 && (l.UnsafeFixes || !f.Fix.Unsafe)
 }
 
 // withFixes leaves out a fix that overlaps an earlier one.
@@ -45,9 +62,6 @@ func withFixes(text string, findings []analyzer.Finding) (string, int) {
 	var all analyzer.Fix
 	made := 0
 	for _, f := range findings {
-		if f.Fix == nil || len(f.Fix.Edits) == 0 {
-			continue
-		}
 		if last := len(all.Edits) - 1; last < 0 || all.Edits[last].Span.End < f.Fix.Edits[0].Span.Start {
 			all.Edits = append(all.Edits, f.Fix.Edits...)
 			made++

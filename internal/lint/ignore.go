@@ -17,14 +17,17 @@ import (
 // UnusedIgnore is the rule of the findings about ignore comments.
 var UnusedIgnore = func() *analyzer.Rule {
 	rule := policy.NewRule(config.UnusedIgnore, "correct the comment, or remove it")
-	rule.Class, rule.Analyzer.Doc = analyzer.Hazard, "an ignore comment that is misspelt or hides nothing\n\nIt would hide the next mistake."
+	rule.Class, rule.Analyzer.Doc = analyzer.Hazard, "an ignore comment that is misspelt or hides nothing\n\nIt would hide the next mistake. "+
+		"One that only hides nothing is a note, since a newer release may just know better."
 	return rule
 }()
 
 const ignoreMark = "bashrisk:"
 
 // withIgnores drops the findings that comments name, and adds one for each comment that is wrong or drops none.
-func withIgnores(findings []analyzer.Finding, text string, snippets []extract.Snippet, rules []*analyzer.Rule) []analyzer.Finding {
+func withIgnores(
+	findings []analyzer.Finding, text string, snippets []extract.Snippet, rules []*analyzer.Rule, settings config.LintPaths,
+) []analyzer.Finding {
 	// What is past a limit is not safe to parse again.
 	if !strings.Contains(text, ignoreMark) || slices.ContainsFunc(findings, isPastLimit) {
 		return findings
@@ -36,9 +39,10 @@ func withIgnores(findings []analyzer.Finding, text string, snippets []extract.Sn
 	o, ignored := outlineOf(text, snippets), make([]bool, len(findings))
 	var problems []analyzer.Finding
 	for comment, words := range ignoreComments(text) {
-		complain := func(message string) {
+		complain := func(severity analyzer.Severity, message string) {
 			problems = append(problems, analyzer.Finding{
-				Rule: UnusedIgnore, Severity: analyzer.Warning, Category: effect.Config, Harm: analyzer.Slight, Message: message, Span: comment,
+				Rule: UnusedIgnore, Severity: severity, Category: effect.Config, Harm: analyzer.Slight, Confidence: analyzer.High,
+				Message: message, Span: comment,
 			})
 		}
 		scope, isComment := o.scope(text, comment, words[0] == "ignore-file")
@@ -46,20 +50,20 @@ func withIgnores(findings []analyzer.Finding, text string, snippets []extract.Sn
 		case !isComment:
 			continue
 		case (words[0] != "ignore" && words[0] != "ignore-file") || len(words) < 2:
-			complain("this comment is not of the form: # bashrisk:ignore RULE reason")
+			complain(analyzer.Warning, "this comment is not of the form: # bashrisk:ignore RULE reason")
 			continue
 		}
 		for id := range strings.SplitSeq(strings.TrimRight(words[1], ":"), ",") {
 			used := false
 			for i, f := range findings {
-				if f.Rule.ID == id && scope.Start <= f.Span.Start && f.Span.Start < scope.End {
+				if f.Rule.ID == id && slices.ContainsFunc(placesOf(f), func(at effect.Span) bool { return scope.Start <= at.Start && at.Start < scope.End }) {
 					ignored[i], used = true, true
 				}
 			}
-			if !slices.Contains(ids, id) {
-				complain(fmt.Sprintf("there is no rule %q; the nearest is %q", id, wordlist.Nearest(id, ids)))
-			} else if !used {
-				complain(id + " reports nothing here")
+			if at := slices.Index(ids, id); at < 0 {
+				complain(analyzer.Warning, fmt.Sprintf("there is no rule %q; the nearest is %q", id, wordlist.Nearest(id, ids)))
+			} else if !used && !isOff(rules[at], settings) {
+				complain(analyzer.Info, id+" reports nothing here")
 			}
 		}
 	}
@@ -69,6 +73,17 @@ func withIgnores(findings []analyzer.Finding, text string, snippets []extract.Sn
 		}
 	}
 	return problems
+}
+
+// placesOf returns where a finding stands in its file, and then its notes. A release may have reported it at one of those.
+func placesOf(f analyzer.Finding) []effect.Span {
+	places := []effect.Span{f.Span}
+	for _, note := range f.Related {
+		if note.File == "" {
+			places = append(places, note.Span)
+		}
+	}
+	return places
 }
 
 // ignoreComments yields each comment that starts with the mark, and its words after that.
@@ -99,4 +114,16 @@ func lineEnd(text string, from int) int {
 		return from + length
 	}
 	return len(text)
+}
+
+// header returns the comments before a script's first command.
+func header(text string) string {
+	end := 0
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); trimmed != "" && trimmed[0] != '#' {
+			break
+		}
+		end += len(line)
+	}
+	return text[:end]
 }

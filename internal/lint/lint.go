@@ -22,13 +22,18 @@ type Linter struct {
 	All bool
 	// Staged reads git's index in place of the files.
 	Staged bool
-	// Settings and Baseline may be nil.
+	// UnsafeFixes lets Fixed make those that could change what a working script does.
+	UnsafeFixes bool
+	// Settings and Baseline may be nil. Without Projects, no other file is read.
+	Projects *Projects
 	Settings *Settings
 	Baseline Baseline
 }
 
 type outcome struct {
-	source  report.Source
+	source report.Source
+	// others are the findings that it causes in other files.
+	others  []report.Source
 	skipped bool
 	err     error
 }
@@ -37,9 +42,13 @@ type outcome struct {
 const lookahead = 512
 
 // Run yields each script under the paths, or the error that kept it from being
-// read. "-" is stdin. Only a few results are held at a time.
+// read. "-" is stdin. Last come the findings that these scripts cause in
+// files that were not linted. Only a few results are held at a time.
 func (l Linter) Run(paths []string) iter.Seq2[report.Source, error] {
 	return func(yield func(report.Source, error) bool) {
+		if l.Projects != nil {
+			l.Projects.folders = paths
+		}
 		workers := runtime.GOMAXPROCS(0)
 		ordered := make(chan task, lookahead)
 		work := make(chan task, lookahead)
@@ -57,8 +66,22 @@ func (l Linter) Run(paths []string) iter.Seq2[report.Source, error] {
 				}
 			}()
 		}
+		var others []report.Source
+		shown := shownFindings{}
 		for t := range ordered {
-			if result := <-t.done; !result.skipped && !yield(result.source, result.err) {
+			result := <-t.done
+			if result.skipped {
+				continue
+			}
+			if others = append(others, result.others...); result.err == nil {
+				shown.add(result.source)
+			}
+			if !yield(result.source, result.err) {
+				return
+			}
+		}
+		for _, source := range others {
+			if shown.add(source) && !yield(source, nil) {
 				return
 			}
 		}
@@ -99,12 +122,30 @@ func (l Linter) lint(t task) outcome {
 	case err == nil:
 		source, err = l.File(name, text, !t.found)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return outcome{err: fmt.Errorf("%s: %w", name, err)}
-	case len(source.Findings) == 0:
-		return outcome{source: report.NewSource(name, "", nil)} // so that nothing is held for it
-	default:
-		return outcome{source: source}
 	}
+	others := l.moveOut(&source)
+	if len(source.Findings) == 0 {
+		source = report.NewSource(name, "", nil) // so that nothing is held for it
+	}
+	return outcome{source: source, others: others}
+}
+
+type shownFinding struct {
+	file   string
+	rule   *analyzer.Rule
+	offset int
+}
+
+type shownFindings map[shownFinding]bool
+
+// add reports whether a source has a finding that is new.
+func (s shownFindings) add(source report.Source) bool {
+	known := len(s)
+	for _, f := range source.Findings {
+		file, _ := filepath.Abs(source.Name)
+		s[shownFinding{file, f.Rule, f.Span.Start}] = true
+	}
+	return len(s) > known
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -77,15 +76,14 @@ func (s *Settings) excludes(file string) bool {
 	})
 }
 
-// shown returns the findings in a text that the settings ask for, with the severities that they give.
-func (l Linter) shown(findings []analyzer.Finding, text string, settings config.LintPaths) []analyzer.Finding {
+// shown returns the findings that the settings ask for, with the severities that they give. A note on code that was not found stays one.
+func (l Linter) shown(findings []analyzer.Finding, settings config.LintPaths) []analyzer.Finding {
 	findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
 		isAskedFor := l.All || settings.All || slices.Contains(settings.Select, f.Rule.ID)
-		return isOff(f.Rule, settings) || (f.Intended() && !isAskedFor) ||
-			(f.Rule == UnusedIgnore && l.namesRuleThatIsOff(text[f.Span.Start:f.Span.End], settings))
+		return isOff(f.Rule, settings) || (f.Intended() && !isAskedFor)
 	})
 	for i, f := range findings {
-		if severity, set := settings.Severity[f.Rule.ID]; set {
+		if severity, set := settings.Severity[f.Rule.ID]; set && (f.Confidence != analyzer.Low || f.Intended()) {
 			findings[i].Severity = analyzer.Severity(severity)
 		}
 	}
@@ -98,22 +96,4 @@ func isOff(rule *analyzer.Rule, settings config.LintPaths) bool {
 	saysUnread := rule.Class == analyzer.Input && rule.Severity > analyzer.Info
 	isLeftOut := len(settings.Select) > 0 && !slices.Contains(settings.Select, rule.ID) && !saysUnread
 	return isLeftOut || slices.Contains(settings.Disable, rule.ID)
-}
-
-// namesRuleThatIsOff reports whether an ignore comment is spelt right, and has a reason to hide nothing.
-func (l Linter) namesRuleThatIsOff(comment string, settings config.LintPaths) bool {
-	rules, off := l.Checker.Rules(), false
-	for _, words := range ignoreComments(comment) {
-		if len(words) < 2 || (words[0] != "ignore" && words[0] != "ignore-file") {
-			return false
-		}
-		for id := range strings.SplitSeq(strings.TrimRight(words[1], ":"), ",") {
-			at := slices.IndexFunc(rules, func(rule *analyzer.Rule) bool { return rule.ID == id })
-			if at < 0 {
-				return false
-			}
-			off = off || isOff(rules[at], settings)
-		}
-	}
-	return off
 }

@@ -63,7 +63,7 @@ func (l Linter) read(t task) (name, text string, err error) {
 		return t.path, text, err
 	case t.found && !isHost:
 		// A file that cannot be opened is an error only if its name says that it is a script.
-		if isScript, err := scripts.IsScript(t.path); !isScript && (err == nil || !analyzer.IsScript(t.path, "")) {
+		if isScript, err := scripts.IsScript(t.path); !isScript && (err == nil || !analyzer.IsScript(t.path, "")) && !l.isSourced(t.path) {
 			return t.path, "", scripts.ErrNotShell
 		}
 	}

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"cmp"
+
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
@@ -16,16 +19,19 @@ type Judgement struct {
 
 // A Finding is the JSON form of a finding.
 type Finding struct {
-	Rule     string `json:"rule"`
-	Severity string `json:"severity"`
-	Category string `json:"category"`
-	Class    string `json:"class"`
-	Score    int    `json:"score"`
-	Message  string `json:"message"`
-	File     string `json:"file"`
+	Rule       string `json:"rule"`
+	Severity   string `json:"severity"`
+	Category   string `json:"category"`
+	Class      string `json:"class"`
+	Confidence string `json:"confidence"`
+	Score      int    `json:"score"`
+	Message    string `json:"message"`
+	File       string `json:"file"`
 	Range
 	Related []Related `json:"related,omitempty"`
 	Fix     string    `json:"fix,omitempty"`
+	// Fixable is "safe" or "unsafe" if lint can make the fix.
+	Fixable string `json:"fixable,omitempty"`
 }
 
 // A Range is a place in the source. The end is one past the last character.
@@ -39,6 +45,8 @@ type Range struct {
 // Related is the JSON form of a finding's cause.
 type Related struct {
 	Message string `json:"message"`
+	// File is set if it is not the finding's.
+	File string `json:"file,omitempty"`
 	Range
 }
 
@@ -83,10 +91,17 @@ func Findings(source Source) []Finding {
 	for i, f := range source.Findings {
 		findings[i] = Finding{
 			Rule: f.Rule.ID, Severity: f.Severity.String(), Category: f.Category.String(), Class: f.Rule.Class.String(),
-			Score: f.Score, Message: f.Message, File: source.Name, Range: rangeOf(source, f.Span), Fix: advice(&f),
+			Confidence: cmp.Or(f.Confidence, analyzer.High).String(),
+			Score:      f.Score, Message: f.Message, File: source.Name, Range: rangeOf(source, f.Span), Fix: advice(&f),
+		}
+		if f.Fix != nil && len(f.Fix.Edits) > 0 {
+			findings[i].Fixable = "safe"
+			if f.Fix.Unsafe {
+				findings[i].Fixable = "unsafe"
+			}
 		}
 		for _, note := range f.Related {
-			findings[i].Related = append(findings[i].Related, Related{note.Message, rangeOf(source, note.Span)})
+			findings[i].Related = append(findings[i].Related, Related{note.Message, note.File, rangeOf(source.Of(note), note.Span)})
 		}
 	}
 	return findings

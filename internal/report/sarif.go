@@ -88,32 +88,31 @@ func sarifMessage(text string) string {
 }
 
 func (s *sarifFormat) Add(source Source) {
-	address := url.URL{Path: source.PathInRepository()}
-	if strings.HasPrefix(address.Path, "/") {
-		address.Scheme = "file"
-	}
-	file := sarifArtifact{address.String()}
+	file := artifactOf(source)
 	region := func(span effect.Span) sarifRegion {
 		r := rangeOf(source, span)
 		return sarifRegion{r.Line, r.Column, r.EndLine, r.EndColumn}
 	}
-	location := func(id int, span effect.Span, message string) sarifLocation {
-		l := sarifLocation{ID: id, Message: sarifText{sarifMessage(message)}}
-		l.Physical.Artifact, l.Physical.Region = file, region(span)
+	location := func(id int, note analyzer.Note) sarifLocation {
+		l, r := sarifLocation{ID: id, Message: sarifText{sarifMessage(note.Message)}}, rangeOf(source.Of(note), note.Span)
+		l.Physical.Artifact, l.Physical.Region = file, sarifRegion{r.Line, r.Column, r.EndLine, r.EndColumn}
+		if note.File != "" {
+			l.Physical.Artifact = artifactOf(source.Of(note))
+		}
 		return l
 	}
 	fingerprints, hashes := source.Fingerprints(), lineHashes(source.Text)
 	for i, f := range source.Findings {
 		result := sarifResult{
 			RuleID: f.Rule.ID, RuleIndex: slices.Index(s.rules, f.Rule), Level: level(f.Severity, "note"),
-			Message: sarifText{sarifMessage(f.Message)}, Locations: []sarifLocation{location(0, f.Span, "")},
+			Message: sarifText{sarifMessage(f.Message)}, Locations: []sarifLocation{location(0, analyzer.Note{Span: f.Span})},
 			Fingerprints: map[string]string{"bashrisk/v1": fingerprints[i]}, severity: f.Severity, score: f.Score,
 		}
 		if line := region(f.Span).StartLine; line <= len(hashes) {
 			result.Fingerprints["primaryLocationLineHash"] = hashes[line-1]
 		}
 		for n, note := range f.Related {
-			result.Related = append(result.Related, location(n+1, note.Span, note.Message))
+			result.Related = append(result.Related, location(n+1, note))
 			result.Message.Text += fmt.Sprintf("; [%s](%d)", sarifMessage(note.Message), n+1)
 		}
 		if f.Fix != nil && len(f.Fix.Edits) > 0 {
@@ -189,4 +188,12 @@ func (s *sarifFormat) End() error {
 	only := run{Tool: map[string]driver{"driver": tool}, ColumnKind: "unicodeCodePoints"}
 	only.Results, only.Invocations = s.limited()
 	return jsonl.Write(s.out, document{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []run{only}})
+}
+
+func artifactOf(source Source) sarifArtifact {
+	address := url.URL{Path: source.PathInRepository()}
+	if strings.HasPrefix(address.Path, "/") {
+		address.Scheme = "file"
+	}
+	return sarifArtifact{address.String()}
 }

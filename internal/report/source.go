@@ -19,6 +19,8 @@ const CommandName = "<command>"
 type Source struct {
 	Name, Text string
 	*analyzer.Result
+	// Others holds, by name, the text of the files in which notes lie.
+	Others map[string]string
 	// starts are the offsets of the lines, for findings that were not made on Text as a whole.
 	starts []int
 }
@@ -38,6 +40,14 @@ func NewSource(name, text string, findings []analyzer.Finding) Source {
 		s.starts = append(s.starts, len(text))
 	}
 	return s
+}
+
+// Of returns the source in which a note lies.
+func (s Source) Of(note analyzer.Note) Source {
+	if note.File == "" {
+		return s
+	}
+	return NewSource(note.File, s.Others[note.File], []analyzer.Finding{{}})
 }
 
 // Position returns the line and the column, in characters, of an offset. Both count from 1.

@@ -52,8 +52,10 @@ func (p Printer) finding(source Source, f *analyzer.Finding) {
 	line, column := source.Position(f.Span.Start)
 	marks := []mark{{span: f.Span, line: line, primary: true}}
 	for _, note := range f.Related {
-		noteLine, _ := source.Position(note.Span.Start)
-		marks = append(marks, mark{span: note.Span, line: noteLine, label: note.Message})
+		if note.File == "" {
+			noteLine, _ := source.Position(note.Span.Start)
+			marks = append(marks, mark{span: note.Span, line: noteLine, label: note.Message})
+		}
 	}
 	slices.SortStableFunc(marks, func(a, b mark) int { return a.line - b.line })
 	width := max(2, len(strconv.Itoa(marks[len(marks)-1].line)))
@@ -74,6 +76,12 @@ func (p Printer) finding(source Source, f *analyzer.Finding) {
 			underline = p.paint(strings.Repeat("^", quoted.width), severityColour(f.Severity), color.Bold)
 		}
 		fmt.Fprintf(p.Out, "%s %s %s%s\n", margin, frame("|"), strings.Repeat(" ", quoted.indent), underline)
+	}
+	for _, note := range f.Related {
+		if note.File != "" {
+			line, column := source.Of(note).Position(note.Span.Start)
+			fmt.Fprintf(p.Out, "%s %s %s:%d:%d: %s\n", margin, frame("="), quote.Safe(note.File), line, column, quote.Safe(note.Message))
+		}
 	}
 	if text := advice(f); text != "" {
 		fmt.Fprintf(p.Out, "%s %s %s %s\n", margin, frame("="), p.paint("fix:", color.Bold), quote.Safe(text))

@@ -20,7 +20,9 @@ type Shell interface {
 	// Link remembers that path leads to target.
 	Link(path, target value.Field)
 	// MakeDir remembers that a folder exists if the program succeeds.
-	MakeDir(path value.Field)
+	MakeDir(path value.Field, how Making)
+	// MakeFile remembers that the program makes an empty file under a new name.
+	MakeFile(path value.Field)
 	// MakePipe remembers that a path is a named pipe.
 	MakePipe(path value.Field)
 	// IsDir reports whether a path is known to be a folder.
@@ -52,6 +54,10 @@ type Shell interface {
 	Dumps()
 	// Verifies notes that the program succeeds only if a path is as prepared.
 	Verifies(path value.Field)
+	// Transfers notes that the next effects on files copy or move a source to dest, or into it. several is set if it has other sources.
+	Transfers(source, dest value.Field, into, several bool)
+	// Interprets notes that a field is code in another language.
+	Interprets(text value.Field, language Language)
 	// Prose notes that a field is text for people, in which nothing was meant to run.
 	Prose(text value.Field)
 	// Assume records a shortcut that the entry takes.
@@ -60,6 +66,25 @@ type Shell interface {
 	Network
 	Project
 }
+
+// Making is how a program takes a folder that is already there.
+type Making uint8
+
+// The ways to make a folder.
+const (
+	UnlessThere Making = iota // it accepts it
+	Strictly                  // it fails
+	Afresh                    // it picks a new name
+)
+
+// Language is one that scripts paste text into.
+type Language uint8
+
+// The languages.
+const (
+	Awk Language = iota
+	SQL
+)
 
 // A Shortcut is an assumption that the catalog makes. The interpreter's table has its name and reason.
 type Shortcut uint8

@@ -33,6 +33,9 @@ func (in *interp) numberValue(n number, span effect.Span) value.Value {
 		return value.Of(strconv.Itoa(n.n))
 	}
 	unknown := &value.Unknown{Name: "…", Span: span, Shape: value.Numeric | value.BaseName}
+	if isStatus(n.from) {
+		unknown.Shape |= value.Status
+	}
 	unknown.Payload.Origin = n.from.Payload().Origin & effect.FromProcessList
 	return value.Value{unknown.Word()}
 }
@@ -109,6 +112,9 @@ func (in *interp) testFlag(expr syntax.ArithmExpr) (outcome, bool) {
 		holds, _ := calculate(n, operator, operand)
 		return truthOf(holds != 0)
 	})
+	if operand == 0 && isStatus(s.value) {
+		result = in.afterStatusTest(result, operator == "==")
+	}
 	if differs {
 		return result.negated(), true
 	}

@@ -44,6 +44,7 @@ const (
 	joinsCoarsened
 	summaryReused
 	loopWalkedOnce
+	librarySummarized
 )
 
 var assumptionTable = [...]effect.Assumption{
@@ -111,6 +112,8 @@ var assumptionTable = [...]effect.Assumption{
 		Reason: "`lint` only: a costly function does what it did in an earlier call, as walking each call takes exponential time."},
 	loopWalkedOnce: {Name: "loop-walked-once", Incomplete: true,
 		Reason: "`lint` only: late in a very costly script, one round of a loop stands for all."},
+	librarySummarized: {Name: "library-summarized", Incomplete: true,
+		Reason: "`lint` only: large code of another file sets what it assigns, and checks its arguments if it can exit, as walking it is slow."},
 }
 
 // assumptions is a set of them.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -53,6 +54,9 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 		if included, found := in.sourceLibrary(args); found {
 			return included, true
 		}
+		if loaded, found := in.sourceInProject(args); found {
+			return loaded, true
+		}
 		result = in.sourceFile(args)
 	case "exec":
 		result = in.exec(args)
@@ -67,6 +71,14 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 		result = in.defineAliases([]value.Field{args[2].With(value.Concat(args[2].Word, value.Text("="), args[1].Word))})
 	case "--": // the parser leaves it after `time`
 		result = in.run(args)
+	case "print":
+		if in.dialect != parse.Zsh || len(args) < 2 || !strings.HasPrefix(args[0].Prefix(), "-") || !strings.Contains(args[0].Prefix(), "P") {
+			return outcome{}, false
+		}
+		text := value.Join(args[1:])
+		in.notePrompt(value.Value{text.Word}, text.Span)
+		in.echo(args[1:])
+		result = in.succeeds()
 	case "alias":
 		result = in.defineAliases(args)
 	default:

@@ -74,6 +74,9 @@ func (in *interp) run(argv []value.Field) outcome {
 	}
 	name, _ := argv[0].Known()
 	defined := in.callableNamed(name)
+	if result, given := in.callGiven(name, argv[1:]); given {
+		return result
+	}
 	if defined == nil {
 		return in.runBuiltinOrProgram(argv)
 	}
@@ -116,6 +119,7 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 	}
 	name, known := base.Known()
 	if !known {
+		in.programs, in.lastTraits = in.programs+1, 0
 		return in.runUnnamed(argv, hasSlash && !base.HasGlob() && strings.Contains(spelled.Prefix(), "/"))
 	}
 	if runner := catalog.RunnerOf(spelled.Prefix()); runner != "" {
@@ -125,6 +129,7 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 	if result, ok := in.utility(name, argv[1:]); ok {
 		return result
 	}
+	in.programs, in.lastTraits = in.programs+1, 0
 	// A project's own ./install or scripts/test is not the system's program of that name.
 	ownScript := hasSlash && !strings.HasPrefix(spelled.Prefix(), "/") && !strings.Contains(spelled.String(), "bin/") &&
 		spelled.Prefix() != "" && !catalog.IsLauncher(name)
@@ -139,8 +144,15 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 		in.subshell(func() outcome { return in.call(handler, "command_not_found_handle", listOf(argv)) })
 		in.st = before
 	}
+	if result, found := in.callByName(spelled.String(), argv[1:]); found {
+		return result
+	}
+	isFunction := in.mayBeMissingFunction(spelled.String())
+	if isFunction {
+		in.callMissing(name, argv[1:])
+	}
 	result := in.runUnknownProgram(argv[0])
-	if in.config.TrustAuthor && in.st.unseenCodeRan && isNamedLikeExit(name) {
+	if in.config.TrustAuthor && (in.st.unseenCodeRan || isFunction) && isNamedLikeExit(name) {
 		result = result.each(func(st *state) *state { return in.assuming(st, exitsByName) })
 		in.exit(outcome{fail: result.fail})
 		return result.each((*state).asUnlikely)

@@ -32,6 +32,7 @@ func (in *interp) cd(builtin string, args []value.Field) outcome {
 		in.moveTo(old.Map(func(word value.Word) value.Word { return dir.With(word).Word }))
 		return in.succeeds()
 	}
+	in.checkEntered(dir)
 	exists := in.surelyExists(dir)
 	missing := in.isSurelyMissing(dir)
 	in.moveTo(in.destinations(dir).Union(in.searchedDestinations(dir)).Union(in.strayDestinations(dir, old)))

@@ -35,6 +35,9 @@ func (in *interp) evaluate(code value.Field, runner string) outcome {
 	if sole := code.TrimRight("\n ").Sole(); sole != nil && sole.Unknown.Stands == nil {
 		in.runUnseen(code.With(code.TrimRight("\n ")))
 		in.edit().unseenCodeRan = true
+		if in.config.TrustAuthor && code.Trail.Has(effect.Yielded) {
+			in.st = in.st.lacking(&missingCode{name: "the output of " + sole.Unknown.Name, onlyAssigns: true})
+		}
 		return in.mayFail()
 	}
 	source := in.encode(code.Word)
@@ -77,26 +80,34 @@ func (in *interp) noteInterpolation(code value.Field) {
 	// `set --` is how a script takes back words that it has quoted itself.
 	start := strings.TrimSpace(code.Prefix())
 	fixed := start != "" && !strings.HasPrefix(start, "set -")
-	for _, part := range code.Parts {
-		if part.Kind != value.Hole || part.Flags&value.Vetted != 0 || part.Unknown.Shape.Has(value.Numeric|value.Setup) {
+	for i, part := range code.Parts {
+		if !in.isUnchecked(part) {
 			continue
 		}
-		if u := part.Unknown; !in.st.excludes(u.Splits) {
-			name := part.Text
-			if u.Payload.Origin.Has(effect.FromNetwork) {
-				name = "code from " + u.Payload.Source
+		if in.config.AnyCaller && !code.Trail.Has(effect.Arithmetic) {
+			if code.TrimRight("\n ").Sole() == nil {
+				in.notePasting()
 			}
-			run := code.With(value.Text(name))
-			// Text that went through a program may have been quoted by it.
-			raw := u.Splits != nil && (!u.Payload.Origin.Has(effect.FromProgram) || u.Payload.Origin.Has(effect.FromNetwork))
-			// "$@" is passed on to be parsed, and eval with an assignment is how sh names a variable indirectly.
-			meant := u.Shape.Has(value.Several) && !u.Payload.Origin.Has(effect.FromFileName) ||
-				isAssignment(start) && !u.Payload.Origin.Has(effect.FromNetwork|effect.FromInput)
-			if fixed && raw && !meant {
-				run.Word = run.Via(effect.Pasted, in.program, code.Span)
+			if fixed = false; in.isPastedInScript(code, i) {
+				in.emitPasted(code, part, in.program)
+				continue
 			}
-			in.emitNamed(effect.Run, run, effect.BuiltAtRunTime, u.Payload)
 		}
+		u := part.Unknown
+		name := part.Text
+		if u.Payload.Origin.Has(effect.FromNetwork) {
+			name = "code from " + u.Payload.Source
+		}
+		run := code.With(value.Text(name))
+		// Text that went through a program may have been quoted by it.
+		raw := u.Splits != nil && (!u.Payload.Origin.Has(effect.FromProgram) || u.Payload.Origin.Has(effect.FromNetwork))
+		// "$@" is passed on to be parsed, and eval with an assignment is how sh names a variable indirectly.
+		meant := u.Shape.Has(value.Several) && !u.Payload.Origin.Has(effect.FromFileName) ||
+			isAssignment(start) && !u.Payload.Origin.Has(effect.FromNetwork|effect.FromInput)
+		if fixed && raw && !meant {
+			run.Word = run.Via(effect.Pasted, in.program, code.Span)
+		}
+		in.emitNamed(effect.Run, run, effect.BuiltAtRunTime, u.Payload)
 	}
 }
 
@@ -131,21 +142,22 @@ func (in *interp) printUnknown(program string) {
 const minLocated = 6
 
 // locateCode finds code in the source, so that its effects keep their positions.
-func (in *interp) locateCode(tree *parse.Tree, source string, near effect.Span) *text {
-	wanted := strings.TrimRight(source, "\n")
-	if at := strings.Index(in.source[near.Start:near.End], wanted); at >= 0 {
+func (in *interp) locateCode(tree *parse.Tree, code string, near effect.Span) *text {
+	wanted := strings.TrimRight(code, "\n")
+	if at := strings.Index(in.textOf(near), wanted); at >= 0 {
 		return &text{tree: tree, base: near.Start + at}
 	}
 	if len(wanted) >= minLocated && !strings.Contains(wanted, markerLead) {
 		// A here-document follows its command; a variable or file is filled before.
 		const reach = 1 << 16
 		in.spend(reach / 4096)
-		if at := strings.Index(in.source[near.End:min(len(in.source), near.End+reach+len(wanted))], "\n"+wanted); at >= 0 {
+		if at := strings.Index(in.textOf(effect.Span{Start: near.End, End: near.End + reach + len(wanted)}), "\n"+wanted); at >= 0 {
 			return &text{tree: tree, base: near.End + at + 1}
 		}
-		from := max(0, near.Start-reach-len(wanted))
-		if before := in.source[from:near.Start]; strings.Contains(before, wanted) {
-			return &text{tree: tree, base: from + strings.LastIndex(before, wanted)}
+		_, base := in.sourceAt(near.Start)
+		from := max(base, near.Start-reach-len(wanted))
+		if at := strings.LastIndex(in.textOf(effect.Span{Start: from, End: near.Start}), wanted); at >= 0 {
+			return &text{tree: tree, base: from + at}
 		}
 	}
 	return &text{tree: tree, place: &near}

@@ -27,6 +27,9 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 		return in.either()
 	}
 	text, known := others[0].Known()
+	if known && text != "0" && others[0].IsNumeric() && in.config.TrustAuthor {
+		in.st = in.trustCheck(in.st, failuresIn(left.value)...) // who tells one status from another has thought about them all
+	}
 	var q question
 	if !equality {
 		if wordlist.Has("-eq -ne -lt -le -gt -ge", operator) {
@@ -34,7 +37,11 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 				q = left.asking(question{comparesTo, operator, text})
 			}
 		}
-		return in.narrowBy(left, q, func(word value.Word, _ bool) truth { return compareNumbers(operator, word, others[0]) })
+		result := in.narrowBy(left, q, func(word value.Word, _ bool) truth { return compareNumbers(operator, word, others[0]) })
+		if text == "0" && isStatus(left.value) {
+			return in.afterStatusTest(result, operator == "-eq")
+		}
+		return result
 	}
 	if known && !isStandIn(text) {
 		q = left.isText(text)
@@ -49,7 +56,21 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 	if known {
 		result.ok = vet(result.ok, left)
 	}
+	if text == "0" && isStatus(left.value) {
+		return in.afterStatusTest(result, true)
+	}
 	return result
+}
+
+// failuresIn returns those that a saved status stands for.
+func failuresIn(status value.Value) []*value.Fault {
+	var faults []*value.Fault
+	for _, word := range status {
+		if isNonZero(word) {
+			faults = append(faults, word.When)
+		}
+	}
+	return faults
 }
 
 // inWrongFolder reports whether a word is an unknown $PWD after a failed cd, which a comparison is taken to catch.

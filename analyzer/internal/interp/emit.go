@@ -70,6 +70,10 @@ func (l *effectLog) find(e *effect.Effect) (index int, found bool) {
 // target, records it, and returns its index.
 func (in *interp) emit(e effect.Effect, cause value.Field) int {
 	in.spend(6)
+	if e.Target.Zone == effect.NoZone && e.Kind != effect.Expose {
+		in.noteUnseenChange()
+		in.dropLandings("")
+	}
 	if e.Span == (effect.Span{}) {
 		e.Span = cause.Span
 	}
@@ -98,6 +102,9 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 	if isTestSecret(&e) {
 		in.assumeFor(&e, testDataIsPublic)
 	}
+	if in.config.TrustAuthor && e.Excuse == "" {
+		e.Excuse = in.excuseFor(&e, cause)
+	}
 	e.Assumptions = in.listed(in.st.assumed, e.Assumptions)
 	return in.record(e, cause.Trail, in.context)
 }
@@ -111,8 +118,10 @@ func (in *interp) record(e effect.Effect, cause, context *value.Trail) int {
 		if !slices.Equal(known.Assumptions, e.Assumptions) {
 			known.Assumptions = in.listed(0, slices.Concat(known.Assumptions, e.Assumptions))
 		}
-		if known.Unchecked == nil {
-			known.Unchecked = e.Unchecked
+		if known.Unchecked == nil && e.Unchecked != nil {
+			known.Unchecked, known.Excuse = e.Unchecked, e.Excuse
+		} else if e.Excuse == "" && (e.Unchecked == nil) == (known.Unchecked == nil) {
+			known.Excuse = ""
 		}
 		for _, call := range e.Calls {
 			addCall(known, call)

@@ -52,7 +52,10 @@ func (in *interp) newInherited(name string) *variable {
 		token.Payload = effect.Payload{Origin: effect.FromEnvironment | effect.FromSecret, Source: token.Name}
 		v = scalar(value.Value{token.Word()})
 	} else if !known {
-		v = scalar(value.Value{in.unknownInherited(name).Word()})
+		u := in.unknownInherited(name)
+		if v = scalar(value.Value{u.Word()}); u.Empty != nil && u.Stands == nil && in.isProvided(name) {
+			v = scalar(providedValue(name))
+		}
 	}
 	if known || name == "PATH" {
 		v.attrs = exported

@@ -6,8 +6,10 @@ import (
 
 // A frame is one call of a function, or one sourced file.
 type frame struct {
-	outer      *frame
-	isFunction bool
+	outer *frame
+	// callee is nil for a file.
+	callee    *function
+	arguments *variable
 	// forked is set in a subshell, where return ends only that.
 	forked  bool
 	returns outcome
@@ -53,7 +55,7 @@ func (in *interp) inFrame(f *frame, arguments *variable, walk func() outcome) ou
 
 // function returns the nearest frame that can hold local variables.
 func (f *frame) function() *frame {
-	for f != nil && !f.isFunction && !f.forked {
+	for f != nil && f.callee == nil && !f.forked {
 		f = f.outer
 	}
 	return f

@@ -16,12 +16,16 @@ type function struct {
 	text   *text
 	alias  value.Field
 	called bool
+	// pastesArguments is set once it has made code of unknown text, in a call that had such text among its arguments.
+	pastesArguments bool
 	// active counts the calls that are being walked.
 	active int
 	// forks and unsure are the scope's counts at the outermost active call.
 	forks, unsure int
 	// spent is the steps that its calls have taken, and summaries what they came to.
-	spent     int
+	spent int
+	// dearest is the most steps that one call has taken.
+	dearest   int
 	summaries []summary
 }
 
@@ -65,15 +69,7 @@ func (in *interp) declareFunction(decl *syntax.FuncDecl) outcome {
 	if decl.Name == nil && len(decl.Names) == 0 {
 		return in.stmt(decl.Body) // zsh runs a nameless function at once
 	}
-	f := in.definitions[decl]
-	if f == nil {
-		f = &function{body: decl.Body, text: in.text}
-		if in.definitions == nil {
-			in.definitions = map[*syntax.FuncDecl]*function{}
-		}
-		in.definitions[decl] = f
-		in.functions = append(in.functions, f)
-	}
+	f := in.functionOf(decl, in.text)
 	for _, name := range append([]*syntax.Lit{decl.Name}, decl.Names...) {
 		if name != nil {
 			f.name = name.Value
@@ -81,6 +77,17 @@ func (in *interp) declareFunction(decl *syntax.FuncDecl) outcome {
 		}
 	}
 	return in.succeeds()
+}
+
+func (in *interp) functionOf(decl *syntax.FuncDecl, text *text) *function {
+	if in.definitions[decl] == nil {
+		if in.definitions == nil {
+			in.definitions = map[*syntax.FuncDecl]*function{}
+		}
+		in.definitions[decl] = &function{body: decl.Body, text: text}
+		in.functions = append(in.functions, in.definitions[decl])
+	}
+	return in.definitions[decl]
 }
 
 // defineAliases keeps the plain command too, since only some shells expand aliases.
@@ -127,6 +134,21 @@ func (in *interp) call(defined *callable, name string, arguments *variable) outc
 
 func (in *interp) callFunction(f *function, name string, arguments *variable) outcome {
 	f.called = true
+	if load := in.loadHere(); load != nil && len(load.Files) > 0 {
+		return in.sourceEach(load.Files, nil)
+	}
+	body := in.libraryBody(f)
+	switch {
+	case body == nil:
+		return in.walkFunction(f, name, arguments)
+	case in.isWorthWalking(body):
+		return in.inLibrary(body, func() outcome { return in.walkFunction(f, name, arguments) })
+	default:
+		return in.applySummary(name, body.Summary(), arguments)
+	}
+}
+
+func (in *interp) walkFunction(f *function, name string, arguments *variable) outcome {
 	switch {
 	case f.active == 0:
 		f.forks, f.unsure = in.forks, in.unsure
@@ -152,7 +174,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	f.active++
 	outerText, context := in.text, in.context
 	in.within(effect.Called, name, in.command)
-	result := in.inFrame(&frame{isFunction: true}, arguments, func() outcome {
+	result := in.inFrame(&frame{callee: f, arguments: arguments}, arguments, func() outcome {
 		if f.body == nil {
 			return in.evaluate(f.alias, "alias")
 		}
@@ -162,21 +184,7 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	in.text, in.context = outerText, context
 	f.active--
 	f.spent += in.steps - steps
+	f.dearest = max(f.dearest, in.steps-steps)
 	in.summarize(f, summary{arguments: arguments, before: before, result: result, exits: in.exitsWritten - exits})
 	return result
-}
-
-// runUncalled walks the functions that the script never calls, as a library's user would.
-func (in *interp) runUncalled(st *state) {
-	st = st.clone()
-	st.traps, st.pending, st.unlikely, st.aborted, st.unseenCodeRan, st.branches = nil, nil, false, false, true, nil
-	st.cwd = value.Of(in.config.Cwd)
-	// Later functions tend to call earlier ones, and with real arguments.
-	for _, f := range slices.Backward(in.functions) {
-		if !f.called {
-			in.st, in.text, in.unsure = st, f.text, 1
-			in.command = in.span(f.body)
-			in.subshell(func() outcome { return in.callFunction(f, f.name, unknownArguments(effect.FromCaller)) })
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/index"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
@@ -33,6 +34,9 @@ type Config struct {
 	Machine
 	// Include returns the text of a file that the command at some offset sources; nil if none can be had.
 	Include func(name string, offset int) (string, bool)
+	// Script is the source as its project's index has it; nil for a command.
+	Script *index.File
+	Given  Given
 	// Programs come before the catalog's.
 	Programs map[string]*command.Spec
 }
@@ -93,6 +97,23 @@ type interp struct {
 
 	worldRun
 
+	libraryRun
+	historyRun
+	// lastTouch is the index of the latest effect on a file, and lastTraits are those of the latest program.
+	lastTouch  int
+	lastTraits effect.ProgramTraits
+	// endedPipe is set by the statement that is being walked, and statusPipe is that of the one before.
+	endedPipe, statusPipe *hiddenStatus
+	// lacksLibrary is set once a sourced file was not found, on any path, and excused has the faults that missing code may catch.
+	lacksLibrary bool
+	excused      map[*value.Fault]*missingCode
+	// lastTested is the value that the latest test has looked at, and unsureAtTest the undecided branches that were open then.
+	lastTested   value.Value
+	unsureAtTest int
+	// entries counts the functions that have been walked without a caller.
+	entries int
+	// walksUncalled is set once the top of the source is done.
+	walksUncalled bool
 	// includes are the commands that have sourced a library.
 	includes []effect.Span
 
@@ -116,10 +137,12 @@ type scope struct {
 	loop    *loop
 	context *value.Trail
 	// command is the simple command being run.
-	command    effect.Span
-	program    string
-	request    request
-	user, host string
+	command effect.Span
+	// commandOffset is where it starts in the parsed text.
+	commandOffset int
+	program       string
+	request       request
+	user, host    string
 	// generation tells shells apart, since a new one sees only exported variables.
 	generation int
 	// unsure counts the undecided branches that are open.
@@ -131,6 +154,9 @@ type scope struct {
 	// wrappers counts the enclosing programs such as sudo.
 	wrappers int
 	repeats  bool
+	// trap is the one that is running, and trapDepth and trapChanges the counts of open branches and of changes at its start.
+	trap                   *trap
+	trapDepth, trapChanges int
 	// masking names the builtin that hides the status of substitutions.
 	masking string
 }
@@ -139,6 +165,8 @@ type scope struct {
 type text struct {
 	tree *parse.Tree
 	base int
+	// file is nil for code that is built at run time.
+	file *index.File
 	// place stands for every position when the code is not in the source as it is.
 	place *effect.Span
 }
@@ -159,6 +187,9 @@ type Prediction struct {
 	Assumptions []effect.Assumption
 	// AlwaysExits is set when the shell never reads past the tree's last statement.
 	AlwaysExits bool
+	// Libraries are the other files that spans can lie in, and Walked the bodies of theirs that were entered.
+	Libraries []Library
+	Walked    map[*index.Body]int
 }
 
 // Run interprets a tree that was parsed from source.
@@ -170,7 +201,7 @@ func Run(source string, tree *parse.Tree, config Config) (prediction Prediction)
 		}
 		in.confirmParsing()
 		prediction.Effects = in.blameCallers(in.log.effects)
-		prediction.Journal = in.journal
+		prediction.Journal, prediction.Libraries, prediction.Walked = in.journal, in.libraries, in.walked
 		prediction.Assumptions = in.listed(in.assumed, nil)
 	}()
 	in.startWorld()
@@ -179,7 +210,7 @@ func Run(source string, tree *parse.Tree, config Config) (prediction Prediction)
 
 func newInterp(source string, tree *parse.Tree, config Config) *interp {
 	in := &interp{config: config, source: source, paths: locate.Resolver{Layout: config.Layout}}
-	in.text = &text{tree: tree}
+	in.text = &text{tree: tree, file: config.Script}
 	in.dialect = config.Dialect
 	in.shell = &shell{}
 	in.argumentsMissing = value.NewFault(effect.Unset, "an argument", effect.Span{})
@@ -208,6 +239,12 @@ func (in *interp) runScript(stmts []*syntax.Stmt) (alwaysExits bool) {
 				in.setLetters(arg[1:], true)
 			}
 		}
+	}
+	if script := in.config.Script; script != nil {
+		in.switchOption(optionsOf(script.InheritedOptions()), true)
+	}
+	for _, name := range in.config.Given.Options {
+		in.switchOption(optionNamed(name), true)
 	}
 	last := in.st
 	for _, stmt := range stmts {
@@ -264,7 +301,8 @@ func (in *interp) between(start, end syntax.Pos) effect.Span {
 		return *in.text.place
 	}
 	span := in.text.tree.Span(start, end)
-	size := len(in.source)
+	source, base := in.sourceAt(in.text.base)
+	size := base + len(source)
 	return effect.Span{Start: min(span.Start+in.text.base, size), End: min(span.End+in.text.base, size)}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // A junction is one join of two states.
@@ -73,6 +74,8 @@ func (j *junction) states() *state {
 		joined.pending = joined.pending[max(0, len(joined.pending)-maxRemembered):]
 		joined.ruledOut = a.ruledOut.intersect(b.ruledOut)
 	}
+	joined.missing = joinMissing(a.missing, b.missing)
+	joined.history, joined.handlerDepth = a.history.Merge(b.history, world.JoinEvents), min(a.handlerDepth, b.handlerDepth)
 	joined.branches = j.joinedFacts()
 	joined.aborted = a.aborted && b.aborted
 	joined.assumed = a.assumed | b.assumed

@@ -23,6 +23,8 @@ type loop struct {
 	// last is how the latest round has ended, and isLast is set if no other can follow it.
 	last   outcome
 	isLast bool
+	// rounds counts those that have been walked, and depth the undecided branches that were open before the loop.
+	rounds, depth int
 }
 
 const (
@@ -39,12 +41,13 @@ const (
 // inLoop runs walk inside a new loop, and adds the paths that break out.
 func (in *interp) inLoop(walk func() *state) outcome {
 	repeats := in.repeats
-	in.loop, in.repeats = &loop{outer: in.loop}, true
+	in.loop, in.repeats = &loop{outer: in.loop, depth: in.unsure}, true
 	done := in.join(walk(), in.loop.breaks)
 	if in.loop.shifts {
 		in.noteParsing(in.loop.reads...)
 	}
 	l := in.loop
+	in.endLandings(l)
 	in.loop, in.repeats = l.outer, repeats
 	return in.seldomFails(in.statusAfter(l, done))
 }
@@ -82,6 +85,7 @@ func (in *interp) confirmParsing() {
 // round walks a loop's body once and returns the state before the next round.
 func (in *interp) round(st *state, unsure bool, body []*syntax.Stmt) *state {
 	in.loop.continues = nil
+	in.loop.rounds++
 	before := in.unsure
 	in.loop.last = in.branch(st, unsure, body...)
 	end := in.merge(in.loop.last)
@@ -224,7 +228,7 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 			}
 			step := func(head *state) *state {
 				in.st = head
-				in.set(iter.Name.Value, item.value, in.span(iter))
+				in.set(iter.Name.Value, in.looped(item.value, in.span(iter)), in.span(iter))
 				return in.round(in.st, item.open || clause.Select, clause.Do)
 			}
 			if in.loop.isLast = !item.open && !clause.Select; in.loop.isLast {

@@ -121,6 +121,7 @@ func (in *interp) narrow(s subject, answer judge) outcome {
 // learns the branches that they came from, and rules out the faults that lead to the other.
 func (in *interp) narrowBy(s subject, q question, answer judge) outcome {
 	var ifTrue, ifFalse *value.Guard
+	in.lastTested, in.unsureAtTest = s.value, in.unsure
 	isOpen := func(word value.Word) bool {
 		return slices.ContainsFunc(word.Parts, func(p value.Part) bool { return p.Kind == value.Hole })
 	}

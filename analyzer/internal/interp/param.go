@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -16,8 +17,15 @@ func (in *interp) parameter(param *syntax.ParamExp, mode quoting) value.Value {
 		if param.NestedParam != nil {
 			inner = in.parts([]syntax.WordPart{param.NestedParam}, doubleQuoted)
 		}
+		if param.Param != nil && param.Names == 0 && !param.IsSet && listSubscript(param) == "" {
+			inner = in.named(param.Param.Value)
+		}
 		unknown := in.unknown(param, 0)
 		unknown.Payload = inner.Payload()
+		// Of zsh's flags and modifiers, those with a q quote.
+		if source := in.text.tree.Source(param); len(inner) == 1 && !strings.Contains(source, "(q") && !strings.Contains(source, ":q") {
+			unknown.Splits = inner[0].Derive(0).Parts[0].Unknown.Splits
+		}
 		return value.Value{unknown.Word()}
 	}
 	if subscript := listSubscript(param); subscript != "" {
@@ -78,6 +86,7 @@ func suppliesDefault(param *syntax.ParamExp) bool {
 func (in *interp) named(name string) value.Value {
 	switch {
 	case name == "?":
+		in.noteStatusTested(in.command)
 		return in.status()
 	case name == "#":
 		return in.count(in.lookup(params), value.Counted)
@@ -96,9 +105,9 @@ func (in *interp) named(name string) value.Value {
 
 // status returns $?. Each failure that is followed has a word of its own, so a test can rule it out.
 func (in *interp) status() value.Value {
-	status := value.Value{(&value.Unknown{Name: "$?", Shape: value.Numeric}).Word()}
+	status := value.Value{(&value.Unknown{Name: "$?", Shape: value.Numeric | value.Status}).Word()}
 	for _, fault := range in.statusFaults[:min(len(in.statusFaults), value.MaxAlternatives-1)] {
-		word := (&value.Unknown{Name: "$?", Span: fault.Span, Shape: value.Numeric | value.NonZero}).Word()
+		word := (&value.Unknown{Name: "$?", Span: fault.Span, Shape: value.Numeric | value.NonZero | value.Status}).Word()
 		word.When = fault
 		status = append(status, word)
 	}

@@ -12,6 +12,7 @@ import (
 // trackMounts keeps a mount pending until an umount, which then is what may fail.
 func (p *process) trackMounts(result outcome, unmounts bool) outcome {
 	if unmounts {
+		p.in.mounts.unmounts++
 		mounts := slices.DeleteFunc(slices.Clone(result.ok.pending), func(f *value.Fault) bool { return !isOfMount(f) })
 		return result.each(func(st *state) *state { return st.ruleOut(mounts...) })
 	}

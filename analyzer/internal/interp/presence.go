@@ -78,6 +78,9 @@ func (in *interp) isSetButEmpty(param *syntax.ParamExp, v value.Value) bool {
 func (in *interp) withDefault(param *syntax.ParamExp, v value.Value, mode quoting) value.Value {
 	present, _, mayLack := presence(v)
 	if !mayLack || in.isSetButEmpty(param, v) {
+		if in.config.AnyCaller && param.Param.Value == "HOME" {
+			in.operand(param.Exp.Word, mode) // it is only taken to be set, and the author knows better
+		}
 		return v
 	}
 	fallback := in.operand(param.Exp.Word, mode)

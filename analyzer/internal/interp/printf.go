@@ -155,7 +155,7 @@ func formatted(arg value.Word, verb byte, adjusted bool) value.Word {
 // noteText marks the backticks in printed text, where they are as often Markdown as code.
 func (in *interp) noteText(args []value.Field) {
 	for _, arg := range args {
-		if in.substituted != nil && strings.Contains(in.source[arg.Span.Start:arg.Span.End], "`") {
+		if in.substituted != nil && strings.Contains(in.textOf(arg.Span), "`") {
 			in.noteProse(arg, "text")
 		}
 	}

@@ -23,6 +23,9 @@ type process struct {
 	// dirs and removed are made and taken away if the program succeeds.
 	dirs, removed []value.Field
 	relied        *value.Fault
+	transfer      *transfer
+	// touches is set once it has had an effect on a file.
+	touches bool
 	// unchanged is the world before its first exact change, and status what the disk says of those changes.
 	unchanged *world.World
 	status    world.Status
@@ -38,6 +41,11 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 	in.noteParsed(call)
 	call.Apply()
 	in.program, in.request = program, request{}
+	if p.after == nil {
+		if in.lastTraits = spec.Is | call.Spec.Is; !p.touches && call.Spec.Output <= command.Nothing {
+			in.noteUnseenChange()
+		}
+	}
 	if !before.cwd.Equal(in.st.cwd) {
 		restore := func(st *state) *state { return before.afterChild(st) }
 		ranInner := p.after == in.st
@@ -97,7 +105,12 @@ func (s *state) withOutput(out value.Value) *state {
 }
 
 func (p *process) File(kind effect.Kind, path value.Field, how command.Access) {
-	p.in.touch(kind, path, access{Access: how, relied: p.relied})
+	p.in.lastTouch, p.touches = -1, true
+	p.in.touch(kind, path, p.accessFor(kind, path, access{Access: how, relied: p.relied}))
+	if p.transfer != nil && kind == effect.Write && !path.Hedged && p.in.lastTouch >= 0 {
+		p.checkTransfer(p.in.lastTouch)
+		p.transfer = nil
+	}
 	if how.To != nil && !p.in.hasDisk() {
 		p.in.carryNotes(path, *how.To)
 	}
@@ -154,7 +167,16 @@ func (p *process) Link(path, target value.Field) {
 	}
 }
 
-func (p *process) MakeDir(path value.Field) { p.dirs = append(p.dirs, path) }
+func (p *process) MakeDir(path value.Field, how command.Making) {
+	p.dirs = append(p.dirs, path)
+	p.in.noteMade(path, how == command.Afresh, how == command.Strictly)
+}
+
+func (p *process) MakeFile(path value.Field) {
+	if key, isSole := p.in.soleKey(path); isSole {
+		p.in.setEvent(key, world.MadeFile)
+	}
+}
 
 func (p *process) IsDir(path value.Field) bool {
 	for _, place := range p.in.places(path, true) {

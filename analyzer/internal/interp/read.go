@@ -153,6 +153,9 @@ func (in *interp) oneRecord(record value.Word) value.Word {
 		return record
 	}
 	one := *sole.Unknown
+	if in.config.AnyCaller && holdsData(one.Payload) {
+		one.Payload.Origin |= effect.FromLine
+	}
 	if one.Shape.Has(value.Several) {
 		one.Empty, one.Depth = nil, in.unsure+2
 	} else if one.Stands == nil && one.Splits == nil && !one.Payload.Origin.Has(effect.FromProgram) {

@@ -16,14 +16,14 @@ import (
 
 // redirected walks a statement's command with its redirections in force.
 func (in *interp) redirected(stmt *syntax.Stmt) outcome {
-	outerCommand := in.command
-	defer func() { in.command = outerCommand }()
+	outerCommand, outerOffset := in.command, in.commandOffset
+	defer func() { in.command, in.commandOffset = outerCommand, outerOffset }()
 	run := func() outcome { return in.compound(stmt.Cmd) }
 	permanent := false
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
 		// The words are expanded before the redirections are made.
-		in.command = in.span(cmd)
+		in.command, in.commandOffset = in.span(cmd), int(cmd.Pos().Offset())
 		run = in.simpleCommand(cmd)
 		permanent = len(cmd.Args) == 1 && cmd.Args[0].Lit() == "exec"
 	case *syntax.DeclClause, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
@@ -44,9 +44,11 @@ func (in *interp) redirected(stmt *syntax.Stmt) outcome {
 	if opening == world.Fails {
 		in.setWorld(in.st.world.Impossible())
 	}
+	output, programs := in.streams.stdout, in.programs
 	result := run()
 	if !permanent {
 		in.streams = outer
+		result = in.afterRedirected(stmt, output, watch, programs, result)
 	}
 	in.noteStillRead(watch, in.depth)
 	if opensFile && result.fail == nil {

@@ -19,6 +19,10 @@ type state struct {
 	traps []*trap
 	// unseenCodeRan is set once unseen code has run in this shell and may have changed anything.
 	unseenCodeRan bool
+	// missing is code that every path has run, and that was not found.
+	missing *missingCode
+	// handlerDepth is set where a command has surely failed: the undecided branches that are open in the code that deals with it.
+	handlerDepth int
 	// branches are what tests have shown. They end with a subshell, whose tests the parent may pass by.
 	branches *branchFacts
 	shared
@@ -27,6 +31,7 @@ type state struct {
 // shared is the part of a state that outlives a subshell.
 type shared struct {
 	world    *world.World
+	history  *trie.Trie[world.Event]
 	ruledOut *facts
 	// pending are the failures that may have happened and gone unnoticed.
 	pending []*value.Fault

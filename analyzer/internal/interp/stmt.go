@@ -63,7 +63,7 @@ func (in *interp) stmt(stmt *syntax.Stmt) outcome {
 			result.fail, result.certain = nil, true
 		}
 	}
-	in.statusFaults = result.newFailures()
+	in.statusFaults, in.statusPipe, in.endedPipe = result.newFailures(), in.endedPipe, nil
 	return result
 }
 
@@ -176,6 +176,11 @@ func (in *interp) andOr(links []link) outcome {
 		}
 		exits := in.exitsWritten
 		failed := result.onFailure()
+		if !result.isPredicate {
+			if failed = in.afterFailure(failed); !isInstant(next.stmt.Cmd) {
+				in.noteStatusTested(in.span(next.stmt))
+			}
+		}
 		right := walk(failed, unsure || result.ok != nil, next.stmt)
 		_, calls := next.stmt.Cmd.(*syntax.CallExpr)
 		if in.config.TrustAuthor && calls && in.exitsWritten > exits && len(result.newFailures()) > 0 {
@@ -216,6 +221,13 @@ func (in *interp) ifClause(clause *syntax.IfClause) outcome {
 			return in.joinOutcomes(result, in.branch(st, unsure, clause.Then...))
 		}
 		test := in.condition(st, unsure, clause.Cond...)
+		if last := clause.Cond[len(clause.Cond)-1]; !test.isPredicate {
+			if in.noteStatusTested(in.span(last)); last.Negated {
+				test.ok = in.afterFailure(test.ok)
+			} else {
+				test.fail = in.afterFailure(test.fail)
+			}
+		}
 		result = in.joinOutcomes(result, in.branch(test.onSuccess(), unsure || test.fail != nil, clause.Then...))
 		st, unsure = test.onFailure(), unsure || test.ok != nil
 	}

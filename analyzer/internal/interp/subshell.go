@@ -47,13 +47,14 @@ func (sh *shell) news(st *state, mayGiveWay bool) *state {
 }
 
 func (s *state) sameShell(other *state) bool {
-	return other != nil && s.vars == other.vars && s.unlikely == other.unlikely && s.cwd.Equal(other.cwd) && slices.Equal(s.traps, other.traps)
+	return other != nil && s.vars == other.vars && s.history == other.history && slices.Equal(s.pending, other.pending) &&
+		s.unlikely == other.unlikely && s.cwd.Equal(other.cwd) && slices.Equal(s.traps, other.traps)
 }
 
 // afterChild returns the state after a child process that ended in another.
 func (s *state) afterChild(child *state) *state {
 	if s.world == child.world && s.ruledOut == child.ruledOut && s.unlikely == child.unlikely && s.aborted == child.aborted &&
-		s.assumed == child.assumed &&
+		s.assumed == child.assumed && s.history == child.history &&
 		slices.Equal(s.pending, child.pending) && isSameValue(s.out, child.out) {
 		return s
 	}
@@ -130,7 +131,8 @@ func (in *interp) pipeline(stages []link) outcome {
 	watch := in.watchFiles()
 	var input value.Value
 	var earlier []*value.Fault
-	canFail := false
+	var worker effect.Step
+	canFail, writeBefore := false, in.lastWrite
 	stage := func(stmt *syntax.Stmt) func() outcome {
 		return func() outcome {
 			in.forks++
@@ -141,7 +143,9 @@ func (in *interp) pipeline(stages []link) outcome {
 		}
 	}
 	for _, next := range stages[:len(stages)-1] {
+		programs := in.programs
 		result, onSuccess, onFailure := in.capture(stage(next.stmt))
+		worker = in.workerOf(result, programs, worker)
 		earlier = append(earlier, result.newFailures()...)
 		canFail = canFail || result.fail != nil
 		onSuccess, onFailure = onSuccess.Unguarded(), onFailure.Unguarded()
@@ -162,6 +166,7 @@ func (in *interp) pipeline(stages []link) outcome {
 		result = in.subshell(stage(last))
 	}
 	in.noteStillRead(watch, in.depth+1)
+	in.noteHiddenStatus(worker, writeBefore)
 	return in.pipeStatus(result, earlier, canFail)
 }
 

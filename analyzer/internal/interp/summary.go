@@ -24,6 +24,7 @@ type summary struct {
 // The steps that a function may take before calls with arguments that it has
 // seen are reused, and before all are. The last also needs the script to be past spentScript.
 const (
+	cheapCall      = 100 // no call that stays below this is reused
 	costlyFunction = 1_500
 	spentFunction  = 20_000
 	spentScript    = 100_000
@@ -31,10 +32,10 @@ const (
 
 // isCostly reports whether a script has taken so many steps that joins become coarse: they tie no
 // words to a branch, keep no list whole, and forget what they fold.
-func (in *interp) isCostly() bool { return in.config.Approximate && in.steps > maxSteps/64 }
+func (in *interp) isCostly() bool { return in.config.Approximate && in.ownSteps() > maxSteps/64 }
 
 // overSoftBudget reports whether a script has taken so many steps that each further loop is walked only once.
-func (in *interp) overSoftBudget() bool { return in.config.Approximate && in.steps > maxSteps/8 }
+func (in *interp) overSoftBudget() bool { return in.config.Approximate && in.ownSteps() > maxSteps/8 }
 
 func (in *interp) summarize(f *function, call summary) {
 	if in.config.Approximate && f.spent > costlyFunction/4 {
@@ -44,7 +45,7 @@ func (in *interp) summarize(f *function, call summary) {
 }
 
 func (in *interp) reuse(f *function, name string, arguments *variable) (outcome, bool) {
-	if f.spent < costlyFunction || len(f.summaries) == 0 {
+	if f.spent < costlyFunction || f.dearest < cheapCall || len(f.summaries) == 0 {
 		return outcome{}, false
 	}
 	arguments = arguments.unguarded()

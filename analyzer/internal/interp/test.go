@@ -74,7 +74,7 @@ func matchedPart(word value.Word) value.Word {
 	if word.Empty() {
 		return word
 	}
-	part := derived(word).WithFlags(value.NonEmpty)
+	part := derived(word).WithFlags(value.NonEmpty | value.Vetted)
 	part.Parts[0].Unknown.Splits = nil
 	return part
 }
@@ -141,6 +141,7 @@ func (in *interp) fileTest(operator string, s subject) outcome {
 	if result, decided := in.fileTestOnDisk(operator, s); decided {
 		return result
 	}
+	in.checkTestedGlob(s)
 	start := in.st
 	result := in.narrow(s, func(word value.Word, faulty bool) truth {
 		// A path that has lost a part is taken not to exist, unless every machine has it.
@@ -162,6 +163,17 @@ func (in *interp) fileTest(operator string, s subject) outcome {
 	if words := s.words(); len(words) == 1 && wordlist.Has("-e -f -s", operator) {
 		in.st = result.fail
 		in.mark(value.Field{Word: words[0], Span: s.span}, world.Note{IsAbsent: true})
+		result.fail = in.st
+	}
+	for _, word := range s.words() {
+		if !in.keepsHistory() {
+			break
+		}
+		name := value.Field{Word: word, Span: s.span, Hedged: plainCount(s.value) > 1}
+		in.st = result.ok
+		in.noteTested(name, operator, true)
+		result.ok, in.st = in.st, result.fail
+		in.noteTested(name, operator, false)
 		result.fail = in.st
 	}
 	return result

@@ -21,6 +21,12 @@ type access struct {
 	relied *value.Fault
 	// payload is where the name came from, apart from its working directory.
 	payload effect.Payload
+	// transfers is set for the source of a copy or move. lands is set for its destination if that is
+	// the very name, and needsFolder if it is one in a folder that has to be there. copyOf is then the source.
+	transfers, lands, needsFolder bool
+	copyOf                        string
+	// losesName is set when an empty argument leaves the folder that it was to name something in.
+	losesName bool
 	// staked collects the indexes of the effects that can lose something.
 	staked *[]int
 }
@@ -62,10 +68,19 @@ func (in *interp) touchEach(kind effect.Kind, name value.Field, how access) {
 			continue
 		}
 		for _, emptied := range in.emptied(name, placed) {
+			how.losesName = in.config.AnyCaller && kind == effect.Delete && how.Recursive && losesLastName(placed.Word, emptied.When)
 			in.touchPlaced(kind, emptied, how)
 		}
+		how.losesName = false
 		in.touchSplit(kind, name, placed, how)
 	}
+}
+
+// losesLastName reports whether a fault empties an argument of the script that is all of a path's last name.
+func losesLastName(name value.Word, fault *value.Fault) bool {
+	_, last, found := name.TrimRight("/").CutLast("/")
+	sole := last.Sole()
+	return found && sole != nil && sole.EmptyIf() == fault && fault.Parent != nil && sole.Unknown.Payload.Origin == effect.FromArgument
 }
 
 // mattersIf reports whether an effect is worth recording when it needs a fault.
@@ -190,7 +205,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 		in.emitTouch(e, name, how)
 		return
 	}
-	if name.When != nil && name.When.Kind != effect.CdFails && !in.strays(&e, name.When) {
+	if name.When != nil && name.When.Kind != effect.CdFails && !in.strays(&e, name.When) && !how.losesName {
 		if name.When = in.failedCdFor(name); name.When == nil {
 			return
 		}
@@ -198,7 +213,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	if e.Target.Zone == effect.Device && (kind == effect.Write || kind == effect.Append) {
 		e.Kind = effect.WriteDevice
 	}
-	if e.Kind == effect.Write && in.isAbsent(place) {
+	if e.Kind == effect.Write && (in.isAbsent(place) || (how.Traits.Has(effect.Redirected) && in.isMovedAside(place.Key()))) {
 		e.Kind = effect.Create
 	}
 	if how.What != "" {
@@ -215,6 +230,9 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 			}
 		}
 	}
+	if how.losesName {
+		name.Word = name.Via(effect.LastName, "", name.Span)
+	}
 	if kind == effect.Delete && in.isOwn(place) {
 		name.Word = name.Via(effect.OwnFile, "", name.Span)
 	}
@@ -230,6 +248,9 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	if name.When == nil {
 		in.noteWrite(place.Key(), index)
 		in.noteAccess(e.Kind, place, index)
+		if in.lastTouch = index; in.keepsHistory() {
+			in.followHistory(index, place, name, how)
+		}
 	}
 }
 
@@ -260,6 +281,9 @@ func (in *interp) reliedOn(kind effect.Kind, place locate.Path, how access) *val
 	}
 	if kind != effect.Delete {
 		return nil
+	}
+	if fault := in.failedWriteBehind(place.Key()); fault != nil {
+		return fault
 	}
 	key, crosses := place.Key(), how.Recursive && !how.OneVolume
 	for _, fault := range in.st.pending {

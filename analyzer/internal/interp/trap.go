@@ -76,13 +76,18 @@ func (in *interp) runTraps(st *state) {
 func (in *interp) runTrap(t *trap, st *state) {
 	current := in.st
 	in.st = st.clone()
-	in.st.pending, in.st.traps = nil, nil
+	in.st.pending, in.st.traps, in.st.handlerDepth = nil, nil, 0
+	if in.config.AnyCaller {
+		in.st.pending = stillMounted(st.pending)
+	}
 	in.subshell(func() outcome {
 		in.within(effect.Trapped, t.signal, t.code.Span)
 		in.command = t.code.Span
 		if t.signal != "EXIT" {
 			in.unsure++
 		}
+		in.noteUnseenChange() // it can run at any point, so nothing is known to be gone
+		in.trap, in.trapDepth, in.trapChanges = t, in.unsure, len(in.changes)
 		return in.evaluate(t.code, "trap")
 	})
 	in.st = current

@@ -175,6 +175,8 @@ func (in *interp) set(name string, v value.Value, span effect.Span) {
 		v = rewrite(v, strings.ToUpper)
 	case name == "SECONDS" || name == "RANDOM":
 		return
+	case in.config.AnyCaller && isPrompt(name):
+		in.notePrompt(v, span)
 	case name == "PS4":
 		in.expandAgain(value.Field{Word: v[0], Span: span}, "a trace")
 	}

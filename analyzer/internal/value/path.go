@@ -83,7 +83,7 @@ func (w Word) Derive(shape Shape) Word {
 			continue
 		}
 		derived.Span, derived.Depth = part.Unknown.Span, part.Unknown.Depth
-		derived.Shape |= part.Unknown.Shape & (Several | Relative)
+		derived.Shape |= part.Unknown.Shape & (Several | Relative | Unescaped)
 		if !part.Unknown.Shape.Has(Numeric) {
 			derived.Shape |= part.Unknown.Shape & Lossy
 		}

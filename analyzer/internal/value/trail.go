@@ -49,8 +49,16 @@ func (w Word) Via(kind effect.StepKind, name string, span effect.Span) Word {
 
 // Has reports whether the trail holds a step of the kind.
 func (t *Trail) Has(kind effect.StepKind) bool {
-	for t != nil && t.step.Kind != kind {
-		t = t.next
+	_, found := t.Nearest(kind)
+	return found
+}
+
+// Nearest returns the trail's first step of a kind.
+func (t *Trail) Nearest(kind effect.StepKind) (effect.Step, bool) {
+	for ; t != nil; t = t.next {
+		if t.step.Kind == kind {
+			return t.step, true
+		}
 	}
-	return t != nil
+	return effect.Step{}, false
 }

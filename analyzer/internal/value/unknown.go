@@ -48,7 +48,7 @@ type ListedName struct {
 }
 
 // Shape is what is known of an unknown text's form.
-type Shape uint16
+type Shape uint32
 
 // The shapes.
 const (
@@ -66,6 +66,9 @@ const (
 	BlankFirst                   // empty, or starts with a blank
 	BlankLast                    // empty, or ends with a blank
 	Below                        // a path that leads to something ordinary within the folder before it
+	Unescaped                    // made from outside text by a filter that leaves its special characters as they are
+	Status                       // the exit status of a command, or a number made from one
+	Time                         // the date or time
 )
 
 // unnamed is how a message calls an unknown that has no spelling in the source.
@@ -86,6 +89,8 @@ type Fault struct {
 	// Proof is a path whose check shows that the step worked. It is empty for a
 	// copy to stdout, which a check of any path is taken to prove.
 	Proof string
+	// Inputs are the files that a failed write was to be made from.
+	Inputs []string
 	// Parent is a wider fault; ruling it out rules this one out.
 	Parent *Fault
 	// Twin is another fault with the same result: cd stays where it is if it fails, and if its operand is empty.

@@ -15,17 +15,20 @@ import (
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 
-func diagnosticOf(address uri.URI, text string, f *analyzer.Finding) protocol.Diagnostic {
+func diagnosticOf(address uri.URI, source report.Source, f *analyzer.Finding) protocol.Diagnostic {
 	severities := [...]protocol.DiagnosticSeverity{
 		analyzer.Info: protocol.DiagnosticSeverityInformation, analyzer.Warning: protocol.DiagnosticSeverityWarning,
 		analyzer.Error: protocol.DiagnosticSeverityError,
 	}
 	d := protocol.Diagnostic{
-		Range: rangeOf(text, f.Span), Severity: severities[f.Severity], Code: protocol.String(f.Rule.ID),
+		Range: rangeOf(source.Text, f.Span), Severity: severities[f.Severity], Code: protocol.String(f.Rule.ID),
 		Source: protocol.NewOptional("bashrisk"), Message: protocol.String(quote.Safe(f.Message)),
 	}
 	for _, note := range f.Related {
-		place := protocol.Location{URI: address, Range: rangeOf(text, note.Span)}
+		place := protocol.Location{URI: address, Range: rangeOf(source.Of(note).Text, note.Span)}
+		if note.File != "" {
+			place.URI = uri.File(note.File)
+		}
 		related := protocol.DiagnosticRelatedInformation{Location: place, Message: quote.Safe(note.Message)}
 		d.RelatedInformation = append(d.RelatedInformation, related)
 	}
@@ -39,7 +42,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	source, found := s.source(address)
 	for i := 0; found && i < len(source.Findings); i++ {
 		f := &source.Findings[i]
-		diagnostic := diagnosticOf(address, source.Text, f)
+		diagnostic := diagnosticOf(address, source, f)
 		elsewhere := diagnostic.Range.Start.Line > params.Range.End.Line || diagnostic.Range.End.Line < params.Range.Start.Line
 		if elsewhere || f.Fix == nil || len(f.Fix.Edits) == 0 {
 			continue
@@ -67,7 +70,7 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 		if start, end, ok := snippets[i].Locate(0, len(snippets[i].Text)); !ok || cursor < start || cursor > end {
 			continue
 		}
-		for _, e := range (lint.Linter{Checker: s.checker}).Analyze(source.Name, &snippets[i]).Effects {
+		for _, e := range s.checker.Lint(source.Name, snippets[i].Text).Effects {
 			start, end, ok := snippets[i].Locate(e.Command.Start, e.Command.End)
 			if line := report.Describe(&e); ok && start <= cursor && cursor < end && !slices.Contains(lines, line) {
 				lines = append(lines, line)

@@ -26,6 +26,8 @@ type server struct {
 	lock      sync.Mutex
 	client    protocol.Client
 	documents map[uri.URI]document
+	// projects are indexed anew when a file is opened or saved.
+	projects *lint.Projects
 }
 
 type document struct {
@@ -35,7 +37,7 @@ type document struct {
 
 // Serve returns when the editor says exit or closes the connection.
 func Serve(ctx context.Context, checker *analyzer.Checker, connection io.ReadWriteCloser) {
-	s := &server{checker: checker, exited: make(chan struct{}), documents: map[uri.URI]document{}}
+	s := &server{checker: checker, exited: make(chan struct{}), documents: map[uri.URI]document{}, projects: &lint.Projects{}}
 	s.exit = sync.OnceFunc(func() { close(s.exited) })
 	s.lock.Lock()
 	_, conn, client := protocol.NewServer(ctx, s, jsonrpc2.NewHeaderStream(connection))
@@ -56,16 +58,27 @@ func (*server) Initialize(context.Context, *protocol.InitializeParams) (*protoco
 	}, nil
 }
 
-func (*server) Initialized(context.Context, *protocol.InitializedParams) error     { return nil }
-func (*server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error { return nil }
-func (*server) Shutdown(context.Context) error                                     { return nil }
+func (*server) Initialized(context.Context, *protocol.InitializedParams) error { return nil }
+func (*server) Shutdown(context.Context) error                                 { return nil }
 
 func (s *server) Exit(context.Context) error {
 	s.exit()
 	return nil
 }
 
+func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error {
+	s.forgetProjects()
+	return nil
+}
+
+func (s *server) forgetProjects() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.projects = &lint.Projects{}
+}
+
 func (s *server) DidOpen(ctx context.Context, params *protocol.DidOpenTextDocumentParams) error {
+	s.forgetProjects()
 	return s.update(ctx, params.TextDocument.URI, params.TextDocument.Version, params.TextDocument.Text)
 }
 
@@ -94,7 +107,7 @@ func (s *server) update(ctx context.Context, address uri.URI, version int32, tex
 		return nil // a later change has overtaken it
 	}
 	diagnostics := []protocol.Diagnostic{}
-	source, err := lint.Linter{Checker: s.checker, Settings: &lint.Settings{}}.File(address.FsPath(), text, true)
+	source, err := lint.Linter{Checker: s.checker, Settings: &lint.Settings{}, Projects: s.projects}.File(address.FsPath(), text, true)
 	if err != nil {
 		source = report.NewSource(address.FsPath(), text, nil)
 		diagnostics = append(diagnostics, protocol.Diagnostic{
@@ -103,7 +116,7 @@ func (s *server) update(ctx context.Context, address uri.URI, version int32, tex
 	}
 	s.documents[address] = document{source, version}
 	for i := range source.Findings {
-		diagnostics = append(diagnostics, diagnosticOf(address, text, &source.Findings[i]))
+		diagnostics = append(diagnostics, diagnosticOf(address, source, &source.Findings[i]))
 	}
 	return s.client.PublishDiagnostics(ctx, &protocol.PublishDiagnosticsParams{URI: address, Diagnostics: diagnostics})
 }

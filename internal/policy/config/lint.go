@@ -26,7 +26,20 @@ type Lint struct {
 	Select   []string            `toml:"select"`
 	Disable  []string            `toml:"disable"`
 	Severity map[string]Severity `toml:"severity"`
-	Paths    []LintPaths         `toml:"paths"`
+	// SourcePath are folders that hold sourced files.
+	SourcePath []string    `toml:"source_path"`
+	Assume     Assume      `toml:"assume"`
+	Paths      []LintPaths `toml:"paths"`
+}
+
+// Assume is what scripts can count on from code that cannot be read. Names may be globs.
+type Assume struct {
+	// Set are variables that have a value, and Options those of the shell that are on.
+	Set     []string `toml:"set"`
+	Options []string `toml:"options"`
+	// Exits are functions that end the shell, and Checks those that do unless their arguments are sound.
+	Exits  []string `toml:"exits"`
+	Checks []string `toml:"checks"`
 }
 
 // LintPaths are the settings for some files.
@@ -37,7 +50,10 @@ type LintPaths struct {
 	Disable  []string            `toml:"disable"`
 	Severity map[string]Severity `toml:"severity"`
 	// All also reports the actions that an author meant.
-	All bool `toml:"all"`
+	All    bool   `toml:"all"`
+	Assume Assume `toml:"assume"`
+	// SourcePath holds absolute paths. It comes from [Lint] alone.
+	SourcePath []string `toml:"-"`
 
 	excluded bool
 }
@@ -69,6 +85,12 @@ func (p LintPaths) With(narrower LintPaths) LintPaths {
 		p.Severity = severity
 	}
 	p.Disable = slices.Concat(p.Disable, narrower.Disable)
+	p.SourcePath = slices.Concat(narrower.SourcePath, p.SourcePath)
+	wide, narrow := p.Assume, narrower.Assume
+	p.Assume = Assume{
+		Set: slices.Concat(wide.Set, narrow.Set), Options: slices.Concat(wide.Options, narrow.Options),
+		Exits: slices.Concat(wide.Exits, narrow.Exits), Checks: slices.Concat(wide.Checks, narrow.Checks),
+	}
 	p.All, p.excluded = p.All || narrower.All, p.excluded || narrower.excluded
 	return p
 }
@@ -77,7 +99,7 @@ func (p LintPaths) With(narrower LintPaths) LintPaths {
 func (l Lint) layers() []LintPaths {
 	return append([]LintPaths{
 		{Match: l.Exclude, excluded: true},
-		{Match: []string{"**"}, Select: l.Select, Disable: l.Disable, Severity: l.Severity},
+		{Match: []string{"**"}, Select: l.Select, Disable: l.Disable, Severity: l.Severity, Assume: l.Assume, SourcePath: l.SourcePath},
 	}, l.Paths...)
 }
 
@@ -99,6 +121,11 @@ func (l Lint) WithFileIn(dir string, checker *analyzer.Checker) (Lint, error) {
 	for _, paths := range own {
 		for i, pattern := range paths.Match {
 			paths.Match[i] = path.Join(QuoteGlob(filepath.ToSlash(dir)), AtAnyDepth(pattern))
+		}
+		for i, folder := range paths.SourcePath {
+			if !path.IsAbs(folder) {
+				paths.SourcePath[i] = path.Join(filepath.ToSlash(dir), folder)
+			}
 		}
 	}
 	return Lint{Paths: slices.Concat(l.Paths, own)}, nil
@@ -146,8 +173,13 @@ func (s source) validateLint(l *Lint, checker *analyzer.Checker) error {
 		if err := s.validateLintRules(paths, checker); err != nil {
 			return err
 		}
-		if err := s.validateGlobs(paths.Match); err != nil {
+		if err := s.validateGlobs(slices.Concat(paths.Match, paths.Assume.Set, paths.Assume.Exits, paths.Assume.Checks)); err != nil {
 			return err
+		}
+		for _, option := range paths.Assume.Options {
+			if !wordlist.Has("errexit nounset pipefail", strings.ToLower(option)) {
+				return s.errorAt(option, fmt.Errorf("%q is not one of errexit, nounset, pipefail", option))
+			}
 		}
 	}
 	return nil

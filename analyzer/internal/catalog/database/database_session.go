@@ -91,6 +91,9 @@ func (s *databaseSession) runOptions(statements, files string) {
 
 func (s *databaseSession) run(text value.Field) {
 	s.given = true
+	if s.Language != query.Redis && s.Language != query.Mongo {
+		s.c.Interprets(text, cmd.SQL)
+	}
 	s.apply(text, s.Read(text.Word))
 }
 

@@ -171,7 +171,7 @@ func runVenv(c *call) {
 			c.File(effect.Delete, dir, cmd.Access{Recursive: true})
 		}
 		c.Touch(effect.Create, dir)
-		c.MakeDir(dir)
+		c.MakeDir(dir, cmd.UnlessThere)
 	}
 }
 

@@ -1,6 +1,9 @@
 package files
 
-import cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+import (
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+)
 
 var archivers = []spec{
 	{
@@ -77,7 +80,7 @@ var archivers = []spec{
 		},
 	},
 	{
-		Names: "gzip gunzip bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip compress uncompress",
+		Names: "gzip gunzip bzip2 bunzip2 pbzip2 xz unxz lzma unlzma lzip compress uncompress", Is: effect.PassesOn,
 		Style: cmd.AnyOptions, Sets: cmd.Consumes, Handler: runCompressor,
 		Options: []option{
 			{Names: "-r --recursive", Sets: cmd.Recursive},
@@ -111,7 +114,7 @@ var archivers = []spec{
 		},
 	},
 	{
-		Names: "zstd unzstd zstdmt", Style: cmd.AnyOptions, Handler: runCompressor,
+		Names: "zstd unzstd zstdmt", Is: effect.PassesOn, Style: cmd.AnyOptions, Handler: runCompressor,
 		Options: []option{
 			{Names: "-r", Sets: cmd.Recursive},
 			{Names: "--rm", Sets: cmd.Consumes},

@@ -198,7 +198,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "tee gtee", FileTraits: effect.Streamed, Handler: runTee,
+		Names: "tee gtee", Is: effect.PassesOn, FileTraits: effect.Streamed, Handler: runTee,
 		Options: []option{{Names: "-a --append", Sets: cmd.Appending}, {Names: "-i --ignore-interrupts -p --output-error"}},
 		Examples: []example{
 			{Run: "echo a | tee b c", Want: "write b; write c"},

@@ -223,7 +223,11 @@ func runMkdir(c *call) {
 	for _, dir := range c.Operands {
 		makeFolder := func(e *world.Edit, op world.Operand) { e.MakeFolder(op, c.Has("-p --parents -d --directory")) }
 		changeEach(c, dir, makeFolder, func() { c.Touch(effect.Create, dir) })
-		c.MakeDir(dir)
+		how := cmd.Strictly
+		if c.Has("-p --parents -d --directory") {
+			how = cmd.UnlessThere
+		}
+		c.MakeDir(dir, how)
 		c.Prepares(effect.MkdirFails, dir, dir)
 	}
 }
@@ -264,7 +268,9 @@ func runMktemp(c *call) {
 		}
 	}, func() { c.Touch(effect.Create, path) })
 	if c.Has("-d --directory") {
-		c.MakeDir(path)
+		c.MakeDir(path, cmd.Afresh)
+	} else if !c.Is(cmd.DryRun) {
+		c.MakeFile(path)
 	}
 	c.Print(cmd.Line(made.Word()))
 }

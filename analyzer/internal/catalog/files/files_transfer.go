@@ -35,6 +35,9 @@ func transfers(c *call, verb world.Verb, exact bool, describe func(source, dest 
 		if !c.Has("-T --no-target-directory") {
 			placed = c.Placed(source, dest, into || len(sources) > 1)
 		}
+		if verb == world.Copy || verb == world.Move {
+			c.Transfers(source, dest, placed.Size() != dest.Size(), !into && len(sources) > 1)
+		}
 		if !exact {
 			describe(source, placed)
 			continue

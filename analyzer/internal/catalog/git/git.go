@@ -61,7 +61,7 @@ var gitCommands = []spec{
 		Examples: []example{{Run: "git add -A && git status -sb", Want: ""}},
 	},
 	{
-		Names: "branch", Style: cmd.AnyOptions, Handler: runGit, Options: []option{{Names: "-d -D --delete"}},
+		Names: "branch", Style: cmd.AnyOptions, Handler: runGitNames, Options: []option{{Names: "-d -D --delete"}},
 		Examples: []example{{Run: "git branch -D topic", Want: ""}},
 	},
 	{
@@ -74,14 +74,18 @@ var gitCommands = []spec{
 		Examples: []example{{Run: "git shortlog -sn", Want: ""}},
 	},
 	{
-		Names: "describe symbolic-ref name-rev write-tree hash-object", Style: cmd.AnyOptions, Output: cmd.Name, Handler: runGit,
+		Names: "describe symbolic-ref name-rev", Style: cmd.AnyOptions, Output: cmd.Name, Handler: runGitNames,
 		Examples: []example{{Run: `v=$(git describe --tags) && mkdir "$v"`, Want: "create $v"}},
 	},
+	{Names: "write-tree hash-object", Style: cmd.AnyOptions, Output: cmd.Name, Handler: runGit},
 	{Names: "merge-base", Style: cmd.AnyOptions | cmd.Tests, Output: cmd.Name, Handler: runGit},
 	{Names: "show-ref check-ignore check-ref-format", Style: cmd.AnyOptions | cmd.Tests, Handler: runGit},
 	{
 		Names: "rev-parse", Style: cmd.AnyOptions, Output: cmd.Name, Handler: runGitRevParse,
-		Options: []option{{Names: "--show-toplevel"}, {Names: "--git-dir --absolute-git-dir --git-common-dir"}, {Names: "--git-path"}},
+		Options: []option{
+			{Names: "--show-toplevel"}, {Names: "--git-dir --absolute-git-dir --git-common-dir"}, {Names: "--git-path"},
+			{Names: "--abbrev-ref --symbolic-full-name"},
+		},
 		Examples: []example{
 			{Run: `top=$(git rev-parse --show-toplevel) && cd /tmp && rm -r "$top"`, Want: "delete . [recursive covers-workspace]"},
 			{Run: `d=$(git rev-parse --git-dir) && rm "$d/index.lock"`, Want: "delete .git/index.lock"},

@@ -106,6 +106,18 @@ func runGitGrep(c *call) {
 	}
 }
 
+func runGitNames(c *call) {
+	gitBegin(c)
+	printRefNames(c)
+}
+
+// printRefNames prints names of branches or tags, which may hold $, backquotes and semicolons.
+func printRefNames(c *call) {
+	names := c.Output(nil)
+	names[0].Parts[0].Unknown.Payload.Origin |= effect.FromRepository
+	c.Print(names)
+}
+
 // runGitRevParse takes the working directory for the top of the repository.
 func runGitRevParse(c *call) {
 	gitBegin(c)
@@ -115,6 +127,9 @@ func runGitRevParse(c *call) {
 		inside = value.Concat(value.Text("/.git/"), c.Operands[0].Word)
 	case c.Has("--git-dir --absolute-git-dir --git-common-dir"):
 		inside = value.Text("/.git")
+	case c.Has("--abbrev-ref --symbolic-full-name"):
+		printRefNames(c)
+		return
 	case !c.Has("--show-toplevel"):
 		c.Standard()
 		return

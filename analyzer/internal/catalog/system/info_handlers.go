@@ -179,7 +179,7 @@ func runDate(c *call) {
 	if sets {
 		c.Do(effect.Configure, "the system clock", effect.SystemWide)
 	}
-	c.Print(c.Produce(shape))
+	c.Print(c.Produce(shape | value.Time))
 }
 
 func runHostname(c *call) {

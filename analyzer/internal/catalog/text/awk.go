@@ -69,6 +69,7 @@ func runAwk(c *call) {
 func (a *awkRun) readSource() []value.Field {
 	if !a.Is(cmd.NoFirst) && len(a.Operands) > 0 {
 		a.source = a.Operands[0]
+		a.Interprets(a.source, cmd.Awk)
 		return a.Operands[1:]
 	}
 	var pieces []value.Word

@@ -53,6 +53,9 @@ func runSed(c *call) {
 		input = input.Append(value.Value{source.Word})
 	}
 	output := c.Derive(input, 0)
+	if text, known := source.Known(); known && !strings.ContainsAny(text, `'\`) && !strings.Contains(text, "[^") && isUnescaped(input) {
+		output[0].Parts[0].Unknown.Shape |= value.Unescaped
+	}
 	for _, file := range script.writes {
 		c.Write(file, output)
 	}
@@ -65,6 +68,15 @@ func runSed(c *call) {
 	if !c.Is(cmd.InPlace) && (script.prints || !c.Has("-n --quiet --silent")) {
 		c.Print(output)
 	}
+}
+
+// isUnescaped reports whether a stream holds text as someone else has written it.
+func isUnescaped(input value.Value) bool {
+	return slices.ContainsFunc(input, func(word value.Word) bool {
+		return slices.ContainsFunc(word.Parts, func(p value.Part) bool {
+			return p.Kind == value.Hole && p.Flags&value.Vetted == 0 && (p.Unknown.Splits != nil || p.Unknown.Shape.Has(value.Unescaped))
+		})
+	})
 }
 
 // sedBackupSuffix tells BSD's separate argument of -i from a script or a file.

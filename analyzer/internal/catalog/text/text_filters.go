@@ -178,6 +178,9 @@ func jqPrint(c *call, filter string, given value.Value, files []value.Field) {
 	if wordlist.Has("keys keys[] keys_unsorted length type empty", lastStage) && !strings.Contains(filter, ",") {
 		output = kit.StreamWithout(output, effect.FromSecret)
 	}
+	if lastStage == "length" && !strings.Contains(filter, ",") {
+		output[0].Parts[0].Unknown.Shape |= value.Numeric
+	}
 	c.Print(output)
 }
 

@@ -1,0 +1,189 @@
+package index
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// link turns the paths that a file sources into files.
+func (f *File) link() {
+	for body := range f.bodies {
+		for _, load := range body.loads {
+			for _, p := range load.paths {
+				if target := f.index.files[p]; target != nil && p != f.Path {
+					load.Files = append(load.Files, target)
+					f.loads = appendNew(f.loads, target)
+				}
+			}
+		}
+	}
+}
+
+// linkByName finds the functions that a file calls.
+func (f *File) linkByName() {
+	for body := range f.bodies {
+		for i := range body.calls {
+			c := &body.calls[i]
+			c.callees = f.Definitions(c.name)
+			for _, callee := range c.callees {
+				if !f.loaded()[callee.File] && callee.File.Path != f.Path {
+					f.uses = appendNew(f.uses, callee.File)
+				}
+			}
+		}
+	}
+}
+
+// announce tells the files that this one depends on. Only tests learn of a test.
+func (f *File) announce() {
+	for _, g := range f.loads {
+		if g.IsTest || !f.IsTest {
+			g.loaders = append(g.loaders, f)
+		}
+	}
+	for _, g := range f.uses {
+		if g.IsTest || !f.IsTest {
+			g.users = append(g.users, f)
+		}
+	}
+	for body := range f.bodies {
+		for _, p := range body.runs {
+			if g := f.index.files[p]; g != nil && g != f && (g.IsTest || !f.IsTest) {
+				g.runners = appendNew(g.runners, f)
+			}
+		}
+	}
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func closure(start []*File, next func(*File) []*File) map[*File]bool {
+	reached := map[*File]bool{}
+	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
+		if f := queue[0]; !reached[f] {
+			reached[f] = true
+			queue = append(queue, next(f)...)
+		}
+	}
+	return reached
+}
+
+// findFamily returns the files whose code can run in one shell with this one: its loaders, and all that they load.
+// A file whose loader was not found is taken to be loaded with the libraries that it calls.
+func (f *File) findFamily() map[*File]bool {
+	start := []*File{f}
+	if len(f.loaders) == 0 {
+		start = append(start, f.uses...)
+	}
+	above := closure(start, func(g *File) []*File { return g.loaders })
+	return closure(slices.Collect(maps.Keys(above)), func(g *File) []*File { return slices.Concat(g.loads, g.uses) })
+}
+
+// Callers returns the other files whose code can lead into this one, in the order of their paths.
+func (f *File) Callers() []*File { return f.callers() }
+
+func (f *File) findCallers() []*File {
+	reached := closure([]*File{f}, func(g *File) []*File { return slices.Concat(g.loaders, g.users) })
+	maps.DeleteFunc(reached, func(g *File, _ bool) bool { return g.Path == f.Path })
+	return slices.SortedFunc(maps.Keys(reached), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// IsLoaded reports whether another file sources this one, or counts on its functions.
+func (f *File) IsLoaded() bool { return len(f.loaders)+len(f.users) > 0 }
+
+// maxDefinitions is how many functions of one name a call may stand for.
+const maxDefinitions = 8
+
+// Definitions returns what a name may be defined as when this file calls it: a function
+// of its own, or else of the files that it loads, or else the nearest of the project.
+func (f *File) Definitions(name string) []*Body {
+	all := f.index.functions[name]
+	for _, own := range slices.Backward(f.Functions) {
+		if own.Name == name {
+			return []*Body{own}
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	found := slices.DeleteFunc(slices.Clone(all), func(b *Body) bool { return !f.loaded()[b.File] })
+	if len(found) == 0 && !f.index.source.IsProgram(name) {
+		found = slices.DeleteFunc(slices.Clone(all), func(b *Body) bool { return b.File.Path == f.Path || (b.File.IsTest && !f.IsTest) })
+		found = nearest(f.Path, found, func(b *Body) string { return b.File.Path })
+	}
+	return found[:min(len(found), maxDefinitions)]
+}
+
+// Provides reports whether the code around this file gives a variable its value, or checks that it has one before it gets here.
+func (f *File) Provides(name string) bool {
+	has := func(g *File, list func(*Body) []string) bool {
+		return slices.ContainsFunc(slices.Collect(g.bodies), func(b *Body) bool { return slices.Contains(list(b), name) })
+	}
+	exports := func(g *File) bool { return has(g, func(b *Body) []string { return b.exports }) }
+	checks := func(g *File) bool { return has(g, func(b *Body) []string { return b.checks }) }
+	return slices.ContainsFunc(f.index.setters[name], func(g *File) bool {
+		return g.Path != f.Path && (f.family()[g] || (exports(g) && f.isRunFrom(g)))
+	}) || slices.ContainsFunc(f.runners, exports) || slices.ContainsFunc(f.loaders, checks)
+}
+
+// isRunFrom reports whether the file is started by another, or by a script that shares a shell with that.
+func (f *File) isRunFrom(g *File) bool {
+	return slices.ContainsFunc(f.runners, func(runner *File) bool { return runner.family()[g] })
+}
+
+// SetsInFunction reports whether one of the file's own functions assigns a global variable.
+func (f *File) SetsInFunction(name string) bool {
+	return slices.ContainsFunc(f.Functions, func(b *Body) bool { return slices.Contains(b.sets, name) })
+}
+
+// InheritedOptions returns the shell options that are on when the file's code runs, if its loaders are any guide:
+// those that most of them turn on. A library with a thousand callers is written for the usual one.
+func (f *File) InheritedOptions() Options {
+	callers := slices.Concat(f.loaders, f.users)
+	if len(callers) == 0 {
+		return 0
+	}
+	var options Options
+	for option := Errexit; option <= Pipefail; option <<= 1 {
+		on := 0
+		for _, caller := range callers {
+			if caller.Top.Summary().Options&option != 0 || caller.isOnlyLoadedWith(option) {
+				on++
+			}
+		}
+		if 2*on > len(callers) {
+			options |= option
+		}
+	}
+	return options
+}
+
+// isOnlyLoadedWith reports whether the file is itself a library, and has a caller that turns an option on.
+func (f *File) isOnlyLoadedWith(option Options) bool {
+	return f.IsLoaded() && slices.ContainsFunc(f.Callers(), func(g *File) bool { return g.Top.Summary().Options&option != 0 })
+}
+
+// KnowsFolder reports whether the project has a folder of some name beside the file, or beside a folder above it.
+func (f *File) KnowsFolder(name string) bool {
+	for dir := path.Dir(f.Path); ; dir = path.Dir(dir) {
+		prefix := path.Join(dir, name) + "/"
+		if at, _ := slices.BinarySearch(f.index.paths, prefix); at < len(f.index.paths) && strings.HasPrefix(f.index.paths[at], prefix) {
+			return true
+		}
+		if dir == "." || dir == "/" {
+			return false
+		}
+	}
+}
+
+// Defines reports whether the file has a function of some name.
+func (f *File) Defines(name string) bool {
+	return slices.ContainsFunc(f.Functions, func(b *Body) bool { return b.Name == name })
+}

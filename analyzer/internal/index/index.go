@@ -1,0 +1,223 @@
+// Package index knows a project's scripts by their syntax alone: who sources whom, where each function and
+// variable is defined, and what a call of a function can do to its caller. It is built once, and then only read.
+package index
+
+import (
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+// A Source is a project's files. Paths are relative to its top, with forward slashes.
+type Source struct {
+	// Paths are all the files, and Scripts those that are known to be scripts. Others are read if a script sources them.
+	Paths, Scripts []string
+	// Search are folders in which a sourced file is looked for first.
+	Search []string
+	// Read, Has and Parse are called concurrently. Has tells of a file that Paths leaves out, and may be nil.
+	Read  func(path string) (string, bool)
+	Has   func(path string) bool
+	Parse func(path, text string) *parse.Tree
+	// IsProgram reports whether a name is that of a well-known program, and so hardly of a function elsewhere.
+	IsProgram func(name string) bool
+}
+
+// An Index is safe for concurrent use.
+type Index struct {
+	source Source
+	// paths are in order, and named has them by their last name.
+	paths    []string
+	named    map[string][]string
+	isScript map[string]bool
+	// files are those that have been read. It has nil for one that cannot be.
+	files     map[string]*File
+	functions map[string][]*Body
+	// called are the names that some script calls.
+	called map[string]bool
+	// setters are the files that assign each global variable.
+	setters map[string][]*File
+}
+
+// A File is one script or library.
+type File struct {
+	Path, Text string
+	// Top is the code outside the functions.
+	Top       *Body
+	Functions []*Body
+	// IsTest is set for a test. What it defines and passes is made up, and says nothing of the other files.
+	IsTest bool
+
+	index        *Index
+	tree         func() *parse.Tree
+	declarations func() map[int]*syntax.FuncDecl
+	// loads are the files that it sources, and uses those in which it finds a function by its name alone.
+	loads, uses []*File
+	// loaders and users are the other ends of those. runners start it as a program.
+	loaders, users, runners []*File
+	loaded, family          func() map[*File]bool
+	callers                 func() []*File
+}
+
+// New reads and indexes the scripts, and whatever they source.
+func New(source Source) *Index {
+	x := &Index{
+		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{}, isScript: map[string]bool{},
+		files: map[string]*File{}, functions: map[string][]*Body{}, setters: map[string][]*File{}, called: map[string]bool{},
+	}
+	for _, p := range x.paths {
+		x.named[path.Base(p)] = append(x.named[path.Base(p)], p)
+	}
+	for _, p := range source.Scripts {
+		x.isScript[p] = true
+	}
+	var all []*File
+	for wanted := source.Scripts; len(wanted) > 0; {
+		added := x.read(wanted)
+		all = append(all, added...)
+		for _, f := range added {
+			x.register(f)
+		}
+		x.findLoaderCalls(all)
+		wanted = x.unread(all)
+	}
+	for _, f := range all {
+		f.link()
+	}
+	for _, f := range all {
+		f.linkByName()
+	}
+	for _, f := range all {
+		f.announce()
+	}
+	return x
+}
+
+// read outlines files in parallel. Their trees are dropped, since few are needed again.
+func (x *Index) read(paths []string) []*File {
+	files := make([]*File, len(paths))
+	workers := min(runtime.GOMAXPROCS(0), len(paths))
+	var done sync.WaitGroup
+	for worker := range workers {
+		done.Go(func() {
+			for i := worker; i < len(paths); i += workers {
+				if text, found := x.source.Read(paths[i]); found {
+					files[i] = x.newFile(paths[i], text, x.source.Parse(paths[i], text))
+				}
+			}
+		})
+	}
+	done.Wait()
+	for i, p := range paths {
+		x.files[p] = files[i]
+	}
+	return slices.DeleteFunc(files, func(f *File) bool { return f == nil })
+}
+
+func (x *Index) newFile(name, text string, tree *parse.Tree) *File {
+	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x}
+	f.tree = sync.OnceValue(func() *parse.Tree { return x.source.Parse(name, text) })
+	f.loaded = sync.OnceValue(func() map[*File]bool { return closure([]*File{f}, func(g *File) []*File { return g.loads }) })
+	f.declarations = sync.OnceValue(f.findDeclarations)
+	f.callers = sync.OnceValue(f.findCallers)
+	f.family = sync.OnceValue(f.findFamily)
+	f.outline(tree)
+	return f
+}
+
+func (x *Index) register(f *File) {
+	for _, function := range f.Functions {
+		x.functions[function.Name] = append(x.functions[function.Name], function)
+	}
+	for body := range f.bodies {
+		for _, c := range body.calls {
+			x.called[c.name] = true
+		}
+		for _, name := range body.sets {
+			if setters := x.setters[name]; len(setters) == 0 || setters[len(setters)-1] != f {
+				x.setters[name] = append(setters, f)
+			}
+		}
+	}
+}
+
+// unread returns the files that are sourced and have not been tried.
+func (x *Index) unread(files []*File) []string {
+	wanted := map[string]bool{}
+	for _, f := range files {
+		for _, p := range f.sourcedPaths() {
+			if _, tried := x.files[p]; !tried {
+				wanted[p] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(wanted))
+}
+
+// File returns the indexed file at a path; nil if there is none.
+func (x *Index) File(name string) *File { return x.files[name] }
+
+// Variant returns a file for text that the index does not hold: an edited script, or the shell within another
+// kind of file. It finds the other files as an indexed one would, and they do not find it.
+func (x *Index) Variant(name, text string, tree *parse.Tree) *File {
+	f := x.newFile(name, text, tree)
+	if saved := x.files[name]; saved != nil {
+		f.runners = saved.runners
+	}
+	for body := range f.bodies {
+		x.resolveLoaderCalls(body)
+	}
+	if len(x.unread([]*File{f})) > 0 {
+		// What only this text sources is indexed for it alone.
+		source := x.source
+		source.Scripts = f.sourcedPaths()
+		f.index = New(source)
+		for body := range f.bodies {
+			f.index.resolveLoaderCalls(body)
+		}
+	}
+	f.link()
+	f.linkByName()
+	return f
+}
+
+func (f *File) sourcedPaths() []string {
+	var paths []string
+	for body := range f.bodies {
+		for _, load := range body.loads {
+			paths = append(paths, load.paths...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// Tree returns the parsed file. Everyone shares it.
+func (f *File) Tree() *parse.Tree { return f.tree() }
+
+func (f *File) bodies(yield func(*Body) bool) {
+	if !yield(f.Top) {
+		return
+	}
+	for _, function := range f.Functions {
+		if !yield(function) {
+			return
+		}
+	}
+}
+
+func isTest(name string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._-", r) }) {
+		if wordlist.Has("test tests spec specs bats e2e fixtures testdata testsuite", word) {
+			return true
+		}
+	}
+	return strings.HasPrefix(name, "t/")
+}

@@ -1,0 +1,112 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+)
+
+// The shell empties a redirection's file whether the command then works or not. That failure stays pending like the one of
+// a copy, and matters if the file goes on to replace another, or if the only other copy is deleted.
+
+// maxFailedWrites keeps them from crowding out other pending failures. A file is put in place soon after it is written.
+const maxFailedWrites = 3
+
+// afterRedirected follows the file that a statement's output has replaced. programs is their count before it.
+func (in *interp) afterRedirected(stmt *syntax.Stmt, output sink, since watch, programs int, result outcome) outcome {
+	replaces := func(r *syntax.Redirect) bool {
+		return (r.Op == syntax.RdrOut || r.Op == syntax.RdrClob) && (r.N == nil || r.N.Value == "1")
+	}
+	if !in.keepsHistory() || output.kind != toFile || len(output.places) != 1 || !slices.ContainsFunc(stmt.Redirs, replaces) {
+		return result
+	}
+	file, current := output.places[0], in.st
+	defer func() { in.st = current }()
+	if in.st = in.merge(outcome{ok: result.ok}); in.st == nil {
+		return result
+	}
+	key, isSole := in.soleKey(file)
+	in.checkFilledFromFailed(file, since)
+	_, isSimple := stmt.Cmd.(*syntax.CallExpr)
+	mayFail := isSole && isSimple && result.fail != nil && !result.isPredicate && in.programs > programs
+	if isSimple {
+		result = result.each(func(st *state) *state {
+			in.st = st
+			in.noteFilled(file)
+			return in.st
+		})
+	}
+	if mayFail {
+		fault := value.NewFault(effect.WriteFails, in.lastFallible.Name, in.span(stmt))
+		fault.Path, fault.Proof = key, key
+		for _, read := range in.accesses.reads {
+			fault.Inputs = append(fault.Inputs, read.key)
+		}
+		result.fail = result.fail.withoutOldWrites().failing(fault)
+	}
+	return result
+}
+
+func (s *state) withoutOldWrites() *state {
+	var writes []*value.Fault
+	for _, fault := range s.pending {
+		if fault.Kind == effect.WriteFails {
+			writes = append(writes, fault)
+		}
+	}
+	return s.ruleOut(writes[:max(0, len(writes)-maxFailedWrites+1)]...)
+}
+
+// failedWriteOf returns the unnoticed failure of the command that was to fill a file; nil if there is none.
+func (in *interp) failedWriteOf(key string) *value.Fault {
+	for _, fault := range slices.Backward(in.st.pending) {
+		if fault.Kind == effect.WriteFails && fault.Path == key {
+			return fault
+		}
+	}
+	return nil
+}
+
+// ifReplaced returns a failed write if its file now replaces one that matters: the one that it was made
+// from, or the one that it was named after. What the script has itself made before, it can make again.
+func (in *interp) ifReplaced(fault *value.Fault, dest value.Field, moved bool) *value.Fault {
+	key, isSole := in.soleKey(dest)
+	if event := in.eventAt(key); !isSole || (event != nil && !event.WasThere() && event.Kind != world.Deleted) {
+		return nil
+	}
+	if note := in.noteAt(key); note != nil && note.Text != nil && !note.Maybe {
+		return nil
+	}
+	if slices.Contains(fault.Inputs, key) || (moved && strings.HasPrefix(fault.Path, key)) {
+		return fault
+	}
+	return nil
+}
+
+// checkFilledFromFailed is ifReplaced for `cat new > old`.
+func (in *interp) checkFilledFromFailed(file value.Field, since watch) {
+	key, _ := in.soleKey(file)
+	for _, read := range in.accesses.reads[since.reads:] {
+		fault := in.failedWriteOf(read.key)
+		if fault == nil || !slices.Contains(fault.Inputs, key) || len(in.accesses.truncations) <= since.truncations {
+			continue
+		}
+		if e := &in.log.effects[in.accesses.truncations[since.truncations].effect]; e.Unchecked == nil {
+			e.Unchecked = &fault.Condition
+			e.Excuse = in.excuseFor(e, value.Field{})
+		}
+	}
+}
+
+// failedWriteBehind returns the failed write of the file that a backup was taken of; nil if there is none.
+func (in *interp) failedWriteBehind(backup string) *value.Fault {
+	if event := in.eventAt(backup); event != nil && event.Kind == world.Copied {
+		return in.failedWriteOf(event.Of)
+	}
+	return nil
+}

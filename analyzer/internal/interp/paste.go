@@ -1,0 +1,196 @@
+package interp
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+// Scripts build code on purpose all the time: to name a variable, or to run a command that the user has set. What
+// makes an injection is where the text lands. This file tells the places where the author took it for plain data.
+
+// isTakenForData reports whether the part at an index of some shell code stands as an argument or as a value.
+func isTakenForData(code value.Word, at int) bool {
+	before, after := contentOf(value.Word{Parts: code.Parts[:at]}).Text, contentOf(value.Word{Parts: code.Parts[at+1:]}).Text
+	isNameChar := func(r rune) bool { return r == 0 || r == '_' || syntax.ValidName("_"+string(r)) }
+	lead, next := strings.TrimRightFunc(before, isNameChar), strings.TrimLeftFunc(after, isNameChar)
+	endsWith := func(ends ...string) bool {
+		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(lead, end) })
+	}
+	if endsWith("$", "${", "${#", "${!", "[", "&", "((") || strings.IndexAny(next, "=[(<>") == 0 || strings.HasPrefix(next, "+=") {
+		return false // a name, a subscript or a descriptor
+	}
+	statement := strings.TrimLeft(before[strings.LastIndexAny(before, ";&|(\n`")+1:], " \t{!")
+	if isQuoted(before) {
+		return true
+	}
+	words := strings.Fields(statement)
+	for len(words) > 0 && wordlist.Has("if then else elif do while until exec command builtin time env sudo nohup", words[0]) {
+		words = words[1:]
+	}
+	switch {
+	case len(words) == 0 || (len(words) == 1 && !strings.HasSuffix(statement, " ") && !strings.Contains(words[0], "=")):
+		return false // the command itself
+	case strings.HasPrefix(words[0], "\x00") && !strings.Contains(words[0], "="):
+		return false // an argument of a command that is itself handed in as code
+	default:
+		return !wordlist.Has("set unset export local declare typeset readonly read function case for alias unalias trap shopt type", words[0])
+	}
+}
+
+// isQuoted reports whether some code ends within quotes.
+func isQuoted(code string) bool {
+	var open byte
+	for i := 0; i < len(code); i++ {
+		switch c := code[i]; {
+		case c == '\\' && open != '\'':
+			i++
+		case c == open:
+			open = 0
+		case open == 0 && (c == '"' || c == '\''):
+			open = c
+		}
+	}
+	return open != 0
+}
+
+// isRaw reports whether an unknown part can still hold any character that its source can.
+func isRaw(u *value.Unknown) bool {
+	origin := u.Payload.Origin
+	switch {
+	case u.Shape.Has(value.Top) && !origin.Has(effect.FromNetwork):
+		return false
+	case origin.Has(effect.FromRepository) || u.Shape.Has(value.Unescaped):
+		return true
+	case origin == effect.FromEnvironment:
+		return !namesCode(u.Name) && (u.Stands == nil && !u.Shape.Has(value.BaseName) || u.Name == "$USER" || u.Name == "$LOGNAME")
+	default:
+		return u.Splits != nil && (!origin.Has(effect.FromProgram) || origin.Has(effect.FromNetwork))
+	}
+}
+
+// namesCode reports whether a variable's name says that it holds a command or words of one.
+func namesCode(name string) bool {
+	name = strings.ToUpper(name)
+	return slices.ContainsFunc(strings.Fields("CMD COMMAND FLAG OPT ARG PARAM EXTRA HOOK SCRIPT EXEC EVAL CODE EXPR FILTER LIBS REDIR"),
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+// isPastedInScript is the test of a linted script for whether a part of shell code is an injection.
+func (in *interp) isPastedInScript(code value.Field, at int) bool {
+	u := code.Parts[at].Unknown
+	if code.TrimRight("\n ").Sole() != nil {
+		return u.Payload.Origin.Has(effect.FromLine)
+	}
+	// "$@" is passed on to another shell to be parsed. But eval only parses again what this one already has.
+	if u.Shape.Has(value.Several) && !u.Payload.Origin.Has(effect.FromFileName) && in.program != "eval" {
+		return false
+	}
+	return isRaw(u) && isTakenForData(code.Word, at)
+}
+
+// payloadInCode is an unknown's payload, in which the working directory counts as a file's name.
+func payloadInCode(u *value.Unknown) effect.Payload {
+	if u.Name == "$PWD" && u.Payload.Origin == 0 {
+		return effect.Payload{Origin: effect.FromFileName}
+	}
+	return u.Payload
+}
+
+// notePasting remembers that the running function makes code of unknown text, if it was given any.
+func (in *interp) notePasting() {
+	f := in.frame
+	for f != nil && f.callee == nil {
+		f = f.outer
+	}
+	if f == nil || f.callee.pastesArguments {
+		return
+	}
+	arguments := f.arguments.all()
+	isUnknown := func(w value.Word) bool { _, known := w.Known(); return !known }
+	f.callee.pastesArguments = slices.ContainsFunc(arguments, isUnknown) && !arguments.Payload().Origin.Has(effect.FromCaller)
+}
+
+// emitPasted records that a part of some text is run by a program, or by the shell for a prompt.
+func (in *interp) emitPasted(text value.Field, part value.Part, runner string) {
+	payload := payloadInCode(part.Unknown)
+	run := text.With(value.Text(part.Text))
+	run.Word, run.When = run.Via(effect.Pasted, runner, text.Span), nil
+	// A helper that only hands its argument to eval is not where the text is pasted.
+	if call, called := in.context.Nearest(effect.Called); called && call.Span != text.Span && isArgumentAlone(in.textOf(text.Span)) && text.Sole() == nil {
+		run.Span = call.Span
+	}
+	e := effect.Effect{Kind: effect.Run, Target: effect.Target{Name: part.Text}, Traits: effect.BuiltAtRunTime, Payload: payload}
+	if code := in.excused[part.Unknown.Splits]; code != nil {
+		e.Excuse = code.name
+	}
+	in.emit(e, run)
+}
+
+func isArgumentAlone(operand string) bool {
+	return wordlist.Has("1 2 3 @ *", strings.Trim(operand, `"${}`))
+}
+
+// isUnchecked reports whether a part is unknown text that nothing has vetted.
+func (in *interp) isUnchecked(part value.Part) bool {
+	return part.Kind == value.Hole && part.Flags&value.Vetted == 0 && !part.Unknown.Shape.Has(value.Numeric|value.Setup) &&
+		!in.st.excludes(part.Unknown.Splits)
+}
+
+// notePastes records the raw parts of a text that another language runs, as far as they stand where it takes data.
+func (in *interp) notePastes(text value.Field, runner string, takesData func(before string) bool) {
+	if !in.config.AnyCaller {
+		return
+	}
+	for i, part := range text.Parts {
+		if in.isUnchecked(part) && takesData(contentOf(value.Word{Parts: text.Parts[:i]}).Text) {
+			if in.notePasting(); isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin&^(effect.FromProgram|effect.FromFile) != 0 {
+				in.emitPasted(text, part, runner)
+			}
+		}
+	}
+}
+
+func (p *process) Interprets(text value.Field, language command.Language) {
+	quotes := [...]string{command.Awk: `"/`, command.SQL: `'`}[language]
+	p.in.notePastes(text, p.in.program, func(before string) bool {
+		return slices.ContainsFunc(strings.Split(quotes, ""), func(quote string) bool { return strings.Count(before, quote)%2 == 1 })
+	})
+}
+
+// notePrompt is told of text that the shell expands once more to show it.
+func (in *interp) notePrompt(v value.Value, span effect.Span) {
+	for _, word := range v {
+		if word.Payload().Origin.Has(effect.FromRepository | effect.FromNetwork) {
+			word.Parts = slices.DeleteFunc(slices.Clone(word.Parts), func(p value.Part) bool {
+				return p.Kind == value.Hole && !p.Unknown.Payload.Origin.Has(effect.FromRepository|effect.FromNetwork)
+			})
+			in.notePastes(value.Field{Word: word, Span: span}, "the prompt", func(string) bool { return true })
+		}
+	}
+}
+
+func isPrompt(name string) bool { return wordlist.Has("PS0 PS1 PS2 PROMPT RPROMPT RPS1", name) }
+
+// holdsData reports whether the lines of a file are records, and not the settings or commands that its owner has put there.
+func holdsData(file effect.Payload) bool {
+	if !file.Origin.Has(effect.FromFile) || file.Origin.Has(effect.FromSecret|effect.FromProgram) {
+		return false
+	}
+	name := strings.ToLower(path.Base(file.Source))
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if wordlist.Has("env conf config cfg ini rc sh vars settings properties commands cmds script", word) {
+			return false
+		}
+	}
+	return !strings.HasPrefix(name, "$") && !slices.ContainsFunc([]string{"/etc", "/proc", "/sys"}, func(dir string) bool {
+		return effect.Within(file.Source, dir)
+	})
+}

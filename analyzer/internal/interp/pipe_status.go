@@ -1,0 +1,41 @@
+package interp
+
+import (
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+)
+
+// A hiddenStatus is a pipeline that ends in a program such as tee or gzip, whose status says nothing of the work before it.
+type hiddenStatus struct {
+	// worker is the last stage that does more than pass its input on, and write the effect that stores the result.
+	worker effect.Step
+	write  int
+}
+
+// workerOf returns the stage that has just been walked if its failure is worth a test, and else the one before.
+func (in *interp) workerOf(result outcome, programs int, earlier effect.Step) effect.Step {
+	if result.fail == nil || result.isPredicate || in.programs == programs || in.lastTraits.Has(effect.PassesOn|effect.Concatenates) {
+		return earlier
+	}
+	return in.lastFallible
+}
+
+// noteHiddenStatus is told of a pipeline that has ended, and of the latest write before it.
+func (in *interp) noteHiddenStatus(worker effect.Step, writeBefore int) {
+	if in.keepsHistory() && worker.Name != "" && in.lastTraits.Has(effect.PassesOn) && in.lastWrite != writeBefore && in.st.opts&pipefail == 0 {
+		in.endedPipe = &hiddenStatus{worker, in.lastWrite - 1}
+	}
+}
+
+// noteStatusTested is told that the status of the latest statement decides what happens next.
+func (in *interp) noteStatusTested(test effect.Span) {
+	hidden := in.statusPipe
+	if hidden == nil || hidden.write >= len(in.log.effects) {
+		return
+	}
+	in.markEffect(hidden.write, effect.StatusTested, "", test)
+	if e := &in.log.effects[hidden.write]; e.Unchecked == nil {
+		e.Unchecked = &effect.Condition{Kind: effect.Fails, Subject: hidden.worker.Name, Span: hidden.worker.Span, HiddenBy: "|"}
+		e.Excuse = in.excuseFor(e, value.Field{})
+	}
+}

@@ -1,0 +1,202 @@
+package analyzer
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
+	"github.com/bashrisk/bashrisk/analyzer/internal/index"
+	"github.com/bashrisk/bashrisk/analyzer/internal/interp"
+)
+
+// ProjectFiles are the files of a project. Paths are relative to its top, with forward slashes.
+type ProjectFiles struct {
+	// Paths are all of them, and Scripts those that are shell scripts. Any other is read only if a script sources it.
+	Paths, Scripts []string
+	// Search are folders in which a sourced file is looked for first.
+	Search []string
+	// Read returns a file's text. Calls can be concurrent.
+	Read func(path string) (text string, found bool)
+	// Has reports whether there is a file that Paths leaves out, such as an ignored one; it may be nil.
+	Has func(path string) bool
+	// Given returns what the project states about a script; it may be nil.
+	Given func(path string) Given
+}
+
+// Given is what a script can count on from code that cannot be read. Names may be globs.
+type Given struct {
+	// Variables have a value from the start.
+	Variables []string
+	// Exits are functions that end the shell, and Checks those that do unless their arguments are sound.
+	Exits, Checks []string
+	// Options are on from the start, such as "errexit".
+	Options []string
+}
+
+// A Project lints scripts together with those that source them and those that they source. It is safe for concurrent use.
+//
+// Each script is walked once from its top, into the other files. A finding belongs to the file whose line does the
+// damage, so those of a file are what the walks of the file and of its callers have found there. That makes them the
+// same whichever other files are linted.
+type Project struct {
+	checker *Checker
+	files   ProjectFiles
+	index   *index.Index
+	// walks has a func() *walk for each indexed file.
+	walks sync.Map
+}
+
+// Project reads and indexes the scripts of a project.
+func (c *Checker) Project(files ProjectFiles) *Project {
+	return &Project{checker: c, files: files, index: newIndex(files)}
+}
+
+func newIndex(files ProjectFiles) *index.Index {
+	return index.New(index.Source{
+		Paths: files.Paths, Scripts: files.Scripts, Search: files.Search, Read: files.Read, Has: files.Has, Parse: parseScript,
+		IsProgram: func(name string) bool { return catalog.Lookup(name) != nil },
+	})
+}
+
+// IsSourced reports whether a script of the project sources a file, and that file is shell code without a syntax error.
+func (p *Project) IsSourced(path string) bool {
+	f := p.index.File(path)
+	return f != nil && f.IsLoaded() && f.Tree().Problem == nil
+}
+
+// Lint returns the findings in a file, given its text as it is now. After those come the findings in other
+// files that this one causes, as by passing an empty value to a function; they have a File.
+// Code that comes from within another kind of file takes that file's path.
+func (p *Project) Lint(path, text string) []Finding {
+	saved := p.index.File(path)
+	if saved != nil && saved.Text != text && saved.IsLoaded() {
+		return p.withEdit(saved, text).Lint(path, text)
+	}
+	own := p.standing(p.walkOf(path, text))
+	var findings, elsewhere []Finding
+	for _, f := range own {
+		if f.File == "" {
+			findings = append(findings, f)
+		} else if !slices.ContainsFunc(p.ownFindings(f.File), f.hasSameCause) {
+			elsewhere = append(elsewhere, f)
+		}
+	}
+	if saved != nil {
+		for _, caller := range saved.Callers() {
+			for _, f := range p.standing(p.walkOf(caller.Path, caller.Text)) {
+				if f.File == path && !slices.ContainsFunc(own, f.hasSameCause) {
+					findings = append(findings, f.seenFromWithin(caller.Path))
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Span.Start - b.Span.Start })
+	return append(findings, elsewhere...)
+}
+
+// ownFindings returns those that a file has by itself.
+func (p *Project) ownFindings(path string) []Finding {
+	if saved := p.index.File(path); saved != nil {
+		return p.standing(p.walkOf(path, saved.Text))
+	}
+	text, _ := p.files.Read(path) // only code within another kind of file sources it
+	return p.standing(p.walkOf(path, text))
+}
+
+// withEdit returns the project in which a library has other text, for its callers to be walked into that.
+func (p *Project) withEdit(saved *index.File, text string) *Project {
+	files := p.files
+	files.Read = func(path string) (string, bool) {
+		if path == saved.Path {
+			return text, true
+		} else if f := p.index.File(path); f != nil {
+			return f.Text, true
+		}
+		return p.files.Read(path)
+	}
+	return p.checker.Project(files)
+}
+
+// A walk is what linting one file from its top has shown.
+type walk struct {
+	file     *index.File
+	findings []Finding
+	// entered are the bodies of other files that it has walked.
+	entered map[*index.Body]int
+
+	once     sync.Once
+	standing []Finding
+}
+
+func (p *Project) walkOf(path, text string) *walk {
+	saved := p.index.File(path)
+	if saved == nil || saved.Text != text {
+		return p.walk(path, text, nil)
+	}
+	once, _ := p.walks.LoadOrStore(saved, sync.OnceValue(func() *walk { return p.walk(path, text, saved) }))
+	get, _ := once.(func() *walk)
+	return get()
+}
+
+func (p *Project) walk(path, text string, saved *index.File) *walk {
+	j := newLintJob(path, text)
+	j.index, j.config.Script = p.index, saved
+	if p.files.Given != nil {
+		j.config.Given = interp.Given(p.files.Given(path))
+	}
+	result := p.checker.run(j)
+	w := &walk{file: j.config.Script, entered: j.prediction.Walked}
+	for _, f := range result.Findings {
+		if placed, ok := j.inOwnFile(f); ok {
+			w.findings = append(w.findings, placed)
+		}
+	}
+	return w
+}
+
+// standing returns a walk's findings, without those that come of not knowing a caller where one is known.
+func (p *Project) standing(w *walk) []Finding {
+	w.once.Do(func() {
+		saved := p.index.File(w.file.Path)
+		for _, f := range w.findings {
+			if saved == nil || !dependsOnCaller(f.Effect) || !p.isEntered(saved, outermostCall(f.Effect)) {
+				w.standing = append(w.standing, f)
+			}
+		}
+	})
+	return w.standing
+}
+
+// outermostCall returns the function of the file through which its walk has reached an effect; empty for none.
+func outermostCall(e *effect.Effect) string {
+	for _, step := range slices.Backward(e.Steps) {
+		if step.Kind == effect.Called {
+			return step.Name
+		} else if step.Kind == effect.Sourced {
+			break
+		}
+	}
+	return ""
+}
+
+// isEntered reports whether another file's walk leads into a function of a file, or into its top for no name.
+func (p *Project) isEntered(f *index.File, name string) bool {
+	return slices.ContainsFunc(f.Callers(), func(caller *index.File) bool {
+		for body := range p.walkOf(caller.Path, caller.Text).entered {
+			// A function of another file can only have been called from the top.
+			if body.File == f && (body.Name == name || (body == f.Top && !f.Defines(name))) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// dependsOnCaller reports whether a caller's arguments, variables, options or folder could rule an effect out.
+func dependsOnCaller(e *effect.Effect) bool {
+	if e == nil || e.Kind == effect.Run || e.Payload.Origin.Has(effect.FromArgument) {
+		return false
+	}
+	return e.Condition != nil || e.Unchecked != nil || e.Target.Covers == effect.WorkspaceDir
+}

@@ -1,0 +1,140 @@
+package lint
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/lint/scripts"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
+)
+
+// The limits on one project's index. A script beyond them is still linted, and still finds what it sources by a plain path.
+const (
+	maxProjectFiles = 200_000
+	maxProjectCode  = 64 << 20
+)
+
+// Projects are those of the files that are linted, each indexed when it is first needed.
+type Projects struct {
+	// folders are those that were named to be linted.
+	folders []string
+	// byRoot has a func() *project for each top folder.
+	byRoot sync.Map
+}
+
+type project struct {
+	*analyzer.Project
+	root string
+}
+
+// projectOf returns the project that holds a file, and the file's path in it; nil if the linter has no Projects.
+func (l Linter) projectOf(name string) (*project, string) {
+	file, err := filepath.Abs(name)
+	if l.Projects == nil || err != nil {
+		return nil, ""
+	}
+	root := l.Projects.rootOf(filepath.Dir(file))
+	once, _ := l.Projects.byRoot.LoadOrStore(root, sync.OnceValue(func() *project { return l.index(root) }))
+	get, _ := once.(func() *project)
+	return get(), relativeTo(root, file)
+}
+
+func relativeTo(root, file string) string {
+	relative, _ := filepath.Rel(root, file) // both are absolute
+	return filepath.ToSlash(relative)
+}
+
+// rootOf returns the repository around a folder. Without one it is the working directory
+// or the folder that was named, whichever holds it, and else the folder itself.
+func (p *Projects) rootOf(dir string) string {
+	if root, found := host.RepositoryRoot(dir); found {
+		return root
+	}
+	for _, folder := range append([]string{"."}, p.folders...) {
+		if root, err := filepath.Abs(folder); err == nil && !isShared(root) && filepath.IsLocal(relativeTo(root, dir)) {
+			return root
+		}
+	}
+	return dir
+}
+
+// isShared reports whether a folder's files have nothing to do with each other, as in a home or in /tmp.
+func isShared(dir string) bool {
+	home, _ := os.UserHomeDir()
+	return effect.Layout{Home: filepath.ToSlash(home)}.Landmark(filepath.ToSlash(dir)) != effect.NoLandmark
+}
+
+// otherKinds are extensions under which nobody keeps a script, so that such files need not be opened.
+const otherKinds = ".c .cc .cpp .cs .css .csv .gif .go .h .hpp .html .java .jpg .js .json .jsx .kt .lock .md .mjs .php .png .po .proto " +
+	".py .rb .rs .rst .scss .snap .sql .svg .swift .toml .ts .tsx .txt .vue .webp .xml .yaml .yml"
+
+func (l Linter) index(root string) *project {
+	in := func(path string) string { return filepath.Join(root, filepath.FromSlash(path)) }
+	files := analyzer.ProjectFiles{
+		Read: func(path string) (string, bool) {
+			text, err := scripts.ReadFile(in(path))
+			return text, err == nil && len(text) <= analyzer.MaxScriptSize
+		},
+		Has: func(path string) bool {
+			info, err := os.Stat(in(path))
+			return err == nil && info.Mode().IsRegular()
+		},
+		Given: func(path string) analyzer.Given {
+			settings, _ := l.settingsFor(in(path)) // the error is reported with the file
+			assume := settings.Assume
+			return analyzer.Given{Variables: assume.Set, Exits: assume.Exits, Checks: assume.Checks, Options: assume.Options}
+		},
+	}
+	settings, _ := l.settingsFor(in(config.ProjectFile))
+	for _, dir := range settings.SourcePath {
+		files.Search = append(files.Search, relativeTo(root, filepath.FromSlash(dir)))
+	}
+	if !isShared(root) {
+		files.Paths, files.Scripts = filesUnder(root)
+	}
+	return &project{l.Checker.Project(files), root}
+}
+
+func filesUnder(root string) (paths, scriptPaths []string) {
+	var size int64
+	for file, err := range scripts.Files(root) {
+		if len(paths) == maxProjectFiles || size > maxProjectCode {
+			break
+		}
+		if err != nil {
+			continue
+		}
+		paths = append(paths, relativeTo(root, file))
+		if wordlist.Has(otherKinds, strings.ToLower(filepath.Ext(file))) {
+			continue
+		}
+		if isScript, _ := scripts.IsScript(file); isScript {
+			scriptPaths = append(scriptPaths, paths[len(paths)-1])
+			if info, err := os.Stat(file); err == nil {
+				size += min(info.Size(), analyzer.MaxScriptSize)
+			}
+		}
+	}
+	return paths, scriptPaths
+}
+
+// nameOf spells the path of another of the project's files as one file's name is spelled.
+func (p *project) nameOf(path, like string) string {
+	file := filepath.Join(p.root, filepath.FromSlash(path))
+	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(like) {
+		return filepath.FromSlash(relativeTo(here, file))
+	}
+	return file
+}
+
+// isSourced reports whether a file that does not look like a script is one, as a script sources it.
+func (l Linter) isSourced(name string) bool {
+	p, path := l.projectOf(name)
+	return p != nil && p.IsSourced(path)
+}

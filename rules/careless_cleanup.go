@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+)
+
+var carelessCleanup = &analyzer.Rule{
+	ID: "careless-cleanup", Class: analyzer.Hazard, Severity: analyzer.Warning,
+	Advice: "make the folder without -p and stop if that fails, or delete it only if this run has made it",
+	Bad:    []string{"mkdir -p /srv/shop\ntar -xf shop.tar -C /srv/shop || rm -rf /srv/shop"},
+	Good:   []string{"mkdir /srv/shop || exit\ntar -xf shop.tar -C /srv/shop || rm -rf /srv/shop"},
+	Analyzer: &analysis.Analyzer{
+		Name: "carelesscleanup", Requires: needsEffects,
+		Run: each(checkCarelessCleanup, effect.Delete),
+		Doc: `a clean-up that deletes a folder which was there before
+
+mkdir -p accepts a folder that exists. When a later step fails or is interrupted,
+the clean-up then takes the working installation, or the user's files, along with
+what was half done. Folders for temporary files and builds are not reported.`,
+	},
+}
+
+func checkCarelessCleanup(pass *analysis.Pass, e *effect.Effect) {
+	before, ok := e.Step(effect.WasThere)
+	if ok && e.Condition == nil && !isScratch(pass, e) {
+		message := e.Action() + " to clean up, even if it was there before"
+		reportWeighed(pass, e, analyzer.Weight{Harm: analyzer.Slight, Confidence: analyzer.Medium}, message, nil,
+			at(before.Span, "goes on if it is already there"))
+	}
+}
+
+// isScratch reports whether an effect's target is for work in progress, by its place or by what the script calls it.
+func isScratch(pass *analysis.Pass, e *effect.Effect) bool {
+	names := strings.ToLower(e.Target.Name + " " + analyzer.Text(pass, e.Span))
+	return isReplaceable(e.Target.Zone) ||
+		slices.ContainsFunc(strings.Fields("tmp temp cache scratch stag build work xxxx $$"), func(word string) bool { return strings.Contains(names, word) })
+}

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"fmt"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+)
+
+var wrongPath = &analyzer.Rule{
+	ID: "wrong-path", Class: analyzer.Hazard, Severity: analyzer.Warning,
+	Advice: "correct the path, or the order of the commands",
+	Bad: []string{
+		"mv site site.old\ncp site/.env site.env",
+		"work=$(mktemp) || exit\ncd \"$work\" || exit",
+		`mv tax 2024.pdf tax-2024.pdf`,
+		`rm -f "$HOME/.cache/app/*.log"`,
+	},
+	Good: []string{
+		"mv site site.old\ncp site.old/.env site.env",
+		"work=$(mktemp -d) || exit\ncd \"$work\" || exit",
+		`mv 'tax 2024.pdf' tax-2024.pdf`,
+		`rm -f "$HOME"/.cache/app/*.log`,
+	},
+	Analyzer: &analysis.Analyzer{
+		Name: "wrongpath", Requires: needsEffects,
+		Run: each(checkWrongPath, effect.Read, effect.Write, effect.Create, effect.Delete, effect.Move),
+		Doc: `a path that is used after it was moved or deleted, or as the wrong kind
+
+The script's own lines show that the command cannot do its work: the path is gone,
+a file stands where a folder is needed, or a pattern is in quotes. What follows
+then goes on without it, and often deletes the other copy. Nothing is reported
+if a program in between may have made the path again.`,
+	},
+}
+
+func checkWrongPath(pass *analysis.Pass, e *effect.Effect) {
+	for _, step := range e.Steps {
+		var message, note string
+		switch step.Kind {
+		case effect.MovedAway:
+			message, note = "uses %s after it was moved away", "moved here"
+		case effect.Removed:
+			message, note = "uses %s after it was deleted", "deleted here"
+		case effect.NotFound:
+			message, note = "uses %s where it is known not to exist", "not found here"
+		case effect.AlreadyThere:
+			message, note = "fails to make %s, which is already there", "made here"
+		case effect.NotAFolder:
+			message, note = "needs a folder, and %s is a file", "made here"
+		case effect.QuotedGlob:
+			message = "takes %s for one file's name, as the pattern is in quotes"
+		default:
+			continue
+		}
+		var cause analysis.RelatedInformation
+		if !e.Command.Contains(step.Span) {
+			cause = at(step.Span, note)
+		}
+		report(pass, e, analyzer.Slight, fmt.Sprintf(message, analyzer.Text(pass, e.Span)), cause)
+		return
+	}
+}
