@@ -62,7 +62,7 @@ func newIndex(files ProjectFiles) *index.Index {
 // IsSourced reports whether a script of the project sources a file, and that file is shell code without a syntax error.
 func (p *Project) IsSourced(path string) bool {
 	f := p.index.File(path)
-	return f != nil && f.IsLoaded() && f.Tree().Problem == nil
+	return f != nil && f.IsLoaded() && len(f.Tree().Problems()) == 0
 }
 
 // Lint returns the findings in a file, given its text as it is now. After those come the findings in other

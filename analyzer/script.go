@@ -1,7 +1,5 @@
 package analyzer
 
-import "github.com/bashrisk/bashrisk/analyzer/internal/parse"
-
 // Lint finds the hazards and actions of a script that may be run anywhere, with
 // any arguments. The dialect comes from a ShellCheck directive, its shebang or name's extension.
 func (c *Checker) Lint(name, script string) *Result {
@@ -28,9 +26,4 @@ func newLintJob(name, text string) *job {
 	config.AnyCaller, config.Approximate, config.TrustAuthor, config.NoJournal = true, true, true, true
 	config.Dialect, _ = dialectOf(name, text)
 	return &job{name: name, source: text, config: config, maxSize: MaxScriptSize}
-}
-
-func parseScript(name, text string) *parse.Tree {
-	dialect, _ := dialectOf(name, text)
-	return parse.Parse(text, dialect, parse.AsMeant)
 }

@@ -57,6 +57,28 @@ func (f *File) announce() {
 	}
 }
 
+// dropPartialSetters finds the variables that only some of a choice of settings files assign. With the others they are empty.
+func (f *File) dropPartialSetters() {
+	for body := range f.bodies {
+		for _, load := range body.loads {
+			if !load.isOneOf || !load.IsSettings {
+				continue
+			}
+			count := map[string]int{}
+			for _, g := range load.Files {
+				for _, name := range g.Top.sets {
+					count[name]++
+				}
+			}
+			for name, setters := range count {
+				if setters < len(load.Files) {
+					f.index.setters[name] = slices.DeleteFunc(f.index.setters[name], func(g *File) bool { return slices.Contains(load.Files, g) })
+				}
+			}
+		}
+	}
+}
+
 func appendNew[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
 		return list

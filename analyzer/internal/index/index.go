@@ -96,6 +96,7 @@ func New(source Source) *Index {
 	}
 	for _, f := range all {
 		f.announce()
+		f.dropPartialSetters()
 	}
 	return x
 }

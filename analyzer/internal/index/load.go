@@ -24,6 +24,8 @@ type Load struct {
 	offset int
 	paths  []string
 	always bool
+	// isOneOf is set when run time picks one of the paths.
+	isOneOf bool
 }
 
 // LoadAt returns what the command at an offset of the parsed text sources; nil if it is not known to source anything.
@@ -51,20 +53,21 @@ func (f *File) Find(name string) []*File {
 
 func (o *outliner) source(cmd *syntax.CallExpr, word *syntax.Word) {
 	load := &Load{Name: strings.Trim(o.tree.Source(word), `"'`), offset: int(cmd.Pos().Offset()), always: o.always[cmd]}
-	before := o.tree.Text[:min(load.offset, len(o.tree.Text))]
+	before := o.File.Text[:min(o.tree.Span(cmd.Pos(), cmd.End()).Start, len(o.File.Text))]
 	comments := commentsBefore(before)
 	patterns := o.words.patterns(word, 0)
 	if named := directive(comments, "source"); named != "" && named != "/dev/null" {
 		patterns = append([]pattern{pattern(strings.Replace(named, "SCRIPTDIR", string(o.words.own.dir()), 1))}, patterns...)
 		load.paths = o.File.find(patterns[0])
 	}
-	search := directive(comments+"\n"+header(o.tree.Text), "source-path")
+	search := directive(comments+"\n"+header(o.File.Text), "source-path")
 	for i := 0; i < len(patterns) && (i == 0 || directive(comments, "source") == "" || load.paths == nil); i++ {
 		p := patterns[i]
 		found := o.File.findUnder(strings.Replace(search, "SCRIPTDIR", path.Dir(o.File.Path), 1), p)
 		for _, file := range found {
 			load.paths = appendNew(load.paths, file)
 		}
+		load.isOneOf = load.isOneOf || (len(found) > 1 && !strings.Contains(string(p), "*"))
 		load.IsStandard, load.IsSettings = load.IsStandard || isStandard(string(p)), load.IsSettings || isSettings(string(p))
 	}
 	if o.Name != "" && len(load.paths) != 1 && !load.IsStandard && o.words.dependsOnCaller(word, o.locals) {
