@@ -22,10 +22,15 @@ func causeOf(f Finding) cause {
 		return cause{f.Rule, e.Command, *e.Condition}
 	case e.Unchecked != nil:
 		return cause{rule: f.Rule, place: e.Unchecked.Span}
+	case slices.ContainsFunc(e.Steps, isOrigin):
+		origin := e.Steps[slices.IndexFunc(e.Steps, isOrigin)]
+		return cause{rule: f.Rule, place: origin.Span, fault: effect.Condition{Subject: origin.Name}}
 	default:
 		return cause{rule: f.Rule, place: f.Span}
 	}
 }
+
+func isOrigin(step effect.Step) bool { return step.Kind == effect.ComesFrom }
 
 // rank orders findings by score, except that a note in a script never stands for one that would fail the run.
 func rank(f Finding) int {

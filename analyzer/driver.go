@@ -136,6 +136,9 @@ func (j *job) weigh(f *Finding, weight Weight) {
 	if !j.config.TrustAuthor {
 		return
 	}
+	if f.Rule.UsualInTests && j.config.Script.IsTest {
+		f.Confidence = Low
+	}
 	f.accepted = f.Confidence == Low
 	if e != nil && e.Excuse != "" && !f.Intended() {
 		f.Confidence = Low

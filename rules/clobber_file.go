@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -12,8 +14,9 @@ import (
 
 var clobberFile = &analyzer.Rule{
 	ID: "clobber-file", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "append with >> or tee -a",
-	Lift:   analyzer.ByExactCommand,
+	Advice:       "append with >> or tee -a",
+	Lift:         analyzer.ByExactCommand,
+	UsualInTests: true,
 	Bad: []string{
 		`echo 'alias k=kubectl' > ~/.bashrc`,
 		`echo "10.0.0.7 db" | tee /etc/hosts`,
@@ -41,8 +44,19 @@ func checkClobberFile(pass *analysis.Pass, e *effect.Effect) {
 	case e.Kind == effect.WriteDevice && redirected:
 		reportFix(pass, e, analyzer.Critical, e.Action(), advise("write to an image file, and leave the real disk to a person"))
 	case isSharedFile(e.Target) && (redirected || e.Traits.Has(effect.Streamed)) && !writesWholeFile(pass, e):
-		report(pass, e, analyzer.Severe, fmt.Sprintf("replaces all that %s holds", e.Target))
+		weight := analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(isMeantWhole(pass, e))}
+		reportWeighed(pass, e, weight, fmt.Sprintf("replaces all that %s holds", e.Target), nil)
 	}
+}
+
+// isMeantWhole reports whether a script shows that it knows what it replaces: it has made a backup or
+// reads the old content, writes nothing at all, or sets up an account other than the user's.
+func isMeantWhole(pass *analysis.Pass, e *effect.Effect) bool {
+	isPlanned := func(c effect.Content) bool {
+		return strings.TrimSpace(c.Text) == "" || c.Payload.Origin.Has(effect.FromFile)
+	}
+	isOtherHome := e.Target.Zone != effect.System && !inOwnHome(pass, e.Target) && strings.HasPrefix(e.Target.Path, "/home/")
+	return hasStep(e, effect.BackedUp) || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, func(c effect.Content) bool { return !isPlanned(c) }))
 }
 
 // writesWholeFile reports whether the new content is meant to be all of it: a

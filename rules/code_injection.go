@@ -11,7 +11,8 @@ import (
 
 var codeInjection = &analyzer.Rule{
 	ID: "code-injection", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: `pass the text as an argument, as in: sh -c '… "$1"' sh "$text"; or check it against a pattern first`,
+	Advice:       `pass the text as an argument, as in: sh -c '… "$1"' sh "$text"; or check it against a pattern first`,
+	UsualInTests: true,
 	Bad: []string{
 		`eval "backup $1"`,
 		"read -r name\nsh -c \"mkdir $name\"",

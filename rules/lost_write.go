@@ -11,9 +11,10 @@ import (
 
 var lostWrite = &analyzer.Rule{
 	ID: "lost-write", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "append with >>, or write to another file",
-	Bad:    []string{"echo '[core]' > app.ini\necho 'port = 80' > app.ini"},
-	Good:   []string{"echo '[core]' > app.ini\necho 'port = 80' >> app.ini", "echo busy > state.txt\n./work\necho idle > state.txt"},
+	Advice:       "append with >>, or write to another file",
+	UsualInTests: true,
+	Bad:          []string{"echo '[core]' > app.ini\necho 'port = 80' > app.ini"},
+	Good:         []string{"echo '[core]' > app.ini\necho 'port = 80' >> app.ini", "echo busy > state.txt\n./work\necho idle > state.txt"},
 	Analyzer: &analysis.Analyzer{
 		Name: "lostwrite", Requires: needsEffects,
 		Run: each(checkLostWrite, effect.Write, effect.Delete),

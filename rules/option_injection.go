@@ -12,9 +12,10 @@ import (
 
 var optionInjection = &analyzer.Rule{
 	ID: "option-injection", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "put -- before the operands, or start the pattern with ./",
-	Bad:    []string{`tar czf site.tgz *`},
-	Good:   []string{`tar czf site.tgz ./*`, `tar czf site.tgz -- *`},
+	Advice:       "put -- before the operands, or start the pattern with ./",
+	UsualInTests: true,
+	Bad:          []string{`tar czf site.tgz *`},
+	Good:         []string{`tar czf site.tgz ./*`, `tar czf site.tgz -- *`},
 	Analyzer: &analysis.Analyzer{
 		Name: "optioninjection", Requires: needsEffects,
 		Run: each(checkOptionInjection, effect.Run),
@@ -34,5 +35,7 @@ func checkOptionInjection(pass *analysis.Pass, e *effect.Effect) {
 	if text := analyzer.Text(pass, e.Span); strings.HasPrefix(text, "*") {
 		fix = replace(pass, e.Command, e.Span, "./"+text)
 	}
-	reportFix(pass, e, analyzer.Slight, fmt.Sprintf("%s can be made to run a command if %s", e.Program, e.Condition), fix)
+	// An address or a version that a filter has picked out starts as the filter says.
+	weight := analyzer.Weight{Confidence: lowIf(fix == nil && e.Payload.Origin != effect.FromNetwork)}
+	reportWeighed(pass, e, weight, fmt.Sprintf("%s can be made to run a command if %s", e.Program, e.Condition), fix)
 }

@@ -46,5 +46,5 @@ func runPipeHidesFailure(pass *analysis.Pass) (any, error) {
 
 func checkPipeHidesFailure(pass *analysis.Pass, e *effect.Effect) {
 	message := fmt.Sprintf("%s even if %s fails", e.Action(), e.Unchecked.Subject)
-	report(pass, e, fileHarm(e), message, at(e.Unchecked.Span, "the pipe hides this status"))
+	reportWeighed(pass, e, analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(isScratch(pass, e))}, message, nil, at(e.Unchecked.Span, "the pipe hides this status"))
 }

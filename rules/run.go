@@ -48,6 +48,11 @@ func reportAction(pass *analysis.Pass, e *effect.Effect, harm analyzer.Harm) {
 	}
 }
 
+// reportMeant is reportAction for critical harm, which a script's author may still have meant.
+func reportMeant(pass *analysis.Pass, e *effect.Effect, isMeant bool) {
+	reportWeighed(pass, e, analyzer.Weight{Harm: analyzer.Critical, Confidence: lowIf(isMeant)}, e.String(), nil)
+}
+
 // amountsTo returns the change that an effect brings about, where that is more than its own kind and target tell.
 func amountsTo(e *effect.Effect, kind effect.Kind, traits effect.Traits, name string) *effect.Effect {
 	change := *e

@@ -11,7 +11,8 @@ import (
 
 var sameDestination = &analyzer.Rule{
 	ID: "same-destination", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "give each file a name of its own, or end a folder's name with a slash",
+	Advice:       "give each file a name of its own, or end a folder's name with a slash",
+	UsualInTests: true,
 	Bad: []string{
 		`find . -name '*.mkv' -exec mv {} films \;`,
 		`for scan in *.png; do n=1; mv "$scan" "../page$n.png"; n=$((n + 1)); done`,

@@ -64,7 +64,7 @@ func checkNeighbours(pass *analysis.Pass, left, right *effect.Effect) {
 	default:
 		return
 	}
-	if !hasStep(culprit, effect.Emptied) {
+	if !hasStep(culprit, effect.Emptied) && (culprit.Kind == effect.Delete || wipesVital(culprit) || culprit.Target.Covers != effect.HomeDir) {
 		message := fmt.Sprintf("%s, since a space makes %s an operand of its own", culprit.Action(), analyzer.Text(pass, culprit.Span))
 		report(pass, culprit, fileHarm(culprit), message)
 	}

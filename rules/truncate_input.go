@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -25,7 +26,7 @@ of a pipeline start together. The content is gone before it is read.`,
 }
 
 func checkTruncateInput(pass *analysis.Pass, e *effect.Effect) {
-	if read, ok := e.Step(effect.StillRead); ok && !effect.Within(e.Target.Place().Folder(), "/dev") {
+	if read, ok := e.Step(effect.StillRead); ok && !strings.Contains(e.Target.Place().Folder(), "/dev/") {
 		harm := max(fileHarm(e), harmIf(!isReplaceable(e.Target.Zone), analyzer.Risky))
 		report(pass, e, harm, fmt.Sprintf("empties %s before it is read", e.Target), at(read.Span, "read here"))
 	}

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"path"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var uncheckedCd = &analyzer.Rule{
@@ -47,5 +49,22 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 	}
 	// A script that cleans up may well count on going on without the folder, unless that wipes another. In a function, exit may end a login shell.
 	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !hasStep(e, effect.Called))
-	reportFix(pass, e, accidentHarm(e), message, fix, at(cd.Span, "the script goes on if this fails"))
+	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(e))}
+	reportWeighed(pass, e, weight, message, fix, at(cd.Span, "the script goes on if this fails"))
+}
+
+// isLikelyElsewhere reports whether the wrong folder is apt to hold what an effect takes: it takes
+// anything, all files of a type, or a plain word such as data. A name with a version in it is only where it was made.
+func isLikelyElsewhere(e *effect.Effect) bool {
+	parts := e.Target.Place().Base().Parts()
+	switch {
+	case e.Target.Covers != effect.NoLandmark || sweepsAnyName(e):
+		return true
+	case e.Kind == effect.Discard || len(parts) != 1:
+		return !e.Target.Many && e.Kind == effect.Discard
+	case parts[0].Kind == effect.Glob:
+		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial
+	default:
+		return effect.IsDataName(parts[0].Text) || wordlist.Has("src lib bin etc usr var config docs logs .git", parts[0].Text)
+	}
 }

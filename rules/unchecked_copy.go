@@ -11,9 +11,10 @@ import (
 
 var uncheckedCopy = &analyzer.Rule{
 	ID: "unchecked-copy", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "delete only once the copy has succeeded: cp … && rm …",
-	Bad:    []string{"cp -R scans archive/\nrm -rf scans", `tar czf logs.tgz logs; rm -r logs`},
-	Good:   []string{`cp -R scans archive/ && rm -rf scans`, "set -e\ntar czf logs.tgz logs\nrm -r logs"},
+	Advice:       "delete only once the copy has succeeded: cp … && rm …",
+	UsualInTests: true,
+	Bad:          []string{"cp -R scans archive/\nrm -rf scans", `tar czf logs.tgz logs; rm -r logs`},
+	Good:         []string{`cp -R scans archive/ && rm -rf scans`, "set -e\ntar czf logs.tgz logs\nrm -r logs"},
 	Analyzer: &analysis.Analyzer{
 		Name: "uncheckedcopy", Requires: needsEffects,
 		Run: each(checkUncheckedCopy, effect.Delete, effect.DropData),

@@ -37,5 +37,6 @@ func checkUncheckedMount(pass *analysis.Pass, e *effect.Effect) {
 		return
 	}
 	message := fmt.Sprintf("%s on the wrong volume if %s fails", e.Action(), failure.Subject)
-	reportFix(pass, e, analyzer.Severe, message, exitOnFailure(pass, failure), at(failure.Span, "the script goes on if this fails"))
+	weight := analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!e.Target.Recursive)}
+	reportWeighed(pass, e, weight, message, exitOnFailure(pass, failure), at(failure.Span, "the script goes on if this fails"))
 }

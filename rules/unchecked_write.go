@@ -11,7 +11,8 @@ import (
 
 var uncheckedWrite = &analyzer.Rule{
 	ID: "unchecked-write", Class: analyzer.Hazard, Severity: analyzer.Warning,
-	Advice: "replace the file only once the command has succeeded: … > new && mv new old",
+	Advice:       "replace the file only once the command has succeeded: … > new && mv new old",
+	UsualInTests: true,
 	Bad: []string{
 		"jq '.port = 8080' /etc/app.json > /etc/app.json.new\nmv /etc/app.json.new /etc/app.json",
 		"cp ~/list ~/list.old || exit\nsort ~/list.old > ~/list\nrm ~/list.old",

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -59,9 +60,12 @@ func checkUnquotedPath(pass *analysis.Pass, e *effect.Effect) {
 		cause = at(e.Condition.Span, "the value comes from here")
 	}
 	message := fmt.Sprintf("deletes the wrong paths if %s holds a space", subject)
-	// A server that names versions puts no spaces in them.
+	// A server that names versions puts no spaces in them. A name that splits at the end of a path only takes a neighbour along.
 	isVersion := e.Payload.Origin.Has(effect.FromNetwork) && expansion.Span != e.Span
-	weight := analyzer.Weight{Confidence: lowIf(isVersion)}
+	isLastName := e.Span.Contains(expansion.Span) && e.Span.Start < expansion.Span.Start &&
+		!strings.Contains(analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: e.Span.End}), "/") &&
+		e.Payload.Origin.Has(effect.FromFileName)
+	weight := analyzer.Weight{Confidence: lowIf(isVersion || isLastName)}
 	reportWeighed(pass, e, weight, message, quoteExpansion(pass, e, expansion), cause)
 }
 

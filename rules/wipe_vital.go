@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"path"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -14,7 +16,7 @@ var wipeVital = &analyzer.Rule{
 	Good:   []string{`rm -rf build`, `find / -name core -print`, `mv etc /tmp/old`, `chmod -R u+w vendor`},
 	Analyzer: &analysis.Analyzer{
 		Name: "wipevital", Requires: needsEffects,
-		Run: weighed(weighWipeVital, effect.Delete, effect.Move, effect.Write, effect.Chmod, effect.Chown),
+		Run: each(checkWipeVital, effect.Delete, effect.Move, effect.Write, effect.Chmod, effect.Chown),
 		Doc: `wiping root, a home or a shared system folder
 
 Deleting or moving such a folder, or everything in it, cannot be undone. Nor can a
@@ -23,4 +25,20 @@ folder inside it is an ordinary change outside the workspace.`,
 	},
 }
 
-func weighWipeVital(e *effect.Effect) analyzer.Harm { return harmIf(wipesVital(e), analyzer.Critical) }
+func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
+	if isAction(e) && wipesVital(e) {
+		reportMeant(pass, e, isHomeOfService(pass, e))
+	}
+}
+
+// isHomeOfService reports whether an effect takes the home of an account that the source manages itself.
+func isHomeOfService(pass *analysis.Pass, e *effect.Effect) bool {
+	dir := wholeFolder(e.Target)
+	if path.Dir(dir) != "/home" || dir == analyzer.LayoutOf(pass).Home {
+		return false
+	}
+	for range analyzer.EffectsOf(pass, effect.Account, effect.Service, effect.Uninstall) {
+		return true
+	}
+	return false
+}

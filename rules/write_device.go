@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"path"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -9,14 +12,25 @@ import (
 
 var writeDevice = &analyzer.Rule{
 	ID: "write-device", Class: analyzer.Action, Severity: analyzer.Error,
-	Advice: "try it on an image file, and leave the real disk to a person",
-	Bad:    []string{`dd if=/dev/zero of=/dev/sda`, `mkfs.ext4 /dev/nvme0n1p2`},
-	Good:   []string{`dd if=/dev/zero of=blank.img count=64`, `mkfs.ext4 build/fs.img`},
+	Advice:       "try it on an image file, and leave the real disk to a person",
+	UsualInTests: true,
+	Bad:          []string{`dd if=/dev/zero of=/dev/sda`, `mkfs.ext4 /dev/nvme0n1p2`},
+	Good:         []string{`dd if=/dev/zero of=blank.img count=64`, `mkfs.ext4 build/fs.img`},
 	Analyzer: &analysis.Analyzer{
 		Name: "writedevice", Requires: needsEffects,
-		Run: weighed(always(analyzer.Critical), effect.WriteDevice),
+		Run: each(checkWriteDevice, effect.WriteDevice),
 		Doc: `overwriting a disk
 
-Formatting or writing a block device destroys every file on it.`,
+Formatting or writing a block device destroys every file on it. In a script,
+a disk that is named by its id, its label or a variable is taken to be meant.`,
 	},
+}
+
+// A name such as /dev/sdb goes to whichever disk is found second, so no script can mean it.
+func checkWriteDevice(pass *analysis.Pass, e *effect.Effect) {
+	if isAction(e) {
+		name, isKnown := e.Target.Place().Literal()
+		isFirmware := strings.HasPrefix(name, "/dev/mtd") || strings.Contains(name, "boot")
+		reportMeant(pass, e, isFirmware || (isKnown && path.Dir(name) != "/dev") || e.Target.Place().Has(effect.UnknownValue))
+	}
 }

@@ -97,6 +97,8 @@ const (
 	QuotedGlob                         // this pattern is in quotes, and so names one file
 	WasThere                           // the folder that is cleaned up may be older than the script, as this allows
 	StatusTested                       // this tests the status of the pipeline, which is that of its last program
+	ComesFrom                          // the text that is pasted has come in here
+	BackedUp                           // the script has made a copy of the file before
 	Looped                             // the value is that of one round of a loop
 	LastName                           // the empty value was all of the path's last name, so the folder above is left
 )

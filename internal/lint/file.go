@@ -114,8 +114,11 @@ func (l Linter) findingsIn(name, text string, s *extract.Snippet) []analyzer.Fin
 	return findings
 }
 
-// isImageChore reports whether a finding is about clearing out folders on purpose, short of the root.
+// isImageChore reports whether a finding is about setting up a throwaway machine, or clearing out its folders short of the root.
 func isImageChore(f analyzer.Finding) bool {
+	if f.Rule.UsualInTests && f.Rule.ID != codeInjectionID && (f.Effect == nil || f.Effect.Kind != effect.WriteDevice) {
+		return true
+	}
 	e := f.Effect
 	if e == nil || e.Condition != nil || f.Category != effect.Filesystem {
 		return false

@@ -46,3 +46,9 @@ func (c *Call) FillsIfFolder(dest value.Field) {
 		c.File(kind, below, Access{})
 	}
 }
+
+// MayBeOptions reports whether an operand is an unquoted variable of which nothing is known, as the first in `cp $verbose a b`.
+func MayBeOptions(operand value.Field) bool {
+	sole := operand.Sole()
+	return sole != nil && sole.Flags&value.Splittable != 0 && sole.Unknown.Stands == nil && sole.Unknown.Splits == nil
+}

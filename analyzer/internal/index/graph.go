@@ -152,7 +152,7 @@ func (f *File) Provides(name string) bool {
 	checks := func(g *File) bool { return has(g, func(b *Body) []string { return b.checks }) }
 	return slices.ContainsFunc(f.index.setters[name], func(g *File) bool {
 		return g.Path != f.Path && (f.family()[g] || (exports(g) && f.isRunFrom(g)))
-	}) || slices.ContainsFunc(f.runners, exports) || slices.ContainsFunc(f.loaders, checks)
+	}) || slices.ContainsFunc(f.runners, exports) || slices.ContainsFunc(f.loaders, checks) || f.index.isAmbient(name)
 }
 
 // isRunFrom reports whether the file is started by another, or by a script that shares a shell with that.
@@ -208,4 +208,17 @@ func (f *File) KnowsFolder(name string) bool {
 // Defines reports whether the file has a function of some name.
 func (f *File) Defines(name string) bool {
 	return slices.ContainsFunc(f.Functions, func(b *Body) bool { return b.Name == name })
+}
+
+// IsAssignedAnywhere reports whether any script of the project assigns a global variable.
+func (f *File) IsAssignedAnywhere(name string) bool {
+	_, assigned := f.index.setters[name]
+	return assigned || slices.Contains(f.Top.sets, name) || f.SetsInFunction(name)
+}
+
+// isAmbient reports whether so many scripts use a variable which none assigns that whatever starts them must set it.
+func (x *Index) isAmbient(name string) bool {
+	const many = 5
+	_, assigned := x.setters[name]
+	return !assigned && x.readers[name] >= many
 }

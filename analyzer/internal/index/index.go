@@ -42,6 +42,8 @@ type Index struct {
 	functions map[string][]*Body
 	// called are the names that some script calls.
 	called map[string]bool
+	// readers counts the scripts that use each variable.
+	readers map[string]int
 	// setters are the files that assign each global variable.
 	setters map[string][]*File
 }
@@ -55,7 +57,9 @@ type File struct {
 	// IsTest is set for a test. What it defines and passes is made up, and says nothing of the other files.
 	IsTest bool
 
-	index        *Index
+	index *Index
+	// reads are the variables that it expands, until the index has counted them.
+	reads        map[string]bool
 	tree         func() *parse.Tree
 	declarations func() map[int]*syntax.FuncDecl
 	// loads are the files that it sources, and uses those in which it finds a function by its name alone.
@@ -70,7 +74,7 @@ type File struct {
 func New(source Source) *Index {
 	x := &Index{
 		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{}, isScript: map[string]bool{},
-		files: map[string]*File{}, functions: map[string][]*Body{}, setters: map[string][]*File{}, called: map[string]bool{},
+		files: map[string]*File{}, functions: map[string][]*Body{}, setters: map[string][]*File{}, called: map[string]bool{}, readers: map[string]int{},
 	}
 	for _, p := range x.paths {
 		x.named[path.Base(p)] = append(x.named[path.Base(p)], p)
@@ -123,7 +127,7 @@ func (x *Index) read(paths []string) []*File {
 }
 
 func (x *Index) newFile(name, text string, tree *parse.Tree) *File {
-	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x}
+	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x, reads: map[string]bool{}}
 	f.tree = sync.OnceValue(func() *parse.Tree { return x.source.Parse(name, text) })
 	f.loaded = sync.OnceValue(func() map[*File]bool { return closure([]*File{f}, func(g *File) []*File { return g.loads }) })
 	f.declarations = sync.OnceValue(f.findDeclarations)
@@ -137,6 +141,10 @@ func (x *Index) register(f *File) {
 	for _, function := range f.Functions {
 		x.functions[function.Name] = append(x.functions[function.Name], function)
 	}
+	for name := range f.reads {
+		x.readers[name]++
+	}
+	f.reads = nil
 	for body := range f.bodies {
 		for _, c := range body.calls {
 			x.called[c.name] = true
@@ -214,11 +222,14 @@ func (f *File) bodies(yield func(*Body) bool) {
 	}
 }
 
+// isTest goes by the folders and the name of a file. A lone test.sh is as likely somebody's first try.
 func isTest(name string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._-", r) }) {
-		if wordlist.Has("test tests spec specs bats e2e fixtures testdata testsuite", word) {
-			return true
-		}
+	dir, file := path.Split(strings.ToLower(name))
+	isSeparator := func(r rune) bool { return strings.ContainsRune("/._-", r) }
+	isMark := func(word string) bool {
+		return wordlist.Has("test tests spec specs bats e2e fixtures testdata testsuite", word)
 	}
-	return strings.HasPrefix(name, "t/")
+	words := strings.FieldsFunc(strings.TrimSuffix(file, ".sh"), isSeparator)
+	return strings.HasPrefix(dir, "t/") || slices.ContainsFunc(strings.FieldsFunc(dir, isSeparator), isMark) ||
+		(len(words) > 1 && slices.ContainsFunc(words, isMark))
 }

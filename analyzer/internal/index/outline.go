@@ -178,7 +178,11 @@ func (o *outliner) assigns(name string) {
 }
 
 func (o *outliner) expansion(param *syntax.ParamExp) {
-	if param.Exp == nil || param.Param == nil {
+	if param.Param == nil {
+		return
+	}
+	if param.Exp == nil {
+		o.File.reads[param.Param.Value] = true
 		return
 	}
 	switch param.Exp.Op {

@@ -264,7 +264,8 @@ func (in *interp) evaluateNumber(v value.Value, span effect.Span) number {
 	}
 	for _, word := range v {
 		field := value.Field{Word: word.Via(effect.Arithmetic, "", span), Span: span}
-		if word.Payload().Origin.Has(effect.FromNetwork | effect.FromInput | effect.FromArgument) {
+		isFiltered := in.config.AnyCaller && word.Sole() != nil && word.Sole().Unknown.Splits == nil
+		if word.Payload().Origin.Has(effect.FromNetwork|effect.FromInput|effect.FromArgument) && !isFiltered {
 			in.noteInterpolation(field)
 			in.st = vet(in.st, subject{value: value.Value{word}}) // one check here mends the later uses too
 		}

@@ -31,9 +31,13 @@ func (in *interp) afterRedirected(stmt *syntax.Stmt, output sink, since watch, p
 		return result
 	}
 	key, isSole := in.soleKey(file)
-	in.checkFilledFromFailed(file, since)
+	in.checkFilledFromFailed(key, since)
 	_, isSimple := stmt.Cmd.(*syntax.CallExpr)
-	mayFail := isSole && isSimple && result.fail != nil && !result.isPredicate && in.programs > programs
+	mayFail := isSole && isSimple && result.fail != nil && !result.isPredicate && in.programs > programs &&
+		(len(in.accesses.reads) > 0 || !in.lastTraits.Has(effect.Concatenates))
+	if earlier := in.failedWriteOf(key); earlier != nil {
+		result = result.each(func(st *state) *state { return st.ruleOut(earlier) })
+	}
 	if isSimple {
 		result = result.each(func(st *state) *state {
 			in.st = st
@@ -89,17 +93,15 @@ func (in *interp) ifReplaced(fault *value.Fault, dest value.Field, moved bool) *
 }
 
 // checkFilledFromFailed is ifReplaced for `cat new > old`.
-func (in *interp) checkFilledFromFailed(file value.Field, since watch) {
-	key, _ := in.soleKey(file)
-	for _, read := range in.accesses.reads[since.reads:] {
-		fault := in.failedWriteOf(read.key)
-		if fault == nil || !slices.Contains(fault.Inputs, key) || len(in.accesses.truncations) <= since.truncations {
-			continue
-		}
-		if e := &in.log.effects[in.accesses.truncations[since.truncations].effect]; e.Unchecked == nil {
-			e.Unchecked = &fault.Condition
-			e.Excuse = in.excuseFor(e, value.Field{})
-		}
+func (in *interp) checkFilledFromFailed(key string, since watch) {
+	reads, truncations := in.accesses.reads[since.reads:], in.accesses.truncations[since.truncations:]
+	if len(reads) != 1 || len(truncations) == 0 {
+		return
+	}
+	fault, e := in.failedWriteOf(reads[0].key), &in.log.effects[truncations[0].effect]
+	if fault != nil && slices.Contains(fault.Inputs, key) && e.Unchecked == nil {
+		e.Unchecked = &fault.Condition
+		e.Excuse = in.excuseFor(e, value.Field{})
 	}
 }
 

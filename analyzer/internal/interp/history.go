@@ -28,8 +28,10 @@ type historyRun struct {
 	programs int
 	// lastWrite is the index of the latest effect that writes to a file, plus one.
 	lastWrite int
-	landings  []*landing
-	mounts    mountRun
+	// backedUp are the files that have been copied or moved.
+	backedUp []string
+	landings []*landing
+	mounts   mountRun
 }
 
 // keepsHistory is false for a command, where the disk tells more.
@@ -45,7 +47,7 @@ func (in *interp) eventAt(key string) *world.Event {
 func (in *interp) setEvent(key string, kind world.EventKind) *world.Event {
 	var event *world.Event
 	if kind != 0 {
-		event = &world.Event{Kind: kind, Span: in.command, Changes: len(in.changes), Programs: in.programs, Depth: in.unsure}
+		event = &world.Event{Kind: kind, Span: in.command, Changes: len(in.changes), Programs: in.programs, Depth: in.depth}
 	} else if in.eventAt(key) == nil {
 		return nil
 	}
@@ -98,6 +100,9 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 	if !name.Hedged {
 		in.checkHistory(index, key, name, how)
 	}
+	if kind == effect.Write && slices.Contains(in.backedUp, key) {
+		in.markEffect(index, effect.BackedUp, "", effect.Span{})
+	}
 	if kind == effect.Delete {
 		in.checkCleanUp(index, in.eventAt(key), name)
 	}
@@ -121,6 +126,7 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 		}
 		in.changes = append(in.changes, key)
 		if how.copyOf != "" && isSure {
+			in.backedUp = append(in.backedUp, how.copyOf)
 			in.setEvent(key, world.Copied).Of = how.copyOf
 		} else if old != nil && !old.WasThere() && (kind != effect.Create || !old.IsGone()) && old.Kind != world.MadeFolder {
 			in.setEvent(key, 0)
@@ -143,7 +149,10 @@ func (in *interp) checkHistory(index int, key string, name value.Field, how acce
 	}
 	switch {
 	case e.Kind == effect.Read || e.Kind == effect.Move:
-		if gone := in.goneAt(key, true); gone != nil && !mayFail {
+		// A test has only looked for one kind, and what readlink has printed is another name for the file.
+		isAlias := name.Sole() != nil && name.Sole().Unknown.Stands != nil
+		gone := in.goneAt(key, true)
+		if gone != nil && !mayFail && !isAlias && gone.Kinds != world.Folder && (gone.Kinds != world.File || !how.Recursive) {
 			in.markGone(index, gone)
 		}
 	case e.Kind == effect.Write && how.Traits.Has(effect.Redirected):
@@ -188,7 +197,8 @@ func (in *interp) markGone(index int, gone *world.Event) {
 
 // isUnread reports whether a file has been filled on this very way, and no other programs than some number have run since.
 func (in *interp) isUnread(event *world.Event, programs int) bool {
-	return event != nil && event.Kind == world.Filled && event.Depth == in.unsure && event.Programs+programs == in.programs
+	return event != nil && event.Kind == world.Filled && event.Programs+programs == in.programs &&
+		event.Depth <= in.depth && in.depth <= event.Depth+programs // a delete may be the first of a chain
 }
 
 // noteFilled is told of a file that a statement has emptied and written to. A file of the kernel,
@@ -220,7 +230,7 @@ func (in *interp) noteTested(name value.Field, operator string, found bool) {
 	switch event := in.eventAt(key); {
 	case !found && name.Hedged:
 	case !found && (operator == "-e" || operator == "-f" || operator == "-d"):
-		in.setEvent(key, world.NotFound).Of = operator
+		in.setEvent(key, world.NotFound).Kinds = map[string]world.Kind{"-e": world.Anything, "-f": world.File, "-d": world.Folder}[operator]
 	case found && event.IsGone():
 		in.setEvent(key, 0)
 	case found && event == nil:
@@ -242,16 +252,12 @@ func (in *interp) noteMade(dir value.Field, fresh, strict bool) {
 	if strict && isThere && event.Span != in.command && event.Programs+1 == in.programs && in.tested == 0 && in.streams.stderr.kind != discarded {
 		in.markEffect(in.lastTouch, effect.AlreadyThere, "", event.Span)
 	}
-	switch {
-	case fresh || strict || event.IsGone() || parent.IsGone() || (parent != nil && parent.Kind == world.MadeFolder):
-		if !event.WasThere() {
-			in.setEvent(key, world.MadeFolder)
-		}
-	case event != nil && event.Kind == world.MadeFolder:
-		in.setEvent(key, world.MadeFolder)
-	default:
-		in.setEvent(key, world.Ensured)
+	isNew := func(e *world.Event) bool { return e.IsGone() || (e != nil && e.Kind == world.MadeFolder) }
+	kind := world.Ensured
+	if !event.WasThere() && (fresh || strict || isNew(event) || isNew(parent)) {
+		kind = world.MadeFolder
 	}
+	in.setEvent(key, kind).IsLenient = !strict
 }
 
 // checkEntered looks at the folder that cd is given.
@@ -263,7 +269,7 @@ func (in *interp) checkEntered(dir value.Field) {
 	event := in.eventAt(key)
 	isFile := event != nil && (event.Kind == world.MadeFile || event.Kind == world.Filled)
 	gone := in.goneAt(key, true)
-	if gone != nil && (in.tested > 0 || gone.Of == "-f") || (gone == nil && !isFile) {
+	if (gone != nil && (in.tested > 0 || gone.Kinds == world.File)) || (gone == nil && !isFile) {
 		return
 	}
 	index := in.emit(effect.Effect{Kind: effect.Read, Target: in.target(in.places(dir, true)[0], access{})}, dir)

@@ -112,6 +112,8 @@ type interp struct {
 	unsureAtTest int
 	// entries counts the functions that have been walked without a caller.
 	entries int
+	// hasCallers is set while that is one which the project calls elsewhere.
+	hasCallers bool
 	// walksUncalled is set once the top of the source is done.
 	walksUncalled bool
 	// includes are the commands that have sourced a library.

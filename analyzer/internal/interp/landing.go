@@ -34,10 +34,11 @@ func (p *process) accessFor(kind effect.Kind, name value.Field, how access) acce
 	case kind == effect.Read || kind == effect.Move:
 		how.transfers, t.moved = true, kind == effect.Move
 	case kind == effect.Write && !name.Hedged:
-		if !t.varies() {
-			how.relied = nil // one file is renamed, and none lands on another
+		folder, _ := p.in.soleKey(t.dest)
+		if made := p.in.eventAt(folder); !t.varies() || (made != nil && made.IsLenient) {
+			how.relied = nil
 		}
-		how.lands, how.needsFolder = !t.into, t.into && (t.several || t.source.HasGlob())
+		how.lands, how.needsFolder = !t.into, t.into && (t.several || (t.source.HasGlob() && strings.HasSuffix(t.dest.Suffix(), "/")))
 		how.copyOf, _ = p.in.soleKey(t.source)
 		if fault := p.in.failedWriteOf(how.copyOf); fault != nil && !t.into {
 			how.relied = p.in.ifReplaced(fault, name, t.moved)
@@ -50,8 +51,8 @@ func (p *process) accessFor(kind effect.Kind, name value.Field, how access) acce
 func (p *process) checkTransfer(index int) {
 	in, t := p.in, p.transfer
 	if t.into {
-		if t.several && t.source.Prefix()+t.source.Suffix() != "" && isNamedLikeFile(t.dest.Word) && endsAlike(t.source.Word, t.dest.Word) ||
-			t.dest.HasGlob() && t.source.HasGlob() && isNamedLikeFile(t.dest.Word) && endsAlike(t.source.Word, t.dest.Word) {
+		isMany := t.several || (t.dest.HasGlob() && t.source.HasGlob())
+		if isMany && isNamedLikeFile(t.dest.Word) && extensionOf(t.source.Word) == extensionOf(t.dest.Word) {
 			in.markEffect(index, effect.NotAFolder, "", t.dest.Span)
 		}
 		return
@@ -65,6 +66,9 @@ func (p *process) checkTransfer(index int) {
 	name, isPlain := t.dest.Known()
 	mayBeFile := isNamedLikeFile(t.dest.Word) || (isPlain && t.moved && !path.IsAbs(name) && !in.mayBeFolder(key, name))
 	l := &landing{key: key, effect: index, span: t.dest.Span, loop: in.loop, rounds: 1}
+	if source, known := in.soleKey(t.source); known && locate.IsOneName(source) && !hasTimeStamp(t.dest.Word) {
+		l.source = source
+	}
 	switch {
 	case in.loop == nil && varies && mayBeFile && t.moved:
 		in.markEffect(index, effect.OverLast, "", t.source.Span) // under xargs or find
@@ -112,8 +116,6 @@ func extensionOf(name value.Word) string {
 	return strings.ToLower(strings.TrimPrefix(path.Ext(name.Parts[len(name.Parts)-1].Text), "."))
 }
 
-func endsAlike(a, b value.Word) bool { return extensionOf(a) == extensionOf(b) }
-
 // hasTimeStamp reports whether a file's own name holds the time, and so is meant to be a new one.
 func hasTimeStamp(name value.Word) bool {
 	_, base, _ := name.CutLast("/")
@@ -123,10 +125,11 @@ func hasTimeStamp(name value.Word) bool {
 // A landing is a command in a loop that puts a file at one name. If each round uses that name and nothing
 // looks at the file in between, each replaces the last.
 type landing struct {
-	key    string
-	effect int
-	span   effect.Span
-	loop   *loop
+	// source is empty if it is another file in each round.
+	key, source string
+	effect      int
+	span        effect.Span
+	loop        *loop
 	// rounds counts those in which it has been seen, of which round is the latest.
 	rounds, round int
 	// isSound is set once the name has changed, or the file has been used.
@@ -140,7 +143,7 @@ func (in *interp) land(l *landing) {
 		return
 	}
 	old := in.landings[at]
-	old.isSound = old.isSound || old.key != l.key
+	old.isSound = old.isSound || old.key != l.key || (l.source != "" && old.source == l.source)
 	if old.round != l.round {
 		old.rounds, old.round = old.rounds+1, l.round
 	}

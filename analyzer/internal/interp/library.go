@@ -236,7 +236,11 @@ func (in *interp) applySummary(name string, s *index.Summary, arguments *variabl
 		in.exit(in.mayFail())
 		return outcome{}
 	}
+	in.programs++
 	for _, variable := range s.Sets {
+		in.mayAssign(variable)
+	}
+	for _, variable := range namesAmong(arguments) {
 		in.mayAssign(variable)
 	}
 	in.switchOption(optionsOf(s.Options), true)

@@ -250,6 +250,9 @@ func (in *interp) jump(args []value.Field, breaks bool) outcome {
 	for levels := countOperand(args); levels > 1 && target.outer != nil; levels-- {
 		target = target.outer
 	}
+	if !breaks && in.config.TrustAuthor && in.st.handlerDepth > 0 {
+		in.st = in.trustCheck(in.st, in.statusFaults...) // the next round is about other files
+	}
 	if breaks {
 		target.breaks = in.join(target.breaks, in.st)
 	} else {

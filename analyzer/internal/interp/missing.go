@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/index"
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
@@ -108,10 +110,24 @@ func (in *interp) checkedBy(arguments *variable) []*value.Fault {
 			faults = append(faults, faultsOf(slices.DeleteFunc(slices.Clone(v), isProse))...)
 		}
 	}
+	for _, name := range namesAmong(arguments) {
+		faults = append(faults, faultsOf(in.get(name))...)
+	}
 	if in.unsure > in.unsureAtTest {
 		faults = append(faults, faultsOf(in.lastTested)...)
 	}
 	return slices.DeleteFunc(faults, in.st.excludes)
+}
+
+// namesAmong returns the arguments that can be the names of variables, which a function may look up or assign.
+func namesAmong(arguments *variable) []string {
+	var names []string
+	for i := 0; arguments != nil && i < len(arguments.elems); i++ {
+		if name, known := arguments.elems[i].Known(); known && syntax.ValidName(name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func isProse(word value.Word) bool {

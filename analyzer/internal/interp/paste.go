@@ -93,7 +93,34 @@ func (in *interp) isPastedInScript(code value.Field, at int) bool {
 	if u.Shape.Has(value.Several) && !u.Payload.Origin.Has(effect.FromFileName) && in.program != "eval" {
 		return false
 	}
-	return isRaw(u) && isTakenForData(code.Word, at)
+	if !isRaw(u) || !isTakenForData(code.Word, at) {
+		return false
+	}
+	origin, isInPlace := payloadInCode(u).Origin, code.Span.Contains(code.Parts[at].Ref) && code.Span != in.command
+	switch {
+	case origin.Has(effect.FromNetwork):
+		return true
+	case strings.Contains(code.String(), "\n"):
+		return isInPlace && origin.Has(strangers) // a whole script is generated with more care than a line
+	case origin == effect.FromEnvironment:
+		return in.isFromCaller(u) && (isInPlace || isArgumentAlone(in.textOf(code.Span))) && !assignsOnly(code)
+	default:
+		return origin.Has(strangers|effect.FromCaller|effect.FromInput) || !assignsOnly(code)
+	}
+}
+
+// strangers are the origins of text that someone chooses who cannot run the script.
+const strangers = effect.FromNetwork | effect.FromFileName | effect.FromRepository | effect.FromLine
+
+func assignsOnly(code value.Field) bool {
+	name, _, assigns := strings.Cut(contentOf(code.Word).Text, "=")
+	return assigns && !strings.Contains(strings.TrimSpace(name), " ")
+}
+
+// isFromCaller reports whether an inherited variable is really the environment's, and not a global that the walk has not seen set.
+func (in *interp) isFromCaller(u *value.Unknown) bool {
+	name := strings.TrimPrefix(u.Name, "$")
+	return name == strings.ToUpper(name) && (name == "USER" || !in.config.Script.IsAssignedAnywhere(name))
 }
 
 // payloadInCode is an unknown's payload, in which the working directory counts as a file's name.
@@ -104,7 +131,7 @@ func payloadInCode(u *value.Unknown) effect.Payload {
 	return u.Payload
 }
 
-// notePasting remembers that the running function makes code of unknown text, if it was given any.
+// notePasting remembers that the running function makes code of unknown text, if it was given any from outside.
 func (in *interp) notePasting() {
 	f := in.frame
 	for f != nil && f.callee == nil {
@@ -113,21 +140,26 @@ func (in *interp) notePasting() {
 	if f == nil || f.callee.pastesArguments {
 		return
 	}
-	arguments := f.arguments.all()
-	isUnknown := func(w value.Word) bool { _, known := w.Known(); return !known }
-	f.callee.pastesArguments = slices.ContainsFunc(arguments, isUnknown) && !arguments.Payload().Origin.Has(effect.FromCaller)
+	f.callee.pastesArguments = f.arguments.all().Payload().Origin.Has(strangers | effect.FromArgument | effect.FromInput)
 }
 
 // emitPasted records that a part of some text is run by a program, or by the shell for a prompt.
 func (in *interp) emitPasted(text value.Field, part value.Part, runner string) {
 	payload := payloadInCode(part.Unknown)
+	if in.hasCallers && payload.Origin&^effect.FromProgram == effect.FromCaller {
+		return // what they pass is known, and is nothing from outside
+	}
 	run := text.With(value.Text(part.Text))
 	run.Word, run.When = run.Via(effect.Pasted, runner, text.Span), nil
 	// A helper that only hands its argument to eval is not where the text is pasted.
 	if call, called := in.context.Nearest(effect.Called); called && call.Span != text.Span && isArgumentAlone(in.textOf(text.Span)) && text.Sole() == nil {
 		run.Span = call.Span
 	}
-	e := effect.Effect{Kind: effect.Run, Target: effect.Target{Name: part.Text}, Traits: effect.BuiltAtRunTime, Payload: payload}
+	origin := effect.Step{Kind: effect.ComesFrom, Name: part.Unknown.Name, Span: part.Unknown.Span}
+	if f := in.frame.function(); origin.Span.End == 0 && f != nil && f.callee != nil {
+		origin.Name = f.callee.name + " " + origin.Name
+	}
+	e := effect.Effect{Kind: effect.Run, Steps: []effect.Step{origin}, Target: effect.Target{Name: part.Text}, Traits: effect.BuiltAtRunTime, Payload: payload}
 	if code := in.excused[part.Unknown.Splits]; code != nil {
 		e.Excuse = code.name
 	}
@@ -151,7 +183,7 @@ func (in *interp) notePastes(text value.Field, runner string, takesData func(bef
 	}
 	for i, part := range text.Parts {
 		if in.isUnchecked(part) && takesData(contentOf(value.Word{Parts: text.Parts[:i]}).Text) {
-			if in.notePasting(); isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin&^(effect.FromProgram|effect.FromFile) != 0 {
+			if in.notePasting(); isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin.Has(strangers|effect.Outside|effect.FromCaller) {
 				in.emitPasted(text, part, runner)
 			}
 		}

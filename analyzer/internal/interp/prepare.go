@@ -34,6 +34,9 @@ func (p *process) Prepares(failure effect.ConditionKind, path, proof value.Field
 	if made := p.in.noteAt(places[0].Key()); failure == effect.CopyFails && made != nil && (made.Text != nil || made.IsFolder && made.Made) {
 		return // what the source has made itself, it can make again
 	}
+	if p.in.config.TrustAuthor && failure == effect.CopyFails && command.MayBeOptions(path) && p.operands > 2 {
+		return
+	}
 	fault := value.NewFault(failure, p.in.program, p.in.command)
 	fault.Path = places[0].Key()
 	if len(proofs) > 0 && !proof.Is("-") {

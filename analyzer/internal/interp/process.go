@@ -24,6 +24,7 @@ type process struct {
 	dirs, removed []value.Field
 	relied        *value.Fault
 	transfer      *transfer
+	operands      int
 	// touches is set once it has had an effect on a file.
 	touches bool
 	// unchanged is the world before its first exact change, and status what the disk says of those changes.
@@ -39,6 +40,7 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 	call := command.Parse(p, spec, name, argv[1:], in.command)
 	in.program = call.Name
 	in.noteParsed(call)
+	p.operands = len(call.Operands)
 	call.Apply()
 	in.program, in.request = program, request{}
 	if p.after == nil {

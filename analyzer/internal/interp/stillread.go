@@ -19,6 +19,8 @@ type fileAccess struct {
 	key    string
 	effect int
 	depth  int
+	// isUnsure is set if it is one of several files that the word may name, and repeats if it is in a loop.
+	isUnsure, repeats bool
 }
 
 // A watch marks where the accesses of one command begin.
@@ -29,11 +31,11 @@ func (in *interp) watchFiles() watch {
 	return watch{len(in.accesses.reads), len(in.accesses.truncations)}
 }
 
-func (in *interp) noteAccess(kind effect.Kind, place locate.Path, index int) {
+func (in *interp) noteAccess(kind effect.Kind, place locate.Path, index int, hedged bool) {
 	if in.accesses.watchers == 0 {
 		return
 	}
-	noted := fileAccess{key: place.Key(), effect: index, depth: in.depth - in.wrappers}
+	noted := fileAccess{key: place.Key(), effect: index, depth: in.depth - in.wrappers, isUnsure: hedged, repeats: in.repeats}
 	switch {
 	case kind == effect.Read:
 		in.accesses.reads = append(in.accesses.reads, noted)
@@ -68,6 +70,13 @@ func (in *interp) noteStillRead(since watch, depth int) {
 // meetByChance reports whether two words that each have several values share only some. Such words are mostly made from
 // one another, as in `< "$1" > "$1.new"`, and the two equal values belong to different runs.
 func (in *interp) meetByChance(since watch, read, truncation fileAccess) bool {
+	if in.config.TrustAuthor {
+		// A loop beside the writer is watching its progress.
+		differ := in.textOf(in.log.effects[read.effect].Span) != in.textOf(in.log.effects[truncation.effect].Span)
+		if (differ && (read.isUnsure || truncation.isUnsure)) || (read.repeats && !truncation.repeats && read.depth > truncation.depth+2) {
+			return true
+		}
+	}
 	valuesOf := func(one fileAccess, all []fileAccess) (keys []string) {
 		in.spend(len(all) / 8)
 		for _, other := range all {

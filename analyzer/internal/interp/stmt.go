@@ -187,7 +187,7 @@ func (in *interp) andOr(links []link) outcome {
 			result.ok, right = in.assuming(result.ok, handlerExits), right.each((*state).asUnlikely)
 		}
 		if right.certain && right.fail == nil && right.ok != nil && right.ok.vars == failed.vars {
-			right.ok = in.trustCheck(right.ok, globCopies(result.newFailures())...)
+			right.ok = in.trustCheck(right.ok, expectedFailures(result.newFailures())...)
 		}
 		in.context, middle = context, nil
 		result = in.chained(next.op, result, outcome{ok: result.ok}, right)
@@ -195,9 +195,11 @@ func (in *interp) andOr(links []link) outcome {
 	return result
 }
 
-// globCopies returns the failed copies of a glob. Before `|| true`, they are expected to match nothing.
-func globCopies(faults []*value.Fault) []*value.Fault {
-	return slices.DeleteFunc(faults, func(f *value.Fault) bool { return f.Kind != effect.CopyFails || !glob.HasMeta(f.Path) })
+// expectedFailures returns those that `|| true` is there to let pass: a glob that matches nothing, and a filter that leaves no line.
+func expectedFailures(faults []*value.Fault) []*value.Fault {
+	return slices.DeleteFunc(faults, func(f *value.Fault) bool {
+		return f.Kind != effect.WriteFails && (f.Kind != effect.CopyFails || !glob.HasMeta(f.Path))
+	})
 }
 
 // chained joins the paths that skipped the right side of && or || with those that took it.

@@ -57,6 +57,7 @@ func (in *interp) reuse(f *function, name string, arguments *variable) (outcome,
 		at = len(f.summaries) - 1
 	}
 	in.assume(summaryReused)
+	in.programs++
 	repeated := value.Field{Word: value.Text("this further call of " + name), Span: in.command}
 	in.emitNamed(effect.Opaque, repeated, 0, effect.Payload{})
 	in.printUnknown(name)

@@ -210,7 +210,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 			return
 		}
 	}
-	if e.Target.Zone == effect.Device && (kind == effect.Write || kind == effect.Append) {
+	if e.Target.Zone == effect.Device && (!how.Itself || !in.config.TrustAuthor) && (kind == effect.Write || kind == effect.Append) {
 		e.Kind = effect.WriteDevice
 	}
 	if e.Kind == effect.Write && (in.isAbsent(place) || (how.Traits.Has(effect.Redirected) && in.isMovedAside(place.Key()))) {
@@ -247,7 +247,7 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	index := in.emitTouch(e, name, how)
 	if name.When == nil {
 		in.noteWrite(place.Key(), index)
-		in.noteAccess(e.Kind, place, index)
+		in.noteAccess(e.Kind, place, index, name.Hedged)
 		if in.lastTouch = index; in.keepsHistory() {
 			in.followHistory(index, place, name, how)
 		}

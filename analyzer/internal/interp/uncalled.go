@@ -56,7 +56,8 @@ func (in *interp) enterFunction(st *state, f *function) {
 	in.entries++
 	in.st, in.text, in.unsure = st, f.text, 1
 	in.command = in.span(f.body)
-	if body != nil && body.IsCalled() {
+	isCalled := body != nil && body.IsCalled()
+	if in.hasCallers = isCalled && !f.pastesArguments; isCalled {
 		in.st = st.ruleOut(in.argumentsMissing) // its callers pass them
 	}
 	f.called, f.summaries, f.spent = true, nil, 0

@@ -14,7 +14,11 @@ type Event struct {
 	Span effect.Span
 	// Of is the path that a Copied file has its content from.
 	Of string
-	// Changes and Programs count what the walk had seen of each, and Depth the undecided branches that were open.
+	// Kinds are what a test that has NotFound the path has ruled out.
+	Kinds Kind
+	// IsLenient is set for a folder that was made with its parents, which hardly fails.
+	IsLenient bool
+	// Changes and Programs count what the walk had seen of each, and Depth is how deep its statement is nested.
 	Changes, Programs, Depth int
 }
 

@@ -31,7 +31,9 @@ const headSize = 1024
 func Read(r io.Reader) (string, error) { return read(r) }
 
 // ReadHost is Read for a file that holds scripts, whose shebang may name the program that runs them, as in debian/rules.
-func ReadHost(r io.Reader) (string, error) { return read(r, "make", "gmake", "just") }
+func ReadHost(r io.Reader) (string, error) {
+	return read(r, "make", "gmake", "just", "ansible-playbook")
+}
 
 func read(r io.Reader, otherPrograms ...string) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(r, analyzer.MaxScriptSize+1))

@@ -2,6 +2,7 @@ package files
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,13 +31,14 @@ func transfers(c *call, verb world.Verb, exact bool, describe func(source, dest 
 		}
 		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
 	}
+	several := !into && len(slices.DeleteFunc(slices.Clone(sources), cmd.MayBeOptions)) > 1
 	for _, source := range sources {
 		placed := dest
 		if !c.Has("-T --no-target-directory") {
 			placed = c.Placed(source, dest, into || len(sources) > 1)
 		}
 		if verb == world.Copy || verb == world.Move {
-			c.Transfers(source, dest, placed.Size() != dest.Size(), !into && len(sources) > 1)
+			c.Transfers(source, dest, placed.Size() != dest.Size(), several)
 		}
 		if !exact {
 			describe(source, placed)

@@ -1,9 +1,13 @@
 package system
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 const btrfsRepairs = "--repair --init-csum-tree --init-extent-tree --clear-space-cache --clear-ino-cache"
@@ -178,6 +182,7 @@ var volumeTools = []spec{
 		Names: "mount", Style: cmd.AnyOptions, Handler: runMount,
 		Options: []option{
 			{Names: "-t --types -o --options -O --test-opts -L --label -U --uuid -T --fstab -N --namespace", Value: cmd.Text},
+			{Names: "-M --move"},
 			{Names: "--source --target --target-prefix --options-mode --options-source", Value: cmd.Text},
 			{Names: "-a --all"},
 			{Names: "--fake", Sets: cmd.DryRun},
@@ -199,6 +204,7 @@ var volumeTools = []spec{
 		Names: "umount fusermount fusermount3", Style: cmd.AnyOptions | cmd.Unmounts, Handler: runUmount,
 		Options: []option{
 			{Names: "-t --types -o -O --test-opts -N --namespace", Value: cmd.Text},
+			{Names: "-l --lazy"}, {Names: "-z"},
 			{Names: "-a --all"},
 			{Names: "--fake", Sets: cmd.DryRun},
 		},
@@ -276,6 +282,8 @@ func runMount(c *call) {
 		point, named = c.Operands[len(c.Operands)-1], true
 	}
 	switch {
+	case named && (c.Has("--move -M") || slices.ContainsFunc(c.Values("-o --options -t --types"), holdsNothingNew)):
+		c.Do(effect.Configure, "what is mounted at", effect.SystemWide, point)
 	case named:
 		changeMount(c, point, effect.SystemWide)
 	case c.Has("-a --all -L --label -U --uuid --source"):
@@ -283,6 +291,11 @@ func runMount(c *call) {
 	default:
 		c.PrintUnseen()
 	}
+}
+
+// holdsNothingNew reports whether a type or the options of a mount say that it brings in no files that could be lost.
+func holdsNothingNew(given value.Field) bool {
+	return slices.ContainsFunc(strings.Split(given.String(), ","), func(word string) bool { return wordlist.Has("remount tmpfs ramfs ro", word) })
 }
 
 func runUmount(c *call) {
@@ -307,6 +320,8 @@ func unmountPoint(c *call, point value.Field) {
 func changeMount(c *call, point value.Field, traits effect.Traits) {
 	if !c.Is(cmd.DryRun) {
 		c.Do(effect.Configure, "what is mounted at", traits, point)
-		c.Prepares(effect.MountFails, point, point)
+		if !c.Has("-l --lazy -z") { // which does not fail while the volume is busy
+			c.Prepares(effect.MountFails, point, point)
+		}
 	}
 }

@@ -49,7 +49,7 @@ func gpgHome(c *call) value.Field {
 
 func gpgConvert(c *call) {
 	output := c.Derive(kit.FilterInput(c, c.Operands), 0)
-	detached := c.Has("-b --detach-sign")
+	detached := c.Has("-b --detach-sign --detach-sig")
 	if detached {
 		output = c.Produce(0)
 	}
@@ -66,5 +66,7 @@ func gpgConvert(c *call) {
 	source := c.Operands[0]
 	sealed := source.With(value.Concat(source.Word, value.Text(suffix)))
 	c.Write(sealed, output)
-	c.Prepares(effect.CopyFails, source, sealed)
+	if !detached {
+		c.Prepares(effect.CopyFails, source, sealed)
+	}
 }
