@@ -53,7 +53,7 @@ func checkClobberFile(pass *analysis.Pass, e *effect.Effect) {
 // reads the old content, writes nothing at all, or sets up an account other than the user's.
 func isMeantWhole(pass *analysis.Pass, e *effect.Effect) bool {
 	isPlanned := func(c effect.Content) bool {
-		return strings.TrimSpace(c.Text) == "" || c.Payload.Origin.Has(effect.FromFile)
+		return strings.TrimSpace(c.Text) == "" || (c.Payload.Origin.Has(effect.FromFile) && path.Base(e.Target.Path) != "authorized_keys")
 	}
 	isOtherHome := e.Target.Zone != effect.System && !inOwnHome(pass, e.Target) && strings.HasPrefix(e.Target.Path, "/home/")
 	return hasStep(e, effect.BackedUp) || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, func(c effect.Content) bool { return !isPlanned(c) }))

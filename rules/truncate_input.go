@@ -2,7 +2,7 @@ package rules
 
 import (
 	"fmt"
-	"strings"
+	"path"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -26,8 +26,14 @@ of a pipeline start together. The content is gone before it is read.`,
 }
 
 func checkTruncateInput(pass *analysis.Pass, e *effect.Effect) {
-	if read, ok := e.Step(effect.StillRead); ok && !strings.Contains(e.Target.Place().Folder(), "/dev/") {
+	if read, ok := e.Step(effect.StillRead); ok && !isTerminal(e.Target) {
 		harm := max(fileHarm(e), harmIf(!isReplaceable(e.Target.Zone), analyzer.Risky))
 		report(pass, e, harm, fmt.Sprintf("empties %s before it is read", e.Target), at(read.Span, "read here"))
 	}
+}
+
+// isTerminal reports whether a target lies in a /dev, which may be that of a new root.
+func isTerminal(target effect.Target) bool {
+	folder := target.Place().Folder()
+	return effect.Within(folder, "/dev") || (path.Base(folder) == "dev" && (nameContains(target, "console") || nameContains(target, "tty")))
 }

@@ -49,7 +49,7 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 	}
 	// A script that cleans up may well count on going on without the folder, unless that wipes another. In a function, exit may end a login shell.
 	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !hasStep(e, effect.Called))
-	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(e))}
+	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(e) || isDismissed(pass, cd.Span, "SC2164"))}
 	reportWeighed(pass, e, weight, message, fix, at(cd.Span, "the script goes on if this fails"))
 }
 

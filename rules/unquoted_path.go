@@ -61,11 +61,11 @@ func checkUnquotedPath(pass *analysis.Pass, e *effect.Effect) {
 	}
 	message := fmt.Sprintf("deletes the wrong paths if %s holds a space", subject)
 	// A server that names versions puts no spaces in them. A name that splits at the end of a path only takes a neighbour along.
-	isVersion := e.Payload.Origin.Has(effect.FromNetwork) && expansion.Span != e.Span
+	isVersion := e.Payload.Origin.Has(effect.FromNetwork) && (expansion.Span != e.Span || !strings.HasPrefix(e.Target.Name, "$"))
 	isLastName := e.Span.Contains(expansion.Span) && e.Span.Start < expansion.Span.Start &&
 		!strings.Contains(analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: e.Span.End}), "/") &&
 		e.Payload.Origin.Has(effect.FromFileName)
-	weight := analyzer.Weight{Confidence: lowIf(isVersion || isLastName)}
+	weight := analyzer.Weight{Confidence: lowIf(isVersion || isLastName || isDismissed(pass, e.Command, "SC2086"))}
 	reportWeighed(pass, e, weight, message, quoteExpansion(pass, e, expansion), cause)
 }
 

@@ -27,7 +27,9 @@ folder inside it is an ordinary change outside the workspace.`,
 
 func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) && wipesVital(e) {
-		reportMeant(pass, e, isHomeOfService(pass, e))
+		// Only for / and a home can nobody have a reason.
+		isPlanned := e.Target.Covers == effect.SharedDir && (isDismissed(pass, e.Command, "SC2114") || (e.Program == "rsync" && !isSystemCore(e.Target)))
+		reportMeant(pass, e, isPlanned || isHomeOfService(pass, e))
 	}
 }
 

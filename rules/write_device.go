@@ -30,7 +30,7 @@ a disk that is named by its id, its label or a variable is taken to be meant.`,
 func checkWriteDevice(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) {
 		name, isKnown := e.Target.Place().Literal()
-		isFirmware := strings.HasPrefix(name, "/dev/mtd") || strings.Contains(name, "boot")
+		isFirmware := strings.HasPrefix(name, "/dev/mtd") || strings.HasPrefix(name, "/dev/mmcblk") || strings.Contains(name, "boot")
 		reportMeant(pass, e, isFirmware || (isKnown && path.Dir(name) != "/dev") || e.Target.Place().Has(effect.UnknownValue))
 	}
 }

@@ -144,20 +144,18 @@ func (f *File) Definitions(name string) []*Body {
 }
 
 // Provides reports whether the code around this file gives a variable its value, or checks that it has one before it gets here.
+// Not every way in which one script starts another can be seen, so an export anywhere counts.
 func (f *File) Provides(name string) bool {
-	has := func(g *File, list func(*Body) []string) bool {
-		return slices.ContainsFunc(slices.Collect(g.bodies), func(b *Body) bool { return slices.Contains(list(b), name) })
+	isOther := func(g *File) bool { return g.Path != f.Path && (f.IsTest || !g.IsTest) }
+	isKin := func(g *File) bool { return g.Path != f.Path && f.family()[g] }
+	has := func(list func(*Body) []string) func(*File) bool {
+		return func(g *File) bool {
+			return slices.ContainsFunc(slices.Collect(g.bodies), func(b *Body) bool { return slices.Contains(list(b), name) })
+		}
 	}
-	exports := func(g *File) bool { return has(g, func(b *Body) []string { return b.exports }) }
-	checks := func(g *File) bool { return has(g, func(b *Body) []string { return b.checks }) }
-	return slices.ContainsFunc(f.index.setters[name], func(g *File) bool {
-		return g.Path != f.Path && (f.family()[g] || (exports(g) && f.isRunFrom(g)))
-	}) || slices.ContainsFunc(f.runners, exports) || slices.ContainsFunc(f.loaders, checks) || f.index.isAmbient(name)
-}
-
-// isRunFrom reports whether the file is started by another, or by a script that shares a shell with that.
-func (f *File) isRunFrom(g *File) bool {
-	return slices.ContainsFunc(f.runners, func(runner *File) bool { return runner.family()[g] })
+	passes, checks := has(func(b *Body) []string { return b.passes }), has(func(b *Body) []string { return b.checks })
+	return slices.ContainsFunc(f.index.setters[name], isKin) || slices.ContainsFunc(f.index.exporters[name], isOther) ||
+		slices.ContainsFunc(f.runners, passes) || slices.ContainsFunc(f.loaders, checks)
 }
 
 // SetsInFunction reports whether one of the file's own functions assigns a global variable.
@@ -216,9 +214,9 @@ func (f *File) IsAssignedAnywhere(name string) bool {
 	return assigned || slices.Contains(f.Top.sets, name) || f.SetsInFunction(name)
 }
 
-// isAmbient reports whether so many scripts use a variable which none assigns that whatever starts them must set it.
-func (x *Index) isAmbient(name string) bool {
-	const many = 5
-	_, assigned := x.setters[name]
-	return !assigned && x.readers[name] >= many
+// IsAmbient reports whether so many scripts use a variable which none assigns that whatever starts them is likely to set it.
+func (f *File) IsAmbient(name string) bool {
+	const many = 10
+	_, assigned := f.index.setters[name]
+	return !assigned && f.index.readers[name] >= many
 }

@@ -44,8 +44,8 @@ type Index struct {
 	called map[string]bool
 	// readers counts the scripts that use each variable.
 	readers map[string]int
-	// setters are the files that assign each global variable.
-	setters map[string][]*File
+	// setters are the files that assign each global variable, and exporters those that export it.
+	setters, exporters map[string][]*File
 }
 
 // A File is one script or library.
@@ -74,7 +74,8 @@ type File struct {
 func New(source Source) *Index {
 	x := &Index{
 		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{}, isScript: map[string]bool{},
-		files: map[string]*File{}, functions: map[string][]*Body{}, setters: map[string][]*File{}, called: map[string]bool{}, readers: map[string]int{},
+		files: map[string]*File{}, functions: map[string][]*Body{}, called: map[string]bool{}, readers: map[string]int{},
+		setters: map[string][]*File{}, exporters: map[string][]*File{},
 	}
 	for _, p := range x.paths {
 		x.named[path.Base(p)] = append(x.named[path.Base(p)], p)
@@ -149,10 +150,16 @@ func (x *Index) register(f *File) {
 		for _, c := range body.calls {
 			x.called[c.name] = true
 		}
-		for _, name := range body.sets {
-			if setters := x.setters[name]; len(setters) == 0 || setters[len(setters)-1] != f {
-				x.setters[name] = append(setters, f)
-			}
+		list(x.setters, body.sets, f)
+		list(x.exporters, body.exports, f)
+	}
+}
+
+// list adds a file under each name, unless it is the last there.
+func list(files map[string][]*File, names []string, f *File) {
+	for _, name := range names {
+		if listed := files[name]; len(listed) == 0 || listed[len(listed)-1] != f {
+			files[name] = append(listed, f)
 		}
 	}
 }

@@ -22,8 +22,10 @@ type Body struct {
 	statements int
 	// sets are the global variables that it assigns, and checks those that it tests for text.
 	sets, checks, exports []string
-	calls                 []call
-	loads                 []*Load
+	// passes are those that it assigns for one command.
+	passes []string
+	calls  []call
+	loads  []*Load
 	// runs are the project's files that it names as a command, or hands to one.
 	runs              []string
 	turnsOn, turnsOff Options
@@ -233,7 +235,7 @@ func commandOf(cmd *syntax.CallExpr) (name string, args []*syntax.Word) {
 func (o *outliner) command(cmd *syntax.CallExpr) {
 	for _, assign := range cmd.Assigns {
 		if assign.Name != nil && len(cmd.Args) > 0 {
-			o.exports, o.checks = append(o.exports, assign.Name.Value), append(o.checks, assign.Name.Value)
+			o.passes, o.checks = append(o.passes, assign.Name.Value), append(o.checks, assign.Name.Value)
 		} else if assign.Name != nil {
 			o.assigns(assign.Name.Value)
 		}

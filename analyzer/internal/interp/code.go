@@ -86,7 +86,7 @@ func (in *interp) noteInterpolation(code value.Field) {
 		}
 		if in.config.AnyCaller && !code.Trail.Has(effect.Arithmetic) {
 			if code.TrimRight("\n ").Sole() == nil {
-				in.notePasting()
+				in.notePasting(code.Word, strangers)
 			}
 			if fixed = false; in.isPastedInScript(code, i) {
 				in.emitPasted(code, part, in.program)

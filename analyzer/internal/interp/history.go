@@ -221,12 +221,14 @@ func (in *interp) noteFilled(file value.Field) {
 // noteTested records the answer to a test of a path, on the side of the current state.
 func (in *interp) noteTested(name value.Field, operator string, found bool) {
 	places := in.places(name, true)
+	for _, place := range places {
+		in.noteRead(place.Key())
+		in.dropLandings(place.Key())
+	}
 	if len(places) != 1 || name.When != nil {
 		return
 	}
 	key := places[0].Key()
-	in.noteRead(key)
-	in.dropLandings(key)
 	switch event := in.eventAt(key); {
 	case !found && name.Hedged:
 	case !found && (operator == "-e" || operator == "-f" || operator == "-d"):

@@ -33,10 +33,13 @@ func (p *process) accessFor(kind effect.Kind, name value.Field, how access) acce
 	case t == nil:
 	case kind == effect.Read || kind == effect.Move:
 		how.transfers, t.moved = true, kind == effect.Move
-	case kind == effect.Write && !name.Hedged:
+	case kind == effect.Write:
 		folder, _ := p.in.soleKey(t.dest)
 		if made := p.in.eventAt(folder); !t.varies() || (made != nil && made.IsLenient) {
 			how.relied = nil
+		}
+		if name.Hedged {
+			break
 		}
 		how.lands, how.needsFolder = !t.into, t.into && (t.several || (t.source.HasGlob() && strings.HasSuffix(t.dest.Suffix(), "/")))
 		how.copyOf, _ = p.in.soleKey(t.source)
@@ -58,7 +61,9 @@ func (p *process) checkTransfer(index int) {
 		return
 	}
 	key, isSole := in.soleKey(t.dest)
-	if !isSole || !in.repeats || !locate.IsOneName(key) || in.log.effects[index].Unchecked != nil {
+	// A summary or a join may have hidden the other rounds of a name that has the loop's variable in it.
+	isEachRounds := t.dest.Trail.Has(effect.Looped) && in.frame.function() != nil
+	if !isSole || isEachRounds || !in.repeats || !locate.IsOneName(key) || in.log.effects[index].Unchecked != nil {
 		return
 	}
 	varies := t.varies()
@@ -66,7 +71,7 @@ func (p *process) checkTransfer(index int) {
 	name, isPlain := t.dest.Known()
 	mayBeFile := isNamedLikeFile(t.dest.Word) || (isPlain && t.moved && !path.IsAbs(name) && !in.mayBeFolder(key, name))
 	l := &landing{key: key, effect: index, span: t.dest.Span, loop: in.loop, rounds: 1}
-	if source, known := in.soleKey(t.source); known && locate.IsOneName(source) && !hasTimeStamp(t.dest.Word) {
+	if source, known := in.soleKey(t.source); known && locate.IsOneName(source) && !hasTimeStamp(t.dest.Word) && !varies {
 		l.source = source
 	}
 	switch {

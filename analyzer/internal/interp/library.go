@@ -183,12 +183,20 @@ func (in *interp) sourceOne(f *index.File, args []value.Field) outcome {
 	})
 }
 
-// libraryBody returns what the index has on a function of another file; nil for one of the source itself.
-func (in *interp) libraryBody(f *function) *index.Body {
-	if f.body == nil || f.text.file == nil || f.text.file == in.config.Script {
+// outline returns what the index has on a function; nil for one that is not in a file.
+func (f *function) outline() *index.Body {
+	if f.body == nil || f.text.file == nil {
 		return nil
 	}
 	return f.text.file.FunctionAt(int(f.body.Pos().Offset()))
+}
+
+// libraryBody is outline for a function of another file, and nil for one of the source itself.
+func (in *interp) libraryBody(f *function) *index.Body {
+	if f.text == nil || f.text.file == in.config.Script {
+		return nil
+	}
+	return f.outline()
 }
 
 func (in *interp) isWorthWalking(body *index.Body) bool {

@@ -152,6 +152,9 @@ func (in *interp) excuseFor(e *effect.Effect, cause value.Field) string {
 	if code := in.excused[cause.When]; code != nil {
 		return code.name
 	}
+	if fault := cause.When; fault != nil && fault.Kind == effect.Unset && in.isAmbient(fault.Subject) {
+		return "the code that sets " + fault.Subject
+	}
 	missing := in.st.missing
 	if missing == nil {
 		return ""
@@ -182,4 +185,10 @@ func isFailure(kind effect.ConditionKind) bool {
 	return slices.Contains([]effect.ConditionKind{
 		effect.Fails, effect.CdFails, effect.MkdirFails, effect.MountFails, effect.CopyFails, effect.WriteFails,
 	}, kind)
+}
+
+// isAmbient takes a variable as a message names it.
+func (in *interp) isAmbient(variable string) bool {
+	name := strings.TrimPrefix(variable, "$")
+	return in.config.Script != nil && syntax.ValidName(name) && in.config.Script.IsAmbient(name)
 }

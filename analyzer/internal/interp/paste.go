@@ -9,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
@@ -93,6 +94,11 @@ func (in *interp) isPastedInScript(code value.Field, at int) bool {
 	if u.Shape.Has(value.Several) && !u.Payload.Origin.Has(effect.FromFileName) && in.program != "eval" {
 		return false
 	}
+	// All the words that a function is given, and nobody in the project gives it, are what its user has typed.
+	if f := in.frame.function(); u.Shape.Has(value.Several) && u.Payload.Origin == effect.FromCaller && f != nil && f.callee != nil &&
+		!f.callee.pastesArguments {
+		return false
+	}
 	if !isRaw(u) || !isTakenForData(code.Word, at) {
 		return false
 	}
@@ -120,19 +126,21 @@ func assignsOnly(code value.Field) bool {
 // isFromCaller reports whether an inherited variable is really the environment's, and not a global that the walk has not seen set.
 func (in *interp) isFromCaller(u *value.Unknown) bool {
 	name := strings.TrimPrefix(u.Name, "$")
-	return name == strings.ToUpper(name) && (name == "USER" || !in.config.Script.IsAssignedAnywhere(name))
+	return name == strings.ToUpper(name) && (name == "USER" || !in.config.Script.IsAssignedAnywhere(name) && !in.isAmbient(name))
 }
 
 // payloadInCode is an unknown's payload, in which the working directory counts as a file's name.
 func payloadInCode(u *value.Unknown) effect.Payload {
-	if u.Name == "$PWD" && u.Payload.Origin == 0 {
+	// Where a script is installed is nobody's choice but its owner's.
+	if u.Name == "$PWD" && u.Payload.Origin == 0 && !locate.IsNearScript(value.Word{Parts: u.Stands}.Prefix()) {
 		return effect.Payload{Origin: effect.FromFileName}
 	}
 	return u.Payload
 }
 
-// notePasting remembers that the running function makes code of unknown text, if it was given any from outside.
-func (in *interp) notePasting() {
+// notePasting remembers that the running function makes code of unknown text, if its arguments can be from outside. Where
+// the code fetches something or picks from what was fetched, any unknown argument counts: addresses and names come from servers too.
+func (in *interp) notePasting(code value.Word, from effect.Origin) {
 	f := in.frame
 	for f != nil && f.callee == nil {
 		f = f.outer
@@ -140,7 +148,15 @@ func (in *interp) notePasting() {
 	if f == nil || f.callee.pastesArguments {
 		return
 	}
-	f.callee.pastesArguments = f.arguments.all().Payload().Origin.Has(strangers | effect.FromArgument | effect.FromInput)
+	from |= effect.FromArgument | effect.FromInput
+	if in.streams.stdin.Payload().Origin.Has(effect.FromNetwork) || startsDownload(code.Prefix()) {
+		from |= effect.FromEnvironment | effect.FromProgram
+	}
+	f.callee.pastesArguments = f.arguments.all().Payload().Origin.Has(from)
+}
+
+func startsDownload(code string) bool {
+	return slices.ContainsFunc(strings.Fields(code), func(word string) bool { return word == "curl" || word == "wget" })
 }
 
 // emitPasted records that a part of some text is run by a program, or by the shell for a prompt.
@@ -177,13 +193,14 @@ func (in *interp) isUnchecked(part value.Part) bool {
 }
 
 // notePastes records the raw parts of a text that another language runs, as far as they stand where it takes data.
-func (in *interp) notePastes(text value.Field, runner string, takesData func(before string) bool) {
+func (in *interp) notePastes(text value.Field, runner string, from effect.Origin, takesData func(before string) bool) {
 	if !in.config.AnyCaller {
 		return
 	}
 	for i, part := range text.Parts {
 		if in.isUnchecked(part) && takesData(contentOf(value.Word{Parts: text.Parts[:i]}).Text) {
-			if in.notePasting(); isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin.Has(strangers|effect.Outside|effect.FromCaller) {
+			in.notePasting(text.Word, from)
+			if isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin.Has(from|effect.FromArgument|effect.FromInput|effect.FromCaller) {
 				in.emitPasted(text, part, runner)
 			}
 		}
@@ -192,7 +209,11 @@ func (in *interp) notePastes(text value.Field, runner string, takesData func(bef
 
 func (p *process) Interprets(text value.Field, language command.Language) {
 	quotes := [...]string{command.Awk: `"/`, command.SQL: `'`}[language]
-	p.in.notePastes(text, p.in.program, func(before string) bool {
+	from := strangers
+	if language == command.Awk {
+		from &^= effect.FromFileName // scripts look devices and interfaces up in tables that way
+	}
+	p.in.notePastes(text, p.in.program, from, func(before string) bool {
 		return slices.ContainsFunc(strings.Split(quotes, ""), func(quote string) bool { return strings.Count(before, quote)%2 == 1 })
 	})
 }
@@ -204,7 +225,7 @@ func (in *interp) notePrompt(v value.Value, span effect.Span) {
 			word.Parts = slices.DeleteFunc(slices.Clone(word.Parts), func(p value.Part) bool {
 				return p.Kind == value.Hole && !p.Unknown.Payload.Origin.Has(effect.FromRepository|effect.FromNetwork)
 			})
-			in.notePastes(value.Field{Word: word, Span: span}, "the prompt", func(string) bool { return true })
+			in.notePastes(value.Field{Word: word, Span: span}, "the prompt", strangers, func(string) bool { return true })
 		}
 	}
 }

@@ -44,8 +44,15 @@ func (in *interp) summarize(f *function, call summary) {
 	}
 }
 
+// isOneCommand reports whether a function is no more to walk than its call, as a wrapper of echo is.
+func (f *function) isOneCommand() bool {
+	const withItsBlock = 2
+	body := f.outline()
+	return body != nil && body.Statements() <= withItsBlock
+}
+
 func (in *interp) reuse(f *function, name string, arguments *variable) (outcome, bool) {
-	if f.spent < costlyFunction || f.dearest < cheapCall || len(f.summaries) == 0 {
+	if f.spent < costlyFunction || f.dearest < cheapCall || len(f.summaries) == 0 || f.isOneCommand() {
 		return outcome{}, false
 	}
 	arguments = arguments.unguarded()

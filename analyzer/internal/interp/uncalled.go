@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/analyzer/internal/index"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -49,10 +48,7 @@ func (in *interp) allowForOtherFunctions() {
 }
 
 func (in *interp) enterFunction(st *state, f *function) {
-	var body *index.Body
-	if f.text.file != nil {
-		body = f.text.file.FunctionAt(int(f.body.Pos().Offset()))
-	}
+	body := f.outline()
 	in.entries++
 	in.st, in.text, in.unsure = st, f.text, 1
 	in.command = in.span(f.body)

@@ -210,3 +210,6 @@ func (r *Resolver) MatchesSecret(p Path, dotglob bool) bool {
 	}
 	return false
 }
+
+// IsNearScript reports whether a path is told from where the script itself lies.
+func IsNearScript(p string) bool { return effect.Within(p, path.Dir(path.Dir(path.Dir(ScriptFolder)))) }

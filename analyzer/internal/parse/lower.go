@@ -102,6 +102,8 @@ func lowerExpansion(param *syntax.ParamExp) {
 		inner = quoted.Parts
 	} else if param.NestedParam != nil {
 		inner = append(inner, param.NestedParam)
+	} else if name := param.Param; name != nil && name.Value != unread && !param.IsSet && !param.Length {
+		inner = append(inner, &syntax.ParamExp{Dollar: param.Dollar, Short: true, Param: name})
 	}
 	operands := append([]syntax.ArithmExpr{param.Index}, param.Subscripts...)
 	if param.Slice != nil {

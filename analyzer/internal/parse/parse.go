@@ -17,6 +17,7 @@ package parse
 
 import (
 	"slices"
+	"strings"
 )
 
 // Reading is a way to treat carriage returns and a byte order mark.
@@ -73,11 +74,14 @@ func Guess(source string) *Tree {
 	}
 	asZsh := recoverAs(source, Zsh)
 	usesZsh := slices.ContainsFunc(problems, func(p Problem) bool { return p.inZsh })
+	usesZsh = usesZsh || slices.ContainsFunc(wordsOfZsh, func(word string) bool { return strings.Contains(source, word) })
 	if (len(asZsh.Problems()) == 0 && !asZsh.isRepaired()) || (usesZsh && isBetter(asZsh, tree)) {
 		return asZsh
 	}
 	return tree
 }
+
+var wordsOfZsh = []string{"autoload -", "setopt ", "zstyle ", "zmodload ", "compdef ", "emulate -"}
 
 func recoverAs(source string, dialect Dialect) *Tree {
 	d := newDraft(source, dialect, AsMeant, scriptBudget)
