@@ -76,7 +76,9 @@ func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cau
 		use = at(emptied.Span, "used here")
 	}
 	// /home/$user/exports leaves /home/exports, which looks like a home and is hardly there.
-	isNarrow := e.Target.Covers == effect.HomeDir && isInnerName(pass, e, emptied)
+	isNarrow := (e.Target.Covers == effect.HomeDir || e.Target.Sweeps == effect.HomeDir) && isInnerName(pass, e, emptied)
+	// An empty value in a test of find picks nothing.
+	isNarrow = isNarrow || (e.Target.Covers == effect.NoLandmark && !hasStep(e, effect.LastName) && hasStep(e, effect.Saved))
 	reportWeighed(pass, e, analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(isNarrow)}, message, requireText(pass, e, emptied), cause, use)
 }
 

@@ -3,7 +3,6 @@ package rules
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -44,7 +43,7 @@ func checkPipeToShell(pass *analysis.Pass, e *effect.Effect) {
 // weighDownloadRun is sure only of an address that anyone on the way can answer for.
 func weighDownloadRun(e *effect.Effect) analyzer.Weight {
 	address := strings.ToLower(e.Payload.Source)
-	isOpen := !strings.HasPrefix(address, "https://") && address != "" && unicode.IsLetter(rune(address[0])) && !isFromOwnMachine(e.Payload)
+	isOpen := !strings.HasPrefix(address, "https://") && address != "" && !isNoLetter(rune(address[0])) && !isFromOwnMachine(e.Payload)
 	return analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!isOpen)}
 }
 

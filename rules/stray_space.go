@@ -66,7 +66,8 @@ func checkNeighbours(pass *analysis.Pass, left, right *effect.Effect) {
 	}
 	if !hasStep(culprit, effect.Emptied) && (culprit.Kind == effect.Delete || wipesVital(culprit) || culprit.Target.Covers != effect.HomeDir) {
 		message := fmt.Sprintf("%s, since a space makes %s an operand of its own", culprit.Action(), analyzer.Text(pass, culprit.Span))
-		report(pass, culprit, fileHarm(culprit), message)
+		weight := analyzer.Weight{Harm: fileHarm(culprit), Confidence: lowIf(isDismissed(pass, culprit.Command, "SC2114"))}
+		reportWeighed(pass, culprit, weight, message, nil)
 	}
 }
 

@@ -32,7 +32,7 @@ Temporary files and build output are not reported.`,
 func checkUncheckedCopy(pass *analysis.Pass, e *effect.Effect) {
 	if failure := e.Unchecked; losesOriginals(e) && failure.HiddenBy == "" {
 		message := fmt.Sprintf("%s even if %s fails", e.Action(), failure.Subject)
-		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(hasStep(e, effect.OwnFile) || isScratch(pass, e) || wasFetched(pass, e))}
+		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(hasStep(e, effect.OwnFile) || isScratch(pass, e) || canBeHadAgain(pass, e))}
 		reportWeighed(pass, e, weight, message, exitOnFailure(pass, failure), at(failure.Span, "nothing checks this copy"))
 	}
 }
@@ -44,14 +44,14 @@ func losesOriginals(e *effect.Effect) bool {
 	return !isReplaceable(e.Target.Zone) && !nameContains(e.Target, ".tmp")
 }
 
-// wasFetched reports whether what is deleted has come from a server or out of an archive of its name, and so can be had again.
-func wasFetched(pass *analysis.Pass, e *effect.Effect) bool {
+// canBeHadAgain reports whether the script has made or fetched what is deleted, or has taken it out of an archive of its name.
+func canBeHadAgain(pass *analysis.Pass, e *effect.Effect) bool {
 	name := path.Base(e.Target.Name)
 	for earlier := range analyzer.EffectsOf(pass, effect.Read, effect.Write, effect.Create) {
 		extension, isNamesake := strings.CutPrefix(path.Base(earlier.Target.Name), name)
 		isArchive := earlier.Kind == effect.Read && wordlist.Has(".tar .tar.gz .tgz .tar.xz .tar.bz2 .tar.zst .zip", extension)
-		isDownload := earlier.Kind != effect.Read && extension == "" && earlier.Payload.Origin.Has(effect.FromNetwork)
-		if isNamesake && (isArchive || isDownload) && earlier.Span.Start < e.Unchecked.Span.Start {
+		isMade := earlier.Kind != effect.Read && extension == "" && !e.Target.Recursive && !earlier.Traits.Has(effect.Edits|effect.Renamed)
+		if isNamesake && (isArchive || isMade) && earlier.Span.Start < e.Unchecked.Span.Start {
 			return true
 		}
 	}

@@ -2,12 +2,14 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var unquotedPath = &analyzer.Rule{
@@ -60,14 +62,35 @@ func checkUnquotedPath(pass *analysis.Pass, e *effect.Effect) {
 		cause = at(e.Condition.Span, "the value comes from here")
 	}
 	message := fmt.Sprintf("deletes the wrong paths if %s holds a space", subject)
-	// A server that names versions puts no spaces in them. A name that splits at the end of a path only takes a neighbour along.
-	isVersion := e.Payload.Origin.Has(effect.FromNetwork) && (expansion.Span != e.Span || !strings.HasPrefix(e.Target.Name, "$"))
-	isLastName := e.Span.Contains(expansion.Span) && e.Span.Start < expansion.Span.Start &&
-		!strings.Contains(analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: e.Span.End}), "/") &&
-		e.Payload.Origin.Has(effect.FromFileName)
-	weight := analyzer.Weight{Confidence: lowIf(isVersion || isLastName || isDismissed(pass, e.Command, "SC2086"))}
+	weight := analyzer.Weight{Confidence: lowIf(hardlySplits(pass, e, expansion) || isDismissed(pass, e.Command, "SC2086"))}
 	reportWeighed(pass, e, weight, message, quoteExpansion(pass, e, expansion), cause)
 }
+
+// hardlySplits reports whether a value has no spaces in practice, or would only take a neighbour along.
+func hardlySplits(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) bool {
+	switch origin := e.Payload.Origin; {
+	case origin.Has(effect.FromNetwork):
+		return expansion.Span != e.Span || !strings.HasPrefix(e.Target.Name, "$") // a version
+	case origin.Has(effect.FromFileName):
+		after := analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: e.Span.End})
+		isLastName := e.Span.Contains(expansion.Span) && e.Span.Start < expansion.Span.Start && !strings.Contains(after, "/")
+		return isLastName || effect.Within(e.Target.Place().Folder(), "/etc")
+	default:
+		isInnerName := origin != 0 && !strings.HasPrefix(e.Target.Name, e.Condition.Subject)
+		return isInnerName && slices.ContainsFunc(e.Steps, func(step effect.Step) bool {
+			return (step.Kind == effect.Assigned || step.Kind == effect.Unquoted) && namesIdentifier(step.Name)
+		})
+	}
+}
+
+// namesIdentifier reports whether a variable's name says that it holds one, such as an account or a host.
+func namesIdentifier(variable string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(variable), isNoLetter), func(word string) bool {
+		return wordlist.Has("user username owner account login domain host hostname version ver id port arch db tag branch pkg package", word)
+	})
+}
+
+func isNoLetter(r rune) bool { return r < 'a' || r > 'z' }
 
 func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) *fix {
 	switch text := analyzer.Text(pass, expansion.Span); {

@@ -27,10 +27,15 @@ folder inside it is an ordinary change outside the workspace.`,
 
 func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) && wipesVital(e) {
-		// Only for / and a home can nobody have a reason.
-		isPlanned := e.Target.Covers == effect.SharedDir && (isDismissed(pass, e.Command, "SC2114") || (e.Program == "rsync" && !isSystemCore(e.Target)))
-		reportMeant(pass, e, isPlanned || isHomeOfService(pass, e))
+		reportMeant(pass, e, isPlannedWipe(pass, e) || isHomeOfService(pass, e))
 	}
+}
+
+// isPlannedWipe reports whether a script shows that it means to: it mirrors or restores a tree, empties logs, picks
+// files by tests that only run time can tell, or has been warned.
+func isPlannedWipe(pass *analysis.Pass, e *effect.Effect) bool {
+	isPicked := e.Target.Covers == effect.NoLandmark && e.Certainty == effect.May
+	return e.Program == "rsync" || effect.Within(wholeFolder(e.Target), "/var/log") || isPicked || isDismissed(pass, e.Command, "SC2114")
 }
 
 // isHomeOfService reports whether an effect takes the home of an account that the source manages itself.

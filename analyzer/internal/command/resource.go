@@ -42,3 +42,6 @@ func (c *Call) Emit(kind effect.Kind, name value.Field, traits effect.Traits, pa
 
 // ItsOwn is the Provider of an entry whose programs are each named after their service.
 const ItsOwn = "*"
+
+// Dumps notes that the program saves a database of its provider.
+func (c *Call) Dumps() { c.DumpsFrom(c.provider()) }

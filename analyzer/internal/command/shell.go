@@ -50,8 +50,8 @@ type Shell interface {
 	// Prepares notes that later steps may count on this program having copied,
 	// made or mounted path. A check of proof shows that it did.
 	Prepares(failure effect.ConditionKind, path, proof value.Field)
-	// Dumps notes that later steps may count on this program having saved a database.
-	Dumps()
+	// Dumps notes that later steps may count on this program having saved a database of some provider.
+	DumpsFrom(provider string)
 	// Verifies notes that the program succeeds only if a path is as prepared.
 	Verifies(path value.Field)
 	// Transfers notes that the next effects on files copy or move a source to dest, or into it. several is set if it has other sources.

@@ -81,7 +81,7 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 	in.addRequest(&e)
 	in.disturbWorld(&e)
 	if e.Kind == effect.DropData {
-		e.Unchecked = in.uncheckedDump()
+		e.Unchecked = in.uncheckedDump(e.Resource)
 	}
 	switch {
 	case cause.When != nil:

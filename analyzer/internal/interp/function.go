@@ -27,6 +27,8 @@ type function struct {
 	// dearest is the most steps that one call has taken.
 	dearest   int
 	summaries []summary
+	// download is what its output has held of one.
+	download effect.Payload
 }
 
 // A callable is what a name may be defined as.
@@ -182,7 +184,9 @@ func (in *interp) walkFunction(f *function, name string, arguments *variable) ou
 		return in.stmt(f.body)
 	})
 	in.text, in.context = outerText, context
-	f.active--
+	if f.active--; result.ok != nil && result.ok.out.Payload().Origin&^before.out.Payload().Origin&effect.FromNetwork != 0 {
+		f.download = effect.Payload{Origin: effect.FromNetwork, Source: result.ok.out.Payload().Source}
+	}
 	f.spent += in.steps - steps
 	f.dearest = max(f.dearest, in.steps-steps)
 	in.summarize(f, summary{arguments: arguments, before: before, result: result, exits: in.exitsWritten - exits})

@@ -99,7 +99,7 @@ func (in *interp) isPastedInScript(code value.Field, at int) bool {
 		!f.callee.pastesArguments {
 		return false
 	}
-	if !isRaw(u) || !isTakenForData(code.Word, at) {
+	if !isRaw(u) || (code.When != nil && code.When.Kind == effect.CdFails) || !isTakenForData(code.Word, at) {
 		return false
 	}
 	origin, isInPlace := payloadInCode(u).Origin, code.Span.Contains(code.Parts[at].Ref) && code.Span != in.command
@@ -239,7 +239,7 @@ func holdsData(file effect.Payload) bool {
 	}
 	name := strings.ToLower(path.Base(file.Source))
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if wordlist.Has("env conf config cfg ini rc sh vars settings properties commands cmds script", word) {
+		if wordlist.Has("tmp xxxxxxxxxx env conf config cfg ini rc sh vars settings properties commands cmds script", word) {
 			return false
 		}
 	}

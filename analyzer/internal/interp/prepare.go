@@ -48,16 +48,17 @@ func (p *process) Prepares(failure effect.ConditionKind, path, proof value.Field
 // database stands for the path of what a dump copies.
 const database = "the database"
 
-func (p *process) Dumps() {
+func (p *process) DumpsFrom(provider string) {
 	fault := value.NewFault(effect.CopyFails, p.in.program, p.in.command)
-	fault.Path = database
+	fault.Path, fault.Provider = database, provider
 	p.prepared = append(p.prepared, fault)
 }
 
-// uncheckedDump returns the failure of a dump that may have gone unnoticed, or nil.
-func (in *interp) uncheckedDump() *effect.Condition {
+// uncheckedDump returns the failure of a dump that may have gone unnoticed before something is dropped, or nil.
+func (in *interp) uncheckedDump(dropped effect.Resource) *effect.Condition {
 	for _, fault := range in.st.pending {
-		if fault.Path == database {
+		mayHoldIt := dropped.Provider == fault.Provider || dropped.Kind == "volume"
+		if fault.Path == database && mayHoldIt {
 			return &fault.Condition
 		}
 	}

@@ -165,12 +165,23 @@ func (in *interp) openFiles(r *syntax.Redirect, stmt *syntax.Stmt, targets []val
 	return opened
 }
 
-// elevator returns the word that raises a command's rights, if it starts with one.
+// elevator returns the word of a statement that runs it as root. With an option such as -u, it is root who steps down.
 func elevator(stmt *syntax.Stmt) *syntax.Word {
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 1 && catalog.Elevates(call.Args[0].Lit()) {
-		return call.Args[0]
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) < 2 || !catalog.Elevates(call.Args[0].Lit()) {
+		return nil
 	}
-	return nil
+	for i, arg := range call.Args[1 : len(call.Args)-1] {
+		option := arg.Lit()
+		if !strings.HasPrefix(option, "-") {
+			break
+		}
+		namesUser := strings.HasPrefix(option, "--user") || (!strings.HasPrefix(option, "--") && strings.HasSuffix(option, "u"))
+		if namesUser && call.Args[i+2].Lit() != "root" {
+			return nil
+		}
+	}
+	return call.Args[0]
 }
 
 func socketHost(path value.Field) (value.Field, bool) {

@@ -48,6 +48,9 @@ func (in *interp) condition(st *state, unsure bool, list ...*syntax.Stmt) outcom
 func (in *interp) stmt(stmt *syntax.Stmt) outcome {
 	in.enter()
 	defer in.leave()
+	if in.st.handlerDepth > in.unsure {
+		in.edit().handlerDepth = 0 // its branch has ended
+	}
 	var result outcome
 	switch {
 	case stmt.Background || stmt.Coprocess || stmt.Disown:

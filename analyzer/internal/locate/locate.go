@@ -212,4 +212,6 @@ func (r *Resolver) MatchesSecret(p Path, dotglob bool) bool {
 }
 
 // IsNearScript reports whether a path is told from where the script itself lies.
-func IsNearScript(p string) bool { return effect.Within(p, path.Dir(path.Dir(path.Dir(ScriptFolder)))) }
+func IsNearScript(p string) bool {
+	return effect.Within(p, elsewhere) && !effect.Within(p, path.Dir(AnyFolder))
+}

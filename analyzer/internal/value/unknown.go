@@ -91,6 +91,8 @@ type Fault struct {
 	Proof string
 	// Inputs are the files that a failed write was to be made from.
 	Inputs []string
+	// Provider is whose database a failed dump was to save.
+	Provider string
 	// Parent is a wider fault; ruling it out rules this one out.
 	Parent *Fault
 	// Twin is another fault with the same result: cd stays where it is if it fails, and if its operand is empty.

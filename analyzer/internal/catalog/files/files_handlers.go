@@ -267,9 +267,11 @@ func runMktemp(c *call) {
 			e.MakeNew(op, c.Has("-d --directory"))
 		}
 	}, func() { c.Touch(effect.Create, path) })
-	if c.Has("-d --directory") {
+	switch {
+	case c.Is(cmd.DryRun):
+	case c.Has("-d --directory"):
 		c.MakeDir(path, cmd.Afresh)
-	} else if !c.Is(cmd.DryRun) {
+	default:
 		c.MakeFile(path)
 	}
 	c.Print(cmd.Line(made.Word()))
