@@ -30,7 +30,9 @@ func causeOf(f Finding) cause {
 	}
 }
 
-func isOrigin(step effect.Step) bool { return step.Kind == effect.ComesFrom }
+func isOrigin(step effect.Step) bool {
+	return step.Kind == effect.ComesFrom || step.Kind == effect.QuotedTilde
+}
 
 // rank orders findings by score, except that a note in a script never stands for one that would fail the run.
 func rank(f Finding) int {

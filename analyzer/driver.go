@@ -136,7 +136,8 @@ func (j *job) weigh(f *Finding, weight Weight) {
 	if !j.config.TrustAuthor {
 		return
 	}
-	if f.Rule.UsualInTests && j.config.Script.IsTest {
+	clearsSharedFolder := e != nil && e.Condition == nil && e.Target.Covers == effect.SharedDir && f.Confidence == High
+	if j.config.Script.IsTest && (f.Rule.UsualInTests || clearsSharedFolder) {
 		f.Confidence = Low
 	}
 	f.accepted = f.Confidence == Low

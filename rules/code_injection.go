@@ -2,11 +2,14 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var codeInjection = &analyzer.Rule{
@@ -74,15 +77,26 @@ func checkCodeInjection(pass *analysis.Pass, e *effect.Effect) {
 	if paste.Span != e.Span {
 		cause = at(paste.Span, "run here")
 	}
-	weight := analyzer.Weight{Harm: harmIf(origin.Has(effect.FromNetwork), analyzer.Risky), Confidence: confidenceInPaste(e)}
+	weight := analyzer.Weight{Harm: harmIf(origin.Has(effect.FromNetwork), analyzer.Risky), Confidence: confidenceInPaste(pass, e, paste)}
 	reportWeighed(pass, e, weight, fmt.Sprintf("pastes %s into code for %s", describeOrigin(e), paste.Name), fix, cause)
 }
 
 // confidenceInPaste is low where whoever chooses the text runs the script, and the code is meant to take it as it is.
-func confidenceInPaste(e *effect.Effect) analyzer.Confidence {
-	const strangers = effect.FromNetwork | effect.FromFileName | effect.FromRepository | effect.FromLine
+func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step) analyzer.Confidence {
+	const strangers = effect.FromNetwork | effect.FromRepository | effect.FromLine
+	command := analyzer.Text(pass, e.Span)
+	// A script that writes a script, or hands whole commands to a helper that logs and runs them, builds code all the time.
+	isGenerated := runsFile(analyzer.Text(pass, e.Command))
+	isHandedOver := (paste.Span != e.Span || strings.Contains(command, `"$@"`)) && hasStep(e, effect.Called) &&
+		!slices.ContainsFunc(strings.FieldsFunc(command, isNoLetter), func(word string) bool { return wordlist.Has("rm mv rsync", word) })
 	switch origin := e.Payload.Origin; {
+	case isGenerated && !origin.Has(effect.FromNetwork):
+		return analyzer.Low
 	case origin.Has(strangers):
+		return analyzer.High
+	case isHandedOver && !origin.Has(effect.FromCaller):
+		return analyzer.Low
+	case origin.Has(effect.FromFileName):
 		return analyzer.High
 	case e.Host != "" || e.Program == "trap":
 		return analyzer.Low
@@ -91,6 +105,12 @@ func confidenceInPaste(e *effect.Effect) analyzer.Confidence {
 	default:
 		return analyzer.Medium
 	}
+}
+
+// runsFile reports whether a command is a shell with a file for its first argument.
+func runsFile(command string) bool {
+	words := strings.Fields(command)
+	return len(words) > 1 && wordlist.Has("sh bash dash ksh zsh", words[0]) && !strings.ContainsAny(words[1][:1], "-<")
 }
 
 func describeOrigin(e *effect.Effect) string {

@@ -48,7 +48,8 @@ func reachesLandmarkIfEmpty(pass *analysis.Pass, e *effect.Effect) (effect.Step,
 	}
 	onlyModes := (e.Kind == effect.Chmod || e.Kind == effect.Chown) && !wipesVital(e) &&
 		(!e.Target.Recursive || e.Target.Covers == effect.SharedDir)
-	if onlyModes || e.Traits.Has(effect.OnlyEmpty) {
+	movesRoot := e.Kind == effect.Move && e.Target.Covers == effect.RootDir && !e.Target.Many // the kernel refuses
+	if onlyModes || e.Traits.Has(effect.OnlyEmpty) || (movesRoot && e.Condition != nil) {
 		return emptied, false
 	}
 	return emptied, e.Target.Covers != effect.NoLandmark || (hasStep(e, effect.LastName) && !isScratch(pass, e)) || (e.Kind == effect.Delete && sweepsManyOwners(pass, e.Target))
@@ -77,8 +78,9 @@ func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cau
 	}
 	// /home/$user/exports leaves /home/exports, which looks like a home and is hardly there.
 	isNarrow := (e.Target.Covers == effect.HomeDir || e.Target.Sweeps == effect.HomeDir) && isInnerName(pass, e, emptied)
-	// An empty value in a test of find picks nothing.
-	isNarrow = isNarrow || (e.Target.Covers == effect.NoLandmark && !hasStep(e, effect.LastName) && hasStep(e, effect.Saved))
+	// An empty value in a test of find picks nothing, and a folder in /home that a script names is its own.
+	isNarrow = isNarrow || (e.Target.Covers == effect.NoLandmark && !hasStep(e, effect.LastName) && hasStep(e, effect.Saved)) ||
+		(e.Kind != effect.Delete && e.Target.Covers == effect.HomeDir && isNamedHome(pass, e.Target))
 	reportWeighed(pass, e, analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(isNarrow)}, message, requireText(pass, e, emptied), cause, use)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var optionInjection = &analyzer.Rule{
@@ -35,7 +36,7 @@ func checkOptionInjection(pass *analysis.Pass, e *effect.Effect) {
 	if text := analyzer.Text(pass, e.Span); strings.HasPrefix(text, "*") {
 		fix = replace(pass, e.Command, e.Span, "./"+text)
 	}
-	// An address or a version that a filter has picked out starts as the filter says.
-	weight := analyzer.Weight{Confidence: lowIf(fix == nil && e.Payload.Origin != effect.FromNetwork)}
+	// An address or a version that a filter has picked out starts as the filter says, and one that is fetched starts with its scheme.
+	weight := analyzer.Weight{Confidence: lowIf(fix == nil && (e.Payload.Origin != effect.FromNetwork || wordlist.Has("curl wget", e.Program)))}
 	reportWeighed(pass, e, weight, fmt.Sprintf("%s can be made to run a command if %s", e.Program, e.Condition), fix)
 }

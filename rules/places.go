@@ -87,3 +87,9 @@ func runsLater(target effect.Target) bool {
 
 // isReplaceable reports whether what lies in a zone is scratch or can be built again.
 func isReplaceable(zone effect.Zone) bool { return zone == effect.Temp || zone == effect.Regenerable }
+
+// isNamedHome reports whether a target is a folder in /home other than the caller's.
+func isNamedHome(pass *analysis.Pass, target effect.Target) bool {
+	dir := wholeFolder(target)
+	return path.Dir(dir) == "/home" && dir != analyzer.LayoutOf(pass).Home
+}

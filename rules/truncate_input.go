@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -32,8 +34,9 @@ func checkTruncateInput(pass *analysis.Pass, e *effect.Effect) {
 	}
 }
 
-// isTerminal reports whether a target lies in a /dev, which may be that of a new root.
+// isTerminal reports whether a target lies in /dev, or is called what a terminal is, as in a new root or in $TTY.
 func isTerminal(target effect.Target) bool {
-	folder := target.Place().Folder()
-	return effect.Within(folder, "/dev") || (path.Base(folder) == "dev" && (nameContains(target, "console") || nameContains(target, "tty")))
+	name := strings.ToLower(path.Base(target.Name))
+	return effect.Within(target.Place().Folder(), "/dev") || name == "console" ||
+		slices.Contains(strings.FieldsFunc(name, isNoLetter), "tty")
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -60,11 +61,18 @@ func isLikelyElsewhere(e *effect.Effect) bool {
 	switch {
 	case e.Target.Covers != effect.NoLandmark || sweepsAnyName(e):
 		return true
+	case e.Kind != effect.Discard && e.Target.Zone != effect.Workspace && path.IsAbs(e.Target.Name) && !strings.Contains(e.Target.Name, "$"):
+		return false // the script has chosen that folder too
 	case e.Kind == effect.Discard || len(parts) != 1:
 		return !e.Target.Many && e.Kind == effect.Discard
 	case parts[0].Kind == effect.Glob:
-		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial
+		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial && !isArchivePattern(parts[0].Text)
 	default:
 		return effect.IsDataName(parts[0].Text) || wordlist.Has("src lib bin etc usr var config docs logs .git", parts[0].Text)
 	}
+}
+
+// isArchivePattern is true of what installers download, unpack and delete again.
+func isArchivePattern(pattern string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(pattern, isNoLetter), func(word string) bool { return wordlist.Has("tar tgz zip deb rpm z", word) })
 }

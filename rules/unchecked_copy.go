@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -32,7 +33,8 @@ Temporary files and build output are not reported.`,
 func checkUncheckedCopy(pass *analysis.Pass, e *effect.Effect) {
 	if failure := e.Unchecked; losesOriginals(e) && failure.HiddenBy == "" {
 		message := fmt.Sprintf("%s even if %s fails", e.Action(), failure.Subject)
-		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(hasStep(e, effect.OwnFile) || isScratch(pass, e) || canBeHadAgain(pass, e))}
+		isSpent := hasStep(e, effect.OwnFile) || isScratch(pass, e) || isHarvest(pass, e) || canBeHadAgain(pass, e)
+		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(isSpent)}
 		reportWeighed(pass, e, weight, message, exitOnFailure(pass, failure), at(failure.Span, "nothing checks this copy"))
 	}
 }
@@ -42,6 +44,13 @@ func losesOriginals(e *effect.Effect) bool {
 		return false
 	}
 	return !isReplaceable(e.Target.Zone) && !nameContains(e.Target, ".tmp")
+}
+
+// isHarvest reports whether a script takes what it needs from a tree that it has built or unpacked, and not what must be kept.
+func isHarvest(pass *analysis.Pass, e *effect.Effect) bool {
+	command := strings.ToLower(analyzer.Text(pass, e.Unchecked.Span))
+	return hasStep(e, effect.InPart) && !slices.ContainsFunc(strings.Fields("bak back old orig sav keep tmp temp data conf .env .db upload"),
+		func(word string) bool { return strings.Contains(command, word) })
 }
 
 // canBeHadAgain reports whether the script has made or fetched what is deleted, or has taken it out of an archive of its name.

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -37,6 +39,16 @@ func checkUncheckedMount(pass *analysis.Pass, e *effect.Effect) {
 		return
 	}
 	message := fmt.Sprintf("%s on the wrong volume if %s fails", e.Action(), failure.Subject)
-	weight := analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!e.Target.Recursive)}
+	weight := analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!e.Target.Recursive || !mayHoldData(pass, e))}
 	reportWeighed(pass, e, weight, message, exitOnFailure(pass, failure), at(failure.Span, "the script goes on if this fails"))
+}
+
+// mayHoldData is false where a failure only keeps the delete from tidying up: a mount in a scratch
+// folder has failed, or what has stayed mounted is one of the kernel's own file systems.
+func mayHoldData(pass *analysis.Pass, e *effect.Effect) bool {
+	words := strings.FieldsFunc(analyzer.Text(pass, e.Unchecked.Span), isNoLetter)
+	if e.Unchecked.Subject == "mount" && isScratch(pass, e) {
+		return false
+	}
+	return !slices.Contains(words, "proc") && !slices.Contains(words, "tmpfs")
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"path"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -31,17 +29,16 @@ func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
 	}
 }
 
-// isPlannedWipe reports whether a script shows that it means to: it mirrors or restores a tree, empties logs, picks
-// files by tests that only run time can tell, or has been warned.
+// isPlannedWipe reports whether a script shows that it means to: it mirrors or restores a tree, empties logs, works
+// through a list that only run time can tell, or has been warned.
 func isPlannedWipe(pass *analysis.Pass, e *effect.Effect) bool {
-	isPicked := e.Target.Covers == effect.NoLandmark && e.Certainty == effect.May
+	isPicked := e.Target.Covers == effect.NoLandmark && hasStep(e, effect.Assigned) && e.Certainty == effect.May
 	return e.Program == "rsync" || effect.Within(wholeFolder(e.Target), "/var/log") || isPicked || isDismissed(pass, e.Command, "SC2114")
 }
 
 // isHomeOfService reports whether an effect takes the home of an account that the source manages itself.
 func isHomeOfService(pass *analysis.Pass, e *effect.Effect) bool {
-	dir := wholeFolder(e.Target)
-	if path.Dir(dir) != "/home" || dir == analyzer.LayoutOf(pass).Home {
+	if !isNamedHome(pass, e.Target) {
 		return false
 	}
 	for range analyzer.EffectsOf(pass, effect.Account, effect.Service, effect.Uninstall) {

@@ -100,5 +100,6 @@ const (
 	ComesFrom                          // the text that is pasted has come in here
 	BackedUp                           // the script has made a copy of the file before
 	Looped                             // the value is that of one round of a loop
+	InPart                             // only a part of the folder was copied
 	LastName                           // the empty value was all of the path's last name, so the folder above is left
 )

@@ -32,6 +32,8 @@ type Body struct {
 	// last is the name of its last command, and returns is set if it has a return.
 	last                       string
 	exits, returns, changesDir bool
+	// setsByName is set if it can assign a variable whose name it is given, and unmounts if it runs umount.
+	setsByName, unmounts bool
 	// isLoader is set for a function that sources a file which its caller chooses.
 	isLoader bool
 	summary  func() *Summary
@@ -210,6 +212,7 @@ func (o *outliner) declaration(clause *syntax.DeclClause) {
 		case arg.Name == nil:
 			letters, isOption := strings.CutPrefix(arg.Value.Lit(), "-")
 			local = local && (!isOption || !strings.Contains(letters, "g"))
+			o.setsByName = o.setsByName || (isOption && strings.Contains(letters, "n"))
 			exported = exported || (isOption && strings.Contains(letters, "x"))
 		case local && !exported:
 			o.locals[arg.Name.Value] = true
@@ -249,6 +252,7 @@ func (o *outliner) command(cmd *syntax.CallExpr) {
 		for i, arg := range args {
 			if name != "printf" || (i == 1 && args[0].Lit() == "-v") {
 				o.assigns(arg.Lit())
+				o.setsByName = o.setsByName || (soleParameter(arg) != nil && (name == "printf" || i == len(args)-1))
 			}
 		}
 	case "[", "test":
@@ -259,6 +263,10 @@ func (o *outliner) command(cmd *syntax.CallExpr) {
 		if o.forks == 0 {
 			o.control(name, args)
 		}
+	case "eval":
+		o.setsByName = o.setsByName || o.forks == 0
+	case "umount":
+		o.unmounts = true
 	case "echo", ":", "true", "false", "shift", "unset", "break", "continue":
 	default:
 		o.call(cmd, name)

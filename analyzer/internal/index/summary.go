@@ -23,6 +23,8 @@ type Summary struct {
 	// MayExit and Exits are set when it can end the shell, and when it always does.
 	MayExit, Exits bool
 	MayChangeDir   bool
+	// SetsByName is set when it may also assign variables that its caller chooses, and Unmounts when it may run umount.
+	SetsByName, Unmounts bool
 	// Missing is a file that it always sources, and that the project does not have.
 	Missing *Load
 	// LoadsByName is set when it sources a file that is chosen at run time.
@@ -44,6 +46,7 @@ func (b *Body) summarize() *Summary {
 		s.Statements += body.statements
 		s.Options |= body.turnsOn
 		s.MayExit, s.MayChangeDir = s.MayExit || body.exits, s.MayChangeDir || body.changesDir
+		s.SetsByName, s.Unmounts = s.SetsByName || body.setsByName, s.Unmounts || body.unmounts
 		s.LoadsByName = s.LoadsByName || body.isLoader
 		if body == b {
 			off = body.turnsOff

@@ -89,7 +89,7 @@ func (in *interp) noteInterpolation(code value.Field) {
 				in.notePasting(code.Word, strangers)
 			}
 			if fixed = false; in.isPastedInScript(code, i) {
-				in.emitPasted(code, part, in.program)
+				in.emitPasted(code, i, in.program)
 				continue
 			}
 		}

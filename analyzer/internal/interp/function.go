@@ -20,8 +20,9 @@ type function struct {
 	pastesArguments bool
 	// active counts the calls that are being walked.
 	active int
-	// forks and unsure are the scope's counts at the outermost active call.
+	// forks and unsure are the scope's counts at the outermost active call, and arguments those of that call.
 	forks, unsure int
+	arguments     *variable
 	// spent is the steps that its calls have taken, and summaries what they came to.
 	spent int
 	// dearest is the most steps that one call has taken.
@@ -153,10 +154,10 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 func (in *interp) walkFunction(f *function, name string, arguments *variable) outcome {
 	switch {
 	case f.active == 0:
-		f.forks, f.unsure = in.forks, in.unsure
+		f.forks, f.unsure, f.arguments = in.forks, in.unsure, arguments
 	case f.body == nil:
 		return outcome{}
-	case in.forks > f.forks && in.unsure == f.unsure:
+	case in.forks > f.forks && in.unsure == f.unsure && (f.active > 1 || arguments.unguarded().equal(f.arguments.unguarded())):
 		bomb := value.Field{Word: value.Text("processes, as " + name + " forks copies of itself"), Span: in.command}
 		in.emitNamed(effect.Exhaust, bomb, effect.Everything, effect.Payload{})
 		return in.mayFail()

@@ -61,8 +61,9 @@ func (p *process) checkTransfer(index int) {
 		return
 	}
 	key, isSole := in.soleKey(t.dest)
-	// A summary or a join may have hidden the other rounds of a name that has the loop's variable in it.
-	isEachRounds := t.dest.Trail.Has(effect.Looped) && in.frame.function() != nil
+	// A summary or a join may have hidden the other rounds of a name that has the loop's variable in it, and a program may print another.
+	isEachRounds := (t.dest.Trail.Has(effect.Looped) && in.frame.function() != nil) ||
+		(t.dest.Trail.Has(effect.Yielded) && !hasTimeStamp(t.dest.Word))
 	if !isSole || isEachRounds || !in.repeats || !locate.IsOneName(key) || in.log.effects[index].Unchecked != nil {
 		return
 	}

@@ -251,6 +251,12 @@ func (in *interp) applySummary(name string, s *index.Summary, arguments *variabl
 	for _, variable := range namesAmong(arguments) {
 		in.mayAssign(variable)
 	}
+	if s.SetsByName {
+		in.mayAssignLocals()
+	}
+	if s.Unmounts {
+		in.mounts.unmounts++
+	}
 	in.switchOption(optionsOf(s.Options), true)
 	st := in.edit()
 	st.unseenCodeRan = true
@@ -296,6 +302,17 @@ func (in *interp) mayAssign(name string) {
 	present, faults, _ := presence(in.get(name))
 	if len(faults) > 0 && (len(present) < len(old.first()) || slices.ContainsFunc(faults, func(f *value.Fault) bool { return f != nil })) {
 		in.bind(name, (&variable{attrs: old.attrs}).holding(present.Unguarded().Union(providedValue(name))))
+	}
+}
+
+// mayAssignLocals allows for a helper, such as a parser of options, filling in the variables that its caller has declared.
+func (in *interp) mayAssignLocals() {
+	if f := in.frame.function(); f != nil {
+		for _, saved := range f.saved {
+			if name := in.names.List[saved.slot]; name != params && slices.ContainsFunc(in.get(name), value.Word.Empty) {
+				in.mayAssign(name)
+			}
+		}
 	}
 }
 

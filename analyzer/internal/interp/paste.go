@@ -29,7 +29,7 @@ func isTakenForData(code value.Word, at int) bool {
 		return false // a name, a subscript or a descriptor
 	}
 	statement := strings.TrimLeft(before[strings.LastIndexAny(before, ";&|(\n`")+1:], " \t{!")
-	if isQuoted(before) {
+	if openQuote(before) != 0 {
 		return true
 	}
 	words := strings.Fields(statement)
@@ -46,8 +46,8 @@ func isTakenForData(code value.Word, at int) bool {
 	}
 }
 
-// isQuoted reports whether some code ends within quotes.
-func isQuoted(code string) bool {
+// openQuote returns the quote within which some code ends, or 0.
+func openQuote(code string) byte {
 	var open byte
 	for i := 0; i < len(code); i++ {
 		switch c := code[i]; {
@@ -59,7 +59,7 @@ func isQuoted(code string) bool {
 			open = c
 		}
 	}
-	return open != 0
+	return open
 }
 
 // isRaw reports whether an unknown part can still hold any character that its source can.
@@ -160,10 +160,14 @@ func startsDownload(code string) bool {
 }
 
 // emitPasted records that a part of some text is run by a program, or by the shell for a prompt.
-func (in *interp) emitPasted(text value.Field, part value.Part, runner string) {
+func (in *interp) emitPasted(text value.Field, at int, runner string) {
+	part := text.Parts[at]
 	payload := payloadInCode(part.Unknown)
-	if in.hasCallers && payload.Origin&^effect.FromProgram == effect.FromCaller {
-		return // what they pass is known, and is nothing from outside
+	// What callers pass is known, and is nothing from outside. But single quotes show that a function is meant for any text.
+	isForAnyText := runner == "eval" && openQuote(contentOf(value.Word{Parts: text.Parts[:at]}).Text) == '\'' &&
+		!strings.HasPrefix(text.Prefix(), "function ") && !strings.HasPrefix(text.Prefix(), "declare -")
+	if in.hasCallers && payload.Origin&^effect.FromProgram == effect.FromCaller && !isForAnyText {
+		return
 	}
 	run := text.With(value.Text(part.Text))
 	run.Word, run.When = run.Via(effect.Pasted, runner, text.Span), nil
@@ -201,7 +205,7 @@ func (in *interp) notePastes(text value.Field, runner string, from effect.Origin
 		if in.isUnchecked(part) && takesData(contentOf(value.Word{Parts: text.Parts[:i]}).Text) {
 			in.notePasting(text.Word, from)
 			if isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin.Has(from|effect.FromArgument|effect.FromInput|effect.FromCaller) {
-				in.emitPasted(text, part, runner)
+				in.emitPasted(text, i, runner)
 			}
 		}
 	}

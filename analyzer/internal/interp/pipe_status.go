@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"strings"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -22,7 +24,7 @@ func (in *interp) workerOf(result outcome, programs int, earlier effect.Step) ef
 
 // noteHiddenStatus is told of a pipeline that has ended, and of the latest write before it.
 func (in *interp) noteHiddenStatus(worker effect.Step, writeBefore int) {
-	if in.keepsHistory() && worker.Name != "" && in.lastTraits.Has(effect.PassesOn) && in.lastWrite != writeBefore && in.st.opts&pipefail == 0 {
+	if in.keepsHistory() && worker.Name != "" && in.lastTraits.Has(effect.PassesOn) && !isUnpacker(in.lastFallible.Name) && in.lastWrite != writeBefore && in.st.opts&pipefail == 0 {
 		in.endedPipe = &hiddenStatus{worker, in.lastWrite - 1}
 	}
 }
@@ -39,3 +41,6 @@ func (in *interp) noteStatusTested(test effect.Span) {
 		e.Excuse = in.excuseFor(e, value.Field{})
 	}
 }
+
+// isUnpacker tells gunzip and its like from the packers. They do fail on input that is cut short.
+func isUnpacker(program string) bool { return strings.Contains(program, "un") }

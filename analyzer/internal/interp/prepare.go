@@ -19,7 +19,7 @@ func (p *process) trackMounts(result outcome, unmounts bool) outcome {
 	for _, fault := range p.prepared {
 		if fault.Kind == effect.MountFails {
 			mounted := *fault
-			mounted.Kind = effect.StillMounted
+			mounted.Kind, mounted.Unmounts = effect.StillMounted, p.in.mounts.unmounts
 			result.ok = result.ok.failing(&mounted)
 		}
 	}

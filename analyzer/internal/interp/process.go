@@ -64,6 +64,10 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 	if style&command.Infallible == 0 && !call.Is(command.Succeeds) {
 		in.lastFallible = effect.Step{Name: call.Name, Span: in.command}
 		result.fail = in.st.withOutput(before.out).failing(p.prepared...)
+		if in.tested > 0 && result.fail.history != before.history {
+			result.fail = result.fail.clone()
+			result.fail.history = before.history // a move that has failed has left its file
+		}
 	}
 	for _, fault := range p.verified {
 		if fault.Kind == effect.MountFails || fault.Kind == effect.StillMounted {

@@ -155,8 +155,11 @@ func (in *interp) fileTest(operator string, s subject) outcome {
 	for _, word := range in.st.refine(s.words()) {
 		name := value.Field{Word: word, Span: s.span}
 		in.st = in.st.ruleOut(in.provedBy(name)...)
-		if operator == "-d" && len(s.value) == 1 {
+		if operator == "-d" && (len(s.value) == 1 || in.config.TrustAuthor) {
 			in.mark(name, world.Note{IsFolder: true})
+		}
+		if parent, _, ok := name.TrimRight("/").CutLast("/"); ok && in.config.TrustAuthor && !parent.Empty() {
+			in.mark(name.With(parent), world.Note{IsFolder: true})
 		}
 	}
 	result.ok = in.st

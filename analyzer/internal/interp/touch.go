@@ -238,6 +238,9 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 	}
 	if relied := in.reliedOn(kind, place, how); relied != nil && name.When == nil {
 		e.Unchecked = &relied.Condition
+		if rest, inner := strings.CutPrefix(relied.Path, place.Key()+"/"); inner && strings.Trim(rest, "*./") != "" {
+			name.Word = name.Via(effect.InPart, "", relied.Span)
+		}
 	}
 	if how.To != nil {
 		if places := in.places(*how.To, false); len(places) > 0 {
@@ -297,7 +300,8 @@ func (in *interp) reliedOn(kind effect.Kind, place locate.Path, how access) *val
 				return fault
 			}
 		case effect.StillMounted:
-			if crosses && effect.Within(fault.Path, key) {
+			// An author who unmounts only what is mounted has thought of it.
+			if crosses && effect.Within(fault.Path, key) && (!in.config.TrustAuthor || fault.Unmounts == in.mounts.unmounts) {
 				return fault
 			}
 		default:

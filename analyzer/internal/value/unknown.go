@@ -93,6 +93,8 @@ type Fault struct {
 	Inputs []string
 	// Provider is whose database a failed dump was to save.
 	Provider string
+	// Unmounts counts those that had been walked when a volume was mounted.
+	Unmounts int
 	// Parent is a wider fault; ruling it out rules this one out.
 	Parent *Fault
 	// Twin is another fault with the same result: cd stays where it is if it fails, and if its operand is empty.
