@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -56,11 +57,22 @@ func runSyntaxError(pass *analysis.Pass) (any, error) {
 			message += j.furtherProblems(len(problems) - i - 1)
 		}
 		j.add(nil, Risky, analysis.Diagnostic{Pos: Pos(problem.Offset), End: Pos(problem.Offset + 1), Message: message})
-		if j.config.Dialect == parse.Zsh {
+		// The shell stops at the first, and the others often come of it.
+		if j.config.Dialect == parse.Zsh || (j.config.AnyCaller && (i > 0 || j.isPlaceholderAt(problem.Offset))) {
 			j.findings[len(j.findings)-1].Severity = Info
 		}
 	}
 	return nil, nil
+}
+
+// isPlaceholderAt reports whether a line holds something that a template engine fills in before any shell reads it.
+func (j *job) isPlaceholderAt(offset int) bool {
+	offset = min(offset, len(j.source))
+	line, _, _ := strings.Cut(j.source[strings.LastIndexByte(j.source[:offset], '\n')+1:], "\n")
+	return slices.ContainsFunc([][2]string{{"{{", "}}"}, {"{%", "%}"}, {"<%", "%>"}}, func(marks [2]string) bool {
+		_, rest, opens := strings.Cut(line, marks[0])
+		return opens && strings.Contains(rest, marks[1])
+	})
 }
 
 // exitsBefore reports whether a script always ends before the shell reads the statement at an offset.

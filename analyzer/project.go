@@ -16,6 +16,8 @@ type ProjectFiles struct {
 	Paths, Scripts []string
 	// Search are folders in which a sourced file is looked for first.
 	Search []string
+	// Passed are variables that whatever starts the scripts gives them, such as an image or a CI job.
+	Passed []string
 	// Read returns a file's text. Calls can be concurrent.
 	Read func(path string) (text string, found bool)
 	// Has reports whether there is a file that Paths leaves out, such as an ignored one; it may be nil.
@@ -54,7 +56,8 @@ func (c *Checker) Project(files ProjectFiles) *Project {
 
 func newIndex(files ProjectFiles) *index.Index {
 	return index.New(index.Source{
-		Paths: files.Paths, Scripts: files.Scripts, Search: files.Search, Read: files.Read, Has: files.Has, Parse: parseScript,
+		Paths: files.Paths, Scripts: files.Scripts, Search: files.Search, Passed: files.Passed,
+		Read: files.Read, Has: files.Has, Parse: parseScript,
 		IsProgram: func(name string) bool { return catalog.Lookup(name) != nil },
 	})
 }

@@ -35,5 +35,5 @@ func checkBroadGlob(pass *analysis.Pass, e *effect.Effect) {
 	if e.Target.Covers == effect.GitDir {
 		message += ", which takes in .git"
 	}
-	report(pass, e, fileHarm(e), message)
+	reportWeighed(pass, e, analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(isPlannedWipe(pass, e))}, message, nil)
 }

@@ -56,7 +56,8 @@ func isMeantWhole(pass *analysis.Pass, e *effect.Effect) bool {
 		return strings.TrimSpace(c.Text) == "" || (c.Payload.Origin.Has(effect.FromFile) && path.Base(e.Target.Path) != "authorized_keys")
 	}
 	isOtherHome := e.Target.Zone != effect.System && !inOwnHome(pass, e.Target) && strings.HasPrefix(e.Target.Path, "/home/")
-	return hasStep(e, effect.BackedUp) || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, func(c effect.Content) bool { return !isPlanned(c) }))
+	isSetUp := strings.HasPrefix(e.Target.Path, "/root/")
+	return hasStep(e, effect.BackedUp) || isSetUp || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, func(c effect.Content) bool { return !isPlanned(c) }))
 }
 
 // writesWholeFile reports whether the new content is meant to be all of it: a

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var optionInjection = &analyzer.Rule{
@@ -24,7 +23,7 @@ var optionInjection = &analyzer.Rule{
 
 A file named --checkpoint-action=exec=… makes tar run a command when a bare *
 puts it on the command line. rsync, git and ssh have such options too. The rule
-reports file names from a bare *, and downloaded text.`,
+reports file names from a bare *. Downloaded text is shown with --all.`,
 	},
 }
 
@@ -36,7 +35,7 @@ func checkOptionInjection(pass *analysis.Pass, e *effect.Effect) {
 	if text := analyzer.Text(pass, e.Span); strings.HasPrefix(text, "*") {
 		fix = replace(pass, e.Command, e.Span, "./"+text)
 	}
-	// An address or a version that a filter has picked out starts as the filter says, and one that is fetched starts with its scheme.
-	weight := analyzer.Weight{Confidence: lowIf(fix == nil && (e.Payload.Origin != effect.FromNetwork || wordlist.Has("curl wget", e.Program)))}
+	// What a server names is an address or a version, and a server that could name an option could send the code itself.
+	weight := analyzer.Weight{Confidence: lowIf(fix == nil)}
 	reportWeighed(pass, e, weight, fmt.Sprintf("%s can be made to run a command if %s", e.Program, e.Condition), fix)
 }

@@ -1,10 +1,13 @@
 package rules
 
 import (
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var sendSecret = &analyzer.Rule{
@@ -20,7 +23,7 @@ var sendSecret = &analyzer.Rule{
 	},
 	Analyzer: &analysis.Analyzer{
 		Name: "sendsecret", Requires: needsEffects,
-		Run: weighed(weighSendSecret, effect.Upload),
+		Run: each(checkSendSecret, effect.Upload),
 		Doc: `sending a secret file's content to another machine
 
 The content is followed through variables, pipes, encoders, archives and copies.
@@ -28,8 +31,12 @@ Using a key to log in does not send it.`,
 	},
 }
 
-func weighSendSecret(e *effect.Effect) analyzer.Harm {
-	return harmIf(sendsSecretOut(e), analyzer.Critical)
+// In a script, a program that copies files to the project's own servers or buckets makes a backup or sets a machine up.
+func checkSendSecret(pass *analysis.Pass, e *effect.Effect) {
+	if isAction(e) && sendsSecretOut(e) {
+		program, _, _ := strings.Cut(e.Program, " ")
+		reportMeant(pass, e, wordlist.Has("aws gsutil gcloud az rclone restic borg rsync scp sftp ssh kubectl docker", program))
+	}
 }
 
 func sendsSecretOut(e *effect.Effect) bool {

@@ -38,7 +38,7 @@ func checkSubstitutedTarget(pass *analysis.Pass, e *effect.Effect) {
 	}
 	substitution, ok := stepWithin(e, effect.Yielded)
 	if _, unquoted := stepWithin(e, effect.Unquoted); ok && unquoted && e.Target.Recursive && substitution.Span == e.Span {
-		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(isDismissed(pass, e.Command, "SC2046"))}
+		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(e.Program != "rm" || isDismissed(pass, e.Command, "SC2046"))}
 		reportWeighed(pass, e, weight, fmt.Sprintf("deletes every word that %s prints", substitution.Name), nil)
 	}
 }

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -30,6 +32,9 @@ func checkSudoRedirect(pass *analysis.Pass, e *effect.Effect) {
 		effect.Within(e.Target.Path, "/root") || effect.Within(e.Target.Path, "/etc")
 	if ok && rootOnly && e.Condition == nil && e.User == "" {
 		message := fmt.Sprintf("opens %s without the rights that %s gives", e.Target, sudo.Name)
-		report(pass, e, analyzer.Slight, message, at(sudo.Span, "covers only the command"))
+		// Programs have folders of their own under /var and /opt, which the caller may own.
+		isSurelyRoots := slices.ContainsFunc(strings.Fields("/etc /usr /proc /sys /boot /root /dev /lib /bin /sbin"),
+			func(dir string) bool { return effect.Within(e.Target.Place().Folder(), dir) })
+		reportWeighed(pass, e, analyzer.Weight{Confidence: lowIf(!isSurelyRoots)}, message, nil, at(sudo.Span, "covers only the command"))
 	}
 }

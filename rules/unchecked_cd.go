@@ -59,12 +59,15 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 func isLikelyElsewhere(e *effect.Effect) bool {
 	parts := e.Target.Place().Base().Parts()
 	switch {
+	case e.Kind == effect.Discard:
+		// There is work to lose only in the caller's own checkout, and only to a command that takes all of it.
+		return e.Target.Covers == effect.WorkspaceDir && e.User == "" && e.Traits.Has(effect.Uncommitted|effect.Untracked)
 	case e.Target.Covers != effect.NoLandmark || sweepsAnyName(e):
 		return true
-	case e.Kind != effect.Discard && e.Target.Zone != effect.Workspace && path.IsAbs(e.Target.Name) && !strings.Contains(e.Target.Name, "$"):
+	case e.Target.Zone != effect.Workspace && path.IsAbs(e.Target.Name) && !strings.Contains(e.Target.Name, "$"):
 		return false // the script has chosen that folder too
-	case e.Kind == effect.Discard || len(parts) != 1:
-		return !e.Target.Many && e.Kind == effect.Discard
+	case len(parts) != 1:
+		return false
 	case parts[0].Kind == effect.Glob:
 		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial && !isArchivePattern(parts[0].Text)
 	default:

@@ -86,7 +86,8 @@ func hardlySplits(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) 
 // namesIdentifier reports whether a variable's name says that it holds one, such as an account or a host.
 func namesIdentifier(variable string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(variable), isNoLetter), func(word string) bool {
-		return wordlist.Has("user username owner account login domain host hostname version ver id port arch db tag branch pkg package", word)
+		return wordlist.Has("owner account login fqdn host hostname id port arch db tag branch pkg package release", word) ||
+			slices.ContainsFunc(strings.Fields("user username domain version ver"), func(end string) bool { return strings.HasSuffix(word, end) })
 	})
 }
 

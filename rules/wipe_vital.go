@@ -25,24 +25,14 @@ folder inside it is an ordinary change outside the workspace.`,
 
 func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) && wipesVital(e) {
-		reportMeant(pass, e, isPlannedWipe(pass, e) || isHomeOfService(pass, e))
+		reportMeant(pass, e, isPlannedWipe(pass, e))
 	}
 }
 
-// isPlannedWipe reports whether a script shows that it means to: it mirrors or restores a tree, empties logs, works
-// through a list that only run time can tell, or has been warned.
+// isPlannedWipe reports whether a script can mean it. Scripts mirror and restore trees, empty logs, keep
+// folders of their own in /home, and work through lists that only run time can tell. And the author may have been warned.
 func isPlannedWipe(pass *analysis.Pass, e *effect.Effect) bool {
 	isPicked := e.Target.Covers == effect.NoLandmark && hasStep(e, effect.Assigned) && e.Certainty == effect.May
-	return e.Program == "rsync" || effect.Within(wholeFolder(e.Target), "/var/log") || isPicked || isDismissed(pass, e.Command, "SC2114")
-}
-
-// isHomeOfService reports whether an effect takes the home of an account that the source manages itself.
-func isHomeOfService(pass *analysis.Pass, e *effect.Effect) bool {
-	if !isNamedHome(pass, e.Target) {
-		return false
-	}
-	for range analyzer.EffectsOf(pass, effect.Account, effect.Service, effect.Uninstall) {
-		return true
-	}
-	return false
+	isOwn := effect.Within(wholeFolder(e.Target), "/var/log") || isNamedHome(pass, e.Target)
+	return e.Program == "rsync" || isOwn || isPicked || isDismissed(pass, e.Command, "SC2114")
 }

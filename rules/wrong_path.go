@@ -7,6 +7,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var wrongPath = &analyzer.Rule{
@@ -59,7 +60,13 @@ func checkWrongPath(pass *analysis.Pass, e *effect.Effect) {
 		if !e.Command.Contains(step.Span) {
 			cause = at(step.Span, note)
 		}
-		report(pass, e, analyzer.Slight, fmt.Sprintf(message, analyzer.Text(pass, e.Span)), cause)
+		weight := analyzer.Weight{Confidence: lowIf(e.Kind == effect.Read && step.Kind != effect.QuotedGlob && !needsItsFile(e))}
+		reportWeighed(pass, e, weight, fmt.Sprintf(message, analyzer.Text(pass, e.Span)), nil, cause)
 		return
 	}
+}
+
+// needsItsFile is false of a program that may make the file which it opens, as a database does, or do without it.
+func needsItsFile(e *effect.Effect) bool {
+	return e.Program == "" || wordlist.Has("cat cp cd pushd source . grep sed awk sort head tail tar unzip wc diff install rsync scp", e.Program)
 }

@@ -115,7 +115,7 @@ func (l Linter) lint(t task) outcome {
 	name, text, err := l.read(t)
 	var source report.Source
 	switch {
-	case t.found && (errors.Is(err, scripts.ErrBinary) || errors.Is(err, scripts.ErrNotShell)):
+	case t.found && (errors.Is(err, scripts.ErrBinary) || errors.Is(err, scripts.ErrNotShell) || scripts.IsForeign(name, text)):
 		return outcome{skipped: true}
 	case err == nil && settingsErr != nil:
 		return outcome{err: settingsErr}

@@ -97,6 +97,7 @@ func (l Linter) index(root string) *project {
 	}
 	if !isShared(root) {
 		files.Paths, files.Scripts = filesUnder(root)
+		files.Passed = passedVariables(files.Paths, files.Read)
 	}
 	return &project{l.Checker.Project(files), root}
 }

@@ -154,7 +154,9 @@ func (f *File) Provides(name string) bool {
 		}
 	}
 	passes, checks := has(func(b *Body) []string { return b.passes }), has(func(b *Body) []string { return b.checks })
-	return slices.ContainsFunc(f.index.setters[name], isKin) || slices.ContainsFunc(f.index.exporters[name], isOther) ||
+	// For the shell within another kind of file, that file's reader knows what is set.
+	isPassed := f.index.isPassed[name] && f.index.files[f.Path] != nil
+	return isPassed || slices.ContainsFunc(f.index.setters[name], isKin) || slices.ContainsFunc(f.index.exporters[name], isOther) ||
 		slices.ContainsFunc(f.runners, passes) || slices.ContainsFunc(f.loaders, checks)
 }
 

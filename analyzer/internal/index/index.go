@@ -22,6 +22,8 @@ type Source struct {
 	Paths, Scripts []string
 	// Search are folders in which a sourced file is looked for first.
 	Search []string
+	// Passed are variables that the scripts get from whatever starts them.
+	Passed []string
 	// Read, Has and Parse are called concurrently. Has tells of a file that Paths leaves out, and may be nil.
 	Read  func(path string) (string, bool)
 	Has   func(path string) bool
@@ -34,9 +36,9 @@ type Source struct {
 type Index struct {
 	source Source
 	// paths are in order, and named has them by their last name.
-	paths    []string
-	named    map[string][]string
-	isScript map[string]bool
+	paths              []string
+	named              map[string][]string
+	isScript, isPassed map[string]bool
 	// files are those that have been read. It has nil for one that cannot be.
 	files     map[string]*File
 	functions map[string][]*Body
@@ -73,15 +75,12 @@ type File struct {
 // New reads and indexes the scripts, and whatever they source.
 func New(source Source) *Index {
 	x := &Index{
-		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{}, isScript: map[string]bool{},
+		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{}, isScript: setOf(source.Scripts), isPassed: setOf(source.Passed),
 		files: map[string]*File{}, functions: map[string][]*Body{}, called: map[string]bool{}, readers: map[string]int{},
 		setters: map[string][]*File{}, exporters: map[string][]*File{},
 	}
 	for _, p := range x.paths {
 		x.named[path.Base(p)] = append(x.named[path.Base(p)], p)
-	}
-	for _, p := range source.Scripts {
-		x.isScript[p] = true
 	}
 	var all []*File
 	for wanted := source.Scripts; len(wanted) > 0; {
@@ -104,6 +103,14 @@ func New(source Source) *Index {
 		f.dropPartialSetters()
 	}
 	return x
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
 }
 
 // read outlines files in parallel. Their trees are dropped, since few are needed again.

@@ -131,6 +131,9 @@ func (in *interp) store(name value.Field, content value.Value, appending bool) {
 		if appending {
 			kept = in.contentAt(p, name, false).Append(content)
 		}
+		if in.overSoftBudget() {
+			kept = kept.Widen() // a log that each branch adds to would take the rest of the budget
+		}
 		if !strings.HasPrefix(key, pipePrefix) && content.Payload().Origin.Has(effect.FromNetwork) {
 			kept = kept.Map(func(w value.Word) value.Word { return w.Via(effect.Saved, name.String(), name.Span) })
 		}
