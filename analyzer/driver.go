@@ -140,6 +140,9 @@ func (j *job) weigh(f *Finding, weight Weight) {
 	if j.config.Script.IsTest && (f.Rule.UsualInTests || clearsSharedFolder) {
 		f.Confidence = Low
 	}
+	if e != nil && e.Unchecked == nil && slices.ContainsFunc(e.Steps, func(step effect.Step) bool { return step.Kind == effect.Widened }) {
+		f.Confidence = Low
+	}
 	f.accepted = f.Confidence == Low
 	if e != nil && e.Excuse != "" && !f.Intended() {
 		f.Confidence = Low

@@ -96,8 +96,12 @@ func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step)
 		return analyzer.High
 	case isHandedOver && !origin.Has(effect.FromCaller):
 		return analyzer.Low
+	case origin == effect.FromFileName && e.Target.Name == "$(pwd)":
+		return analyzer.Low
 	case origin.Has(effect.FromFileName):
 		return analyzer.High
+	case origin&pastable&^(effect.FromArgument|effect.FromCaller) == 0 && !isQuery(e) && namesIdentifier(e.Target.Name):
+		return analyzer.Low
 	case e.Host != "" || e.Program == "trap":
 		return analyzer.Low
 	case origin&pastable == effect.FromEnvironment && !e.ProgramTraits.Has(effect.Evaluates):
@@ -111,6 +115,11 @@ func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step)
 func runsFile(command string) bool {
 	words := strings.Fields(command)
 	return len(words) > 1 && wordlist.Has("sh bash dash ksh zsh", words[0]) && !strings.ContainsAny(words[1][:1], "-<")
+}
+
+// isQuery reports whether the code is SQL, in which a caller may be allowed less than in the shell.
+func isQuery(e *effect.Effect) bool {
+	return strings.Contains(e.Program, "sql") || e.Program == "mariadb"
 }
 
 func describeOrigin(e *effect.Effect) string {

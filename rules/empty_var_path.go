@@ -48,7 +48,8 @@ func reachesLandmarkIfEmpty(pass *analysis.Pass, e *effect.Effect) (effect.Step,
 	}
 	onlyModes := (e.Kind == effect.Chmod || e.Kind == effect.Chown) && !wipesVital(e) &&
 		(!e.Target.Recursive || e.Target.Covers == effect.SharedDir)
-	movesRoot := e.Kind == effect.Move && e.Target.Covers == effect.RootDir && !e.Target.Many // the kernel refuses
+	// The kernel refuses to move the root.
+	movesRoot := e.Kind == effect.Move && !e.Target.Many && e.Target.Covers == effect.RootDir
 	if onlyModes || e.Traits.Has(effect.OnlyEmpty) || (movesRoot && e.Condition != nil) {
 		return emptied, false
 	}
@@ -78,6 +79,7 @@ func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cau
 	}
 	// /home/$user/exports leaves /home/exports, which looks like a home and is hardly there.
 	isNarrow := (e.Target.Covers == effect.HomeDir || e.Target.Sweeps == effect.HomeDir) && isInnerName(pass, e, emptied)
+	isNarrow = isNarrow || (e.Kind == effect.Move && !e.Target.Many && e.Target.Covers == effect.WorkspaceDir)
 	// An empty value in a test of find picks nothing, and a folder in /home that a script names is its own.
 	isNarrow = isNarrow || (e.Target.Covers == effect.NoLandmark && !hasStep(e, effect.LastName) && hasStep(e, effect.Saved)) ||
 		(e.Kind != effect.Delete && e.Target.Covers == effect.HomeDir && isNamedHome(pass, e.Target))

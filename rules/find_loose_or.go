@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -30,6 +31,8 @@ alternative alone. It skips the files that were meant, and can take all others.`
 func checkFindLooseOr(pass *analysis.Pass, e *effect.Effect) {
 	if or, ok := e.Step(effect.LooseOr); ok && e.Condition == nil {
 		message := fmt.Sprintf("%s, since %s applies only to what follows -o", e.Action(), or.Name)
-		report(pass, e, fileHarm(e), message, at(or.Span, "the files that pass the tests before this are skipped"))
+		// With -prune, -o is how find is told to skip something.
+		weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(strings.Contains(analyzer.Text(pass, e.Command), " -prune"))}
+		reportWeighed(pass, e, weight, message, nil, at(or.Span, "the files that pass the tests before this are skipped"))
 	}
 }

@@ -2,14 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var unquotedPath = &analyzer.Rule{
@@ -74,24 +72,13 @@ func hardlySplits(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) 
 	case origin.Has(effect.FromFileName):
 		after := analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: e.Span.End})
 		isLastName := e.Span.Contains(expansion.Span) && e.Span.Start < expansion.Span.Start && !strings.Contains(after, "/")
-		return isLastName || effect.Within(e.Target.Place().Folder(), "/etc")
+		hasPrefix := !e.Span.Contains(expansion.Span) && !strings.HasPrefix(strings.TrimLeft(analyzer.Text(pass, e.Span), `"`), "$")
+		return isLastName || hasPrefix || effect.Within(e.Target.Place().Folder(), "/etc")
 	default:
 		isInnerName := origin != 0 && !strings.HasPrefix(e.Target.Name, e.Condition.Subject)
-		return isInnerName && slices.ContainsFunc(e.Steps, func(step effect.Step) bool {
-			return (step.Kind == effect.Assigned || step.Kind == effect.Unquoted) && namesIdentifier(step.Name)
-		})
+		return isInnerName && isIdentifier(e)
 	}
 }
-
-// namesIdentifier reports whether a variable's name says that it holds one, such as an account or a host.
-func namesIdentifier(variable string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(variable), isNoLetter), func(word string) bool {
-		return wordlist.Has("owner account login fqdn host hostname id port arch db tag branch pkg package release", word) ||
-			slices.ContainsFunc(strings.Fields("user username domain version ver"), func(end string) bool { return strings.HasSuffix(word, end) })
-	})
-}
-
-func isNoLetter(r rune) bool { return r < 'a' || r > 'z' }
 
 func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) *fix {
 	switch text := analyzer.Text(pass, expansion.Span); {

@@ -101,5 +101,6 @@ const (
 	BackedUp                           // the script has made a copy of the file before
 	Looped                             // the value is that of one round of a loop
 	InPart                             // only a part of the folder was copied
+	Widened                            // the value was one of too many to follow, and only its origins are known
 	LastName                           // the empty value was all of the path's last name, so the folder above is left
 )

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -38,13 +37,7 @@ func (l Linter) File(name, text string, named bool) (report.Source, error) {
 	}
 	findings = l.shown(withIgnores(findings, text, snippets, l.Checker.Rules(), settings), settings)
 	findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool { return l.isHiddenElsewhere(f, name) })
-	// Two jobs can share their code, and two callers a line of a library.
-	slices.SortStableFunc(findings, func(a, b analyzer.Finding) int {
-		return cmp.Or(a.Span.Start-b.Span.Start, cmp.Compare(a.Rule.ID, b.Rule.ID), cmp.Compare(b.Severity, a.Severity))
-	})
-	findings = slices.CompactFunc(findings, func(a, b analyzer.Finding) bool {
-		return a.Rule == b.Rule && a.Span.Start == b.Span.Start && a.File == b.File && (a.File == "" || a.Caller.Span == b.Caller.Span)
-	})
+	findings = distinct(findings, text)
 	source := l.Baseline.without(report.NewSource(name, text, findings))
 	for i, f := range source.Findings {
 		source.Findings[i] = withDamageNoted(f)

@@ -36,7 +36,8 @@ func startsScripts(file string) bool {
 	if isYAML(file) {
 		return has("compose workflows/ action gitlab-ci circleci travis pipeline taskfile buildspec cloudbuild")
 	}
-	return has("dockerfile containerfile makefile") || wordlist.Has(".mk .service", path.Ext(file))
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return wordlist.Has("dockerfile containerfile makefile gnumakefile", stem) || wordlist.Has(".dockerfile .mk .service", path.Ext(file))
 }
 
 // variablesOn returns the names that a line sets for other programs: after ENV, ARG, export or Environment=, in a

@@ -222,3 +222,6 @@ func (f *File) IsAmbient(name string) bool {
 	_, assigned := f.index.setters[name]
 	return !assigned && f.index.readers[name] >= many
 }
+
+// HasFileNamed reports whether the project has a file with some last name.
+func (f *File) HasFileNamed(name string) bool { return len(f.index.named[name]) > 0 }

@@ -92,6 +92,9 @@ func (in *interp) emit(e effect.Effect, cause value.Field) int {
 	}
 	if cause.IsLossy() {
 		in.assumeFor(&e, valueWidened)
+		if in.config.TrustAuthor {
+			cause.Word = cause.Via(effect.Widened, "", effect.Span{})
+		}
 	}
 	if in.st.unseenCodeRan {
 		in.assumeFor(&e, unseenCodeKeepsState)

@@ -66,7 +66,7 @@ func openQuote(code string) byte {
 func isRaw(u *value.Unknown) bool {
 	origin := u.Payload.Origin
 	switch {
-	case u.Shape.Has(value.Top) && !origin.Has(effect.FromNetwork):
+	case u.Shape.Has(value.Top | value.Lossy):
 		return false
 	case origin.Has(effect.FromRepository) || u.Shape.Has(value.Unescaped):
 		return true
@@ -87,8 +87,11 @@ func namesCode(name string) bool {
 // isPastedInScript is the test of a linted script for whether a part of shell code is an injection.
 func (in *interp) isPastedInScript(code value.Field, at int) bool {
 	u := code.Parts[at].Unknown
+	if u.Payload.Origin.Has(effect.FromLine) && in.isProjectFile(u.Payload.Source) {
+		return false
+	}
 	if code.TrimRight("\n ").Sole() != nil {
-		return u.Payload.Origin.Has(effect.FromLine)
+		return u.Payload.Origin.Has(effect.FromLine) && !u.Shape.Has(value.Lossy)
 	}
 	// "$@" is passed on to another shell to be parsed. But eval only parses again what this one already has.
 	if u.Shape.Has(value.Several) && !u.Payload.Origin.Has(effect.FromFileName) && in.program != "eval" {
@@ -113,6 +116,14 @@ func (in *interp) isPastedInScript(code value.Field, at int) bool {
 	default:
 		return origin.Has(strangers|effect.FromCaller|effect.FromInput) || !assignsOnly(code)
 	}
+}
+
+// isProjectFile reports whether a file, as a message names it, is among the script's own, and so has the same authors.
+func (in *interp) isProjectFile(name string) bool {
+	if strings.HasPrefix(name, `$(dirname "$0")`) {
+		return true
+	}
+	return in.config.Script != nil && !strings.ContainsAny(name[:min(1, len(name))], "/$~") && in.config.Script.HasFileNamed(path.Base(name))
 }
 
 // strangers are the origins of text that someone chooses who cannot run the script.

@@ -163,9 +163,11 @@ func (in *interp) fileTest(operator string, s subject) outcome {
 		}
 	}
 	result.ok = in.st
-	if words := s.words(); len(words) == 1 && wordlist.Has("-e -f -s", operator) {
+	if words := s.words(); (len(words) == 1 || in.config.TrustAuthor) && wordlist.Has("-e -f -s", operator) {
 		in.st = result.fail
-		in.mark(value.Field{Word: words[0], Span: s.span}, world.Note{IsAbsent: true})
+		for _, word := range words {
+			in.mark(value.Field{Word: word, Span: s.span}, world.Note{IsAbsent: true})
+		}
 		result.fail = in.st
 	}
 	for _, word := range s.words() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -171,7 +172,8 @@ func (s *scanner) quoteIfSpaced(inner span) []change {
 
 // rename is for the name of a function or of a loop's variable, which bash checks only when it gets there.
 func (s *scanner) rename(start, end int) []change {
-	if start == end || syntax.ValidName(s.text[start:end]) {
+	// The parser takes the names of these builtins for keywords.
+	if name := s.text[start:end]; name == "" || (syntax.ValidName(name) && !wordlist.Has("export local declare typeset readonly nameref let", name)) {
 		return nil
 	}
 	return []change{{start, end, unread}}
