@@ -35,6 +35,17 @@ func checkSudoRedirect(pass *analysis.Pass, e *effect.Effect) {
 		// Programs have folders of their own under /var and /opt, which the caller may own.
 		isSurelyRoots := slices.ContainsFunc(strings.Fields("/etc /usr /proc /sys /boot /root /dev /lib /bin /sbin"),
 			func(dir string) bool { return effect.Within(e.Target.Place().Folder(), dir) })
-		reportWeighed(pass, e, analyzer.Weight{Confidence: lowIf(!isSurelyRoots)}, message, nil, at(sudo.Span, "covers only the command"))
+		reportWeighed(pass, e, analyzer.Weight{Confidence: lowIf(!isSurelyRoots || seemsRunAsRoot(pass, e))}, message, nil, at(sudo.Span, "covers only the command"))
 	}
+}
+
+// seemsRunAsRoot reports whether a script is one that works all the same: it writes the system's files
+// as the caller in other places too, or has this line in a function that its users have long been running.
+func seemsRunAsRoot(pass *analysis.Pass, write *effect.Effect) bool {
+	for e := range analyzer.EffectsOf(pass, effect.Write, effect.Append) {
+		if e.Command != write.Command && e.User == "" && e.Target.Zone == effect.System && !hasStep(e, effect.NotElevated) {
+			return true
+		}
+	}
+	return hasStep(write, effect.Called)
 }

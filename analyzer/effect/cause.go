@@ -98,7 +98,7 @@ const (
 	WasThere                           // the folder that is cleaned up may be older than the script, as this allows
 	StatusTested                       // this tests the status of the pipeline, which is that of its last program
 	ComesFrom                          // the text that is pasted has come in here
-	BackedUp                           // the script has made a copy of the file before
+	BackedUp                           // the script has made a copy of the file before, or has found nothing in it
 	Looped                             // the value is that of one round of a loop
 	InPart                             // only a part of the folder was copied
 	Widened                            // the value was one of too many to follow, and only its origins are known

@@ -113,6 +113,9 @@ func isImageChore(f analyzer.Finding) bool {
 		return true
 	}
 	e := f.Effect
+	if e != nil && e.Condition != nil && (e.Kind == effect.Chmod || e.Kind == effect.Chown) {
+		return true
+	}
 	if e == nil || e.Condition != nil || f.Category != effect.Filesystem {
 		return false
 	}

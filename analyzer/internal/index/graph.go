@@ -225,3 +225,9 @@ func (f *File) IsAmbient(name string) bool {
 
 // HasFileNamed reports whether the project has a file with some last name.
 func (f *File) HasFileNamed(name string) bool { return len(f.index.named[name]) > 0 }
+
+// IsProgram reports whether a file is run and not sourced, so that a function which it does not call is dead code.
+func (f *File) IsProgram() bool {
+	const fewest = 40
+	return strings.HasPrefix(f.Text, "#!") && !f.IsLoaded() && f.Top.statements >= fewest
+}

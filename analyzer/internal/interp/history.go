@@ -100,7 +100,7 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 	if !name.Hedged {
 		in.checkHistory(index, key, name, how)
 	}
-	if kind == effect.Write && slices.Contains(in.backedUp, key) {
+	if event := in.eventAt(key); kind == effect.Write && (slices.Contains(in.backedUp, key) || event.IsGone() || (event != nil && event.Kind == world.Blank)) {
 		in.markEffect(index, effect.BackedUp, "", effect.Span{})
 	}
 	if kind == effect.Delete {
@@ -233,6 +233,8 @@ func (in *interp) noteTested(name value.Field, operator string, found bool) {
 	case !found && name.Hedged:
 	case !found && (operator == "-e" || operator == "-f" || operator == "-d"):
 		in.setEvent(key, world.NotFound).Kinds = map[string]world.Kind{"-e": world.Anything, "-f": world.File, "-d": world.Folder}[operator]
+	case !found && operator == "-s":
+		in.setEvent(key, world.Blank)
 	case found && event.IsGone():
 		in.setEvent(key, 0)
 	case found && event == nil:
@@ -284,6 +286,9 @@ func (in *interp) checkEntered(dir value.Field) {
 
 // checkQuotedGlob marks a name that holds a pattern which the shell has not expanded.
 func (in *interp) checkQuotedGlob(index int, name value.Field) {
+	if in.config.Script.IsTest && !strings.ContainsAny(in.textOf(name.Span), "*?") {
+		return // tests try odd names
+	}
 	if hasQuotedGlob(name.Word) && in.st.opts&noglob == 0 && name.Span != in.command && !strings.Contains(in.textOf(name.Span), `\`) {
 		in.markEffect(index, effect.QuotedGlob, "", name.Span)
 	}

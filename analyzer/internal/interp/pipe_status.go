@@ -5,6 +5,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // A hiddenStatus is a pipeline that ends in a program such as tee or gzip, whose status says nothing of the work before it.
@@ -15,9 +16,12 @@ type hiddenStatus struct {
 }
 
 // workerOf returns the stage that has just been walked if its failure is worth a test, and else the one before.
-func (in *interp) workerOf(result outcome, programs int, earlier effect.Step) effect.Step {
+func (in *interp) workerOf(stage *syntax.Stmt, result outcome, programs int, earlier effect.Step) effect.Step {
 	if result.fail == nil || result.isPredicate || in.programs == programs || in.lastTraits.Has(effect.PassesOn|effect.Concatenates) {
 		return earlier
+	}
+	if span := in.span(stage); !span.Contains(in.lastFallible.Span) {
+		return effect.Step{Name: "the command before the pipe", Span: span}
 	}
 	return in.lastFallible
 }

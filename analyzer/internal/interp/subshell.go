@@ -145,7 +145,7 @@ func (in *interp) pipeline(stages []link) outcome {
 	for _, next := range stages[:len(stages)-1] {
 		programs := in.programs
 		result, onSuccess, onFailure := in.capture(stage(next.stmt))
-		worker = in.workerOf(result, programs, worker)
+		worker = in.workerOf(next.stmt, result, programs, worker)
 		earlier = append(earlier, result.newFailures()...)
 		canFail = canFail || result.fail != nil
 		onSuccess, onFailure = onSuccess.Unguarded(), onFailure.Unguarded()

@@ -53,7 +53,7 @@ func (in *interp) enterFunction(st *state, f *function) {
 	in.st, in.text, in.unsure = st, f.text, 1
 	in.command = in.span(f.body)
 	isCalled := body != nil && body.IsCalled()
-	if in.hasCallers = isCalled && !f.pastesArguments; isCalled {
+	if in.hasCallers = (isCalled || (body != nil && body.File.IsProgram())) && !f.pastesArguments; isCalled {
 		in.st = st.ruleOut(in.argumentsMissing) // its callers pass them
 	}
 	f.called, f.summaries, f.spent = true, nil, 0

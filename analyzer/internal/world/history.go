@@ -30,6 +30,7 @@ const (
 	Moved      EventKind = iota + 1 // it was moved away
 	Deleted                         // it was deleted
 	NotFound                        // a test has found nothing there
+	Blank                           // a test has found nothing there, or an empty file
 	Seen                            // a test has found it, or something in it, and the script has not made it
 	Ensured                         // it was made a folder unless it was one
 	MadeFolder                      // it was made a folder where there was nothing
