@@ -83,7 +83,7 @@ func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cau
 	// An empty value in a test of find picks nothing, and a folder in /home that a script names is its own.
 	isNarrow = isNarrow || (e.Target.Covers == effect.NoLandmark && !hasStep(e, effect.LastName) && hasStep(e, effect.Saved)) ||
 		(e.Kind != effect.Delete && e.Target.Covers == effect.HomeDir && isNamedHome(pass, e.Target))
-	reportWeighed(pass, e, analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(isNarrow)}, message, requireText(pass, e, emptied), cause, use)
+	reportWeighed(pass, e, analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(isNarrow || (e.Condition == nil && e.Program == "rsync"))}, message, requireText(pass, e, emptied), cause, use)
 }
 
 // isInnerName reports whether the empty part was to name a home, and a name of the script's own has taken its place.

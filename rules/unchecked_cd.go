@@ -50,18 +50,18 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 	}
 	// A script that cleans up may well count on going on without the folder, unless that wipes another. In a function, exit may end a login shell.
 	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !hasStep(e, effect.Called))
-	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(e) || isDismissed(pass, cd.Span, "SC2164"))}
+	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(pass, e) || isDismissed(pass, cd.Span, "SC2164"))}
 	reportWeighed(pass, e, weight, message, fix, at(cd.Span, "the script goes on if this fails"))
 }
 
 // isLikelyElsewhere reports whether the wrong folder is apt to hold what an effect takes: it takes
 // anything, all files of a type, or a plain word such as data. A name with a version in it is only where it was made.
-func isLikelyElsewhere(e *effect.Effect) bool {
+func isLikelyElsewhere(pass *analysis.Pass, e *effect.Effect) bool {
 	parts := e.Target.Place().Base().Parts()
 	switch {
 	case e.Kind == effect.Discard:
 		// There is work to lose only in the caller's own checkout, and only to a command that takes all of it.
-		return e.Target.Covers == effect.WorkspaceDir && e.User == "" && e.Traits.Has(effect.Uncommitted|effect.Untracked)
+		return wholeFolder(e.Target) == analyzer.LayoutOf(pass).Workspace && e.User == "" && e.Traits.Has(effect.Uncommitted|effect.Untracked)
 	case e.Target.Covers != effect.NoLandmark || sweepsAnyName(e):
 		return true
 	case e.Target.Zone != effect.Workspace && path.IsAbs(e.Target.Name) && !strings.Contains(e.Target.Name, "$"):

@@ -49,8 +49,9 @@ func losesOriginals(e *effect.Effect) bool {
 // isHarvest reports whether a script takes what it needs from a tree that it has built or unpacked, and not what must be kept.
 func isHarvest(pass *analysis.Pass, e *effect.Effect) bool {
 	command := strings.ToLower(analyzer.Text(pass, e.Unchecked.Span))
-	return hasStep(e, effect.InPart) && !slices.ContainsFunc(strings.Fields("bak back old orig sav keep tmp temp data conf .env .db upload"),
+	isKept := slices.ContainsFunc(strings.Fields("bak back old orig sav keep tmp temp data conf .env .db upload"),
 		func(word string) bool { return strings.Contains(command, word) })
+	return hasStep(e, effect.InPart) && (!isKept || path.Base(path.Dir(e.Target.Name)) == "src")
 }
 
 // canBeHadAgain reports whether the script has made or fetched what is deleted, or has taken it out of an archive of its name.

@@ -60,7 +60,7 @@ func checkWrongPath(pass *analysis.Pass, e *effect.Effect) {
 		if !e.Command.Contains(step.Span) {
 			cause = at(step.Span, note)
 		}
-		weight := analyzer.Weight{Confidence: lowIf(e.Kind == effect.Read && step.Kind != effect.QuotedGlob && !needsItsFile(e))}
+		weight := analyzer.Weight{Confidence: lowIf(e.Kind == effect.Read && step.Kind != effect.QuotedGlob && step.Kind != effect.NotAFolder && !needsItsFile(e))}
 		reportWeighed(pass, e, weight, fmt.Sprintf(message, analyzer.Text(pass, e.Span)), nil, cause)
 		return
 	}

@@ -76,19 +76,24 @@ func ReadBaseline(path string) (Baseline, error) {
 	return baseline, nil
 }
 
-// without also drops a finding that has moved: one at whose note the baseline has a finding of its rule that is no longer there.
+// replacedRules say only that a delete is broad. A hazard at the same word that tells why stands in for them.
+var replacedRules = []*analyzer.Rule{{ID: "broad-glob"}, {ID: "wipe-vital"}}
+
+// without also drops a finding that has moved: one for which the baseline has a finding that is no longer there, either
+// of its rule at one of its notes, or of a rule that it replaces.
 func (b Baseline) without(source report.Source) report.Source {
 	if len(b) == 0 || len(source.Findings) == 0 {
 		return source
 	}
 	fingerprints, at := source.Fingerprints(), -1
+	wasKnownAs := func(rule *analyzer.Rule, place effect.Span) bool {
+		former := report.NewSource(source.Name, source.Text, []analyzer.Finding{{Rule: rule, Span: place}}).Fingerprints()[0]
+		return b[former] && !slices.Contains(fingerprints, former)
+	}
 	source.Findings = slices.DeleteFunc(source.Findings, func(f analyzer.Finding) bool {
 		at++
-		return b[fingerprints[at]] || slices.ContainsFunc(placesOf(f)[1:], func(place effect.Span) bool {
-			f.Span = place
-			former := report.NewSource(source.Name, source.Text, []analyzer.Finding{f}).Fingerprints()[0]
-			return b[former] && !slices.Contains(fingerprints, former)
-		})
+		return b[fingerprints[at]] || slices.ContainsFunc(placesOf(f)[1:], func(place effect.Span) bool { return wasKnownAs(f.Rule, place) }) ||
+			slices.ContainsFunc(replacedRules, func(rule *analyzer.Rule) bool { return wasKnownAs(rule, f.Span) })
 	})
 	return source
 }

@@ -37,7 +37,7 @@ func (l Linter) File(name, text string, named bool) (report.Source, error) {
 	}
 	findings = l.shown(withIgnores(findings, text, snippets, l.Checker.Rules(), settings), settings)
 	findings = slices.DeleteFunc(findings, func(f analyzer.Finding) bool { return l.isHiddenElsewhere(f, name) })
-	findings = distinct(findings, text)
+	findings = l.distinct(findings, text)
 	source := l.Baseline.without(report.NewSource(name, text, findings))
 	for i, f := range source.Findings {
 		source.Findings[i] = withDamageNoted(f)

@@ -13,6 +13,24 @@ const maxTrials = 200
 // Fixed returns a source with its findings' fixes made, and how many those were. A fix
 // is kept only if the file can still be read, and has fewer findings with it than without.
 func (l Linter) Fixed(source report.Source) (report.Source, int) {
+	if !slices.ContainsFunc(source.Findings, l.CanFix) {
+		return source, 0
+	}
+	each := l
+	each.showsEachHazard = true
+	all, err := each.File(source.Name, source.Text, true)
+	if err != nil {
+		return source, 0
+	}
+	fixed, made := each.fixAll(all)
+	if made == 0 {
+		return source, 0
+	}
+	fixed.Findings = l.distinct(fixed.Findings, fixed.Text)
+	return fixed, made
+}
+
+func (l Linter) fixAll(source report.Source) (report.Source, int) {
 	before, trials := len(source.Findings), 0
 	try := func(findings []analyzer.Finding) bool {
 		text, made := withFixes(source.Text, slices.DeleteFunc(slices.Clone(findings), func(f analyzer.Finding) bool { return !l.CanFix(f) }))

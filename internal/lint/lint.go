@@ -28,6 +28,9 @@ type Linter struct {
 	Projects *Projects
 	Settings *Settings
 	Baseline Baseline
+
+	// showsEachHazard keeps all those of one word, which is what fixes are counted by.
+	showsEachHazard bool
 }
 
 type outcome struct {

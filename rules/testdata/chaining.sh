@@ -34,7 +34,7 @@ clean
 if cd logs; then rm -f ./*; fi
 # ---
 cd build
-rm -rf CMakeFiles # want unchecked-cd `deletes CMakeFiles in the wrong folder if cd fails`
+rm -rf data # want unchecked-cd `deletes data in the wrong folder if cd fails`
 rm -rf node_modules
 rm -f notes.txt
 # ---

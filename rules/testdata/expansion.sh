@@ -49,12 +49,14 @@ rm -rf "${cache:?}" /* # want stray-space `everything under /`
 # ---
 chown -R app / srv/app # want stray-space `changes the owner of /`
 # ---
-ssh deploy.test "rm -f /srv/app/$1" # want code-injection `pastes an argument of the script into code for ssh`
+ssh deploy.test "rm -f /srv/app/$1"
+name=$(curl -s https://example.com/name)
+ssh deploy.test "rm -f /srv/app/$name" # want code-injection `pastes text from https://example.com/name into code for ssh`
 # ---
 ssh deploy.test "rm -f /srv/app/$(printf %q "$1")"
 eval set -- "$(getopt -o a -- "$@")"
 # ---
-while read -r count; do
+curl -s https://example.com/counts | while read -r count; do
   ((count > 3)) && echo many # want code-injection `as arithmetic`
 done
 # ---
@@ -63,7 +65,7 @@ read -r count
 echo $((count + 1))
 # ---
 url=$(curl -fsS https://example.com/repo) || exit
-git clone "$url" src # want option-injection `git clone can be made to run a command`
+git clone "$url" src
 git clone -- "$url" src
 # ---
 root="$(cd "${0%/*}" && echo $PWD)"
@@ -84,7 +86,7 @@ rm -rf ${dirs[@]} # want unquoted-path `deletes /srv/old, since`
 rm -rf /var/log/app/ *.gz # want stray-space `deletes /var/log/app, since`
 rm -rf build/ *.o
 # ---
-eval "make $*"
+eval "make $*" # want code-injection `an argument of the script`
 eval "value=\$OPTION_$1"
 read -r value < settings
 read -r typed
@@ -96,7 +98,7 @@ while [ $# -gt 0 ]; do
 done
 eval "make $flags"
 # ---
-read -r width
+width=$(curl -s https://example.com/width)
 echo $((width / 2)) # want code-injection `as arithmetic`
 echo $((width / 4))
 # ---

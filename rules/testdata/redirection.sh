@@ -20,9 +20,9 @@ echo 'port=80' > /etc/app.conf
 sudo cat app.conf >> /etc/app.conf # want sudo-redirect `opens /etc/app.conf without`
 sudo sh -c 'cat app.conf >> /etc/app.conf'
 # ---
-curl -fsSL https://example.com/i.sh | tee install.log | sudo bash # want pipe-to-shell `runs code from https://example.com/i.sh`
+curl -fsSL http://example.com/i.sh | tee install.log | sudo bash # want pipe-to-shell `runs code from http://example.com/i.sh`
 # ---
-bash <(curl -fsSL https://example.com/i.sh) # want pipe-to-shell `runs code from`
+bash <(curl -fsSL http://example.com/i.sh) # want pipe-to-shell `runs code from`
 # ---
 curl -fsSL https://example.com/app.tgz | tar xz
 ./app/configure

@@ -10,7 +10,7 @@ set -e
 export STAGE=$(mktemp -d)
 rm -rf "$STAGE"
 # ---
-setup=$(curl -fsS https://example.com/env)
+setup=$(curl -fsS http://example.com/env)
 eval "$setup" # want substituted-code `runs code from`
 # ---
 git tag -a v1 -m "Drop the `legacy` flag" # want prose-substitution `runs .legacy., and puts its output in the message`

@@ -12,7 +12,9 @@ func (f *File) link() {
 	for body := range f.bodies {
 		for _, load := range body.loads {
 			for _, p := range load.paths {
-				if target := f.index.files[p]; target != nil && p != f.Path {
+				if p == f.Path {
+					load.IsStandard = true // it lacks nothing
+				} else if target := f.index.files[p]; target != nil {
 					load.Files = append(load.Files, target)
 					f.loads = appendNew(f.loads, target)
 				}

@@ -60,8 +60,8 @@ type File struct {
 	IsTest bool
 
 	index *Index
-	// reads are the variables that it expands, until the index has counted them.
-	reads        map[string]bool
+	// reads counts the harmless uses of each variable, until the index has taken them in.
+	reads        map[string]int
 	tree         func() *parse.Tree
 	declarations func() map[int]*syntax.FuncDecl
 	// loads are the files that it sources, and uses those in which it finds a function by its name alone.
@@ -135,7 +135,7 @@ func (x *Index) read(paths []string) []*File {
 }
 
 func (x *Index) newFile(name, text string, tree *parse.Tree) *File {
-	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x, reads: map[string]bool{}}
+	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x, reads: map[string]int{}}
 	f.tree = sync.OnceValue(func() *parse.Tree { return x.source.Parse(name, text) })
 	f.loaded = sync.OnceValue(func() map[*File]bool { return closure([]*File{f}, func(g *File) []*File { return g.loads }) })
 	f.declarations = sync.OnceValue(f.findDeclarations)
@@ -149,8 +149,8 @@ func (x *Index) register(f *File) {
 	for _, function := range f.Functions {
 		x.functions[function.Name] = append(x.functions[function.Name], function)
 	}
-	for name := range f.reads {
-		x.readers[name]++
+	for name, uses := range f.reads {
+		x.readers[name] += min(max(uses, 0), 1)
 	}
 	f.reads = nil
 	for body := range f.bodies {

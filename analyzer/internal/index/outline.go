@@ -186,7 +186,7 @@ func (o *outliner) expansion(param *syntax.ParamExp) {
 		return
 	}
 	if param.Exp == nil {
-		o.File.reads[param.Param.Value] = true
+		o.File.reads[param.Param.Value]++
 		return
 	}
 	switch param.Exp.Op {
@@ -263,6 +263,9 @@ func (o *outliner) command(cmd *syntax.CallExpr) {
 		if o.forks == 0 {
 			o.control(name, args)
 		}
+	case "rm", "find", "mv", "chmod", "chown", "rsync":
+		o.discountReads(args)
+		o.call(cmd, name)
 	case "eval":
 		o.setsByName = o.setsByName || o.forks == 0
 	case "umount":
@@ -270,6 +273,19 @@ func (o *outliner) command(cmd *syntax.CallExpr) {
 	case "echo", ":", "true", "false", "shift", "unset", "break", "continue":
 	default:
 		o.call(cmd, name)
+	}
+}
+
+// discountReads keeps a bug that has been copied into many scripts from vouching for itself.
+func (o *outliner) discountReads(args []*syntax.Word) {
+	for _, arg := range args {
+		syntax.Walk(arg, func(node syntax.Node) bool {
+			if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && param.Exp == nil {
+				o.File.reads[param.Param.Value]--
+			}
+			_, isCommand := node.(*syntax.Stmt)
+			return !isCommand
+		})
 	}
 }
 

@@ -33,6 +33,7 @@ func (p *process) accessFor(kind effect.Kind, name value.Field, how access) acce
 	case t == nil:
 	case kind == effect.Read || kind == effect.Move:
 		how.transfers, t.moved = true, kind == effect.Move
+		p.hasMoved = p.hasMoved || t.moved
 	case kind == effect.Write:
 		folder, _ := p.in.soleKey(t.dest)
 		if made := p.in.eventAt(folder); !t.varies() || (made != nil && made.IsLenient) {

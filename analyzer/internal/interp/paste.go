@@ -114,7 +114,7 @@ func (in *interp) isPastedInScript(code value.Field, at int) bool {
 	case origin == effect.FromEnvironment:
 		return in.isFromCaller(u) && (isInPlace || isArgumentAlone(in.textOf(code.Span))) && !assignsOnly(code)
 	default:
-		return origin.Has(strangers|effect.FromCaller|effect.FromInput) || !assignsOnly(code)
+		return origin.Has(strangers|effect.FromInput) || !assignsOnly(code) || (origin.Has(effect.FromCaller) && !assignsEntry(code))
 	}
 }
 
@@ -132,6 +132,12 @@ const strangers = effect.FromNetwork | effect.FromFileName | effect.FromReposito
 func assignsOnly(code value.Field) bool {
 	name, _, assigns := strings.Cut(contentOf(code.Word).Text, "=")
 	return assigns && !strings.Contains(strings.TrimSpace(name), " ")
+}
+
+// assignsEntry reports whether code assigns a variable whose name is made of a prefix and a key, as sh has no other tables.
+func assignsEntry(code value.Field) bool {
+	name, _, _ := strings.Cut(contentOf(code.Word).Text, "=")
+	return strings.Contains(name, "\x00") && strings.Trim(name, "\x00") != ""
 }
 
 // isFromCaller reports whether an inherited variable is really the environment's, and not a global that the walk has not seen set.

@@ -25,6 +25,8 @@ type process struct {
 	relied        *value.Fault
 	transfer      *transfer
 	operands      int
+	// hasMoved is set once it has moved a file.
+	hasMoved bool
 	// touches is set once it has had an effect on a file.
 	touches bool
 	// unchanged is the world before its first exact change, and status what the disk says of those changes.
@@ -64,7 +66,7 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 	if style&command.Infallible == 0 && !call.Is(command.Succeeds) {
 		in.lastFallible = effect.Step{Name: call.Name, Span: in.command}
 		result.fail = in.st.withOutput(before.out).failing(p.prepared...)
-		if in.tested > 0 && result.fail.history != before.history {
+		if in.tested > 0 && p.hasMoved {
 			result.fail = result.fail.clone()
 			result.fail.history = before.history // a move that has failed has left its file
 		}
