@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bashrisk/bashrisk/analyzer"
 )
 
 // A file in testdata holds scripts, which are read and never run. A line of
@@ -29,21 +31,22 @@ func TestWantComments(t *testing.T) {
 		}
 		linesBefore := 0
 		for script := range strings.SplitSeq(string(data), separator) {
-			checkWants(t, file, linesBefore, script+"\n")
+			result := lint(script + "\n")
+			checkWants(t, file, linesBefore, script+"\n", result.Findings)
+			checkFixes(t, script+"\n", result)
 			linesBefore += strings.Count(script+separator, "\n")
 		}
 	}
 }
 
-func checkWants(t *testing.T, file string, linesBefore int, script string) {
+func checkWants(t *testing.T, file string, linesBefore int, script string, findings []analyzer.Finding) {
 	t.Helper()
 	wants := map[int][][]string{}
 	for i, line := range strings.Split(script, "\n") {
 		wants[i+1] = wantComment.FindAllStringSubmatch(line, -1)
 	}
-	result := lint(script)
-	for _, f := range result.Findings {
-		line, _ := result.Position(f.Span.Start)
+	for _, f := range findings {
+		line := 1 + strings.Count(script[:f.Span.Start], "\n")
 		at := slices.IndexFunc(wants[line], func(want []string) bool {
 			return want[1] == f.Rule.ID && regexp.MustCompile(want[2]).MatchString(f.Message)
 		})
@@ -58,5 +61,4 @@ func checkWants(t *testing.T, file string, linesBefore int, script string) {
 			t.Errorf("%s:%d: missing %s", file, linesBefore+line, want[0])
 		}
 	}
-	checkFixes(t, script, result)
 }

@@ -143,9 +143,9 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	body := in.libraryBody(f)
 	switch {
 	case body == nil:
-		return in.walkFunction(f, name, arguments)
+		return in.afterSetter(f, arguments, in.walkFunction(f, name, arguments))
 	case in.isWorthWalking(body):
-		return in.inLibrary(body, func() outcome { return in.walkFunction(f, name, arguments) })
+		return in.afterSetter(f, arguments, in.inLibrary(body, func() outcome { return in.walkFunction(f, name, arguments) }))
 	default:
 		return in.applySummary(name, body.Summary(), arguments)
 	}

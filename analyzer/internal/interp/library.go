@@ -316,6 +316,18 @@ func (in *interp) mayAssignLocals() {
 	}
 }
 
+// afterSetter is mayAssignLocals for a function that has been walked, and was given names that are not known.
+func (in *interp) afterSetter(f *function, arguments *variable, result outcome) outcome {
+	if body := f.outline(); body == nil || arguments.rest == nil || in.frame == nil || !body.Summary().SetsByName {
+		return result
+	}
+	return result.each(func(st *state) *state {
+		in.st = st
+		in.mayAssignLocals()
+		return in.st
+	})
+}
+
 // providedValue returns what a variable holds that the project's code has set.
 func providedValue(name string) value.Value {
 	return value.Value{(&value.Unknown{Name: "$" + name}).Word()}
