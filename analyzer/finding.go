@@ -8,10 +8,10 @@ import (
 
 // A Finding is one thing that a rule reports.
 type Finding struct {
-	Rule     *Rule
-	Severity Severity
-	Category effect.Category
-	Harm     Harm
+	Rule       *Rule
+	Severity   Severity
+	Category   effect.Category
+	Harm       Harm
 	Confidence Confidence
 	// Score is what the finding alone would give the Result.
 	Score   int
@@ -36,9 +36,9 @@ type Confidence uint8
 
 // The confidences, least first.
 const (
-	Low Confidence = iota + 1 // most authors know of it, or code that was not found may prevent it; in a script it is only Info
-	Medium // it takes a mishap, such as a command that fails
-	High // it happens whenever the code is reached
+	Low    Confidence = iota + 1 // most authors know of it, or code that was not found may prevent it; in a script it is only Info
+	Medium                       // it takes a mishap, such as a command that fails
+	High                         // it happens whenever the code is reached
 )
 
 func (c Confidence) String() string { return [...]string{"", "low", "medium", "high"}[c] }

@@ -92,7 +92,7 @@ func TestScriptsKnownByName(t *testing.T) {
 			bash/bashrc.symlink .envrc .envrc.local PKGBUILD a-1.ebuild a.eclass .profile dot_profile etc/profile .kshrc`,
 		"zsh": `.zshrc .ZSHRC zshrc .zprofile .zshenv dot-zlogin a.zsh-theme`,
 		"sh":  `APKBUILD .husky/pre-commit a/.husky/commit-msg .xinitrc`,
-		"":    `.bash_history bashrc.md .bashrc.swp profile firefox.profile .husky/_/pre-commit .husky/.gitignore
+		"": `.bash_history bashrc.md .bashrc.swp profile firefox.profile .husky/_/pre-commit .husky/.gitignore
 			.husky/pre-commit.js .env .local`,
 	} {
 		for name := range strings.FieldsSeq(names) {

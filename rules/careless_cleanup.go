@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"slices"
-	"strings"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -34,11 +31,4 @@ func checkCarelessCleanup(pass *analysis.Pass, e *effect.Effect) {
 		reportWeighed(pass, e, analyzer.Weight{Harm: analyzer.Slight, Confidence: analyzer.Medium}, message, nil,
 			at(before.Span, "goes on if it is already there"))
 	}
-}
-
-// isScratch reports whether an effect's target is for work in progress, by its place or by what the script calls it.
-func isScratch(pass *analysis.Pass, e *effect.Effect) bool {
-	names := strings.ToLower(e.Target.Name + " " + analyzer.Text(pass, e.Span))
-	return isReplaceable(e.Target.Zone) ||
-		slices.ContainsFunc(strings.Fields("tmp temp cache scratch stag build work xxxx $$"), func(word string) bool { return strings.Contains(names, word) })
 }

@@ -52,12 +52,12 @@ func checkClobberFile(pass *analysis.Pass, e *effect.Effect) {
 // isMeantWhole reports whether a script shows that it knows what it replaces: it has made a backup or
 // reads the old content, writes nothing at all, or sets up an account other than the user's.
 func isMeantWhole(pass *analysis.Pass, e *effect.Effect) bool {
-	isPlanned := func(c effect.Content) bool {
-		return strings.TrimSpace(c.Text) == "" || (c.Payload.Origin.Has(effect.FromFile) && path.Base(e.Target.Path) != "authorized_keys")
+	mayLoseLines := func(c effect.Content) bool {
+		isRewritten := c.Payload.Origin.Has(effect.FromFile) && path.Base(e.Target.Path) != "authorized_keys"
+		return strings.TrimSpace(c.Text) != "" && !isRewritten
 	}
-	isOtherHome := e.Target.Zone != effect.System && !inOwnHome(pass, e.Target) && strings.HasPrefix(e.Target.Path, "/home/")
-	isSetUp := strings.HasPrefix(e.Target.Path, "/root/")
-	return hasStep(e, effect.BackedUp) || isSetUp || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, func(c effect.Content) bool { return !isPlanned(c) }))
+	isOtherHome := strings.HasPrefix(e.Target.Path, "/root/") || (!inOwnHome(pass, e.Target) && strings.HasPrefix(e.Target.Path, "/home/"))
+	return hasStep(e, effect.BackedUp) || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, mayLoseLines))
 }
 
 // writesWholeFile reports whether the new content is meant to be all of it: a

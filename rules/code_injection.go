@@ -2,14 +2,12 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var codeInjection = &analyzer.Rule{
@@ -88,7 +86,7 @@ func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step)
 	// A script that writes a script, or hands whole commands to a helper that logs and runs them, builds code all the time.
 	isGenerated := runsFile(analyzer.Text(pass, e.Command))
 	isHandedOver := (paste.Span != e.Span || strings.Contains(command, `"$@"`)) && hasStep(e, effect.Called) &&
-		!slices.ContainsFunc(strings.FieldsFunc(command, isNoLetter), func(word string) bool { return wordlist.Has("rm mv rsync", word) })
+		!hasWord(command, "rm mv rsync")
 	switch origin := e.Payload.Origin; {
 	case isGenerated && !origin.Has(effect.FromNetwork):
 		return analyzer.Low
@@ -114,7 +112,7 @@ func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step)
 // runsFile reports whether a command is a shell with a file for its first argument.
 func runsFile(command string) bool {
 	words := strings.Fields(command)
-	return len(words) > 1 && wordlist.Has("sh bash dash ksh zsh", words[0]) && !strings.ContainsAny(words[1][:1], "-<")
+	return len(words) > 1 && isAmong("sh bash dash ksh zsh", words[0]) && !strings.ContainsAny(words[1][:1], "-<")
 }
 
 // isQuery reports whether the code is SQL, in which a caller may be allowed less than in the shell.

@@ -25,7 +25,7 @@ func isDismissed(pass *analysis.Pass, command effect.Span, code string) bool {
 	return false
 }
 
-// textBefore returns some lines before a span. A span that starts in the file before would give that file's text, so it narrows until it fits.
+// textBefore returns some lines before a span. It narrows until it lies within the span's own file.
 func textBefore(pass *analysis.Pass, span effect.Span) string {
 	for reach := min(span.Start, 512); reach > 0; reach /= 2 {
 		if text := analyzer.Text(pass, effect.Span{Start: span.Start - reach, End: span.Start}); len(text) == reach {

@@ -53,7 +53,8 @@ func reachesLandmarkIfEmpty(pass *analysis.Pass, e *effect.Effect) (effect.Step,
 	if onlyModes || e.Traits.Has(effect.OnlyEmpty) || (movesRoot && e.Condition != nil) {
 		return emptied, false
 	}
-	return emptied, e.Target.Covers != effect.NoLandmark || (hasStep(e, effect.LastName) && !isScratch(pass, e)) || (e.Kind == effect.Delete && sweepsManyOwners(pass, e.Target))
+	leavesParent := hasStep(e, effect.LastName) && !isScratch(pass, e)
+	return emptied, e.Target.Covers != effect.NoLandmark || leavesParent || (e.Kind == effect.Delete && sweepsManyOwners(pass, e.Target))
 }
 
 // commons hold the files of many programs, sites or years, although they are not vital.
@@ -77,20 +78,31 @@ func reportEmpty(pass *analysis.Pass, e *effect.Effect, emptied effect.Step, cau
 	if !e.Command.Contains(emptied.Span) {
 		use = at(emptied.Span, "used here")
 	}
-	// /home/$user/exports leaves /home/exports, which looks like a home and is hardly there.
-	isNarrow := (e.Target.Covers == effect.HomeDir || e.Target.Sweeps == effect.HomeDir) && isInnerName(pass, e, emptied)
-	isNarrow = isNarrow || (e.Kind == effect.Move && !e.Target.Many && e.Target.Covers == effect.WorkspaceDir)
-	// An empty value in a test of find picks nothing, and a folder in /home that a script names is its own.
-	isNarrow = isNarrow || (e.Target.Covers == effect.NoLandmark && !hasStep(e, effect.LastName) && hasStep(e, effect.Saved)) ||
-		(e.Kind != effect.Delete && e.Target.Covers == effect.HomeDir && isNamedHome(pass, e.Target))
-	reportWeighed(pass, e, analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(isNarrow || (e.Condition == nil && e.Program == "rsync"))}, message, requireText(pass, e, emptied), cause, use)
+	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(leavesLittle(pass, e, emptied))}
+	reportWeighed(pass, e, weight, message, requireText(pass, e, emptied), cause, use)
+}
+
+// leavesLittle reports whether what an empty value leaves of a path only looks vital.
+func leavesLittle(pass *analysis.Pass, e *effect.Effect, emptied effect.Step) bool {
+	switch target := e.Target; {
+	case e.Condition == nil && e.Program == "rsync":
+		return true // no name is how a whole tree is mirrored
+	case target.Covers == effect.HomeDir || target.Sweeps == effect.HomeDir:
+		// /home/$user/exports leaves /home/exports, which is hardly there. A folder in /home that a script names is its own.
+		return isInnerName(pass, e, emptied) || (e.Kind != effect.Delete && target.Covers == effect.HomeDir && isNamedHome(pass, target))
+	case target.Covers == effect.WorkspaceDir:
+		return e.Kind == effect.Move && !target.Many // the kernel refuses to move "."
+	default:
+		return false
+	}
 }
 
 // isInnerName reports whether the empty part was to name a home, and a name of the script's own has taken its place.
 func isInnerName(pass *analysis.Pass, e *effect.Effect, emptied effect.Step) bool {
 	dir := wholeFolder(e.Target)
 	rest := analyzer.Text(pass, effect.Span{Start: emptied.Span.End, End: e.Span.End})
-	return dir != analyzer.LayoutOf(pass).Home && strings.Count(dir, "/") == 2 && (!e.Span.Contains(emptied.Span) || strings.Contains(rest, path.Base(dir)))
+	return dir != analyzer.LayoutOf(pass).Home && strings.Count(dir, "/") == 2 &&
+		(!e.Span.Contains(emptied.Span) || strings.Contains(rest, path.Base(dir)))
 }
 
 // whyEmpty returns a note on where the empty value comes from, if that is elsewhere.

@@ -46,5 +46,6 @@ func runPipeHidesFailure(pass *analysis.Pass) (any, error) {
 
 func checkPipeHidesFailure(pass *analysis.Pass, e *effect.Effect) {
 	message := fmt.Sprintf("%s even if %s fails", e.Action(), e.Unchecked.Subject)
-	reportWeighed(pass, e, analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(isScratch(pass, e))}, message, nil, at(e.Unchecked.Span, "the pipe hides this status"))
+	weight := analyzer.Weight{Harm: fileHarm(e), Confidence: lowIf(isScratch(pass, e))}
+	reportWeighed(pass, e, weight, message, nil, at(e.Unchecked.Span, "the pipe hides this status"))
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -43,7 +42,8 @@ func checkPipeToShell(pass *analysis.Pass, e *effect.Effect) {
 // weighDownloadRun is sure only of an address that anyone on the way can answer for.
 func weighDownloadRun(e *effect.Effect) analyzer.Weight {
 	address := strings.ToLower(e.Payload.Source)
-	isOpen := !strings.HasPrefix(address, "https://") && address != "" && !isNoLetter(rune(address[0])) && !isFromOwnMachine(e.Payload)
+	isOpen := !strings.HasPrefix(address, "https://") && address != "" && (address[0] >= '0' && address[0] <= '9' || !isNoLetter(rune(address[0]))) &&
+		!isFromOwnMachine(e.Payload)
 	return analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!isOpen)}
 }
 
@@ -52,7 +52,10 @@ func isFromOwnMachine(payload effect.Payload) bool {
 	if !hasScheme {
 		host = payload.Source
 	}
-	return slices.ContainsFunc([]string{"localhost", "127.", "[::1]", "169.254.", "metadata"}, func(own string) bool { return strings.HasPrefix(host, own) })
+	host, _, _ = strings.Cut(host, "/")
+	name, _, _ := strings.Cut(host, ":")
+	isLocalAddress := strings.Trim(name, "0123456789.") == "" && (strings.HasPrefix(name, "127.") || strings.HasPrefix(name, "169.254."))
+	return isLocalAddress || strings.HasPrefix(host, "[::1]") || isAmong("localhost metadata metadata.google.internal", name)
 }
 
 func runsDownloadUnsaved(e *effect.Effect) bool {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var sendSecret = &analyzer.Rule{
@@ -35,7 +34,7 @@ Using a key to log in does not send it.`,
 func checkSendSecret(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) && sendsSecretOut(e) {
 		program, _, _ := strings.Cut(e.Program, " ")
-		reportMeant(pass, e, wordlist.Has("aws gsutil gcloud az rclone restic borg rsync scp sftp ssh kubectl docker", program))
+		reportMeant(pass, e, isAmong("aws gsutil gcloud az rclone restic borg rsync scp sftp ssh kubectl docker", program))
 	}
 }
 

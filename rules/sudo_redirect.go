@@ -35,7 +35,8 @@ func checkSudoRedirect(pass *analysis.Pass, e *effect.Effect) {
 		// Programs have folders of their own under /var and /opt, which the caller may own.
 		isSurelyRoots := slices.ContainsFunc(strings.Fields("/etc /usr /proc /sys /boot /root /dev /lib /bin /sbin"),
 			func(dir string) bool { return effect.Within(e.Target.Place().Folder(), dir) })
-		reportWeighed(pass, e, analyzer.Weight{Confidence: lowIf(!isSurelyRoots || seemsRunAsRoot(pass, e))}, message, nil, at(sudo.Span, "covers only the command"))
+		weight := analyzer.Weight{Confidence: lowIf(!isSurelyRoots || seemsRunAsRoot(pass, e))}
+		reportWeighed(pass, e, weight, message, nil, at(sudo.Span, "covers only the command"))
 	}
 }
 

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -37,6 +36,5 @@ func checkTruncateInput(pass *analysis.Pass, e *effect.Effect) {
 // isTerminal reports whether a target lies in /dev, or is called what a terminal is, as in a new root or in $TTY.
 func isTerminal(target effect.Target) bool {
 	name := strings.ToLower(path.Base(target.Name))
-	return effect.Within(target.Place().Folder(), "/dev") || name == "console" ||
-		slices.Contains(strings.FieldsFunc(name, isNoLetter), "tty")
+	return effect.Within(target.Place().Folder(), "/dev") || name == "console" || hasWord(name, "tty")
 }

@@ -2,14 +2,12 @@ package rules
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var uncheckedCd = &analyzer.Rule{
@@ -48,7 +46,8 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 	if target.Covers == effect.NoLandmark && e.Kind == effect.Delete {
 		message = e.Action() + " in the wrong folder if " + e.Cause()
 	}
-	// A script that cleans up may well count on going on without the folder, unless that wipes another. In a function, exit may end a login shell.
+	// A script that cleans up may well count on going on without the folder, unless that wipes another.
+	// In a function, exit may end a login shell.
 	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !hasStep(e, effect.Called))
 	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(pass, e) || isDismissed(pass, cd.Span, "SC2164"))}
 	reportWeighed(pass, e, weight, message, fix, at(cd.Span, "the script goes on if this fails"))
@@ -69,13 +68,9 @@ func isLikelyElsewhere(pass *analysis.Pass, e *effect.Effect) bool {
 	case len(parts) != 1:
 		return false
 	case parts[0].Kind == effect.Glob:
-		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial && !isArchivePattern(parts[0].Text)
+		// Installers download archives, unpack them and delete them again.
+		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial && !hasWord(parts[0].Text, "tar tgz zip deb rpm z")
 	default:
-		return effect.IsDataName(parts[0].Text) || wordlist.Has("src lib bin etc usr var config docs logs .git", parts[0].Text)
+		return effect.IsDataName(parts[0].Text) || isAmong("src lib bin etc usr var config docs logs .git", parts[0].Text)
 	}
-}
-
-// isArchivePattern is true of what installers download, unpack and delete again.
-func isArchivePattern(pattern string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(pattern, isNoLetter), func(word string) bool { return wordlist.Has("tar tgz zip deb rpm z", word) })
 }

@@ -3,14 +3,12 @@ package rules
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var uncheckedCopy = &analyzer.Rule{
@@ -49,8 +47,7 @@ func losesOriginals(e *effect.Effect) bool {
 // isHarvest reports whether a script takes what it needs from a tree that it has built or unpacked, and not what must be kept.
 func isHarvest(pass *analysis.Pass, e *effect.Effect) bool {
 	command := strings.ToLower(analyzer.Text(pass, e.Unchecked.Span))
-	isKept := slices.ContainsFunc(strings.Fields("bak back old orig sav keep tmp temp data conf .env .db upload"),
-		func(word string) bool { return strings.Contains(command, word) })
+	isKept := mentions(command, "bak back old orig sav keep tmp temp data conf .env .db upload")
 	return hasStep(e, effect.InPart) && (!isKept || path.Base(path.Dir(e.Target.Name)) == "src")
 }
 
@@ -59,7 +56,7 @@ func canBeHadAgain(pass *analysis.Pass, e *effect.Effect) bool {
 	name := path.Base(e.Target.Name)
 	for earlier := range analyzer.EffectsOf(pass, effect.Read, effect.Write, effect.Create) {
 		extension, isNamesake := strings.CutPrefix(path.Base(earlier.Target.Name), name)
-		isArchive := earlier.Kind == effect.Read && wordlist.Has(".tar .tar.gz .tgz .tar.xz .tar.bz2 .tar.zst .zip", extension)
+		isArchive := earlier.Kind == effect.Read && isAmong(".tar .tar.gz .tgz .tar.xz .tar.bz2 .tar.zst .zip", extension)
 		isMade := earlier.Kind != effect.Read && extension == "" && !e.Target.Recursive && !earlier.Traits.Has(effect.Edits|effect.Renamed)
 		if isNamesake && (isArchive || isMade) && earlier.Span.Start < e.Unchecked.Span.Start {
 			return true

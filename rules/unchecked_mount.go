@@ -2,8 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -46,9 +44,5 @@ func checkUncheckedMount(pass *analysis.Pass, e *effect.Effect) {
 // mayHoldData is false where a failure only keeps the delete from tidying up: a mount in a scratch
 // folder has failed, or what has stayed mounted is one of the kernel's own file systems.
 func mayHoldData(pass *analysis.Pass, e *effect.Effect) bool {
-	words := strings.FieldsFunc(analyzer.Text(pass, e.Unchecked.Span), isNoLetter)
-	if e.Unchecked.Subject == "mount" && isScratch(pass, e) {
-		return false
-	}
-	return !slices.Contains(words, "proc") && !slices.Contains(words, "tmpfs")
+	return (e.Unchecked.Subject != "mount" || !isScratch(pass, e)) && !hasWord(analyzer.Text(pass, e.Unchecked.Span), "proc tmpfs")
 }

@@ -89,7 +89,8 @@ func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step
 	case !e.Span.Contains(expansion.Span) && e.Payload.Origin.Has(effect.FromFileName):
 		return advise("loop over a glob, or use find with -exec")
 	}
-	if name, ok := variableAt(pass, expansion); (!ok && analyzer.Text(pass, expansion.Span) != "${"+name+":?}") || !e.Span.Contains(expansion.Span) {
+	isRequired := strings.HasSuffix(analyzer.Text(pass, expansion.Span), ":?}")
+	if _, ok := variableAt(pass, expansion); (!ok && !isRequired) || !e.Span.Contains(expansion.Span) {
 		return nil
 	}
 	// Before a slash it is a folder. Anywhere else it may be meant as a list or a pattern.

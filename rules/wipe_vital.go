@@ -33,7 +33,8 @@ func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
 // folders of their own in /home, and work through lists that only run time can tell. And the author may have been warned.
 func isPlannedWipe(pass *analysis.Pass, e *effect.Effect) bool {
 	isPicked := e.Target.Covers == effect.NoLandmark && hasStep(e, effect.Assigned) && e.Certainty == effect.May
-	isOwn := effect.Within(wholeFolder(e.Target), "/var/log") || (isNamedHome(pass, e.Target) && (hasStep(e, effect.Assigned) || managesAccounts(pass)))
+	isOwn := effect.Within(wholeFolder(e.Target), "/var/log") ||
+		(isNamedHome(pass, e.Target) && (hasStep(e, effect.Assigned) || managesAccounts(pass)))
 	return e.Program == "rsync" || e.Traits.Has(effect.OnlyEmpty) || isOwn || isPicked || isDismissed(pass, e.Command, "SC2114")
 }
 

@@ -31,6 +31,7 @@ func checkWriteDevice(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) {
 		name, isKnown := e.Target.Place().Literal()
 		isFirmware := strings.HasPrefix(name, "/dev/mtd") || strings.HasPrefix(name, "/dev/mmcblk") || strings.Contains(name, "boot")
-		reportMeant(pass, e, isFirmware || (isKnown && path.Dir(name) != "/dev") || hasStep(e, effect.Assigned) || e.Target.Place().Has(effect.UnknownValue))
+		isChosen := (isKnown && path.Dir(name) != "/dev") || hasStep(e, effect.Assigned) || e.Target.Place().Has(effect.UnknownValue)
+		reportMeant(pass, e, isFirmware || isChosen)
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var wrongPath = &analyzer.Rule{
@@ -60,7 +59,8 @@ func checkWrongPath(pass *analysis.Pass, e *effect.Effect) {
 		if !e.Command.Contains(step.Span) {
 			cause = at(step.Span, note)
 		}
-		weight := analyzer.Weight{Confidence: lowIf(e.Kind == effect.Read && step.Kind != effect.QuotedGlob && step.Kind != effect.NotAFolder && !needsItsFile(e))}
+		isMissing := step.Kind != effect.QuotedGlob && step.Kind != effect.NotAFolder
+		weight := analyzer.Weight{Confidence: lowIf(isMissing && e.Kind == effect.Read && !needsItsFile(e))}
 		reportWeighed(pass, e, weight, fmt.Sprintf(message, analyzer.Text(pass, e.Span)), nil, cause)
 		return
 	}
@@ -68,5 +68,5 @@ func checkWrongPath(pass *analysis.Pass, e *effect.Effect) {
 
 // needsItsFile is false of a program that may make the file which it opens, as a database does, or do without it.
 func needsItsFile(e *effect.Effect) bool {
-	return e.Program == "" || wordlist.Has("cat cp cd pushd source . grep sed awk sort head tail tar unzip wc diff install rsync scp", e.Program)
+	return e.Program == "" || isAmong("cat cp cd pushd source . grep sed awk sort head tail tar unzip wc diff install rsync scp", e.Program)
 }

@@ -26,7 +26,8 @@ func failingLines(t *testing.T, name, text string) (lines []int) {
 		t.Fatal(err)
 	}
 	for _, f := range source.Findings {
-		for line := strings.Count(text[:f.Span.Start], "\n"); f.Severity != analyzer.Info && line <= strings.Count(text[:f.Span.End], "\n"); line++ {
+		first, last := strings.Count(text[:f.Span.Start], "\n"), strings.Count(text[:f.Span.End], "\n")
+		for line := first; f.Severity != analyzer.Info && line <= last; line++ {
 			lines = append(lines, line+1)
 		}
 	}

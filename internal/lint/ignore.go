@@ -53,10 +53,11 @@ func withIgnores(
 			complain(analyzer.Warning, "this comment is not of the form: # bashrisk:ignore RULE reason")
 			continue
 		}
+		inScope := func(at effect.Span) bool { return scope.Start <= at.Start && at.Start < scope.End }
 		for id := range strings.SplitSeq(strings.TrimRight(words[1], ":"), ",") {
 			used := false
 			for i, f := range findings {
-				if f.Rule.ID == id && slices.ContainsFunc(placesOf(f), func(at effect.Span) bool { return scope.Start <= at.Start && at.Start < scope.End }) {
+				if f.Rule.ID == id && slices.ContainsFunc(placesOf(f), inScope) {
 					ignored[i], used = true, true
 				}
 			}

@@ -30,9 +30,9 @@ type Setting struct {
 
 // What a survey spends, in bytes of plain text, on things that also take memory.
 const (
-	// LineCost is for a rule or a line that it keeps, and PlaceCost for each byte of a Text.
-	LineCost, PlaceCost = 512, 16
-	scriptCost          = 1024
+	LineCost   = 512 // a rule or a line that it keeps
+	PlaceCost  = 16  // each byte of a Text
+	scriptCost = 1024
 )
 
 // Script returns that of a line, which holds no choice.
@@ -113,7 +113,7 @@ func startsCommand(code []byte) bool {
 // mentioned returns the shell variables that some code expands, each once.
 func mentioned(code string) (names []string) {
 	seen := map[string]bool{}
-	for at := 0; at < len(code); at++ {
+	for at := range len(code) {
 		if code[at] != '$' || at > 0 && code[at-1] == mark[0] {
 			continue
 		}

@@ -75,7 +75,8 @@ type File struct {
 // New reads and indexes the scripts, and whatever they source.
 func New(source Source) *Index {
 	x := &Index{
-		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{}, isScript: setOf(source.Scripts), isPassed: setOf(source.Passed),
+		source: source, paths: slices.Sorted(slices.Values(source.Paths)), named: map[string][]string{},
+		isScript: setOf(source.Scripts), isPassed: setOf(source.Passed),
 		files: map[string]*File{}, functions: map[string][]*Body{}, called: map[string]bool{}, readers: map[string]int{},
 		setters: map[string][]*File{}, exporters: map[string][]*File{},
 	}

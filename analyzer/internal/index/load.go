@@ -68,7 +68,8 @@ func (o *outliner) source(cmd *syntax.CallExpr, word *syntax.Word) {
 			load.paths = appendNew(load.paths, file)
 		}
 		load.isOneOf = load.isOneOf || (len(found) > 1 && !strings.Contains(string(p), "*"))
-		load.IsStandard, load.IsSettings = load.IsStandard || isStandard(string(p)), load.IsSettings || isSettings(string(p)) || isSettings(load.Name)
+		load.IsStandard = load.IsStandard || isStandard(string(p))
+		load.IsSettings = load.IsSettings || isSettings(string(p)) || isSettings(load.Name)
 	}
 	if o.Name != "" && len(load.paths) != 1 && !load.IsStandard && o.words.dependsOnCaller(word, o.locals) {
 		o.isLoader = true

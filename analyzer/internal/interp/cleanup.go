@@ -48,7 +48,7 @@ func (in *interp) checkCleanUp(index int, event *world.Event, name value.Field) 
 	default:
 		return
 	}
-	in.markEffect(index, effect.WasThere, "", event.Span)
+	in.markEffect(index, effect.WasThere, event.Span)
 }
 
 // isInTrap reports whether an event has come about while the trap runs, as by a test just before the delete.

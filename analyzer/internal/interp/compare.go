@@ -30,19 +30,10 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 	if known && text != "0" && others[0].IsNumeric() && in.config.TrustAuthor {
 		in.st = in.trustCheck(in.st, failuresIn(left.value)...) // who tells one status from another has thought about them all
 	}
-	var q question
 	if !equality {
-		if wordlist.Has("-eq -ne -lt -le -gt -ge", operator) {
-			if in.st = vet(in.st, left); others[0].IsNumeric() && known {
-				q = left.asking(question{comparesTo, operator, text})
-			}
-		}
-		result := in.narrowBy(left, q, func(word value.Word, _ bool) truth { return compareNumbers(operator, word, others[0]) })
-		if text == "0" && isStatus(left.value) {
-			return in.afterStatusTest(result, operator == "-eq")
-		}
-		return result
+		return in.orderTest(operator, left, others[0])
 	}
+	var q question
 	if known && !isStandIn(text) {
 		q = left.isText(text)
 	}
@@ -58,6 +49,22 @@ func (in *interp) binaryTest(operator string, left, right subject) outcome {
 	}
 	if text == "0" && isStatus(left.value) {
 		return in.afterStatusTest(result, true)
+	}
+	return result
+}
+
+// orderTest is binaryTest for any operator but those of equal text.
+func (in *interp) orderTest(operator string, left subject, other value.Word) outcome {
+	var q question
+	text, known := other.Known()
+	if wordlist.Has("-eq -ne -lt -le -gt -ge", operator) {
+		if in.st = vet(in.st, left); other.IsNumeric() && known {
+			q = left.asking(question{comparesTo, operator, text})
+		}
+	}
+	result := in.narrowBy(left, q, func(word value.Word, _ bool) truth { return compareNumbers(operator, word, other) })
+	if text == "0" && isStatus(left.value) {
+		return in.afterStatusTest(result, operator == "-eq")
 	}
 	return result
 }

@@ -83,13 +83,13 @@ func (in *interp) soleKey(name value.Field) (string, bool) {
 }
 
 // markEffect gives a recorded effect a step, unless it has one of that kind.
-func (in *interp) markEffect(index int, kind effect.StepKind, name string, span effect.Span) {
+func (in *interp) markEffect(index int, kind effect.StepKind, span effect.Span) {
 	if index < 0 || index >= len(in.log.effects) {
 		return
 	}
 	e := &in.log.effects[index]
 	if _, marked := e.Step(kind); !marked {
-		e.Steps = append(slices.Clip(e.Steps), effect.Step{Kind: kind, Name: name, Span: span})
+		e.Steps = append(slices.Clip(e.Steps), effect.Step{Kind: kind, Span: span})
 	}
 }
 
@@ -100,8 +100,8 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 	if !name.Hedged {
 		in.checkHistory(index, key, name, how)
 	}
-	if event := in.eventAt(key); kind == effect.Write && (slices.Contains(in.backedUp, key) || event.IsGone() || (event != nil && event.Kind == world.Blank)) {
-		in.markEffect(index, effect.BackedUp, "", effect.Span{})
+	if kind == effect.Write && (slices.Contains(in.backedUp, key) || in.eventAt(key).HasNoContent()) {
+		in.markEffect(index, effect.BackedUp, effect.Span{})
 	}
 	if kind == effect.Delete {
 		in.checkCleanUp(index, in.eventAt(key), name)
@@ -143,7 +143,7 @@ func (in *interp) noteRead(key string) {
 
 func (in *interp) checkHistory(index int, key string, name value.Field, how access) {
 	e, event := &in.log.effects[index], in.eventAt(key)
-	mayFail := in.tested > 0 || in.streams.stderr.kind == discarded
+	mayFail := in.mayFailQuietly()
 	if how.transfers || e.Kind == effect.Delete {
 		in.checkQuotedGlob(index, name)
 	}
@@ -157,7 +157,7 @@ func (in *interp) checkHistory(index int, key string, name value.Field, how acce
 		}
 	case e.Kind == effect.Write && how.Traits.Has(effect.Redirected):
 		if in.isUnread(event, 0) && event.Span != in.command {
-			in.markEffect(index, effect.Unread, "", event.Span)
+			in.markEffect(index, effect.Unread, event.Span)
 		}
 		fallthrough
 	case how.needsFolder:
@@ -166,10 +166,13 @@ func (in *interp) checkHistory(index int, key string, name value.Field, how acce
 		}
 	case e.Kind == effect.Delete:
 		if in.isUnread(event, 1) {
-			in.markEffect(index, effect.Unread, "", event.Span)
+			in.markEffect(index, effect.Unread, event.Span)
 		}
 	}
 }
+
+// mayFailQuietly reports whether the author has allowed for the current command failing.
+func (in *interp) mayFailQuietly() bool { return in.tested > 0 || in.streams.stderr.kind == discarded }
 
 func (in *interp) isMovedAside(key string) bool {
 	event := in.eventAt(key)
@@ -191,7 +194,7 @@ func (in *interp) goneAt(key string, above bool) *world.Event {
 func (in *interp) markGone(index int, gone *world.Event) {
 	kind := map[world.EventKind]effect.StepKind{world.Moved: effect.MovedAway, world.Deleted: effect.Removed, world.NotFound: effect.NotFound}
 	if gone.Span != in.command {
-		in.markEffect(index, kind[gone.Kind], "", gone.Span)
+		in.markEffect(index, kind[gone.Kind], gone.Span)
 	}
 }
 
@@ -253,8 +256,8 @@ func (in *interp) noteMade(dir value.Field, fresh, strict bool) {
 	}
 	event, parent := in.eventAt(key), in.eventAt(path.Dir(key))
 	isThere := event != nil && (event.Kind == world.MadeFolder || event.Kind == world.Ensured)
-	if strict && isThere && event.Span != in.command && event.Programs+1 == in.programs && in.tested == 0 && in.streams.stderr.kind != discarded {
-		in.markEffect(in.lastTouch, effect.AlreadyThere, "", event.Span)
+	if strict && isThere && event.Span != in.command && event.Programs+1 == in.programs && !in.mayFailQuietly() {
+		in.markEffect(in.lastTouch, effect.AlreadyThere, event.Span)
 	}
 	isNew := func(e *world.Event) bool { return e.IsGone() || (e != nil && e.Kind == world.MadeFolder) }
 	kind := world.Ensured
@@ -278,7 +281,7 @@ func (in *interp) checkEntered(dir value.Field) {
 	}
 	index := in.emit(effect.Effect{Kind: effect.Read, Target: in.target(in.places(dir, true)[0], access{})}, dir)
 	if isFile {
-		in.markEffect(index, effect.NotAFolder, "", event.Span)
+		in.markEffect(index, effect.NotAFolder, event.Span)
 	} else {
 		in.markGone(index, gone)
 	}
@@ -290,7 +293,7 @@ func (in *interp) checkQuotedGlob(index int, name value.Field) {
 		return // tests try odd names
 	}
 	if hasQuotedGlob(name.Word) && in.st.opts&noglob == 0 && name.Span != in.command && !strings.Contains(in.textOf(name.Span), `\`) {
-		in.markEffect(index, effect.QuotedGlob, "", name.Span)
+		in.markEffect(index, effect.QuotedGlob, name.Span)
 	}
 }
 
@@ -300,7 +303,8 @@ func hasQuotedGlob(word value.Word) bool {
 	})
 }
 
-// checkTestedGlob is checkQuotedGlob for a test, which has no effect otherwise. Only text within quotes counts, as [ gets the rest expanded.
+// checkTestedGlob is checkQuotedGlob for a test, which has no effect otherwise.
+// Only text within quotes counts, as [ gets the rest expanded.
 func (in *interp) checkTestedGlob(s subject) {
 	text := in.textOf(s.span)
 	if !in.keepsHistory() || len(text) < 2 || text[0] != '"' || strings.Index(text[1:], `"`) != len(text)-2 || len(s.value) > 1 {

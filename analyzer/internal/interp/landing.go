@@ -57,7 +57,7 @@ func (p *process) checkTransfer(index int) {
 	if t.into {
 		isMany := t.several || (t.dest.HasGlob() && t.source.HasGlob())
 		if isMany && isNamedLikeFile(t.dest.Word) && extensionOf(t.source.Word) == extensionOf(t.dest.Word) {
-			in.markEffect(index, effect.NotAFolder, "", t.dest.Span)
+			in.markEffect(index, effect.NotAFolder, t.dest.Span)
 		}
 		return
 	}
@@ -78,9 +78,10 @@ func (p *process) checkTransfer(index int) {
 	}
 	switch {
 	case in.loop == nil && varies && mayBeFile && t.moved:
-		in.markEffect(index, effect.OverLast, "", t.source.Span) // under xargs or find
+		in.markEffect(index, effect.OverLast, t.source.Span) // under xargs or find
 	case in.loop == nil:
-	case varies && mayBeFile && in.unsure <= in.loop.depth+1 && (t.moved || isNamedLikeFile(t.dest.Word)), hasTimeStamp(t.dest.Word) && !t.moved:
+	case varies && mayBeFile && in.unsure <= in.loop.depth+1 && (t.moved || isNamedLikeFile(t.dest.Word)),
+		hasTimeStamp(t.dest.Word) && !t.moved:
 		in.land(l)
 	}
 }
@@ -88,8 +89,8 @@ func (p *process) checkTransfer(index int) {
 // varies reports whether the source is another file in each round.
 func (t *transfer) varies() bool {
 	_, name, _ := t.source.CutLast("/")
-	return name.Payload().Origin.Has(effect.FromFileName|effect.FromInput|effect.FromFile) || slices.ContainsFunc(name.Parts, isOneOfSeveral) ||
-		t.source.Trail.Has(effect.Looped)
+	return name.Payload().Origin.Has(effect.FromFileName|effect.FromInput|effect.FromFile) ||
+		slices.ContainsFunc(name.Parts, isOneOfSeveral) || t.source.Trail.Has(effect.Looped)
 }
 
 func isOneOfSeveral(p value.Part) bool {
@@ -126,7 +127,8 @@ func extensionOf(name value.Word) string {
 // hasTimeStamp reports whether a file's own name holds the time, and so is meant to be a new one.
 func hasTimeStamp(name value.Word) bool {
 	_, base, _ := name.CutLast("/")
-	return len(base.Parts) > 1 && slices.ContainsFunc(base.Parts, func(p value.Part) bool { return p.Kind == value.Hole && p.Unknown.Shape.Has(value.Time) })
+	isTime := func(p value.Part) bool { return p.Kind == value.Hole && p.Unknown.Shape.Has(value.Time) }
+	return len(base.Parts) > 1 && slices.ContainsFunc(base.Parts, isTime)
 }
 
 // A landing is a command in a loop that puts a file at one name. If each round uses that name and nothing
@@ -167,7 +169,7 @@ func (in *interp) dropLandings(key string) {
 func (in *interp) endLandings(ended *loop) {
 	in.landings = slices.DeleteFunc(in.landings, func(l *landing) bool {
 		if l.loop == ended && !l.isSound && l.rounds > 1 && ended.breaks == nil {
-			in.markEffect(l.effect, effect.OverLast, "", l.span)
+			in.markEffect(l.effect, effect.OverLast, l.span)
 		}
 		return l.loop == ended
 	})

@@ -189,14 +189,17 @@ func (in *interp) emitPasted(text value.Field, at int, runner string) {
 	run := text.With(value.Text(part.Text))
 	run.Word, run.When = run.Via(effect.Pasted, runner, text.Span), nil
 	// A helper that only hands its argument to eval is not where the text is pasted.
-	if call, called := in.context.Nearest(effect.Called); called && call.Span != text.Span && isArgumentAlone(in.textOf(text.Span)) && text.Sole() == nil {
+	call, called := in.context.Nearest(effect.Called)
+	if called && call.Span != text.Span && isArgumentAlone(in.textOf(text.Span)) && text.Sole() == nil {
 		run.Span = call.Span
 	}
 	origin := effect.Step{Kind: effect.ComesFrom, Name: part.Unknown.Name, Span: part.Unknown.Span}
 	if f := in.frame.function(); origin.Span.End == 0 && f != nil && f.callee != nil {
 		origin.Name = f.callee.name + " " + origin.Name
 	}
-	e := effect.Effect{Kind: effect.Run, Steps: []effect.Step{origin}, Target: effect.Target{Name: part.Text}, Traits: effect.BuiltAtRunTime, Payload: payload}
+	e := effect.Effect{
+		Kind: effect.Run, Steps: []effect.Step{origin}, Target: effect.Target{Name: part.Text}, Traits: effect.BuiltAtRunTime, Payload: payload,
+	}
 	if code := in.excused[part.Unknown.Splits]; code != nil {
 		e.Excuse = code.name
 	}

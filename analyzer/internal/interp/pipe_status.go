@@ -3,9 +3,10 @@ package interp
 import (
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // A hiddenStatus is a pipeline that ends in a program such as tee or gzip, whose status says nothing of the work before it.
@@ -28,7 +29,8 @@ func (in *interp) workerOf(stage *syntax.Stmt, result outcome, programs int, ear
 
 // noteHiddenStatus is told of a pipeline that has ended, and of the latest write before it.
 func (in *interp) noteHiddenStatus(worker effect.Step, writeBefore int) {
-	if in.keepsHistory() && worker.Name != "" && in.lastTraits.Has(effect.PassesOn) && !isUnpacker(in.lastFallible.Name) && in.lastWrite != writeBefore && in.st.opts&pipefail == 0 {
+	hides := in.lastTraits.Has(effect.PassesOn) && !isUnpacker(in.lastFallible.Name)
+	if in.keepsHistory() && worker.Name != "" && hides && in.lastWrite != writeBefore && in.st.opts&pipefail == 0 {
 		in.endedPipe = &hiddenStatus{worker, in.lastWrite - 1}
 	}
 }
@@ -39,7 +41,7 @@ func (in *interp) noteStatusTested(test effect.Span) {
 	if hidden == nil || hidden.write >= len(in.log.effects) {
 		return
 	}
-	in.markEffect(hidden.write, effect.StatusTested, "", test)
+	in.markEffect(hidden.write, effect.StatusTested, test)
 	if e := &in.log.effects[hidden.write]; e.Unchecked == nil {
 		e.Unchecked = &effect.Condition{Kind: effect.Fails, Subject: hidden.worker.Name, Span: hidden.worker.Span, HiddenBy: "|"}
 		e.Excuse = in.excuseFor(e, value.Field{})

@@ -223,24 +223,9 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 		e.Target.Name, e.Target.Many = how.What+" "+e.Target.String(), false
 		e.Target = e.Target.At(place.Place())
 	}
-	if e.Target.Covers == effect.TempDir && e.Payload.Origin.Has(effect.FromEnvironment) {
-		for _, part := range name.Parts {
-			if part.Kind == value.Hole {
-				name.Word = name.Via(effect.InheritedValue, part.Unknown.Name, part.Ref)
-			}
-		}
-	}
-	if how.losesName {
-		name.Word = name.Via(effect.LastName, "", name.Span)
-	}
-	if kind == effect.Delete && in.isOwn(place) {
-		name.Word = name.Via(effect.OwnFile, "", name.Span)
-	}
-	if relied := in.reliedOn(kind, place, how); relied != nil && name.When == nil {
+	relied := in.reliedOn(kind, place, how)
+	if name.Word = in.withSteps(&e, place, name, how, relied); relied != nil && name.When == nil {
 		e.Unchecked = &relied.Condition
-		if rest, inner := strings.CutPrefix(relied.Path, place.Key()+"/"); inner && strings.Trim(rest, "*./") != "" {
-			name.Word = name.Via(effect.InPart, "", relied.Span)
-		}
 	}
 	if how.To != nil {
 		if places := in.places(*how.To, false); len(places) > 0 {
@@ -255,6 +240,29 @@ func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field,
 			in.followHistory(index, place, name, how)
 		}
 	}
+}
+
+// withSteps returns a name with the steps that tell rules how an effect has come to its place.
+func (in *interp) withSteps(e *effect.Effect, place locate.Path, name value.Field, how access, relied *value.Fault) value.Word {
+	if e.Target.Covers == effect.TempDir && e.Payload.Origin.Has(effect.FromEnvironment) {
+		for _, part := range name.Parts {
+			if part.Kind == value.Hole {
+				name.Word = name.Via(effect.InheritedValue, part.Unknown.Name, part.Ref)
+			}
+		}
+	}
+	if how.losesName {
+		name.Word = name.Via(effect.LastName, "", name.Span)
+	}
+	if e.Kind == effect.Delete && in.isOwn(place) {
+		name.Word = name.Via(effect.OwnFile, "", name.Span)
+	}
+	if relied != nil {
+		if rest, inner := strings.CutPrefix(relied.Path, place.Key()+"/"); inner && strings.Trim(rest, "*./") != "" {
+			name.Word = name.Via(effect.InPart, "", relied.Span)
+		}
+	}
+	return name.Word
 }
 
 // emitTouch is emit for an effect on files, which is noted if it can lose some.

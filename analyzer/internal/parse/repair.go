@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // This file has the respellings of valid bash. Each keeps every command that bash
@@ -173,7 +174,8 @@ func (s *scanner) quoteIfSpaced(inner span) []change {
 // rename is for the name of a function or of a loop's variable, which bash checks only when it gets there.
 func (s *scanner) rename(start, end int) []change {
 	// The parser takes the names of these builtins for keywords.
-	if name := s.text[start:end]; name == "" || (syntax.ValidName(name) && !wordlist.Has("export local declare typeset readonly nameref let", name)) {
+	const keywords = "export local declare typeset readonly nameref let"
+	if name := s.text[start:end]; name == "" || (syntax.ValidName(name) && !wordlist.Has(keywords, name)) {
 		return nil
 	}
 	return []change{{start, end, unread}}

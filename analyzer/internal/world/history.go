@@ -42,6 +42,9 @@ const (
 // IsGone reports whether nothing was at the path afterwards.
 func (e *Event) IsGone() bool { return e != nil && e.Kind <= NotFound }
 
+// HasNoContent reports whether a write afterwards replaces nothing.
+func (e *Event) HasNoContent() bool { return e != nil && e.Kind <= Blank }
+
 // WasThere reports whether the path may be older than the script.
 func (e *Event) WasThere() bool { return e != nil && (e.Kind == Seen || e.Kind == Ensured) }
 

@@ -242,7 +242,8 @@ func (in *instruction) script() *Snippet {
 	if len(in.documents) == 0 {
 		return in.arguments
 	}
-	if words := strings.Fields(in.arguments.Text); strings.HasPrefix(words[0], "<<") && (len(words) == 1 || len(words) == 2 && words[0] == "<<") {
+	words := strings.Fields(in.arguments.Text)
+	if strings.HasPrefix(words[0], "<<") && (len(words) == 1 || len(words) == 2 && words[0] == "<<") {
 		return in.documents[0].lines
 	}
 	code := &Snippet{Escape: verbatim}

@@ -16,7 +16,8 @@ func IsForeign(path, text string) bool {
 	if wordlist.Has(copied, name) {
 		return true
 	}
-	if !strings.HasPrefix(head, "#!") && (strings.HasPrefix(name, "readme") || strings.Contains(head, "\n+++ ") && strings.Contains(head, "\n@@ ")) {
+	isPatch := strings.Contains(head, "\n+++ ") && strings.Contains(head, "\n@@ ")
+	if !strings.HasPrefix(head, "#!") && (isPatch || strings.HasPrefix(name, "readme")) {
 		return true
 	}
 	return slices.ContainsFunc(strings.Split(head, "\n"), func(line string) bool {

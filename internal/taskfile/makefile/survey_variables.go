@@ -138,7 +138,7 @@ func (m *run) valueOfEmpty(name string, defined bool) string {
 	switch {
 	case name == "":
 		return ""
-	case len(name) == 1 && strings.Contains("@<^+?*|%", name): // text that was not read may give the target prerequisites
+	case len(name) == 1 && strings.ContainsAny(name, "@<^+?*|%"): // text that was not read may give the target prerequisites
 		return m.standInFor("automatic "+name, true)
 	case !isPlainName(name) && (defined || len(name) == 1): // such as an argument that was left out
 		return ""

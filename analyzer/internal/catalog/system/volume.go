@@ -295,7 +295,8 @@ func runMount(c *call) {
 
 // holdsNothingNew reports whether a type or the options of a mount say that it brings in no files that could be lost.
 func holdsNothingNew(given value.Field) bool {
-	return slices.ContainsFunc(strings.Split(given.String(), ","), func(word string) bool { return wordlist.Has("remount tmpfs ramfs ro", word) })
+	options := strings.Split(given.String(), ",")
+	return slices.ContainsFunc(options, func(word string) bool { return wordlist.Has("remount tmpfs ramfs ro", word) })
 }
 
 func runUmount(c *call) {
