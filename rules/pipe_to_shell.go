@@ -42,8 +42,8 @@ func checkPipeToShell(pass *analysis.Pass, e *effect.Effect) {
 // weighDownloadRun is sure only of an address that anyone on the way can answer for.
 func weighDownloadRun(e *effect.Effect) analyzer.Weight {
 	address := strings.ToLower(e.Payload.Source)
-	isOpen := !strings.HasPrefix(address, "https://") && address != "" && (address[0] >= '0' && address[0] <= '9' || !isNoLetter(rune(address[0]))) &&
-		!isFromOwnMachine(e.Payload)
+	isSpelled := address != "" && strings.ContainsAny(address[:1], "abcdefghijklmnopqrstuvwxyz0123456789")
+	isOpen := isSpelled && !strings.HasPrefix(address, "https://") && !isFromOwnMachine(e.Payload)
 	return analyzer.Weight{Harm: analyzer.Severe, Confidence: lowIf(!isOpen)}
 }
 
