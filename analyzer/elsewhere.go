@@ -55,7 +55,10 @@ func (j *job) inOwnFile(f Finding) (Finding, bool) {
 			return (step.Kind == effect.Called || step.Kind == effect.Sourced) && step.Span.Start < len(j.source)
 		})
 	}
-	if at < 0 {
+	if at < 0 && f.Rule.Class == Input {
+		f.File, f.Span = "", effect.Span{} // it is this script that has gone unread
+		return f, true
+	} else if at < 0 {
 		return f, false // a trap, which is judged with the file that sets it
 	}
 	f.Caller = &Note{Span: e.Steps[at].Span, Message: "called here"}
@@ -66,7 +69,7 @@ func (j *job) inOwnFile(f Finding) (Finding, bool) {
 		f.Related = append(f.Related, *f.Caller)
 	}
 	if f.Rule.Class == Input {
-		f.File, f.Span = "", f.Caller.Span // it is this script that has gone unread
+		f.File, f.Span = "", f.Caller.Span
 		return f, true
 	}
 	return f, !f.Intended() && (!j.config.Script.IsTest || library.File.IsTest)

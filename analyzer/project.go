@@ -1,8 +1,10 @@
 package analyzer
 
 import (
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
@@ -76,6 +78,9 @@ func (p *Project) Lint(path, text string) []Finding {
 	if saved != nil && saved.Text != text && saved.IsLoaded() {
 		return p.withEdit(saved, text).Lint(path, text)
 	}
+	if saved != nil {
+		defer p.walkAhead(saved.Callers())()
+	}
 	own := p.standing(p.walkOf(path, text))
 	var findings, elsewhere []Finding
 	for _, f := range own {
@@ -96,6 +101,20 @@ func (p *Project) Lint(path, text string) []Finding {
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Span.Start - b.Span.Start })
 	return append(findings, elsewhere...)
+}
+
+// walkAhead has the other processors walk some files, from the last, while the caller gets to them from the first.
+func (p *Project) walkAhead(files []*index.File) (wait func()) {
+	var taken atomic.Int64
+	var done sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0)-1, len(files)) {
+		done.Go(func() {
+			for at := len(files) - int(taken.Add(1)); at >= 0; at = len(files) - int(taken.Add(1)) {
+				p.walkOf(files[at].Path, files[at].Text)
+			}
+		})
+	}
+	return done.Wait
 }
 
 // ownFindings returns those that a file has by itself.
@@ -136,6 +155,9 @@ func (p *Project) walkOf(path, text string) *walk {
 	saved := p.index.File(path)
 	if saved == nil || saved.Text != text {
 		return p.walk(path, text, nil)
+	}
+	if saved.StandsAlone() {
+		return p.walk(path, text, saved) // no other file will ask for it
 	}
 	once, _ := p.walks.LoadOrStore(saved, sync.OnceValue(func() *walk { return p.walk(path, text, saved) }))
 	get, _ := once.(func() *walk)

@@ -62,6 +62,25 @@ func TestAVariableThatManyScriptsUseIsLikelySet(t *testing.T) {
 	}
 }
 
+func TestALongChainOfSourcesHidesNothing(t *testing.T) {
+	files := map[string]string{"300.sh": "true\n"}
+	for i := range 300 {
+		files[fmt.Sprintf("%d.sh", i)] = fmt.Sprintf(". ./%d.sh\n", i+1)
+	}
+	files["0.sh"] += "rm -rf \"$OUT\"/*\n"
+	if found := shownIn(projectOf(files), "0.sh", files["0.sh"]); len(found) != 1 || found[0].Rule.ID != "empty-var-path" {
+		t.Errorf("got %q", messages(found))
+	}
+}
+
+func TestALimitInALibraryIsTheScriptsFinding(t *testing.T) {
+	const script = "#!/bin/bash\n. ./lib.sh\n"
+	found := shownIn(projectOf(map[string]string{"run": script, "lib.sh": strings.Repeat("a=x$a$a$a$a\n", 40)}), "run", script)
+	if len(found) != 1 || found[0].Rule.ID != "past-limit" {
+		t.Errorf("got %q", messages(found))
+	}
+}
+
 func TestAnEditedLibraryIsLintedWithItsCallers(t *testing.T) {
 	const saved, edited = "tidy() { rm -rf \"${1:?}\"/*; }\n", "tidy() { rm -rf \"$1\"/*; }\n"
 	p := projectOf(map[string]string{"lib.sh": saved, "run.sh": "#!/bin/sh\n. ./lib.sh\ntidy \"$TYPO\"\n"})

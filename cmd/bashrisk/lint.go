@@ -82,6 +82,7 @@ func addGlob(globs *[]string) func(string) error {
 }
 
 func (f lintFlags) linter(a *app, paths []string) (l lint.Linter, err error) {
+	go followLiveHeap()
 	settings := &lint.Settings{Select: f.selected, Ignore: f.ignored, Exclude: f.excluded}
 	l = lint.Linter{
 		Checker: a.checker, Stdin: a.stdin, All: f.all, Staged: f.staged, UnsafeFixes: f.unsafeFixes,

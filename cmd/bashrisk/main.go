@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -45,19 +44,9 @@ type app struct {
 	colour  choice[colourMode]
 }
 
-// The live heap is small and nearly all garbage is short-lived, so the default
-// pace would spend a third of the time collecting.
-const (
-	gcPercent   = 400
-	memoryLimit = 320 << 20
-)
-
 func main() {
 	confine.Keep()
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(gcPercent)
-		debug.SetMemoryLimit(memoryLimit)
-	}
+	paceCollector()
 	a := &app{stdin: os.Stdin, stdout: bufio.NewWriter(os.Stdout), stderr: os.Stderr, colour: oneOf(colourAuto, colourAlways, colourNever)}
 	err := a.run(os.Args[1:])
 	if flushErr := a.stdout.Flush(); flushErr != nil {

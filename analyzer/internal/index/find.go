@@ -35,7 +35,7 @@ func (f *File) findUnder(search string, p pattern) []string {
 	if search != "" {
 		dirs = append([]string{search}, dirs...)
 	}
-	for dir := f.Path; dir != "." && dir != "/" && !isForeign && !strings.HasPrefix(tail, "*"); {
+	for dir := f.Path; dir != "." && dir != "/" && !isForeign && (!strings.HasPrefix(tail, "*") || strings.HasPrefix(string(p), "./")); {
 		dir = path.Dir(dir)
 		dirs = append(slices.Clip(dirs), dir)
 	}

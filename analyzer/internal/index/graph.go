@@ -9,14 +9,21 @@ import (
 
 // link turns the paths that a file sources into files.
 func (f *File) link() {
+	isLoaded := map[*File]bool{}
 	for body := range f.bodies {
 		for _, load := range body.loads {
+			if f.loadAt == nil {
+				f.loadAt = map[int]*Load{}
+			}
+			f.loadAt[load.offset] = load
 			for _, p := range load.paths {
 				if p == f.Path {
 					load.IsStandard = true // it lacks nothing
 				} else if target := f.index.files[p]; target != nil {
 					load.Files = append(load.Files, target)
-					f.loads = appendNew(f.loads, target)
+					if !isLoaded[target] {
+						isLoaded[target], f.loads = true, append(f.loads, target)
+					}
 				}
 			}
 		}
@@ -88,13 +95,24 @@ func appendNew[T comparable](list []T, item T) []T {
 	return append(list, item)
 }
 
+// maxEdges ends a search among files that nearly all source each other. It has reached most of them by then.
+const maxEdges = 20_000
+
 func closure(start []*File, next func(*File) []*File) map[*File]bool {
 	reached := map[*File]bool{}
-	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
-		if f := queue[0]; !reached[f] {
-			reached[f] = true
-			queue = append(queue, next(f)...)
+	var queue []*File
+	add := func(files []*File) {
+		for _, f := range files {
+			if !reached[f] {
+				reached[f], queue = true, append(queue, f)
+			}
 		}
+	}
+	add(start)
+	for edges := 0; len(queue) > 0 && edges < maxEdges; queue = queue[1:] {
+		files := next(queue[0])
+		add(files)
+		edges += len(files)
 	}
 	return reached
 }
@@ -129,10 +147,8 @@ const maxDefinitions = 8
 // of its own, or else of the files that it loads, or else the nearest of the project.
 func (f *File) Definitions(name string) []*Body {
 	all := f.index.functions[name]
-	for _, own := range slices.Backward(f.Functions) {
-		if own.Name == name {
-			return []*Body{own}
-		}
+	if own := f.latest[name]; own != nil {
+		return []*Body{own}
 	}
 	if len(all) == 0 {
 		return nil
@@ -158,14 +174,13 @@ func (f *File) Provides(name string) bool {
 	passes, checks := has(func(b *Body) []string { return b.passes }), has(func(b *Body) []string { return b.checks })
 	// For the shell within another kind of file, that file's reader knows what is set.
 	isPassed := f.index.isPassed[name] && f.index.files[f.Path] != nil
-	return isPassed || slices.ContainsFunc(f.index.setters[name], isKin) || slices.ContainsFunc(f.index.exporters[name], isOther) ||
+	isSetByKin := len(f.family()) > 1 && slices.ContainsFunc(f.index.setters[name], isKin)
+	return isPassed || isSetByKin || slices.ContainsFunc(f.index.exporters[name], isOther) ||
 		slices.ContainsFunc(f.runners, passes) || slices.ContainsFunc(f.loaders, checks)
 }
 
 // SetsInFunction reports whether one of the file's own functions assigns a global variable.
-func (f *File) SetsInFunction(name string) bool {
-	return slices.ContainsFunc(f.Functions, func(b *Body) bool { return slices.Contains(b.sets, name) })
-}
+func (f *File) SetsInFunction(name string) bool { return f.setInFunctions[name] }
 
 // InheritedOptions returns the shell options that are on when the file's code runs, if its loaders are any guide:
 // those that most of them turn on. A library with a thousand callers is written for the usual one.
@@ -178,7 +193,7 @@ func (f *File) InheritedOptions() Options {
 	for option := Errexit; option <= Pipefail; option <<= 1 {
 		on := 0
 		for _, caller := range callers {
-			if caller.Top.Summary().Options&option != 0 || caller.isOnlyLoadedWith(option) {
+			if caller.options()&option != 0 {
 				on++
 			}
 		}
@@ -189,9 +204,13 @@ func (f *File) InheritedOptions() Options {
 	return options
 }
 
-// isOnlyLoadedWith reports whether the file is itself a library, and has a caller that turns an option on.
-func (f *File) isOnlyLoadedWith(option Options) bool {
-	return f.IsLoaded() && slices.ContainsFunc(f.Callers(), func(g *File) bool { return g.Top.Summary().Options&option != 0 })
+// findOptions returns those that the file turns on, or any file whose code leads into it.
+func (f *File) findOptions() Options {
+	options := f.Top.Summary().Options
+	for _, caller := range f.Callers() {
+		options |= caller.Top.Summary().Options
+	}
+	return options
 }
 
 // KnowsFolder reports whether the project has a folder of some name beside the file, or beside a folder above it.
@@ -208,9 +227,7 @@ func (f *File) KnowsFolder(name string) bool {
 }
 
 // Defines reports whether the file has a function of some name.
-func (f *File) Defines(name string) bool {
-	return slices.ContainsFunc(f.Functions, func(b *Body) bool { return b.Name == name })
-}
+func (f *File) Defines(name string) bool { return f.latest[name] != nil }
 
 // IsAssignedAnywhere reports whether any script of the project assigns a global variable.
 func (f *File) IsAssignedAnywhere(name string) bool {
@@ -233,3 +250,6 @@ func (f *File) IsProgram() bool {
 	const fewest = 40
 	return strings.HasPrefix(f.Text, "#!") && !f.IsLoaded() && f.Top.statements >= fewest
 }
+
+// StandsAlone reports whether the file neither runs into another nor is run into.
+func (f *File) StandsAlone() bool { return !f.IsLoaded() && len(f.loads)+len(f.uses) == 0 }

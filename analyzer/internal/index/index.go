@@ -60,6 +60,11 @@ type File struct {
 	IsTest bool
 
 	index *Index
+	// latest has the last function of each name, setInFunctions the global variables that any of them assigns,
+	// and loadAt each Load by its offset.
+	latest         map[string]*Body
+	setInFunctions map[string]bool
+	loadAt         map[int]*Load
 	// reads counts the harmless uses of each variable, until the index has taken them in.
 	reads        map[string]int
 	tree         func() *parse.Tree
@@ -70,6 +75,7 @@ type File struct {
 	loaders, users, runners []*File
 	loaded, family          func() map[*File]bool
 	callers                 func() []*File
+	options                 func() Options
 }
 
 // New reads and indexes the scripts, and whatever they source.
@@ -141,6 +147,7 @@ func (x *Index) newFile(name, text string, tree *parse.Tree) *File {
 	f.loaded = sync.OnceValue(func() map[*File]bool { return closure([]*File{f}, func(g *File) []*File { return g.loads }) })
 	f.declarations = sync.OnceValue(f.findDeclarations)
 	f.callers = sync.OnceValue(f.findCallers)
+	f.options = sync.OnceValue(f.findOptions)
 	f.family = sync.OnceValue(f.findFamily)
 	f.outline(tree)
 	return f

@@ -29,16 +29,7 @@ type Load struct {
 }
 
 // LoadAt returns what the command at an offset of the parsed text sources; nil if it is not known to source anything.
-func (f *File) LoadAt(offset int) *Load {
-	for body := range f.bodies {
-		for _, load := range body.loads {
-			if load.offset == offset {
-				return load
-			}
-		}
-	}
-	return nil
-}
+func (f *File) LoadAt(offset int) *Load { return f.loadAt[offset] }
 
 // Find returns the files that a path can name when this file sources it. A NUL stands for each unknown part.
 func (f *File) Find(name string) []*File {
@@ -64,9 +55,7 @@ func (o *outliner) source(cmd *syntax.CallExpr, word *syntax.Word) {
 	for i := 0; i < len(patterns) && (i == 0 || directive(comments, "source") == "" || load.paths == nil); i++ {
 		p := patterns[i]
 		found := o.File.findUnder(strings.Replace(search, "SCRIPTDIR", path.Dir(o.File.Path), 1), p)
-		for _, file := range found {
-			load.paths = appendNew(load.paths, file)
-		}
+		load.paths = union(load.paths, found)
 		load.isOneOf = load.isOneOf || (len(found) > 1 && !strings.Contains(string(p), "*"))
 		load.IsStandard = load.IsStandard || isStandard(string(p))
 		load.IsSettings = load.IsSettings || isSettings(string(p)) || isSettings(load.Name)
@@ -75,6 +64,12 @@ func (o *outliner) source(cmd *syntax.CallExpr, word *syntax.Word) {
 		o.isLoader = true
 	}
 	o.loads = append(o.loads, load)
+}
+
+// union keeps the order, in which files are sourced.
+func union(paths, more []string) []string {
+	known := setOf(paths)
+	return append(paths, slices.DeleteFunc(more, func(p string) bool { return known[p] })...)
 }
 
 // standardFiles are the ends of the paths of libraries that the system and common tools provide.

@@ -101,6 +101,15 @@ func (f *File) outline(tree *parse.Tree) {
 		f.Top.turnsOn |= optionsIn(args, '-')
 	}
 	slices.SortFunc(f.Functions, func(a, b *Body) int { return a.Offset - b.Offset })
+	if len(f.Functions) > 0 {
+		f.latest, f.setInFunctions = map[string]*Body{}, map[string]bool{}
+	}
+	for _, function := range f.Functions {
+		f.latest[function.Name] = function
+		for _, name := range function.sets {
+			f.setInFunctions[name] = true
+		}
+	}
 }
 
 func (f *File) newBody(name string, offset int, tree *parse.Tree, words *wordReader, stmts []*syntax.Stmt) *Body {

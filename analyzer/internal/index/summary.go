@@ -36,6 +36,9 @@ type Summary struct {
 // Summary returns the body's, which is worked out once.
 func (b *Body) Summary() *Summary { return b.summary() }
 
+// maxSummarized is how many bodies one summary takes in. The rest may do anything but assign a global variable.
+const maxSummarized = 400
+
 func (b *Body) summarize() *Summary {
 	s := &Summary{Exits: b.alwaysExits(0), Missing: b.missing(map[*Body]bool{})}
 	var off Options
@@ -52,6 +55,10 @@ func (b *Body) summarize() *Summary {
 			off = body.turnsOff
 		}
 		for next := range body.next {
+			if len(seen) == maxSummarized {
+				s.MayExit, s.MayChangeDir, s.SetsByName = true, true, true
+				break
+			}
 			if !seen[next] {
 				seen[next], queue = true, append(queue, next)
 			}
@@ -96,7 +103,7 @@ func (b *Body) alwaysExits(depth int) bool {
 
 // missing follows only what a body does on every path. A file that is sourced under a test is optional, and so sets nothing.
 func (b *Body) missing(seen map[*Body]bool) *Load {
-	if seen[b] {
+	if seen[b] || len(seen) == maxSummarized {
 		return nil
 	}
 	seen[b] = true

@@ -23,6 +23,8 @@ const (
 	maxLibrarySteps = 30_000
 	// maxWalkedFiles is how many of the files that one command may source are walked.
 	maxWalkedFiles = 8
+	// maxSourcedFiles is how many of them count at all. The variables of the others are still provided.
+	maxSourcedFiles = 128
 )
 
 // A Library is another file whose code has been walked. Its text counts as lying at Base, after the source's end,
@@ -89,7 +91,9 @@ func (in *interp) ownSteps() int {
 	return in.steps - in.librarySteps
 }
 
-func (in *interp) mayWalkLibrary() bool { return in.steps-in.ownSteps() < maxLibrarySteps }
+func (in *interp) mayWalkLibrary() bool {
+	return in.steps-in.ownSteps() < maxLibrarySteps && in.depth < maxDepth/2
+}
 
 // inLibrary walks a body of another file.
 func (in *interp) inLibrary(body *index.Body, walk func() outcome) outcome {
@@ -154,7 +158,7 @@ func tailOf(word value.Word) string {
 // sourceEach takes a command that may source several files to source them all, as it does in a loop over a folder.
 func (in *interp) sourceEach(files []*index.File, args []value.Field) outcome {
 	result := in.succeeds()
-	for _, f := range files {
+	for _, f := range files[:min(len(files), maxSourcedFiles)] {
 		before := in.merge(result)
 		in.st = before
 		if len(files) > maxWalkedFiles || f.Top.Statements() > maxWalkedTop || !in.mayWalkLibrary() || in.walked[f.Top] > 1 {
