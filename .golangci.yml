@@ -126,6 +126,16 @@ linters:
             - github.com/bashrisk/bashrisk/analyzer/internal/world
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: the interpreter is reached through command.Shell}
+        index:
+          list-mode: lax
+          files:
+            - ${base-path}/analyzer/internal/index/**
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/analyzer/internal/parse
+            - github.com/bashrisk/bashrisk/internal/base
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: a project is indexed by its syntax alone}
         interpreter:
           list-mode: lax
           files:

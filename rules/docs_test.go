@@ -56,9 +56,9 @@ func indexPage() string {
 		class        analyzer.Class
 		title, intro string
 	}{
-		{analyzer.Hazard, "Hazards", "Code that may do something other than what was meant. `lint` and `check` report all of these."},
+		{analyzer.Hazard, "Hazards", "Code that may do something other than what was meant. `check` weighs all of these. `lint` shows [those that a maintainer would fix](lint.md#what-fails-a-run)."},
 		{analyzer.Action, "Actions", "Code that does what it says, which is risky. `check` weighs all of these. " +
-			"`lint` shows those that would be denied, and the rest under `--all`."},
+			"`lint` shows those that would be denied and are hardly meant, and the rest under `--all`."},
 		{analyzer.Input, "Input", "Source that could not be read as it is."},
 	} {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| rule | severity | reports |\n|---|---|---|\n", section.title, section.intro)

@@ -47,8 +47,9 @@ func checkUncheckedCd(pass *analysis.Pass, e *effect.Effect) {
 		message = e.Action() + " in the wrong folder if " + e.Cause()
 	}
 	// A script that cleans up may well count on going on without the folder, unless that wipes another.
-	// In a function, exit may end a login shell.
-	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !hasStep(e, effect.Called))
+	// In a function, exit may end a login shell, or a run that another caller would have gone on with.
+	isInFunction := hasStep(e, effect.Called) || mentions(analyzer.Text(pass, cd.Span), "$1 ${1 $@")
+	fix := exitOnFailure(pass, cd).safeIf(target.Covers != effect.NoLandmark && e.Kind == effect.Delete && !isInFunction)
 	weight := analyzer.Weight{Harm: accidentHarm(e), Confidence: lowIf(!isLikelyElsewhere(pass, e) || isDismissed(pass, cd.Span, "SC2164"))}
 	reportWeighed(pass, e, weight, message, fix, at(cd.Span, "the script goes on if this fails"))
 }

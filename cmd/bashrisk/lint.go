@@ -28,10 +28,11 @@ type lintFlags struct {
 func (a *app) lintCommand() cli.Command {
 	flags := lintFlags{format: oneOf(report.Text, report.FormatNames...), failOn: oneOf(analyzer.Warning, analyzer.Error, analyzer.Info)}
 	return cli.Command{
-		Name: "lint", Operands: "[PATH...|-]", Short: "Find the hazards in shell scripts, and the actions that check would deny",
+		Name: "lint", Operands: "[PATH...|-]", Short: "Find the hazards in shell scripts that a maintainer would fix",
 		Long: `A folder is searched for scripts and for the shell in CI files, Dockerfiles,
 Makefiles, package.json and agents' instructions, without what git ignores or a
-package manager has installed. The default is this folder; - is stdin.
+package manager has installed. The default is this folder; - is stdin. A script
+is judged with the files that it sources, and with those that source it.
 
 Exits 0 when clean, 1 on findings at or above --fail-on, and 2 on an error of
 use or a file that cannot be read.`,
