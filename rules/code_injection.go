@@ -102,7 +102,7 @@ func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step)
 		return analyzer.Low
 	case e.Host != "" || e.Program == "trap":
 		return analyzer.Low
-	case origin&pastable == effect.FromEnvironment && !e.ProgramTraits.Has(effect.Evaluates):
+	case origin&pastable == effect.FromEnvironment && isAmong("sh bash dash zsh su sudo", e.Program):
 		return analyzer.Low
 	default:
 		return analyzer.Medium

@@ -50,6 +50,8 @@ func checkWrongPath(pass *analysis.Pass, e *effect.Effect) {
 			message, note = "fails to make %s, which is already there", "made here"
 		case effect.NotAFolder:
 			message, note = "needs a folder, and %s is a file", "made here"
+		case effect.NotAFile:
+			message, note = "needs a file, and %s is a folder", "made here"
 		case effect.QuotedGlob:
 			message = "takes %s for one file's name, as the pattern is in quotes"
 		default:

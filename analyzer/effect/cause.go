@@ -91,6 +91,7 @@ const (
 	Removed                            // the path is not there, as this command has deleted it
 	NotFound                           // the path is not there, as this test has shown
 	NotAFolder                         // the path is used as a folder, and is the file that this makes or names
+	NotAFile                           // the path is written as a file, and is the folder that this makes
 	AlreadyThere                       // the folder cannot be made, as this command has made it
 	Unread                             // nothing has read what this command put in the file
 	OverLast                           // each of the files that this names lands on the one before

@@ -59,7 +59,7 @@ if is_running; then exit; fi
 render /srv/view
 rm -r /srv/view
 # ---
-git clone https://example.com/shop.git /srv/shop
+git clone https://example.com/shop.git /srv/shop || exit
 make -C /srv/shop || rm -rf /srv/shop
 # ---
 make | tee build.log # want pipe-hides-failure `when make fails`
@@ -90,3 +90,33 @@ rm -rf /opt/linux
 tar -xf panel-2.tar.gz
 cp -r panel-2/* /usr/share/panel
 rm -rf panel-2
+# ---
+draft=$(mktemp) || exit
+curl -s https://example.com/hosts > "$draft"
+mv "$draft" /etc/hosts # want unchecked-write `if curl fails`
+# ---
+mysqldump shop | gzip > /backup/shop.gz && find /backup -mtime +7 -delete # want pipe-hides-failure `when mysqldump fails`
+# ---
+curl -s https://example.com/key | tee /etc/apt/key.asc && rm -rf /var/lib/apt/lists/*
+# ---
+mv a.txt merged.txt
+mv b.txt merged.txt # want lost-write `merged.txt`
+# ---
+mv a.txt current.txt
+cat current.txt
+mv b.txt current.txt
+# ---
+rm -rf build
+cd build || exit # want wrong-path `after it was deleted`
+# ---
+mkdir logs
+echo started > logs # want wrong-path `needs a file, and logs is a folder`
+# ---
+echo a > out
+cp a.txt b.txt out # want wrong-path `needs a folder`
+# ---
+for host in a b c; do mv "$host/out.log" /srv/logs/; done # want same-destination `/srv/logs/out.log`
+for host in d e f; do mv "$host/out.log" "/srv/logs/$host/"; done
+for name in a.log b.log; do mv "run/$name" /srv/logs/; done
+# ---
+git clone https://example.com/shop.git /srv/shop || rm -rf /srv/shop # want careless-cleanup `there before`

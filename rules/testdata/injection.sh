@@ -41,3 +41,7 @@ run "rm -rf $2" # want code-injection `an argument of the script`
 read -r title
 echo "dialog --title $title" > /tmp/menu.sh
 sh /tmp/menu.sh
+# ---
+eval "deploy --to $TARGET_URL" # want code-injection `from the environment into code for eval`
+mysql -e "CREATE USER shop IDENTIFIED BY '$DB_PASSWORD'" # want code-injection `from the environment into code for mysql`
+mysql -e "SHOW GRANTS FOR '$DB_USER'"

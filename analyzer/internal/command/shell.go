@@ -74,6 +74,7 @@ type Making uint8
 const (
 	UnlessThere Making = iota // it accepts it
 	Strictly                  // it fails
+	IfEmpty                   // it fails if that holds anything
 	Afresh                    // it picks a new name
 )
 

@@ -47,13 +47,19 @@ func (in *interp) afterRedirected(stmt *syntax.Stmt, output sink, since watch, p
 	}
 	if mayFail {
 		fault := value.NewFault(effect.WriteFails, in.lastFallible.Name, in.span(stmt))
-		fault.Path, fault.Proof = key, key
+		fault.Path, fault.Proof, fault.IsOfDraft = key, key, isTemporary(file)
 		for _, read := range in.accesses.reads {
 			fault.Inputs = append(fault.Inputs, read.key)
 		}
 		result.fail = result.fail.withoutOldWrites().failing(fault)
 	}
 	return result
+}
+
+// isTemporary reports whether a name is one that a program such as mktemp has made up.
+func isTemporary(name value.Field) bool {
+	sole := name.Sole()
+	return sole != nil && sole.Unknown.Stands != nil && sole.Unknown.Payload.Origin == effect.FromProgram
 }
 
 func (s *state) withoutOldWrites() *state {
@@ -77,7 +83,8 @@ func (in *interp) failedWriteOf(key string) *value.Fault {
 }
 
 // ifReplaced returns a failed write if its file now replaces one that matters: the one that it was made
-// from, or the one that it was named after. What the script has itself made before, it can make again.
+// from or named after, or the one that a temporary file was to spare just this.
+// What the script has itself made before, it can make again.
 func (in *interp) ifReplaced(fault *value.Fault, dest value.Field, moved bool) *value.Fault {
 	key, isSole := in.soleKey(dest)
 	if event := in.eventAt(key); !isSole || (event != nil && !event.WasThere() && event.Kind != world.Deleted) {
@@ -86,7 +93,8 @@ func (in *interp) ifReplaced(fault *value.Fault, dest value.Field, moved bool) *
 	if note := in.noteAt(key); note != nil && note.Text != nil && !note.Maybe {
 		return nil
 	}
-	if slices.Contains(fault.Inputs, key) || (moved && strings.HasPrefix(fault.Path, key)) {
+	isDraft := strings.HasPrefix(fault.Path, key) || (fault.IsOfDraft && !isTemporary(dest))
+	if slices.Contains(fault.Inputs, key) || (moved && isDraft) {
 		return fault
 	}
 	return nil

@@ -106,7 +106,7 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 	if kind == effect.Delete {
 		in.checkCleanUp(index, in.eventAt(key), name)
 	}
-	if kind != effect.Chmod && kind != effect.Chown && !how.lands {
+	if kind != effect.Chmod && kind != effect.Chown && !how.lands && how.copyOf == "" {
 		in.dropLandings(key)
 	}
 	old := in.eventAt(key)
@@ -127,7 +127,8 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 		in.changes = append(in.changes, key)
 		if how.copyOf != "" && isSure {
 			in.backedUp = append(in.backedUp, how.copyOf)
-			in.setEvent(key, world.Copied).Of = how.copyOf
+			copied := in.setEvent(key, world.Copied)
+			copied.Of, copied.IsUnread = how.copyOf, how.movesFile
 		} else if old != nil && !old.WasThere() && (kind != effect.Create || !old.IsGone()) && old.Kind != world.MadeFolder {
 			in.setEvent(key, 0)
 		}
@@ -138,6 +139,8 @@ func (in *interp) followHistory(index int, place locate.Path, name value.Field, 
 func (in *interp) noteRead(key string) {
 	if event := in.eventAt(key); event != nil && event.Kind == world.Filled {
 		in.setEvent(key, world.MadeFile)
+	} else if event != nil && event.IsUnread {
+		in.setEvent(key, world.Copied).Of = event.Of
 	}
 }
 
@@ -155,7 +158,14 @@ func (in *interp) checkHistory(index int, key string, name value.Field, how acce
 		if gone != nil && !mayFail && !isAlias && gone.Kinds != world.Folder && (gone.Kinds != world.File || !how.Recursive) {
 			in.markGone(index, gone)
 		}
+	case how.movesFile:
+		if event != nil && event.IsUnread && event.Programs+1 == in.programs && event.Depth == in.depth && event.Span != in.command {
+			in.markEffect(index, effect.Unread, event.Span)
+		}
 	case e.Kind == effect.Write && how.Traits.Has(effect.Redirected):
+		if event != nil && (event.Kind == world.MadeFolder || (event.Kind == world.Ensured && event.Programs == in.programs)) && !mayFail {
+			in.markEffect(index, effect.NotAFile, event.Span)
+		}
 		if in.isUnread(event, 0) && event.Span != in.command {
 			in.markEffect(index, effect.Unread, event.Span)
 		}
@@ -163,6 +173,8 @@ func (in *interp) checkHistory(index int, key string, name value.Field, how acce
 	case how.needsFolder:
 		if gone := in.goneAt(path.Dir(key), false); gone != nil && gone.Kind != world.NotFound && !mayFail {
 			in.markGone(index, gone)
+		} else if above := in.eventAt(path.Dir(key)); above.IsFile() && !mayFail {
+			in.markEffect(index, effect.NotAFolder, above.Span)
 		}
 	case e.Kind == effect.Delete:
 		if in.isUnread(event, 1) {
@@ -274,9 +286,10 @@ func (in *interp) checkEntered(dir value.Field) {
 		return
 	}
 	event := in.eventAt(key)
-	isFile := event != nil && (event.Kind == world.MadeFile || event.Kind == world.Filled)
+	isFile := event.IsFile()
 	gone := in.goneAt(key, true)
-	if (gone != nil && (in.tested > 0 || gone.Kinds == world.File)) || (gone == nil && !isFile) {
+	isJustGone := gone != nil && gone.Kind != world.NotFound && gone.Programs == in.programs
+	if (gone != nil && !isJustGone && (in.tested > 0 || gone.Kinds == world.File)) || (gone == nil && !isFile) {
 		return
 	}
 	index := in.emit(effect.Effect{Kind: effect.Read, Target: in.target(in.places(dir, true)[0], access{})}, dir)

@@ -44,6 +44,7 @@ func (p *process) accessFor(kind effect.Kind, name value.Field, how access) acce
 		}
 		how.lands, how.needsFolder = !t.into, t.into && (t.several || (t.source.HasGlob() && strings.HasSuffix(t.dest.Suffix(), "/")))
 		how.copyOf, _ = p.in.soleKey(t.source)
+		how.movesFile = t.moved && !t.into && isNamedLikeFile(t.dest.Word)
 		if fault := p.in.failedWriteOf(how.copyOf); fault != nil && !t.into {
 			how.relied = p.in.ifReplaced(fault, name, t.moved)
 		}
@@ -59,6 +60,7 @@ func (p *process) checkTransfer(index int) {
 		if isMany && isNamedLikeFile(t.dest.Word) && extensionOf(t.source.Word) == extensionOf(t.dest.Word) {
 			in.markEffect(index, effect.NotAFolder, t.dest.Span)
 		}
+		in.landNamesake(t, index)
 		return
 	}
 	key, isSole := in.soleKey(t.dest)
@@ -83,6 +85,17 @@ func (p *process) checkTransfer(index int) {
 	case varies && mayBeFile && in.unsure <= in.loop.depth+1 && (t.moved || isNamedLikeFile(t.dest.Word)),
 		hasTimeStamp(t.dest.Word) && !t.moved:
 		in.land(l)
+	}
+}
+
+// landNamesake follows files of one name that a loop takes from different folders into the same one.
+func (in *interp) landNamesake(t *transfer, index int) {
+	_, base, _ := t.source.Spelled().CutLast("/")
+	name, isKnown := base.Known()
+	folder, isSole := in.soleKey(t.dest)
+	if isKnown && isSole && in.loop != nil && in.unsure <= in.loop.depth+1 && t.source.Trail.Has(effect.Looped) && isNamedLikeFile(base) &&
+		!t.dest.Trail.Has(effect.Looped) && !t.dest.Trail.Has(effect.Yielded) && !base.HasGlob() {
+		in.land(&landing{key: folder + "/" + name, effect: index, span: t.dest.Span, loop: in.loop, rounds: 1})
 	}
 }
 

@@ -79,8 +79,14 @@ func isRaw(u *value.Unknown) bool {
 
 // namesCode reports whether a variable's name says that it holds a command or words of one.
 func namesCode(name string) bool {
-	name = strings.ToUpper(name)
+	name = strings.ReplaceAll(strings.ToUpper(name), "TARGET", "")
 	return slices.ContainsFunc(strings.Fields("CMD COMMAND FLAG OPT ARG PARAM EXTRA HOOK SCRIPT EXEC EVAL CODE EXPR FILTER LIBS REDIR"),
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+// namesFreeText reports whether a variable's name says that people type its text, quotes and all.
+func namesFreeText(name string) bool {
+	return slices.ContainsFunc(strings.Fields("PASS SECRET TITLE MESSAGE COMMENT TEXT SUBJECT BODY DESC AUTHOR INPUT QUERY_STRING"),
 		func(word string) bool { return strings.Contains(name, word) })
 }
 
@@ -224,7 +230,9 @@ func (in *interp) notePastes(text value.Field, runner string, from effect.Origin
 	for i, part := range text.Parts {
 		if in.isUnchecked(part) && takesData(contentOf(value.Word{Parts: text.Parts[:i]}).Text) {
 			in.notePasting(text.Word, from)
-			if isRaw(part.Unknown) && payloadInCode(part.Unknown).Origin.Has(from|effect.FromArgument|effect.FromInput|effect.FromCaller) {
+			origin := payloadInCode(part.Unknown).Origin
+			isTyped := origin == effect.FromEnvironment && namesFreeText(part.Unknown.Name) && in.isFromCaller(part.Unknown)
+			if isRaw(part.Unknown) && (isTyped || origin.Has(from|effect.FromArgument|effect.FromInput|effect.FromCaller)) {
 				in.emitPasted(text, i, runner)
 			}
 		}

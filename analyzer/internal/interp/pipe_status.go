@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -36,8 +38,24 @@ func (in *interp) noteHiddenStatus(worker effect.Step, writeBefore int) {
 }
 
 // noteStatusTested is told that the status of the latest statement decides what happens next.
-func (in *interp) noteStatusTested(test effect.Span) {
-	hidden := in.statusPipe
+func (in *interp) noteStatusTested(test effect.Span) { in.markTested(in.statusPipe, test) }
+
+// noteDeleteAfter is told of what has run after &&, since an index of the effects. That mostly just orders
+// steps. But before older files beside the new one are deleted, it is there to make sure of the new one.
+func (in *interp) noteDeleteAfter(hidden *hiddenStatus, since int, step effect.Span) {
+	if hidden == nil || hidden.write >= since || since > len(in.log.effects) {
+		return
+	}
+	folder := path.Dir(in.log.effects[hidden.write].Target.Path)
+	isBeside := func(e effect.Effect) bool {
+		return e.Kind == effect.Delete && e.Target.Many && effect.Within(e.Target.Path, folder)
+	}
+	if folder != "." && slices.ContainsFunc(in.log.effects[since:], isBeside) {
+		in.markTested(hidden, step)
+	}
+}
+
+func (in *interp) markTested(hidden *hiddenStatus, test effect.Span) {
 	if hidden == nil || hidden.write >= len(in.log.effects) {
 		return
 	}

@@ -22,9 +22,11 @@ type process struct {
 	verified []*value.Fault
 	// dirs and removed are made and taken away if the program succeeds.
 	dirs, removed []value.Field
-	relied        *value.Fault
-	transfer      *transfer
-	operands      int
+	// filled are the dirs that had nothing in them if it succeeds.
+	filled   []value.Field
+	relied   *value.Fault
+	transfer *transfer
+	operands int
 	// hasMoved is set once it has moved a file.
 	hasMoved bool
 	// touches is set once it has had an effect on a file.
@@ -83,6 +85,11 @@ func (in *interp) runKnown(spec *command.Spec, name string, argv []value.Field) 
 		in.mark(dir, world.Note{IsFolder: true, Made: true})
 		if parent, _, ok := dir.TrimRight("/").CutLast("/"); ok && !parent.Empty() {
 			in.mark(dir.With(parent), world.Note{IsFolder: true})
+		}
+	}
+	for _, dir := range p.filled {
+		if key, isSole := in.soleKey(dir); isSole {
+			in.setEvent(key, world.MadeFolder)
 		}
 	}
 	result.ok = in.st.ruleOut(p.verified...)
@@ -177,7 +184,9 @@ func (p *process) Link(path, target value.Field) {
 
 func (p *process) MakeDir(path value.Field, how command.Making) {
 	p.dirs = append(p.dirs, path)
-	p.in.noteMade(path, how == command.Afresh, how == command.Strictly)
+	if p.in.noteMade(path, how == command.Afresh, how == command.Strictly); how == command.IfEmpty {
+		p.filled = append(p.filled, path)
+	}
 }
 
 func (p *process) MakeFile(path value.Field) {

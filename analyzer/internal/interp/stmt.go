@@ -162,7 +162,9 @@ func (in *interp) andOr(links []link) outcome {
 		}
 		if next.op == syntax.AndStmt {
 			unsure = unsure || (result.isPredicate && result.fail != nil)
+			pipe, effects := in.statusPipe, len(in.log.effects)
 			right := walk(result.onSuccess(), unsure, next.stmt)
+			in.noteDeleteAfter(pipe, effects, in.span(next.stmt))
 			middle = nil
 			if result.isPredicate && !right.isPredicate && right.fail != nil && right.ok != nil && right.fail.unlikely == right.ok.unlikely {
 				middle = next.stmt

@@ -25,6 +25,8 @@ type access struct {
 	// the very name, and needsFolder if it is one in a folder that has to be there. copyOf is then the source.
 	transfers, lands, needsFolder bool
 	copyOf                        string
+	// movesFile is set when a move lands on the name of a file.
+	movesFile bool
 	// losesName is set when an empty argument leaves the folder that it was to name something in.
 	losesName bool
 	// staked collects the indexes of the effects that can lose something.

@@ -91,6 +91,8 @@ type Fault struct {
 	Proof string
 	// Inputs are the files that a failed write was to be made from.
 	Inputs []string
+	// IsOfDraft is set for a failed write to a temporary file.
+	IsOfDraft bool
 	// Provider is whose database a failed dump was to save.
 	Provider string
 	// Unmounts counts those that had been walked when a volume was mounted.

@@ -16,6 +16,8 @@ type Event struct {
 	Of string
 	// Kinds are what a test that has NotFound the path has ruled out.
 	Kinds Kind
+	// IsUnread is set for a Copied file that was moved there, until something reads it.
+	IsUnread bool
 	// IsLenient is set for a folder that was made with its parents, which hardly fails.
 	IsLenient bool
 	// Changes and Programs count what the walk had seen of each, and Depth is how deep its statement is nested.
@@ -41,6 +43,9 @@ const (
 
 // IsGone reports whether nothing was at the path afterwards.
 func (e *Event) IsGone() bool { return e != nil && e.Kind <= NotFound }
+
+// IsFile reports whether the script has made the path a file.
+func (e *Event) IsFile() bool { return e != nil && (e.Kind == MadeFile || e.Kind == Filled) }
 
 // HasNoContent reports whether a write afterwards replaces nothing.
 func (e *Event) HasNoContent() bool { return e != nil && e.Kind <= Blank }

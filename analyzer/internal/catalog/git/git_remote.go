@@ -192,7 +192,7 @@ func runGitClone(c *call) {
 	gitContact(c, effect.Download, c.Operands[0])
 	dir := gitCloneFolder(c)
 	c.Touch(effect.Create, dir)
-	c.MakeDir(dir, cmd.Afresh)
+	c.MakeDir(dir, cmd.IfEmpty)
 }
 
 func gitCloneFolder(c *call) value.Field {

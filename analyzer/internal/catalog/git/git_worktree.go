@@ -274,7 +274,7 @@ func runGitInit(c *call) {
 		dir = c.Operands[0]
 	}
 	c.Touch(effect.Create, dir)
-	c.MakeDir(dir, cmd.Afresh)
+	c.MakeDir(dir, cmd.IfEmpty)
 }
 
 // Without --force, git removes only a tree that holds no work.
