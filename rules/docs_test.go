@@ -56,7 +56,8 @@ func indexPage() string {
 		class        analyzer.Class
 		title, intro string
 	}{
-		{analyzer.Hazard, "Hazards", "Code that may do something other than what was meant. `check` weighs all of these. `lint` shows [those that a maintainer would fix](lint.md#what-fails-a-run)."},
+		{analyzer.Hazard, "Hazards", "Code that may do something other than what was meant. `check` weighs all of these. " +
+			"`lint` shows [those that a maintainer would fix](lint.md#what-fails-a-run)."},
 		{analyzer.Action, "Actions", "Code that does what it says, which is risky. `check` weighs all of these. " +
 			"`lint` shows those that would be denied and are hardly meant, and the rest under `--all`."},
 		{analyzer.Input, "Input", "Source that could not be read as it is."},

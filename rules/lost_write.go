@@ -21,7 +21,8 @@ var lostWrite = &analyzer.Rule{
 		Doc: `content that is overwritten or deleted before anything could read it
 
 No program runs between the two lines, so the first one is lost. Most often a >
-stands for a >>. Files of the kernel, which act on each write, are not reported.`,
+stands for a >>, or a second mv lands on the first one's file.
+Files of the kernel, which act on each write, are not reported.`,
 	},
 }
 

@@ -152,13 +152,12 @@ type difference struct {
 	cause string
 	// A program has the cause if the interpreter makes the assumption, or if it matches the pattern.
 	assumption, pattern string
-	refused             bool
 	// usual is how many programs it explains with the default flags, so that it cannot cover for a new one.
 	usual int
 }
 
 var knownDifferences = []difference{
-	{cause: "the parser takes $(( for arithmetic, and refuses (( in a slice", pattern: `\$\(\( |:\(\(`, refused: true, usual: 1},
+	{cause: "arithmetic that does not parse ends the command line", pattern: `\$\(\( |:\(\(`, usual: 1},
 	{cause: "a bare local keeps the value assigned before the call", pattern: `local [abc];.*\}; [abc]=`, usual: 1},
 	{cause: "an array has gaps", assumption: "array-has-no-gaps"},
 	{cause: "IFS has several values", assumption: "default-separators"},
@@ -166,7 +165,7 @@ var knownDifferences = []difference{
 }
 
 func (d *difference) explains(program string, f *forecast) bool {
-	if d.refused != (f == nil) {
+	if f == nil {
 		return false
 	}
 	if d.pattern != "" {
