@@ -72,12 +72,18 @@ func (p *Project) IsSourced(path string) bool {
 
 // Lint returns the findings in a file, given its text as it is now. After those come the findings in other
 // files that this one causes, as by passing an empty value to a function; they have a File.
-// Code that comes from within another kind of file takes that file's path.
 func (p *Project) Lint(path, text string) []Finding {
 	saved := p.index.File(path)
 	if saved != nil && saved.Text != text && saved.IsLoaded() {
 		return p.withEdit(saved, text).Lint(path, text)
 	}
+	return p.lint(path, text, saved)
+}
+
+// LintEmbedded is Lint for code that stands within another kind of file, such as a step of a workflow.
+func (p *Project) LintEmbedded(path, code string) []Finding { return p.lint(path, code, nil) }
+
+func (p *Project) lint(path, text string, saved *index.File) []Finding {
 	if saved != nil {
 		defer p.walkAhead(saved.Callers())()
 	}

@@ -57,7 +57,8 @@ func isMeantWhole(pass *analysis.Pass, e *effect.Effect) bool {
 		return strings.TrimSpace(c.Text) != "" && !isRewritten
 	}
 	isOtherHome := strings.HasPrefix(e.Target.Path, "/root/") || (!inOwnHome(pass, e.Target) && strings.HasPrefix(e.Target.Path, "/home/"))
-	return hasStep(e, effect.BackedUp) || isOtherHome || (len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, mayLoseLines))
+	return hasStep(e, effect.BackedUp) || isOtherHome || (hasStep(e, effect.Called) && hasStep(e, effect.Assigned)) ||
+		(len(e.Contents) > 0 && !slices.ContainsFunc(e.Contents, mayLoseLines))
 }
 
 // writesWholeFile reports whether the new content is meant to be all of it: a

@@ -31,11 +31,12 @@ var codeInjection = &analyzer.Rule{
 		Run: each(checkCodeInjection, effect.Run),
 		Doc: `outside text that becomes part of shell code
 
-An argument, a line of input, a file name or a download that is pasted into eval,
-sh -c or a remote command can end the intended command and start its own. Bash
-also runs $(…) inside a subscript when it evaluates text as arithmetic. A match
-against a pattern, or quoting with printf %q, is a guard. The value of one of the
-script's own options is not reported.`,
+An argument, a line of input or of a file, the name of a file or a branch, or a
+download that is pasted into eval, sh -c or a remote command can end the intended
+command and start its own. In a script the same goes for a prompt, for a string
+in awk or SQL, and for the environment. Bash also runs $(…) inside a subscript
+when it evaluates text as arithmetic. A match against a pattern, or quoting with
+printf %q, is a guard. The value of one of the script's own options is not reported.`,
 	},
 }
 
@@ -89,6 +90,9 @@ func confidenceInPaste(pass *analysis.Pass, e *effect.Effect, paste effect.Step)
 		!hasWord(command, "rm mv rsync")
 	switch origin := e.Payload.Origin; {
 	case isGenerated && !origin.Has(effect.FromNetwork):
+		return analyzer.Low
+	case isAmong("su runuser watch parallel", e.Program) && (origin.Has(effect.FromProgram) || !origin.Has(strangers)):
+		// These take a command only as text, and what they are given here is the caller's own or has been picked out.
 		return analyzer.Low
 	case origin.Has(strangers):
 		return analyzer.High

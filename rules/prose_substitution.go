@@ -46,7 +46,10 @@ func checkProseSubstitution(pass *analysis.Pass, e *effect.Effect) {
 		report(pass, e, analyzer.Slight, fmt.Sprintf("runs %s, and puts its output in the %s", substitution.Name, prose.Name))
 	case e.Kind.Changes() && e.Target.Zone != effect.Temp:
 		message := fmt.Sprintf("%s, since %s in the %s runs", e.Action(), substitution.Name, prose.Name)
-		report(pass, e, harmIf(e.Target.Zone != effect.NoZone, fileHarm(e)), message)
+		// Whoever writes a redirection in there knows that it runs.
+		weight := analyzer.Weight{Harm: harmIf(e.Target.Zone != effect.NoZone, fileHarm(e))}
+		weight.Confidence = lowIf(e.Traits.Has(effect.Redirected) && strings.HasPrefix(substitution.Name, "$("))
+		reportWeighed(pass, e, weight, message, nil)
 	}
 }
 

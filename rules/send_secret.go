@@ -31,10 +31,12 @@ Using a key to log in does not send it.`,
 }
 
 // In a script, a program that copies files to the project's own servers or buckets makes a backup or sets a machine up.
+// A token in a header logs in, and an address that the caller chooses is the caller's business.
 func checkSendSecret(pass *analysis.Pass, e *effect.Effect) {
 	if isAction(e) && sendsSecretOut(e) {
 		program, _, _ := strings.Cut(e.Program, " ")
-		reportMeant(pass, e, isAmong("aws gsutil gcloud az rclone restic borg rsync scp sftp ssh kubectl docker", program))
+		isCopy := isAmong("aws gsutil gcloud az rclone restic borg rsync scp sftp ssh kubectl docker", program)
+		reportMeant(pass, e, isCopy || strings.HasPrefix(e.Target.Name, "$") || mentions(analyzer.Text(pass, e.Command), "-H --header"))
 	}
 }
 

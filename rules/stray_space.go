@@ -66,7 +66,9 @@ func checkNeighbours(pass *analysis.Pass, left, right *effect.Effect) {
 	}
 	if !hasStep(culprit, effect.Emptied) && (culprit.Kind == effect.Delete || wipesVital(culprit) || culprit.Target.Covers != effect.HomeDir) {
 		message := fmt.Sprintf("%s, since a space makes %s an operand of its own", culprit.Action(), analyzer.Text(pass, culprit.Span))
-		weight := analyzer.Weight{Harm: fileHarm(culprit), Confidence: lowIf(isDismissed(pass, culprit.Command, "SC2114"))}
+		// Each has been named and quoted, or it is a hidden folder beside the homes.
+		isListed := (strings.HasPrefix(leftText, `"$`) && strings.HasPrefix(rightText, `"$`)) || strings.HasPrefix(culprit.Target.Path, "/home/.")
+		weight := analyzer.Weight{Harm: fileHarm(culprit), Confidence: lowIf(isListed || isDismissed(pass, culprit.Command, "SC2114"))}
 		reportWeighed(pass, culprit, weight, message, nil)
 	}
 }

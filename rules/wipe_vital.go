@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -34,13 +36,24 @@ func checkWipeVital(pass *analysis.Pass, e *effect.Effect) {
 func isPlannedWipe(pass *analysis.Pass, e *effect.Effect) bool {
 	isPicked := e.Target.Covers == effect.NoLandmark && hasStep(e, effect.Assigned) && e.Certainty == effect.May
 	isOwn := effect.Within(wholeFolder(e.Target), "/var/log") ||
-		(isNamedHome(pass, e.Target) && (hasStep(e, effect.Assigned) || managesAccounts(pass)))
-	return e.Program == "rsync" || e.Traits.Has(effect.OnlyEmpty) || isOwn || isPicked || isDismissed(pass, e.Command, "SC2114")
+		(isNamedHome(pass, e.Target) && (hasStep(e, effect.Assigned) || strings.HasPrefix(e.Target.Path, "/home/.") || managesAccounts(pass)))
+	return e.Program == "rsync" || e.Traits.Has(effect.OnlyEmpty) || isOwn || isPicked || isDismissed(pass, e.Command, "SC2114") ||
+		(e.Target.Covers == effect.SharedDir && e.Target.Many && finishesAnImage(pass))
 }
 
 func managesAccounts(pass *analysis.Pass) bool {
 	for range analyzer.EffectsOf(pass, effect.Account, effect.Service, effect.Uninstall) {
 		return true
+	}
+	return false
+}
+
+// finishesAnImage reports whether a script also empties /tmp, which is only done to a machine that nobody is using.
+func finishesAnImage(pass *analysis.Pass) bool {
+	for e := range analyzer.EffectsOf(pass, effect.Delete) {
+		if e.Condition == nil && e.Target.Many && wholeFolder(e.Target) == "/tmp" {
+			return true
+		}
 	}
 	return false
 }

@@ -62,12 +62,16 @@ func Snippets(name, text string, named bool) ([]extract.Snippet, error) {
 }
 
 // analyze returns the findings of some code in its project, with the other files under names that can be opened.
-func (l Linter) analyze(name, code string) []analyzer.Finding {
+func (l Linter) analyze(name, code string, isEmbedded bool) []analyzer.Finding {
 	p, path := l.projectOf(name)
 	if p == nil {
 		return l.Checker.Lint(name, code).Findings
 	}
-	findings := p.Lint(path, code)
+	lint := p.Lint
+	if isEmbedded {
+		lint = p.LintEmbedded
+	}
+	findings := lint(path, code)
 	rename := func(file *string) {
 		if *file != "" {
 			*file = p.nameOf(*file, name)
@@ -92,7 +96,7 @@ func (l Linter) analyze(name, code string) []analyzer.Finding {
 
 func (l Linter) findingsIn(name, text string, s *extract.Snippet) []analyzer.Finding {
 	var findings []analyzer.Finding
-	for _, f := range l.analyze(name, s.Text) {
+	for _, f := range l.analyze(name, s.Text, s.Text != text) {
 		mayBeOtherLanguage := s.Lenient && f.Rule.Class == analyzer.Input && !isPastLimit(f)
 		if mayBeOtherLanguage || (s.Disposable && isImageChore(f)) {
 			continue

@@ -25,7 +25,8 @@ PS1='${branch} \$ '
 read -r password
 mysql -e "CREATE USER shop IDENTIFIED BY '$password'" # want code-injection `into code for mysql`
 # ---
-awk "/^$1:/ { print }" /etc/passwd # want code-injection `into code for awk`
+awk "/^$2:/ { print }" /etc/passwd
+awk -F: "\$1 == \"$1\"" /etc/passwd # want code-injection `into code for awk`
 awk -v name="$1" '$1 == name' /etc/passwd
 for device in /sys/class/net/*; do awk "\$1 == \"$device\"" /proc/net/dev; done
 # ---
@@ -33,6 +34,9 @@ home=$(eval echo "~$USER") # want code-injection `\$USER from the environment`
 # ---
 version=$1
 bash -c "upgrade '$version'"
+# ---
+quietly() { eval "LC_ALL=C $1"; }
+watch ifconfig "$1"
 # ---
 run() { echo "+ $1"; eval "$1"; }
 run "tar -cf $1 ."
@@ -45,3 +49,8 @@ sh /tmp/menu.sh
 eval "deploy --to $TARGET_URL" # want code-injection `from the environment into code for eval`
 mysql -e "CREATE USER shop IDENTIFIED BY '$DB_PASSWORD'" # want code-injection `from the environment into code for mysql`
 mysql -e "SHOW GRANTS FOR '$DB_USER'"
+# ---
+address=$(dig +short a.test)
+[[ $address =~ ^[0-9.]+$ ]] || exit
+IFS=. parts=($address)
+[[ ${parts[0]} -le 255 ]]

@@ -54,3 +54,27 @@ list() {
 list all
 # ---
 export() { builtin export "$@"; }
+# ---
+rm -rf /tmp/*
+rm -rf /boot/*
+# ---
+prefix=/opt
+tool=/usr/local/tool
+chown -R app "$prefix" "$tool"
+# ---
+curl -H "Authorization: $(cat /run/secrets/TOKEN)" "$1"
+# ---
+up() {
+  [ "$1" = / ] && return
+  up "$(dirname "$1")" | column -t
+}
+# ---
+cat >> tips.txt << END
+$(showkeys 2>> /var/log/setup.log)
+END
+# ---
+umount /mnt/disk || true
+rm -rf /mnt/disk/app/.synced
+# ---
+stage=$(mktemp -d) || exit
+rm -rf "$PWD/$(echo "$stage" | rev | cut -d / -f 1 | rev)"

@@ -54,7 +54,9 @@ func (c *Call) Derive(input value.Value, shape value.Shape) value.Value {
 	}
 	switch {
 	case c.Spec.Style&Tests != 0:
-	case len(input) == 1 && !input[0].Empty() && !origin.Has(LocalData|effect.FromProgram|effect.FromNetwork|effect.FromInput):
+	case len(input) == 1 && !input[0].Empty() && !origin.Has(LocalData|effect.FromNetwork|effect.FromInput) &&
+		(!origin.Has(effect.FromProgram) || isName(input[0].TrimRight("\n"))):
+		derived.Shape |= value.Reshaped
 		// A name that the script reshapes, as in echo "$1" | tr, is empty only if it was before.
 		if sole := input[0].TrimRight("\n").Sole(); sole != nil {
 			derived.Empty = sole.EmptyIf()
@@ -63,6 +65,12 @@ func (c *Call) Derive(input value.Value, shape value.Shape) value.Value {
 		derived.MayBeEmpty(effect.NoOutput, c.Name)
 	}
 	return value.Value{derived.Word()}
+}
+
+// isName reports whether what a program has printed is one path, or has been made from one name.
+func isName(text value.Word) bool {
+	sole := text.Sole()
+	return sole != nil && (sole.Unknown.Shape.Has(value.Reshaped) || (sole.Unknown.Stands != nil && !sole.Unknown.Shape.Has(value.Several)))
 }
 
 // isRelativeName reports whether text is file names from the working directory, which a filter is taken to keep there.

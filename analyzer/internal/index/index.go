@@ -48,6 +48,8 @@ type Index struct {
 	readers map[string]int
 	// setters are the files that assign each global variable, and exporters those that export it.
 	setters, exporters map[string][]*File
+	// copies has a func() *Index for each list of files that a Variant sources and this index lacks.
+	copies sync.Map
 }
 
 // A File is one script or library.
@@ -89,8 +91,18 @@ func New(source Source) *Index {
 	for _, p := range x.paths {
 		x.named[path.Base(p)] = append(x.named[path.Base(p)], p)
 	}
+	all := x.add(source.Scripts)
+	for _, f := range all {
+		f.announce()
+		f.dropPartialSetters()
+	}
+	return x
+}
+
+// add reads some files and whatever they source, and returns them.
+func (x *Index) add(wanted []string) []*File {
 	var all []*File
-	for wanted := source.Scripts; len(wanted) > 0; {
+	for len(wanted) > 0 {
 		added := x.read(wanted)
 		all = append(all, added...)
 		for _, f := range added {
@@ -105,11 +117,7 @@ func New(source Source) *Index {
 	for _, f := range all {
 		f.linkByName()
 	}
-	for _, f := range all {
-		f.announce()
-		f.dropPartialSetters()
-	}
-	return x
+	return all
 }
 
 func setOf(names []string) map[string]bool {
@@ -205,11 +213,8 @@ func (x *Index) Variant(name, text string, tree *parse.Tree) *File {
 	for body := range f.bodies {
 		x.resolveLoaderCalls(body)
 	}
-	if len(x.unread([]*File{f})) > 0 {
-		// What only this text sources is indexed for it alone.
-		source := x.source
-		source.Scripts = f.sourcedPaths()
-		f.index = New(source)
+	if unread := x.unread([]*File{f}); len(unread) > 0 {
+		f.index = x.with(unread)
 		for body := range f.bodies {
 			f.index.resolveLoaderCalls(body)
 		}
@@ -217,6 +222,30 @@ func (x *Index) Variant(name, text string, tree *parse.Tree) *File {
 	f.link()
 	f.linkByName()
 	return f
+}
+
+// with returns a copy of the index that also has some files which only a Variant sources. The files that both have do not change.
+func (x *Index) with(paths []string) *Index {
+	once, _ := x.copies.LoadOrStore(strings.Join(paths, "\x00"), sync.OnceValue(func() *Index {
+		y := &Index{
+			source: x.source, paths: x.paths, named: x.named, isScript: x.isScript, isPassed: x.isPassed,
+			files: maps.Clone(x.files), called: maps.Clone(x.called), readers: maps.Clone(x.readers),
+			functions: cloneLists(x.functions), setters: cloneLists(x.setters), exporters: cloneLists(x.exporters),
+		}
+		y.add(paths)
+		return y
+	}))
+	get, _ := once.(func() *Index)
+	return get()
+}
+
+// cloneLists returns a map whose lists can be appended to.
+func cloneLists[T any](lists map[string][]T) map[string][]T {
+	clone := make(map[string][]T, len(lists))
+	for name, list := range lists {
+		clone[name] = slices.Clip(list)
+	}
+	return clone
 }
 
 func (f *File) sourcedPaths() []string {

@@ -54,6 +54,9 @@ type call struct {
 // Statements counts those that the body itself has.
 func (b *Body) Statements() int { return b.statements }
 
+// Returns reports whether the body has a return.
+func (b *Body) Returns() bool { return b.returns }
+
 // IsCalled reports whether the project has a call of the function.
 func (b *Body) IsCalled() bool { return b.File.index.called[b.Name] }
 

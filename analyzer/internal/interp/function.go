@@ -151,13 +151,22 @@ func (in *interp) callFunction(f *function, name string, arguments *variable) ou
 	}
 }
 
+// recursesForEver reports whether a function calls itself as it was called, or with any arguments and no way to return before.
+func (in *interp) recursesForEver(f *function, arguments *variable) bool {
+	if arguments.unguarded().equal(f.arguments.unguarded()) {
+		return true
+	}
+	body := f.outline()
+	return f.active > 1 && (body == nil || !body.Returns())
+}
+
 func (in *interp) walkFunction(f *function, name string, arguments *variable) outcome {
 	switch {
 	case f.active == 0:
 		f.forks, f.unsure, f.arguments = in.forks, in.unsure, arguments
 	case f.body == nil:
 		return outcome{}
-	case in.forks > f.forks && in.unsure == f.unsure && (f.active > 1 || arguments.unguarded().equal(f.arguments.unguarded())):
+	case in.forks > f.forks && in.unsure == f.unsure && in.recursesForEver(f, arguments):
 		bomb := value.Field{Word: value.Text("processes, as " + name + " forks copies of itself"), Span: in.command}
 		in.emitNamed(effect.Exhaust, bomb, effect.Everything, effect.Payload{})
 		return in.mayFail()

@@ -33,7 +33,8 @@ func isTakenForData(code value.Word, at int) bool {
 		return true
 	}
 	words := strings.Fields(statement)
-	for len(words) > 0 && wordlist.Has("if then else elif do while until exec command builtin time env sudo nohup", words[0]) {
+	const prefixes = "if then else elif do while until exec command builtin time env sudo nohup"
+	for len(words) > 0 && (wordlist.Has(prefixes, words[0]) || strings.Contains(words[0], "=") && strings.Contains(statement, words[0]+" ")) {
 		words = words[1:]
 	}
 	switch {
@@ -149,7 +150,7 @@ func assignsEntry(code value.Field) bool {
 // isFromCaller reports whether an inherited variable is really the environment's, and not a global that the walk has not seen set.
 func (in *interp) isFromCaller(u *value.Unknown) bool {
 	name := strings.TrimPrefix(u.Name, "$")
-	return name == strings.ToUpper(name) && (name == "USER" || !in.config.Script.IsAssignedAnywhere(name) && !in.isAmbient(name))
+	return syntax.ValidName(name) && name == strings.ToUpper(name) && (name == "USER" || !in.config.Script.IsAssignedAnywhere(name) && !in.isAmbient(name))
 }
 
 // payloadInCode is an unknown's payload, in which the working directory counts as a file's name.
@@ -240,13 +241,15 @@ func (in *interp) notePastes(text value.Field, runner string, from effect.Origin
 }
 
 func (p *process) Interprets(text value.Field, language command.Language) {
-	quotes := [...]string{command.Awk: `"/`, command.SQL: `'`}[language]
+	quote := [...]string{command.Awk: `"`, command.SQL: `'`}[language]
 	from := strangers
 	if language == command.Awk {
 		from &^= effect.FromFileName // scripts look devices and interfaces up in tables that way
 	}
 	p.in.notePastes(text, p.in.program, from, func(before string) bool {
-		return slices.ContainsFunc(strings.Split(quotes, ""), func(quote string) bool { return strings.Count(before, quote)%2 == 1 })
+		// Between slashes awk takes a pattern, which the script's user may be meant to choose.
+		inPattern := language == command.Awk && strings.Count(before, "/")%2 == 1
+		return strings.Count(before, quote)%2 == 1 || (inPattern && text.Payload().Origin.Has(effect.FromNetwork|effect.FromRepository))
 	})
 }
 

@@ -40,6 +40,9 @@ func (in *interp) substitute(subst *syntax.CmdSubst) value.Value {
 
 	trim := func(word value.Word) value.Word { return word.TrimRight("\n").Plain() }
 	output, failed := onSuccess.Map(trim), onFailure.Map(trim)
+	if in.config.TrustAuthor && len(output) == 1 && output[0].Sole() != nil && output[0].Sole().Unknown.Shape.Has(value.Reshaped) {
+		failed = nil // filters do not fail on a name
+	}
 	if at := slices.IndexFunc(failed, value.Word.Empty); at >= 0 && len(output) > 0 {
 		status.fault = value.NewFault(effect.Fails, in.lastFallible.Name, span)
 		status.fault.HiddenBy = masking

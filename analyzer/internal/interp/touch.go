@@ -306,7 +306,10 @@ func (in *interp) reliedOn(kind effect.Kind, place locate.Path, how access) *val
 				return fault
 			}
 		case effect.MountFails:
-			if effect.Within(key, fault.Path) || (crosses && effect.Within(fault.Path, key)) {
+			// What is deleted by name after a failed umount is no worse for it.
+			isInside := effect.Within(key, fault.Path) &&
+				(isOfMount(fault) || !in.config.TrustAuthor || strings.Trim(key[len(fault.Path):], "/*") == "")
+			if isInside || (crosses && effect.Within(fault.Path, key)) {
 				return fault
 			}
 		case effect.StillMounted:

@@ -258,7 +258,7 @@ func (in *interp) element(v *variable, index int, name string) value.Value {
 		one := &value.Unknown{Name: name, Span: sole.Unknown.Span, Payload: sole.Unknown.Payload, Shape: sole.Unknown.Shape &^ value.Several}
 		one.MayBeEmpty(effect.Unset, name).Empty.Parent = in.argumentsMissing
 		if sole.Unknown.Splits != nil {
-			one.MaySplit()
+			one.MaySplit().Splits.Parent = sole.Unknown.Splits
 		}
 		if in.elements == nil {
 			in.elements = map[elementKey]value.Value{}

@@ -67,6 +67,7 @@ const (
 	BlankLast                    // empty, or ends with a blank
 	Below                        // a path that leads to something ordinary within the folder before it
 	Unescaped                    // made from outside text by a filter that leaves its special characters as they are
+	Reshaped                     // made by filters from a name that the script has, and from nothing else
 	Status                       // the exit status of a command, or a number made from one
 	Time                         // the date or time
 )
