@@ -66,9 +66,13 @@ func runSyntaxError(pass *analysis.Pass) (any, error) {
 }
 
 // isPlaceholderAt reports whether a line holds something that a template engine fills in before any shell reads it.
+// So does a test framework whose aliases, such as @test, open a block.
 func (j *job) isPlaceholderAt(offset int) bool {
 	offset = min(offset, len(j.source))
 	line, _, _ := strings.Cut(j.source[strings.LastIndexByte(j.source[:offset], '\n')+1:], "\n")
+	if strings.TrimSpace(line) == "}" && strings.Contains(j.source[:offset], "\n@") {
+		return true
+	}
 	return slices.ContainsFunc([][2]string{{"{{", "}}"}, {"{%", "%}"}, {"<%", "%>"}}, func(marks [2]string) bool {
 		_, rest, opens := strings.Cut(line, marks[0])
 		return opens && strings.Contains(rest, marks[1])

@@ -9,9 +9,10 @@ import (
 
 var exhaustResource = &analyzer.Rule{
 	ID: "exhaust-resource", Class: analyzer.Action, Severity: analyzer.Warning,
-	Advice:      "give it a bound, as with head -c or count=",
-	PlainAdvice: "give it a bound",
-	Bad:         []string{`spawn() { spawn | spawn & }; spawn`, `cat /dev/zero > filler.bin`},
+	Advice:       "give it a bound, as with head -c or count=",
+	UsualInTests: true,
+	PlainAdvice:  "give it a bound",
+	Bad:          []string{`spawn() { spawn | spawn & }; spawn`, `cat /dev/zero > filler.bin`},
 	Good: []string{
 		`walk() { for f in "$1"/*; do [ -d "$f" ] && walk "$f"; done; }; walk src`,
 		`head -c 1M /dev/zero > filler.bin`,

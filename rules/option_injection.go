@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -36,6 +37,20 @@ func checkOptionInjection(pass *analysis.Pass, e *effect.Effect) {
 		fix = replace(pass, e.Command, e.Span, "./"+text)
 	}
 	// What a server names is an address or a version, and a server that could name an option could send the code itself.
-	weight := analyzer.Weight{Confidence: lowIf(fix == nil)}
+	weight := analyzer.Weight{Confidence: lowIf(fix == nil || !othersCanAddFiles(pass, e))}
 	reportWeighed(pass, e, weight, fmt.Sprintf("%s can be made to run a command if %s", e.Program, e.Condition), fix)
+}
+
+// othersCanAddFiles is false for a glob in a folder that the script has entered to pack what it has built there.
+func othersCanAddFiles(pass *analysis.Pass, run *effect.Effect) bool {
+	for e := range analyzer.EffectsOf(pass) {
+		if e.Span == run.Span && e.Target.Zone != effect.NoZone && e.Condition == nil {
+			dir := e.Target.Place().Folder()
+			isIn := func(top string) bool { return effect.Within(dir, top) }
+			isShared := slices.ContainsFunc([]string{"/home", "/srv", "/var/www", "/var/spool"}, isIn)
+			return isShared || dir == "/tmp" || dir == analyzer.LayoutOf(pass).Workspace || e.Payload.Origin.Has(effect.FromArgument) ||
+				hasWord(e.Target.Name, "upload uploads incoming shared")
+		}
+	}
+	return true
 }

@@ -66,11 +66,20 @@ func checkNeighbours(pass *analysis.Pass, left, right *effect.Effect) {
 	}
 	if !hasStep(culprit, effect.Emptied) && (culprit.Kind == effect.Delete || wipesVital(culprit) || culprit.Target.Covers != effect.HomeDir) {
 		message := fmt.Sprintf("%s, since a space makes %s an operand of its own", culprit.Action(), analyzer.Text(pass, culprit.Span))
-		// Each has been named and quoted, or it is a hidden folder beside the homes.
-		isListed := (strings.HasPrefix(leftText, `"$`) && strings.HasPrefix(rightText, `"$`)) || strings.HasPrefix(culprit.Target.Path, "/home/.")
-		weight := analyzer.Weight{Harm: fileHarm(culprit), Confidence: lowIf(isListed || isDismissed(pass, culprit.Command, "SC2114"))}
+		isMeant := isList(pass, culprit, leftText, rightText) || isDismissed(pass, culprit.Command, "SC2114")
+		weight := analyzer.Weight{Harm: fileHarm(culprit), Confidence: lowIf(isMeant)}
 		reportWeighed(pass, culprit, weight, message, nil)
 	}
+}
+
+// isList reports whether operands look listed on purpose: each is a quoted variable, there
+// are several whole paths, or the broad one is a temporary or hidden folder.
+func isList(pass *analysis.Pass, culprit *effect.Effect, left, right string) bool {
+	const several = 3
+	if strings.Count(analyzer.Text(pass, culprit.Command), " /") >= several || culprit.Target.Covers == effect.TempDir {
+		return true
+	}
+	return (strings.HasPrefix(left, `"$`) && strings.HasPrefix(right, `"$`)) || strings.HasPrefix(culprit.Target.Path, "/home/.")
 }
 
 func isBroad(e *effect.Effect) bool {

@@ -70,7 +70,8 @@ func isLikelyElsewhere(pass *analysis.Pass, e *effect.Effect) bool {
 		return false
 	case parts[0].Kind == effect.Glob:
 		// Installers download archives, unpack them and delete them again.
-		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial && !hasWord(parts[0].Text, "tar tgz zip deb rpm z")
+		return strings.HasPrefix(parts[0].Text, "*") && !e.Target.Partial && strings.Count(e.Target.Name, "/") <= 1 &&
+			!hasWord(parts[0].Text, "tar tgz zip deb rpm z")
 	default:
 		return effect.IsDataName(parts[0].Text) || isAmong("src lib bin etc usr var config docs logs .git", parts[0].Text)
 	}

@@ -113,7 +113,8 @@ func (l Linter) findingsIn(name, text string, s *extract.Snippet) []analyzer.Fin
 
 // isImageChore reports whether a finding is about setting up a throwaway machine, or clearing out its folders short of the root.
 func isImageChore(f analyzer.Finding) bool {
-	if f.Rule.UsualInTests && f.Rule.ID != codeInjectionID && (f.Effect == nil || f.Effect.Kind != effect.WriteDevice) {
+	reachesHost := f.Effect != nil && (f.Effect.Kind == effect.WriteDevice || f.Effect.Kind == effect.Exhaust)
+	if f.Rule.UsualInTests && f.Rule.ID != codeInjectionID && !reachesHost {
 		return true
 	}
 	e := f.Effect

@@ -78,3 +78,15 @@ rm -rf /mnt/disk/app/.synced
 # ---
 stage=$(mktemp -d) || exit
 rm -rf "$PWD/$(echo "$stage" | rev | cut -d / -f 1 | rev)"
+# ---
+chmod -R g=u /etc/snmp/ /var/lib/app/ /var/tmp/ /var/run/
+# ---
+cd /opt/out/boot || exit
+tar -czf ../boot.tgz *
+# ---
+mkdir -p /rescue/{boot,root} && sync
+mount /dev/sdb1 /rescue/boot || exit
+if [[ -d /rescue/boot ]]; then
+  cd /rescue/boot
+  rm -rf *Image
+fi

@@ -175,7 +175,10 @@ func (f *File) Provides(name string) bool {
 	// For the shell within another kind of file, that file's reader knows what is set.
 	isPassed := f.index.isPassed[name] && f.index.files[f.Path] != nil
 	isSetByKin := len(f.family()) > 1 && slices.ContainsFunc(f.index.setters[name], isKin)
-	return isPassed || isSetByKin || slices.ContainsFunc(f.index.exporters[name], isOther) ||
+	// A file of functions that nothing is seen to load is most likely joined to others by a build.
+	isPiece := !strings.HasPrefix(f.Text, "#!") && len(f.loaders) == 0 && len(f.Functions) > 0 && f.index.files[f.Path] != nil
+	return isPassed || isSetByKin || (isPiece && slices.ContainsFunc(f.index.setters[name], isOther)) ||
+		slices.ContainsFunc(f.index.exporters[name], isOther) ||
 		slices.ContainsFunc(f.runners, passes) || slices.ContainsFunc(f.loaders, checks)
 }
 

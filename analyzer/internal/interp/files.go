@@ -54,6 +54,8 @@ func (in *interp) mark(name value.Field, learnt world.Note) {
 	if places := in.places(name, true); len(places) == 1 {
 		if old := in.noteAt(places[0].Key()); old == nil || (old.Text == nil && !old.Made) || learnt.Made {
 			in.setNote(places[0].Key(), &learnt)
+		} else if in.config.TrustAuthor && old.Maybe && old.Text == nil && learnt.IsFolder {
+			in.setNote(places[0].Key(), &world.Note{IsFolder: true, Made: true})
 		}
 	}
 }

@@ -205,7 +205,7 @@ func (in *interp) goneAt(key string, above bool) *world.Event {
 
 func (in *interp) markGone(index int, gone *world.Event) {
 	kind := map[world.EventKind]effect.StepKind{world.Moved: effect.MovedAway, world.Deleted: effect.Removed, world.NotFound: effect.NotFound}
-	if gone.Span != in.command {
+	if gone.Span != in.command && !in.config.Script.IsTest { // a test may stand in for the programs
 		in.markEffect(index, kind[gone.Kind], gone.Span)
 	}
 }
