@@ -43,5 +43,6 @@ func hasWord(text, words string) bool {
 // isScratch reports whether an effect's target is for work in progress, by its place or by what the script calls it.
 func isScratch(pass *analysis.Pass, e *effect.Effect) bool {
 	names := strings.ToLower(e.Target.Name + " " + analyzer.Text(pass, e.Span))
-	return isReplaceable(e.Target.Zone) || mentions(names, "tmp temp cache scratch stag build work xxxx $$") || strings.HasPrefix(names, "/run/")
+	return isReplaceable(e.Target.Zone) || mentions(names, "tmp temp cache scratch stag build work xxxx $$") ||
+		strings.HasPrefix(names, "/run/")
 }

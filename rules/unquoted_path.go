@@ -73,7 +73,8 @@ func hardlySplits(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) 
 		after := analyzer.Text(pass, effect.Span{Start: expansion.Span.End, End: e.Span.End})
 		isLastName := e.Span.Contains(expansion.Span) && e.Span.Start < expansion.Span.Start && !strings.Contains(after, "/")
 		hasPrefix := !e.Span.Contains(expansion.Span) && !strings.HasPrefix(strings.TrimLeft(analyzer.Text(pass, e.Span), `"`), "$")
-		return isLastName || hasPrefix || effect.Within(e.Target.Place().Folder(), "/etc")
+		folder := e.Target.Place().Folder() // programs choose the names in these two
+		return isLastName || hasPrefix || effect.Within(folder, "/etc") || effect.Within(folder, "/var/cache")
 	default:
 		isInnerName := origin != 0 && !strings.HasPrefix(e.Target.Name, e.Condition.Subject)
 		return isInnerName && isIdentifier(e)

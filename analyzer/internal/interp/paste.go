@@ -150,7 +150,8 @@ func assignsEntry(code value.Field) bool {
 // isFromCaller reports whether an inherited variable is really the environment's, and not a global that the walk has not seen set.
 func (in *interp) isFromCaller(u *value.Unknown) bool {
 	name := strings.TrimPrefix(u.Name, "$")
-	return syntax.ValidName(name) && name == strings.ToUpper(name) && (name == "USER" || !in.config.Script.IsAssignedAnywhere(name) && !in.isAmbient(name))
+	return syntax.ValidName(name) && name == strings.ToUpper(name) &&
+		(name == "USER" || !in.config.Script.IsAssignedAnywhere(name) && !in.isAmbient(name))
 }
 
 // payloadInCode is an unknown's payload, in which the working directory counts as a file's name.

@@ -63,6 +63,7 @@ var validBash = []string{
 	`! ! rm x; time ! rm x`,
 	"!\nrm x",
 	`[[ $a =~ (b c)|')'d ]] || rm x`,
+	`[[ $a =~ (^${b} ) ]] || [[ $a =~ (^"b" ) ]] || rm x`,
 	`echo @(a|")") +()b; rm x`,
 	"true # a \\\n# b \\\n# c \\\n# d \\\n# e \\\nrm x",
 }

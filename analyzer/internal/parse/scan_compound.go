@@ -340,6 +340,7 @@ func (s *scanner) patterns() {
 
 // testClause scans up to ]], or to where a command would end if that is missing.
 func (s *scanner) testClause() {
+	opening := max(s.pos-len("[["), 0)
 	for mayBreak := true; ; {
 		end := s.pos
 		if s.skipBlanks(); s.peek() == '\n' || s.peek() == '#' {
@@ -357,7 +358,7 @@ func (s *scanner) testClause() {
 		case s.sees(";"):
 			return
 		case s.acceptKeyword("=~"):
-			s.regularExpression()
+			s.regularExpression(opening)
 			mayBreak = false
 		default:
 			if mayBreak = s.accept("&&", "||", "(") || s.acceptKeyword("!"); !mayBreak {
@@ -368,7 +369,8 @@ func (s *scanner) testClause() {
 }
 
 // regularExpression scans the operand of =~, in which | and all that is between parentheses are ordinary.
-func (s *scanner) regularExpression() {
+// The parser may blame the [[ at opening for it.
+func (s *scanner) regularExpression(opening int) {
 	s.skipBlanks()
 	start := s.pos
 	for {
@@ -379,7 +381,7 @@ func (s *scanner) regularExpression() {
 		}
 	}
 	if end := s.pos; !s.unclosed && end > start {
-		s.offerRepair(start, end+1, func() []change {
+		s.offerRepair(opening, end+1, func() []change {
 			if s.parses("[[ a =~ " + s.text[start:end] + " ]]") {
 				return nil
 			}
