@@ -25,13 +25,13 @@ func paceCollector() {
 
 // followLiveHeap keeps the garbage from growing with the index of a large project, until the program ends.
 func followLiveHeap() {
-	const garbage, defaultPercent = 64 << 20, 100
+	const garbage, leastPercent = 64 << 20, 70
 	if isPacedByUser() {
 		return
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for range time.Tick(100 * time.Millisecond) {
 		metrics.Read(live)
-		debug.SetGCPercent(min(max(int(100*garbage/(live[0].Value.Uint64()+1)), defaultPercent), gcPercent))
+		debug.SetGCPercent(min(max(int(100*garbage/(live[0].Value.Uint64()+1)), leastPercent), gcPercent))
 	}
 }

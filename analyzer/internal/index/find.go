@@ -104,12 +104,12 @@ func (f *File) byTail(names []string, last string, isForeign bool) []string {
 	most := 0
 	for _, candidate := range candidates {
 		shared, known := sharedTail(names, candidate)
-		if known < most || shared == 0 || (isTest(candidate) && !f.IsTest) || !x.isSourceable(candidate, last) {
+		if known < most || known == 0 || (isTest(candidate) && !f.IsTest) || !x.isSourceable(candidate, last) {
 			continue
 		}
 		// A lone name is enough for a script that gets installed elsewhere, but not for a setting of the machine or the user.
 		isLoose := shared < len(names) && shared == 1
-		if known == 0 || (isLoose && (isGlob || !x.isScript[candidate] || last[0] == '.' || (isForeign && names[0] == "etc" && len(names) < 3))) {
+		if isLoose && (isGlob || !x.isScript[candidate] || last[0] == '.' || (isForeign && names[0] == "etc" && len(names) < 3)) {
 			continue
 		}
 		if known > most {
