@@ -194,9 +194,7 @@ func (in *interp) walkFunction(f *function, name string, arguments *variable) ou
 		return in.stmt(f.body)
 	})
 	in.text, in.context = outerText, context
-	if f.active--; result.ok != nil && result.ok.out.Payload().Origin&^before.out.Payload().Origin&effect.FromNetwork != 0 {
-		f.download = effect.Payload{Origin: effect.FromNetwork, Source: result.ok.out.Payload().Source}
-	}
+	f.active--
 	f.spent += in.steps - steps
 	f.dearest = max(f.dearest, in.steps-steps)
 	in.summarize(f, summary{arguments: arguments, before: before, result: result, exits: in.exitsWritten - exits})

@@ -38,7 +38,15 @@ func (in *interp) isCostly() bool { return in.config.Approximate && in.ownSteps(
 func (in *interp) overSoftBudget() bool { return in.config.Approximate && in.ownSteps() > maxSteps/8 }
 
 func (in *interp) summarize(f *function, call summary) {
-	if in.config.Approximate && f.spent > costlyFunction/4 {
+	if !in.config.Approximate {
+		return
+	}
+	if after := call.result.ok; after != nil {
+		if printed := after.out.Payload(); printed.Origin.Has(effect.FromNetwork) && !call.before.out.Payload().Origin.Has(effect.FromNetwork) {
+			f.download = effect.Payload{Origin: effect.FromNetwork, Source: printed.Source}
+		}
+	}
+	if f.spent > costlyFunction/4 {
 		call.arguments, call.assigned = call.arguments.unguarded(), map[*state][]savedVariable{}
 		f.summaries = append(f.summaries[max(0, len(f.summaries)-maxRemembered):], call)
 	}
