@@ -59,11 +59,11 @@ func requireText(pass *analysis.Pass, e *effect.Effect, emptied effect.Step) *fi
 	if !ok {
 		return nil
 	}
-	if !e.Span.Contains(emptied.Span) {
-		return replace(pass, e.Command, emptied.Span, "${"+name+":?}")
+	span, text := emptied.Span, "${"+name+":?}"
+	if !e.Span.Contains(span) {
+		return replace(pass, e.Command, span, text)
 	}
 	// Once this one has text, an empty last name would be next to take too much.
-	span, text := emptied.Span, "${"+name+":?}"
 	rest := analyzer.Text(pass, effect.Span{Start: span.End, End: e.Span.End})
 	if slash := strings.LastIndex(strings.TrimRight(rest, `"/`), "/") + 1; slash > 0 && e.Kind == effect.Delete && e.Target.Recursive {
 		last := strings.Trim(rest[slash:], `"/`)

@@ -30,11 +30,8 @@ func isYAML(file string) bool { return wordlist.Has(".yml .yaml", path.Ext(file)
 
 func startsScripts(file string) bool {
 	file = strings.ToLower(file)
-	has := func(words string) bool {
-		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(file, word) })
-	}
 	if isYAML(file) {
-		return has("compose workflows/ action gitlab-ci circleci travis pipeline taskfile buildspec cloudbuild")
+		return wordlist.AnyIn("compose workflows/ action gitlab-ci circleci travis pipeline taskfile buildspec cloudbuild", file)
 	}
 	stem, _, _ := strings.Cut(path.Base(file), ".")
 	return wordlist.Has("dockerfile containerfile makefile gnumakefile", stem) || wordlist.Has(".dockerfile .mk .service", path.Ext(file))

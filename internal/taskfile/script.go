@@ -5,6 +5,8 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 )
 
 // A Script is the code that one shell runs for a recipe. Its stand-ins are of the kinds that Parts tells apart.
@@ -117,11 +119,7 @@ func mentioned(code string) (names []string) {
 		if code[at] != '$' || at > 0 && code[at-1] == mark[0] {
 			continue
 		}
-		rest, end := strings.TrimLeft(code[at+1:], "{#"), 0
-		for end < len(rest) && isNameByte(rest[end]) {
-			end++
-		}
-		if name := rest[:end]; name != "" && name[0] > '9' && !seen[name] {
+		if name := varname.Leading(strings.TrimLeft(code[at+1:], "{#"), ""); name != "" && name[0] > '9' && !seen[name] {
 			seen[name] = true
 			names = append(names, name)
 		}

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 )
 
 // Text that is not known is written as a stand-in: a mark, which no file of code holds, and a shell variable.
@@ -45,15 +47,11 @@ func Word(name string) string { return wordStart + ShellName(name) + "}" }
 // ShellName returns a variable's name with an underscore for each character that the shell does not allow.
 func ShellName(name string) string {
 	return strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf && isNameByte(byte(r)) {
+		if r < utf8.RuneSelf && varname.IsByte(byte(r)) {
 			return r
 		}
 		return '_'
 	}, name)
-}
-
-func isNameByte(b byte) bool {
-	return b == '_' || b >= '0' && b <= '9' || isLetter(b)
 }
 
 // ReplaceEmpty returns text with a replacement for each Empty.

@@ -146,10 +146,10 @@ const maxDefinitions = 8
 // Definitions returns what a name may be defined as when this file calls it: a function
 // of its own, or else of the files that it loads, or else the nearest of the project.
 func (f *File) Definitions(name string) []*Body {
-	all := f.index.functions[name]
 	if own := f.latest[name]; own != nil {
 		return []*Body{own}
 	}
+	all := f.index.functions[name]
 	if len(all) == 0 {
 		return nil
 	}

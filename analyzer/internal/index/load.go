@@ -84,22 +84,13 @@ func isStandard(name string) bool {
 }
 
 func isSettings(name string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(path.Base(name)), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if wordlist.Has("env conf config cfg ini vars variables settings properties defaults secrets", word) {
-			return true
-		}
-	}
-	return strings.HasPrefix(name, "/etc/default/") || strings.HasPrefix(name, "/etc/sysconfig/")
+	return wordlist.HasWordOf("env conf config cfg ini vars variables settings properties defaults secrets", path.Base(name)) ||
+		strings.HasPrefix(name, "/etc/default/") || strings.HasPrefix(name, "/etc/sysconfig/")
 }
 
 // mayLoad reports whether a command is named like one that sources a file by a bare name, as in `load helpers`.
 func mayLoad(name string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if wordlist.Has("load import require include source use", word) {
-			return true
-		}
-	}
-	return false
+	return wordlist.HasWordOf("load import require include source use", name)
 }
 
 // findLoaderCalls follows the functions that source what their caller names, through those that pass the name on.

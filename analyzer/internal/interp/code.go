@@ -88,7 +88,8 @@ func (in *interp) noteInterpolation(code value.Field) {
 			if code.TrimRight("\n ").Sole() == nil {
 				in.notePasting(code.Word, strangers)
 			}
-			if fixed = false; in.isPastedInScript(code, i) {
+			fixed = false // a linted script has a test of its own
+			if in.isPastedInScript(code, i) {
 				in.emitPasted(code, i, in.program)
 				continue
 			}

@@ -81,14 +81,12 @@ func isRaw(u *value.Unknown) bool {
 // namesCode reports whether a variable's name says that it holds a command or words of one.
 func namesCode(name string) bool {
 	name = strings.ReplaceAll(strings.ToUpper(name), "TARGET", "")
-	return slices.ContainsFunc(strings.Fields("CMD COMMAND FLAG OPT ARG PARAM EXTRA HOOK SCRIPT EXEC EVAL CODE EXPR FILTER LIBS REDIR"),
-		func(word string) bool { return strings.Contains(name, word) })
+	return wordlist.AnyIn("CMD COMMAND FLAG OPT ARG PARAM EXTRA HOOK SCRIPT EXEC EVAL CODE EXPR FILTER LIBS REDIR", name)
 }
 
 // namesFreeText reports whether a variable's name says that people type its text, quotes and all.
 func namesFreeText(name string) bool {
-	return slices.ContainsFunc(strings.Fields("PASS SECRET TITLE MESSAGE COMMENT TEXT SUBJECT BODY DESC AUTHOR INPUT QUERY_STRING"),
-		func(word string) bool { return strings.Contains(name, word) })
+	return wordlist.AnyIn("PASS SECRET TITLE MESSAGE COMMENT TEXT SUBJECT BODY DESC AUTHOR INPUT QUERY_STRING", name)
 }
 
 // isPastedInScript is the test of a linted script for whether a part of shell code is an injection.
@@ -273,11 +271,9 @@ func holdsData(file effect.Payload) bool {
 	if !file.Origin.Has(effect.FromFile) || file.Origin.Has(effect.FromSecret|effect.FromProgram) {
 		return false
 	}
-	name := strings.ToLower(path.Base(file.Source))
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if wordlist.Has("tmp xxxxxxxxxx env conf config cfg ini rc sh vars settings properties commands cmds script", word) {
-			return false
-		}
+	name := path.Base(file.Source)
+	if wordlist.HasWordOf("tmp xxxxxxxxxx env conf config cfg ini rc sh vars settings properties commands cmds script", name) {
+		return false
 	}
 	return !strings.HasPrefix(name, "$") && !slices.ContainsFunc([]string{"/etc", "/proc", "/sys"}, func(dir string) bool {
 		return effect.Within(file.Source, dir)

@@ -174,7 +174,7 @@ func (s *scanner) quoteIfSpaced(inner span) []change {
 // rename is for the name of a function or of a loop's variable, which bash checks only when it gets there.
 func (s *scanner) rename(start, end int) []change {
 	// The parser takes the names of these builtins for keywords.
-	const keywords = "export local declare typeset readonly nameref let"
+	const keywords = declarations + " let"
 	if name := s.text[start:end]; name == "" || (syntax.ValidName(name) && !wordlist.Has(keywords, name)) {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -123,7 +124,7 @@ type assignment struct {
 // assignment scans a word that may be one. Only before the name of a command may its subscript hold blanks.
 func (s *scanner) assignment(isPrefix bool) assignment {
 	a := assignment{start: s.pos}
-	for isNameByte(s.peek()) {
+	for varname.IsByte(s.peek()) {
 		s.advance(1)
 	}
 	if syntax.ValidName(s.text[a.start:s.pos]) {
@@ -148,10 +149,6 @@ func (s *scanner) assignment(isPrefix bool) assignment {
 		s.offerRepair(a.start, s.pos, func() []change { return s.quote(a.array.start, a.array.end) })
 	}
 	return a
-}
-
-func isNameByte(char byte) bool {
-	return char == '_' || ('0' <= char && char <= '9') || ('a' <= char && char <= 'z') || ('A' <= char && char <= 'Z')
 }
 
 // elements scans those of an array, and the closing parenthesis.

@@ -1,6 +1,10 @@
 package parse
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
+)
 
 // word scans up to the next metacharacter that is not quoted.
 func (s *scanner) word() {
@@ -12,7 +16,7 @@ func (s *scanner) word() {
 	for {
 		start := s.pos
 		switch char := s.peek(); {
-		case isNameByte(char):
+		case varname.IsByte(char):
 			s.advance(1)
 		case s.accept("<(", ">("):
 			s.substitution(start)
@@ -207,7 +211,7 @@ func (s *scanner) operands() []span {
 	var operands []span
 	s.accept("#", "!")
 	name := s.pos
-	for isNameByte(s.peek()) {
+	for varname.IsByte(s.peek()) {
 		s.advance(1)
 	}
 	if s.dialect == Zsh || (s.pos == name && !s.accept("@", "*")) {

@@ -19,3 +19,23 @@ func Has(list, word string) bool {
 	}
 	return false
 }
+
+// AnyIn reports whether a word of a list is part of a text.
+func AnyIn(list, text string) bool {
+	for word := range strings.FieldsSeq(list) {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasWordOf reports whether a list has one of the runs of letters in a name, whatever their case there.
+func HasWordOf(list, name string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if Has(list, word) {
+			return true
+		}
+	}
+	return false
+}

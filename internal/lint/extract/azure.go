@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 )
 
 // An azurePipeline is a file of Azure Pipelines, whose steps go on after a command has failed.
@@ -55,7 +57,7 @@ func (p *azurePipeline) noteVariables(key string, node *yaml.Node) bool {
 	}
 	for _, command := range strings.Split(strings.ToLower(node.Value), "task.setvariable")[1:] {
 		_, setting, _ := strings.Cut(command, "variable=")
-		name := leadingName(setting, ".-")
+		name := varname.Leading(setting, ".-")
 		p.isSet[environmentName(name)], p.setsAny = true, p.setsAny || name == ""
 	}
 	return true

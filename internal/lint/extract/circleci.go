@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 )
 
 // A circleConfig is a file of CircleCI. Jobs, commands and executors lend each other their
@@ -39,7 +41,7 @@ func (c *circleConfig) noteVariables(key string, node *yaml.Node) bool {
 	switch {
 	case key == "environment":
 		for _, mapping := range c.items(node) {
-			c.isSet[leadingName(mapping.Value, "")] = true
+			c.isSet[varname.Leading(mapping.Value, "")] = true
 			for name := range c.entries(mapping) {
 				c.isSet[name] = true
 			}

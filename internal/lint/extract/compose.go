@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -91,7 +92,7 @@ func (h composeHost) holes(text string) []hole {
 			return length, h.variable(name)
 		}
 		length = bracedLength(rest)
-		if name = leadingName(rest[len("${"):], ""); length != unclosed && wordlist.Has(":-} -}", rest[len("${")+len(name):length]) {
+		if name = varname.Leading(rest[len("${"):], ""); length != unclosed && wordlist.Has(":-} -}", rest[len("${")+len(name):length]) {
 			return length, h.variable(name)
 		}
 		return length, valueOf(given, name) // it has a default, or is required

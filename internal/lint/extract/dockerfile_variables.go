@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -53,7 +54,7 @@ func (e expander) variable(text string) (int, value) {
 			break
 		}
 	}
-	name := leadingName(text[2:], "")
+	name := varname.Leading(text[2:], "")
 	operand := strings.TrimPrefix(text[min(2+len(name), end):end], ":")
 	switch v := e.lookup(name); {
 	case strings.HasPrefix(operand, "-") && v.mayBeEmpty():

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -180,7 +181,7 @@ func (x *exports) addLine(line value) {
 		x.setsAny = true
 	default:
 		text := strings.TrimPrefix(strings.TrimSpace(line[0].text), "export ")
-		name := leadingName(text, "-")
+		name := varname.Leading(text, "-")
 		if end, opens := strings.CutPrefix(text[len(name):], "<<"); opens {
 			x.open, x.end = name, slices.DeleteFunc(slices.Concat(valueOf(literal, end), line[1:]), func(p piece) bool { return p == piece{} })
 		} else if !strings.HasPrefix(text[len(name):], "=") {

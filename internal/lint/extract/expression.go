@@ -1,6 +1,10 @@
 package extract
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
+)
 
 // An expression is one of GitHub Actions, or a condition of GitLab, whose grammar adds $NAME, "text", /patterns/ and =~.
 type expression struct {
@@ -156,14 +160,14 @@ func (p *expressionParser) primary() *expression {
 		for strings.HasSuffix(p.upTo("/"), `\`) {
 			continue
 		}
-		p.rest = p.rest[len(leadingName(p.rest, "")):]
+		p.rest = p.rest[len(varname.Leading(p.rest, "")):]
 		return &expression{}
 	case p.takes("*"):
 		return &expression{}
 	case p.takes("$"):
 		return &expression{op: opName, text: p.name()}
 	case p.rest != "" && strings.IndexByte("-0123456789", p.rest[0]) >= 0:
-		p.rest = p.rest[len(leadingName(p.rest, "-+.")):]
+		p.rest = p.rest[len(varname.Leading(p.rest, "-+.")):]
 		return &expression{}
 	default:
 		return p.nameOrCall()
@@ -187,7 +191,7 @@ func (p *expressionParser) nameOrCall() *expression {
 }
 
 func (p *expressionParser) name() string {
-	name := leadingName(p.rest, "-")
+	name := varname.Leading(p.rest, "-")
 	p.rest = p.rest[len(name):]
 	p.failed = p.failed || name == ""
 	return name

@@ -3,6 +3,8 @@ package extract
 import (
 	"slices"
 	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 )
 
 // A piece is part of a value that a runner works out before the shell starts.
@@ -128,23 +130,10 @@ func filled(text string, holes []hole) value {
 	return v
 }
 
-func isNameByte(b byte) bool {
-	return b == '_' || ('a' <= b|0x20 && b|0x20 <= 'z') || ('0' <= b && b <= '9')
-}
-
-// leadingName returns the letters, digits, underscores and further bytes that a text starts with.
-func leadingName(text, further string) string {
-	end := 0
-	for end < len(text) && (isNameByte(text[end]) || strings.IndexByte(further, text[end]) >= 0) {
-		end++
-	}
-	return text[:end]
-}
-
 // variableAt returns the name in the $NAME or ${NAME} that a text starts with, and the length of that.
 func variableAt(text string) (string, int) {
 	inside, isBraced := strings.CutPrefix(text[1:], "{")
-	switch name := leadingName(inside, ""); {
+	switch name := varname.Leading(inside, ""); {
 	case name == "" || name[0] <= '9':
 		return "", noHole
 	case !isBraced:
@@ -159,7 +148,7 @@ func variableAt(text string) (string, int) {
 // macroAt returns the name in the $(NAME) that a text starts with, and the length of that.
 func macroAt(text string) (string, int) {
 	inside, opens := strings.CutPrefix(text, "$(")
-	if name := leadingName(inside, ".-"); opens && name != "" && strings.HasPrefix(inside[len(name):], ")") {
+	if name := varname.Leading(inside, ".-"); opens && name != "" && strings.HasPrefix(inside[len(name):], ")") {
 		return name, len("$()") + len(name)
 	}
 	return "", noHole

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 )
 
 // A prelude is the lines that set the variables which some code uses.
@@ -113,7 +114,9 @@ func (p *prelude) standIn(unknown piece) string {
 		return name
 	}
 	const longest = 60
-	words := strings.FieldsFunc(unknown.text[:min(len(unknown.text), longest)], func(r rune) bool { return r > 'z' || !isNameByte(byte(r)) })
+	words := strings.FieldsFunc(unknown.text[:min(len(unknown.text), longest)], func(r rune) bool {
+		return r > 'z' || !varname.IsByte(byte(r))
+	})
 	name := strings.Join(words, "_")
 	if !syntax.ValidName(name) {
 		name = "value" + name
@@ -138,7 +141,7 @@ func usageOf(code string) usage {
 	u := usage{assigned: map[string]bool{}}
 	previous := ""
 	for at := 0; at < len(code); at++ {
-		name := leadingName(code[at:], "")
+		name := varname.Leading(code[at:], "")
 		before, after := code[:at], code[at+len(name):]
 		switch {
 		case name == "source", strings.HasPrefix(after, ". ") && name == "" && (at == 0 || strings.IndexByte(" \t\n;&(", code[at-1]) >= 0):

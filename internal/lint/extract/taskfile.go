@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -111,7 +112,7 @@ func (s taskScope) run(task, command, text *yaml.Node) {
 			start = append(start, optionLine(option.Value))
 		}
 		for _, option := range s.items(s.at(owner, "shopt")) {
-			start = append(start, "shopt -s "+leadingName(option.Value, "")+"\n")
+			start = append(start, "shopt -s "+varname.Leading(option.Value, "")+"\n")
 		}
 	}
 	code := s.scalar(text)
@@ -123,7 +124,7 @@ func (s taskScope) run(task, command, text *yaml.Node) {
 }
 
 func optionLine(option string) string {
-	if option = leadingName(option, ""); len(option) == 1 {
+	if option = varname.Leading(option, ""); len(option) == 1 {
 		return "set -" + option + "\n"
 	}
 	return "set -o " + option + "\n"
@@ -139,7 +140,7 @@ func (s taskScope) holes(text string) []hole {
 		field, function, isPiped := strings.Cut(expression, "|")
 		name, isField := strings.CutPrefix(strings.TrimSpace(field), ".")
 		isChanged := isPiped && !wordlist.Has("q quote shellQuote", strings.TrimSpace(function))
-		if !isField || name == "" || name != leadingName(name, "") || isChanged {
+		if !isField || name == "" || name != varname.Leading(name, "") || isChanged {
 			return valueOf(given, expression)
 		}
 		v := s.variable(name)

@@ -3,6 +3,7 @@ package extract
 import (
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -29,7 +30,7 @@ func templateHoles(text string, read func(expression, heads string) value) []hol
 		isComment := text[tag.start+1] == '#' || strings.HasPrefix(inside, "/*")
 		isStatement := text[tag.start+1] == '%' || (strings.HasPrefix(inside, "$") && strings.Contains(inside, "="))
 		tag = t.trimmed(tag)
-		switch keyword := leadingName(inside, ""); {
+		switch keyword := varname.Leading(inside, ""); {
 		case isComment:
 		case wordlist.Has("if for range with", keyword) && !strings.HasPrefix(inside, "range(") && len(t.blocks) < maxNesting:
 			t.blocks = append(t.blocks, templateBlock{inside, -1})

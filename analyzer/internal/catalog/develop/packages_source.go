@@ -139,9 +139,7 @@ func isUntrustedOption(given cmd.Given) bool {
 // isUntrustedSetting judges a setting or variable of any manager by the words in its name.
 func isUntrustedSetting(name, state string) bool {
 	name = strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
-	has := func(words string) bool {
-		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(name, word) })
-	}
+	has := func(words string) bool { return wordlist.AnyIn(words, name) }
 	switch {
 	case has("gonosumdb goinsecure trustedhost insecurehost unsafehttp"):
 		return namesForeignHost(state)
