@@ -93,6 +93,10 @@ func (a *app) install(names []string, flags installFlags) error {
 	for _, agent := range agents {
 		change, err := agent.Install(project, program)
 		switch {
+		case errors.Is(err, install.ErrNoFile):
+			fmt.Fprintf(a.stdout, "%s: not installed, as it reads no hook from there; try again %s --project\n", agent.Name,
+				map[bool]string{true: "without", false: "with"}[flags.project])
+			err = nil
 		case err != nil:
 		case !change.IsNeeded():
 			fmt.Fprintf(a.stdout, "%s: already installed in %s\n", agent.Name, quote.Safe(change.Path))

@@ -9,7 +9,7 @@ var copilot = Agent{
 	Name: "copilot", recognises: isCopilot, read: readCall, Reply: replyCopilot, RunsClaudeHooks: true,
 	Setup: &Setup{
 		Program: "copilot", Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
-		ProjectFile: ".github/hooks/bashrisk.json", Flat: true, AlsoUser: []string{"settings.json"},
+		ProjectFile: ".github/hooks/bashrisk.json", Versioned: true, AlsoUser: []string{"settings.json"},
 		AlsoProject: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 		ShellTool:   "bash", Sample: `{"sessionId":%s,"cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {

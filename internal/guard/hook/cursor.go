@@ -8,7 +8,7 @@ import (
 var cursor = Agent{
 	Name: "cursor", recognises: isCursor, read: readCall, Reply: replyCursor, RunsClaudeHooks: true,
 	Setup: &Setup{
-		Program: "cursor", InHome: ".cursor", UserFile: "hooks.json", ProjectFile: ".cursor/hooks.json", Flat: true,
+		Program: "cursor", InHome: ".cursor", UserFile: "hooks.json", ProjectFile: ".cursor/hooks.json", Versioned: true,
 		Sample: `{"conversation_id":%s,"cwd":%s,"hook_event_name":"beforeShellExecution","cursor_version":"3","command":%s}`,
 		Entries: func(command string, _ bool) []EventEntry {
 			return []EventEntry{

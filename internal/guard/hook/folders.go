@@ -38,7 +38,7 @@ func (s *Setup) addFolders(call *guard.Call) {
 		return
 	}
 	for _, name := range append([]string{s.UserFile}, s.AlsoUser...) {
-		call.Roots = append(call.Roots, from(project, s.Added.inFile(filepath.Join(host.Folder(s.Variable, s.InHome), name)))...)
+		call.Roots = append(call.Roots, from(project, s.Added.inFile(filepath.Join(s.Folder(), name)))...)
 	}
 	for _, name := range append([]string{s.ProjectFile}, s.AlsoProject...) {
 		call.Proposed = append(call.Proposed, from(project, s.Added.inFile(filepath.Join(project, name)))...)

@@ -9,7 +9,8 @@ import (
 var gemini = Agent{
 	Name: "gemini", recognises: isGemini, read: readCall, Reply: replyGemini,
 	Setup: &Setup{
-		Program: "gemini", InHome: ".gemini", UserFile: "settings.json", ProjectFile: ".gemini/settings.json",
+		Program: "gemini", InHome: ".gemini", Variable: "GEMINI_CLI_HOME", InVariable: ".gemini",
+		UserFile: "settings.json", ProjectFile: ".gemini/settings.json",
 		ShellTool: "run_shell_command", Reminder: "Gemini CLI runs hooks only in folders that you trust.",
 		Sample: `{"session_id":%s,"cwd":%s,"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {

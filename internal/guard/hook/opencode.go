@@ -12,7 +12,8 @@ const openCodeEvent = "opencode"
 var openCode = Agent{
 	Name: "opencode", recognises: isOpenCode, read: readCall, Reply: replyOpenCode,
 	Setup: &Setup{
-		Program: "opencode", UserFile: "plugins/bashrisk.js", ProjectFile: ".opencode/plugins/bashrisk.js",
+		Program: "opencode", InHome: ".config/opencode", Variable: "XDG_CONFIG_HOME", InVariable: "opencode",
+		Template: "opencode.js", UserFile: "plugins/bashrisk.js", ProjectFile: ".opencode/plugins/bashrisk.js",
 		Sample:   `{"sessionID":%s,"cwd":%s,"hook_event_name":"opencode","tool":"bash","args":{"command":%s}}`,
 		Reminder: "OpenCode loads plugins when it starts, and this one from version 1.18.29.",
 	},

@@ -1,26 +1,61 @@
 package hook
 
-// A Setup is what has to be known to install the hook for an agent.
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/host"
+)
+
+// A Setup is what has to be known to install the hook for an agent. The hook is either Entries in a file of settings,
+// or a whole file that is made from a Template.
 type Setup struct {
-	// Program is its command, and Variable and InHome give its folder of settings.
-	Program, Variable, InHome string
-	// UserFile lies in that folder, and ProjectFile in a project.
+	// Program is its command; empty if it has none.
+	Program string
+	// InHome is its folder of settings. Where Variable is set, the folder is InVariable below that instead.
+	InHome, Variable, InVariable string
+	// UserFile lies in that folder, and ProjectFile in a project. Either is empty if the agent reads no such file.
 	UserFile, ProjectFile string
 	// AlsoUser and AlsoProject are further files that can hold or switch off a hook.
 	AlsoUser, AlsoProject []string
-	// Entries returns what its settings need for a command, by event; nil for an agent that takes a plugin.
+
+	// Entries returns what its settings need for a command, by event. The first is for shell commands.
 	Entries func(command string, forUser bool) []EventEntry
-	// Flat is set when its file has a version, and its entries are not grouped by matcher.
-	Flat bool
-	// ShellTool is the name that a matcher has to accept.
+	// Versioned is set when the file needs "version": 1, and Unwrapped when the events are not under "hooks".
+	Versioned, Unwrapped bool
+
+	// Template names a file in the templates folder of package install, which says where the command goes in it.
+	Template string
+	// Beside are the files that have to go with the hook's, such as a plugin's manifest.
+	Beside []FixedFile
+
+	// ShellTool is the name that a matcher has to accept, and FileTools those of the tools that change files.
 	ShellTool string
+	FileTools []string
 	// Sample is a payload, with places for the session, the folder and the command.
 	Sample string
 	// Transcripts are the folders, in that of its settings, that audit reads.
 	Transcripts []string
 	Added       AddedFolders
-	// Reminder is what is left for the user to do after installing.
+	// Reminder is what is left for the user to do after installing, where no file shows whether it is done.
 	Reminder string
+}
+
+// A FixedFile is the same for every user. Its path starts from the folder of the hook's file.
+type FixedFile struct{ Path, Content string }
+
+// Folder returns where the user's settings for the agent lie.
+func (s *Setup) Folder() string {
+	moved := os.Getenv(s.Variable)
+	if rest, inHome := strings.CutPrefix(moved, "~/"); inHome {
+		moved = filepath.Join(host.Home(), rest)
+	}
+	if filepath.IsAbs(moved) {
+		return filepath.Join(moved, filepath.FromSlash(s.InVariable))
+	}
+	return filepath.Join(cmp.Or(host.Home(), os.DevNull), filepath.FromSlash(s.InHome))
 }
 
 // An EventEntry is an entry under the event that it is for.

@@ -2,15 +2,14 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
-	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -48,29 +47,37 @@ func Named(name string) (*Agent, error) {
 	return nil, fmt.Errorf("there is no agent %q; use one of %s", name, strings.Join(Names(), ", "))
 }
 
-// Folder returns where the user's settings for the agent lie.
-func (a *Agent) Folder() string {
-	if a.InHome == "" {
-		return filepath.Join(host.Folder("XDG_CONFIG_HOME", ".config"), a.Name)
+// File returns the one that holds the hook: the user's, or that of a project. It is "" if the agent reads none there.
+func (a *Agent) File(project string) string {
+	switch {
+	case project == "" && a.UserFile != "":
+		return filepath.Join(a.Folder(), a.UserFile)
+	case project != "" && a.ProjectFile != "":
+		return filepath.Join(project, a.ProjectFile)
+	default:
+		return ""
 	}
-	return host.Folder(a.Variable, a.InHome)
 }
 
-// File returns the one that holds the hook: the user's, or that of a project.
-func (a *Agent) File(project string) string {
-	if project == "" {
-		return filepath.Join(a.Folder(), a.UserFile)
+// related returns, from the same folder as file, the names of all that can hold the hook or switch it off.
+func (a *Agent) related(file string, also []string) []string {
+	if file == "" {
+		return also
 	}
-	return filepath.Join(project, a.ProjectFile)
+	names := append([]string{file}, also...)
+	for _, beside := range a.Beside {
+		names = append(names, path.Join(path.Dir(file), beside.Path))
+	}
+	return names
 }
 
 func (a *Agent) files(project string) []string {
-	files := []string{a.File("")}
-	for _, name := range a.AlsoUser {
+	var files []string
+	for _, name := range a.related(a.UserFile, a.AlsoUser) {
 		files = append(files, filepath.Join(a.Folder(), name))
 	}
 	if project != "" {
-		for _, name := range append([]string{a.ProjectFile}, a.AlsoProject...) {
+		for _, name := range a.related(a.ProjectFile, a.AlsoProject) {
 			files = append(files, filepath.Join(project, name))
 		}
 	}
@@ -81,19 +88,19 @@ func (a *Agent) files(project string) []string {
 func UsualHookFiles() []string {
 	var globs []string
 	for _, a := range Agents() {
-		for _, name := range append([]string{a.UserFile}, a.AlsoUser...) {
-			globs = append(globs, "~/"+cmp.Or(a.InHome, ".config/"+a.Name)+"/"+name)
+		for _, name := range a.related(a.UserFile, a.AlsoUser) {
+			globs = append(globs, path.Join("~", a.InHome, name))
 		}
-		globs = append(append(globs, a.ProjectFile), a.AlsoProject...)
+		globs = append(globs, a.related(a.ProjectFile, a.AlsoProject)...)
 	}
 	return globs
 }
 
-// HookFiles adds those of this user that a variable has moved.
+// HookFiles adds those of this user that a variable has moved. Every call of the hook runs it, so it reads no file.
 func HookFiles() []string {
 	globs := UsualHookFiles()
 	for _, a := range Agents() {
-		if os.Getenv(cmp.Or(a.Variable, "XDG_CONFIG_HOME")) != "" {
+		if os.Getenv(a.Variable) != "" {
 			for _, file := range a.files("") {
 				globs = append(globs, config.QuoteGlob(filepath.ToSlash(file)))
 			}

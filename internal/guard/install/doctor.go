@@ -41,7 +41,7 @@ func (a *Agent) Examine(ctx context.Context, project string) []Checkup {
 			switchedOff = fmt.Errorf("%s switches hooks off with %s", path, bytes.TrimSpace(setting))
 		}
 		var own []hook.EventEntry
-		if err == nil && filepath.Ext(path) != ".toml" {
+		if err == nil && (path == a.File("") || path == a.File(project) || (a.Entries != nil && filepath.Ext(path) == ".json")) {
 			own, err = a.installed(content)
 		}
 		if err == nil && len(own) > 0 {

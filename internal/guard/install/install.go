@@ -1,10 +1,7 @@
 package install
 
 import (
-	"bytes"
 	"cmp"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,16 +15,10 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
-	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
-
-//go:embed opencode.js
-var openCodePlugin string
-
-const pluginCommand = "const command = "
 
 // argvOf returns the words of a hook's command if that is a plain call of bashrisk hook, and else nil.
 func argvOf(e hook.Entry) []string {
@@ -59,19 +50,17 @@ func firstArgvOf(e hook.Entry) []string {
 // installed returns our entries in one of the agent's files.
 func (a *Agent) installed(content []byte) ([]hook.EventEntry, error) {
 	if a.Entries != nil {
-		parsed, err := parseSettings(content)
+		parsed, err := parseSettings(content, a.Unwrapped)
 		if err != nil {
 			return nil, err
 		}
 		return parsed.takeOwn(), nil
 	}
-	_, rest, _ := bytes.Cut(content, []byte(pluginCommand))
-	var argv []string
-	if decodeErr := json.NewDecoder(bytes.NewReader(rest)).Decode(&argv); decodeErr == nil {
-		return []hook.EventEntry{{Entry: hook.Entry{Command: quote.Command(argv...)}}}, nil
+	if command := a.template().commandIn(content); argvOf(hook.Entry{Command: command}) != nil {
+		return []hook.EventEntry{{Entry: hook.Entry{Command: command}}}, nil
 	}
 	if len(content) > 0 {
-		return nil, errors.New("not the plugin that bashrisk writes")
+		return nil, errors.New("not the file that bashrisk writes")
 	}
 	return nil, nil
 }
@@ -83,25 +72,11 @@ func (a *Agent) IsPresent() bool {
 	return folderErr == nil || programErr == nil
 }
 
-// A Change is what one file holds before and after. A nil content stands for no file.
-type Change struct {
-	Path          string
-	Before, After []byte
-}
-
-// IsNeeded reports whether the file would be any different.
-func (c Change) IsNeeded() bool { return !bytes.Equal(c.Before, c.After) }
-
-// Apply makes the change in one step.
-func (c Change) Apply() error {
-	if c.After == nil {
-		return os.Remove(c.Path)
-	}
-	return textfile.Replace(c.Path, c.After, 0o644)
-}
-
 func (a *Agent) unchanged(project string) (Change, []hook.EventEntry, error) {
-	change := Change{Path: a.File(project)}
+	change := Change{Path: a.File(project), mode: 0o644}
+	if change.Path == "" {
+		return change, nil, ErrNoFile
+	}
 	content, err := os.ReadFile(change.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return change, nil, err
@@ -121,6 +96,7 @@ func (a *Agent) Install(project, program string) (Change, error) {
 	if err != nil {
 		return change, err
 	}
+	change.Beside = a.besides(change.Path, true)
 	argv := []string{program, "hook", a.Name}
 	if len(own) > 0 {
 		earlier := firstArgvOf(own[0].Entry)
@@ -129,20 +105,19 @@ func (a *Agent) Install(project, program string) (Change, error) {
 		}
 	}
 	if a.Entries == nil {
-		list, err := json.Marshal(argv)
-		change.After = []byte(strings.Replace(openCodePlugin, pluginCommand+"[]", pluginCommand+string(list), 1))
-		return change, err
+		change.After, change.mode = a.template().filled(argv, project == ""), a.template().mode()
+		return change, nil
 	}
 	wanted := a.Entries(quote.Command(argv...), project == "")
 	if reflect.DeepEqual(own, wanted) {
 		return change, nil
 	}
-	parsed, err := parseSettings(change.Before)
+	parsed, err := parseSettings(change.Before, a.Unwrapped)
 	if err != nil {
 		return change, err
 	}
 	parsed.takeOwn()
-	if a.Flat {
+	if a.Versioned {
 		parsed.ensure(parsed.top, "version", hujson.Int(1), 1)
 	}
 	for _, next := range wanted {
@@ -157,14 +132,17 @@ func (a *Agent) Install(project, program string) (Change, error) {
 // Uninstall plans taking the hook out. A file that held nothing else goes too.
 func (a *Agent) Uninstall(project string) (Change, error) {
 	change, own, err := a.unchanged(project)
+	if errors.Is(err, ErrNoFile) {
+		return change, nil
+	}
 	if err != nil || len(own) == 0 {
 		return change, err
 	}
-	change.After = nil
+	change.After, change.Beside = nil, a.besides(change.Path, false)
 	if a.Entries == nil {
 		return change, nil
 	}
-	parsed, err := parseSettings(change.Before)
+	parsed, err := parseSettings(change.Before, a.Unwrapped)
 	if err != nil {
 		return change, err
 	}
@@ -173,4 +151,23 @@ func (a *Agent) Uninstall(project string) (Change, error) {
 		change.After = parsed.bytes(change.Before)
 	}
 	return change, nil
+}
+
+// ErrNoFile says that an agent reads hooks only from the user's settings, or only from a project's.
+var ErrNoFile = errors.New("the agent reads no hook from there")
+
+// besides plans the files that go with the hook's. One that the user has changed is theirs, and stays.
+func (a *Agent) besides(file string, wanted bool) []Change {
+	var changes []Change
+	for _, fixed := range a.Beside {
+		change := Change{Path: filepath.Join(filepath.Dir(file), fixed.Path), mode: 0o644}
+		change.Before, _ = os.ReadFile(change.Path)
+		if wanted {
+			change.After = []byte(fixed.Content)
+		}
+		if change.Before == nil || string(change.Before) == fixed.Content {
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }

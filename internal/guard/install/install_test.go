@@ -1,6 +1,7 @@
 package install_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -29,8 +30,12 @@ func apply(t *testing.T, change install.Change) string {
 func TestEveryAgentComesAndGoes(t *testing.T) {
 	for _, agent := range install.Agents() {
 		project := t.TempDir()
+		if t.Setenv("HOME", project); agent.ProjectFile == "" {
+			t.Setenv(cmp.Or(agent.Variable, "HOME"), project)
+			project = ""
+		}
 		content := apply(t, must(agent.Install(project, "bashrisk")))
-		if !strings.Contains(content, "bashrisk") || (agent.Name != "opencode" && !json.Valid([]byte(content))) {
+		if !strings.Contains(content, "bashrisk") || (agent.Entries != nil && !json.Valid([]byte(content))) {
 			t.Errorf("%s: got %s", agent.Name, content)
 		}
 		if must(agent.Install(project, "bashrisk")).IsNeeded() {

@@ -19,11 +19,13 @@ type settings struct {
 	root   hujson.Value
 	top    *hujson.Object
 	indent string
+	// unwrapped is set when the events are members of top.
+	unwrapped bool
 }
 
 const maxSettingsSize = 16 << 20
 
-func parseSettings(content []byte) (*settings, error) {
+func parseSettings(content []byte, unwrapped bool) (*settings, error) {
 	content, err := textfile.Read(bytes.NewReader(content), maxSettingsSize)
 	if err != nil {
 		return nil, err
@@ -39,7 +41,7 @@ func parseSettings(content []byte) (*settings, error) {
 	if !isObject {
 		return nil, errors.New("not a JSON object")
 	}
-	s := &settings{root, top, "  "}
+	s := &settings{root, top, "  ", unwrapped}
 	if len(top.Members) > 0 {
 		if before := string(top.Members[0].Name.BeforeExtra); strings.Contains(before, "\n") {
 			s.indent = before[strings.LastIndexByte(before, '\n')+1:]
@@ -117,12 +119,14 @@ func (s *settings) ensure(object *hujson.Object, name string, empty hujson.Value
 }
 
 func (s *settings) add(wanted hook.EventEntry) error {
-	const depth = 3
-	hooks := as[*hujson.Object](s.ensure(s.top, "hooks", &hujson.Object{}, 1))
+	hooks, depth := s.top, 2
+	if !s.unwrapped {
+		hooks, depth = as[*hujson.Object](s.ensure(s.top, "hooks", &hujson.Object{}, 1)), 3
+	}
 	if hooks == nil {
 		return errors.New(`"hooks" is not an object`)
 	}
-	list := as[*hujson.Array](s.ensure(hooks, wanted.Event, &hujson.Array{}, 2))
+	list := as[*hujson.Array](s.ensure(hooks, wanted.Event, &hujson.Array{}, depth-1))
 	if list == nil {
 		return fmt.Errorf("%q is not a list", wanted.Event)
 	}
@@ -143,6 +147,9 @@ func (s *settings) add(wanted hook.EventEntry) error {
 func (s *settings) takeOwn() []hook.EventEntry {
 	var taken []hook.EventEntry
 	hooks := as[*hujson.Object](member(s.top, "hooks"))
+	if s.unwrapped {
+		hooks = s.top
+	}
 	if hooks == nil {
 		return nil
 	}

@@ -1,0 +1,96 @@
+package install
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/guard/hook"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// A template is the name of a whole file that is ours. Each is valid as it stands, and its extension says where the command goes:
+//
+//	.json      in place of each string "bashrisk hook"
+//	.sh        in place of the line exec bashrisk hook; the file is made executable
+//	.js, .ts   as a list of words, into const command = []
+type template string
+
+const (
+	inJSON   = `"bashrisk hook"`
+	inScript = "exec bashrisk hook"
+	inPlugin = "const command = "
+)
+
+func (a *Agent) template() template { return template(a.Template) }
+
+func (t template) mode() fs.FileMode {
+	if path.Ext(string(t)) == ".sh" {
+		return 0o755
+	}
+	return 0o644
+}
+
+func (t template) filled(argv []string, forUser bool) []byte {
+	content, err := templates.ReadFile("templates/" + string(t))
+	if err != nil {
+		panic(err) // a test installs every agent
+	}
+	ifInstalled := hook.IfInstalled
+	if forUser {
+		ifInstalled = ""
+	}
+	switch path.Ext(string(t)) {
+	case ".json":
+		return bytes.ReplaceAll(content, []byte(inJSON), compact(ifInstalled+quote.Command(argv...)))
+	case ".sh":
+		return bytes.Replace(content, []byte(inScript), []byte(ifInstalled+"exec "+quote.Command(argv...)), 1)
+	default:
+		return bytes.Replace(content, []byte(inPlugin+"[]"), append([]byte(inPlugin), compact(argv)...), 1)
+	}
+}
+
+// commandIn returns the command of a file that this or an earlier version of the template has made; "" if it has none.
+func (t template) commandIn(content []byte) string {
+	switch path.Ext(string(t)) {
+	case ".json":
+		decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte(byteOrderMark))))
+		for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+			if text, isText := token.(string); isText && argvOf(hook.Entry{Command: text}) != nil {
+				return text
+			}
+		}
+	case ".sh":
+		for line := range strings.Lines(string(content)) {
+			if command, found := strings.CutPrefix(strings.TrimPrefix(line, hook.IfInstalled), "exec "); found {
+				return strings.TrimSpace(command)
+			}
+		}
+	default:
+		_, rest, _ := bytes.Cut(content, []byte(inPlugin))
+		var argv []string
+		if json.NewDecoder(bytes.NewReader(rest)).Decode(&argv) == nil {
+			return quote.Command(argv...)
+		}
+	}
+	return ""
+}
+
+const byteOrderMark = "\uFEFF"
+
+// compact returns a value of plain types as JSON, with > and & as people write them.
+func compact(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSpace(text.Bytes())
+}
