@@ -31,7 +31,12 @@ func (a *app) hookCommand() cli.Command {
 		if isatty.IsTerminal(a.stdin.Fd()) {
 			return cmp.Or(h.Misuse, errors.New("hook reads a tool call on stdin; bashrisk install sets it up, and bashrisk check judges a command"))
 		}
-		return h.Answer(a.stdin, os.Stdout)
+		err := h.Answer(a.stdin, os.Stdout)
+		if stop, isStop := errors.AsType[hook.Stop](err); isStop {
+			fmt.Fprintln(a.stderr, stop)
+			return exitCode(hook.StopCode)
+		}
+		return err
 	}
 	return cli.Command{
 		Name: "hook", Operands: "[AGENT]", Short: "Answer one tool call of a coding agent",

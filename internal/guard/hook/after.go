@@ -1,11 +1,16 @@
 package hook
 
-import "github.com/bashrisk/bashrisk/internal/base/wordlist"
+import (
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
 
 // isAfterCall reports whether a payload tells of a call that is over. Copilot CLI names no event.
 func isAfterCall(payload Object) bool {
 	const events = "PostToolUse PostToolUseFailure AfterTool postToolUse afterShellExecution"
-	return wordlist.Has(events, payload.Text("hook_event_name")) || payload.has("toolResult")
+	return wordlist.Has(events, payload.Text("hook_event_name")) || payload.has("toolResult") ||
+		strings.HasSuffix(payload.Text("hook_event_name"), afterSuffix)
 }
 
 // provesApproval reports whether such a call has run, and only because a person has answered any ask with yes.

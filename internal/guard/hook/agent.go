@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"io"
 	"slices"
 
 	"github.com/bashrisk/bashrisk/internal/guard"
@@ -16,12 +17,16 @@ type Agent struct {
 	Reply func(Object, *guard.Decision) []byte
 	// RunsClaudeHooks is set when the entry for Claude Code gets its calls too.
 	RunsClaudeHooks bool
+	// passesForClaude is set when a payload of it can look like Claude Code's, so that only its entry tells.
+	passesForClaude bool
+	// stopsByExit is set when a reply is no JSON but the reason for a stop, which goes to stderr with the exit code 2.
+	stopsByExit bool
 	// Setup is nil if there is nothing to install.
 	Setup *Setup
 }
 
 // Agents are in the order in which they are tried on a payload.
-var Agents = []*Agent{&claude, &codex, &gemini, &cursor, &copilot, &openCode, &openAI}
+var Agents = []*Agent{&claude, &codex, &gemini, &cursor, &qwen, &copilot, &openCode, &pi, &openAI}
 
 // AgentNames returns those of all the agents.
 func AgentNames() []string {
@@ -39,12 +44,27 @@ func AgentOf(payload Object, entry string) *Agent {
 			return a
 		}
 	}
-	// Codex would run a call that is answered with ask.
 	isClaudes := payload.has("tool_name") && payload.Text("hook_event_name") != "preToolUse"
-	if at := slices.Index(AgentNames(), entry); at >= 0 && (!isClaudes || entry == codex.Name) {
+	if at := slices.Index(AgentNames(), entry); at >= 0 && (!isClaudes || Agents[at].passesForClaude) {
 		return Agents[at]
 	}
 	return &claude
+}
+
+// A Stop is the reply to an agent that goes by the exit code. The program prints it on stderr, and exits with StopCode.
+type Stop string
+
+// StopCode blocks a call in nearly every agent.
+const StopCode = 2
+
+func (s Stop) Error() string { return string(s) }
+
+func (a *Agent) send(reply []byte, out io.Writer) error {
+	if a.stopsByExit && len(reply) > 0 {
+		return Stop(reply)
+	}
+	_, err := out.Write(reply)
+	return err
 }
 
 // Read returns as much of a call as a payload tells.

@@ -6,7 +6,7 @@ import (
 
 // Codex has the events of Claude Code. It rewrites only a call that the hook approves, so none is confined.
 var codex = Agent{
-	Name: "codex", recognises: isCodex, read: readCall, Reply: replyCodex,
+	Name: "codex", recognises: isCodex, read: readCall, Reply: replyCodex, passesForClaude: true,
 	Setup: &Setup{
 		Program: "codex", Variable: "CODEX_HOME", InHome: ".codex", UserFile: "hooks.json", ProjectFile: ".codex/hooks.json",
 		AlsoUser: []string{"config.toml"}, AlsoProject: []string{".codex/config.toml"},

@@ -57,7 +57,7 @@ type exchange struct {
 	reply    []byte
 }
 
-// Answer always writes a reply that the agent can read, whatever goes wrong.
+// Answer always writes a reply that the agent can read, whatever goes wrong, or returns it as a Stop.
 func (h *Hook) Answer(in io.Reader, out io.Writer) error {
 	var latest atomic.Pointer[exchange]
 	latest.Store(&exchange{from: AgentOf(nil, h.Agent)})
@@ -83,7 +83,7 @@ func (h *Hook) Answer(in io.Reader, out io.Writer) error {
 	if err != nil {
 		x.reply = x.from.Reply(x.payload, &x.decision)
 	}
-	_, err = out.Write(x.reply)
+	err = x.from.send(x.reply, out)
 	if x.call != nil && (!IsPermissionRequest(x.payload) || x.decision.Approved) {
 		_ = within(h.Deadline/4, func() error { return h.Guard.Record(x.call, &x.decision) }) // the verdict stands without its record
 	}

@@ -1,6 +1,9 @@
 package hook
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"maps"
+)
 
 // An Object is a JSON object. Its keys count in their exact spelling, which a struct's would not.
 type Object map[string]json.RawMessage
@@ -32,3 +35,11 @@ func (o Object) Object(names ...string) Object {
 }
 
 func (o Object) has(name string) bool { return o[name] != nil && string(o[name]) != "null" }
+
+// with returns a copy that has another value in a field.
+func (o Object) with(name string, value json.RawMessage) Object {
+	changed := Object{}
+	maps.Copy(changed, o)
+	changed[name] = value
+	return changed
+}

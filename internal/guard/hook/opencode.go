@@ -19,7 +19,7 @@ var openCode = Agent{
 	},
 }
 
-func isOpenCode(p Object) bool { return p.Text("hook_event_name") == openCodeEvent }
+func isOpenCode(p Object) bool { return pluginOf(p) == openCodeEvent }
 
 // replyOpenCode answers our own plugin, which says whether its version of OpenCode can ask.
 func replyOpenCode(payload Object, d *guard.Decision) []byte {

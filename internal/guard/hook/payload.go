@@ -33,14 +33,14 @@ func readCall(payload Object) (*guard.Call, error) {
 	call.MayDropAsks = payload.Text("permission_mode") == "bypassPermissions"
 	call.CwdIsGuessed = call.Cwd == "" || payload.has("turn_id")
 	call.Cwd = cmp.Or(call.Cwd, call.Project)
-	switch event := payload.Text("hook_event_name"); event {
+	switch pluginOf(payload) {
 	case "beforeShellExecution", "afterShellExecution":
 		call.Tool = "Shell"
 		return call, ReadTool(call, payload, "")
 	case "beforeReadFile":
 		call.Tool = "Read"
 		return call, ReadTool(call, payload, "")
-	case "", "PreToolUse", "preToolUse", "PermissionRequest", "BeforeTool", openCodeEvent,
+	case "", "PreToolUse", "preToolUse", "PermissionRequest", "BeforeTool", openCodeEvent, "pi",
 		"PostToolUse", "PostToolUseFailure", "postToolUse", "AfterTool":
 		if call.Tool == "" {
 			return call, errors.New("the payload names no tool")
@@ -55,14 +55,14 @@ func readCall(payload Object) (*guard.Call, error) {
 var fileTools = map[string]guard.FileAction{
 	"read": guard.Reads, "read_file": guard.Reads, "read_many_files": guard.Reads, "view": guard.Reads, "notebookread": guard.Reads,
 	"write": guard.Writes, "write_file": guard.Writes, "create": guard.Writes,
-	"edit": guard.Edits, "multiedit": guard.Edits, "notebookedit": guard.Edits, "replace": guard.Edits, "strreplace": guard.Edits,
-	"str_replace": guard.Edits, "insert": guard.Edits, "undo_edit": guard.Edits,
+	"edit": guard.Edits, "multiedit": guard.Edits, "notebookedit": guard.Edits, "notebook_edit": guard.Edits, "replace": guard.Edits,
+	"strreplace": guard.Edits, "str_replace": guard.Edits, "insert": guard.Edits, "undo_edit": guard.Edits,
 	"delete": guard.Deletes,
 }
 
 // ReadTool fills a call from the input of its Tool. bare is the input if that is a plain string.
 func ReadTool(call *guard.Call, input Object, bare string) error {
-	if dir := input.Text("working_directory", "workdir", "dir_path", "cwd"); dir != "" {
+	if dir := input.Text("working_directory", "workdir", "dir_path", "directory", "cwd"); dir != "" {
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(call.Cwd, dir)
 		}

@@ -15,11 +15,14 @@ import (
 //go:embed templates
 var templates embed.FS
 
+//go:embed templates/shared.js
+var sharedCode string
+
 // A template is the name of a whole file that is ours. Each is valid as it stands, and its extension says where the command goes:
 //
 //	.json      in place of each string "bashrisk hook"
 //	.sh        in place of the line exec bashrisk hook; the file is made executable
-//	.js, .ts   as a list of words, into const command = []
+//	.js, .ts   as a list of words, into const command = [] of shared.js, which they import
 type template string
 
 const (
@@ -52,8 +55,15 @@ func (t template) filled(argv []string, forUser bool) []byte {
 	case ".sh":
 		return bytes.Replace(content, []byte(inScript), []byte(ifInstalled+"exec "+quote.Command(argv...)), 1)
 	default:
+		content = withSharedCode(content)
 		return bytes.Replace(content, []byte(inPlugin+"[]"), append([]byte(inPlugin), compact(argv)...), 1)
 	}
+}
+
+// withSharedCode makes a plugin one file, since an agent takes every file in the folder for a plugin.
+func withSharedCode(plugin []byte) []byte {
+	const sharedImport = `import { judge, report } from "./shared.js";` + "\n"
+	return bytes.Replace(plugin, []byte(sharedImport), []byte(strings.ReplaceAll(sharedCode, "\nexport ", "\n")), 1)
 }
 
 // commandIn returns the command of a file that this or an earlier version of the template has made; "" if it has none.

@@ -1,57 +1,82 @@
-// Written by `bashrisk install opencode`. It shows each tool call to bashrisk before OpenCode runs it.
-import { execFile } from "node:child_process";
+// Written by `bashrisk install`. It shows each tool call to bashrisk before OpenCode or Kilo runs it.
+import { judge, report } from "./shared.js";
 
-const command = [];
-const judged = new Set(["bash", "shell", "read", "grep", "write", "edit", "multiedit", "patch", "apply_patch"]);
+/**
+ * @typedef {{ command?: string }} Input
+ * @typedef {{ tool: string, sessionID: string, callID: string }} CallOfOne
+ * @typedef {{ tool: string, sessionID: string, id: string, input: Input, status?: string }} CallOfTwo
+ * @typedef {{ action: string, effect: string, message?: string, source?: { id: string } }} Permission
+ * @typedef {object} Context
+ * @property {{ directory: string }} location
+ * @property {{ hook(name: string, handler: (call: CallOfTwo) => Promise<void>): Promise<unknown> }} tool
+ * @property {{ hook(name: string, handler: (event: Permission) => void): Promise<unknown> }} permission
+ */
 
-function judge(call, canAsk) {
-  return new Promise((resolve) => {
-    const child = execFile(command[0], command.slice(1), { timeout: 10000 }, (error, output) => {
-      try {
-        if (error) throw error;
-        const answer = JSON.parse(output);
-        if (!answer.decision) throw new Error("the answer holds no decision");
-        resolve(answer);
-      } catch (cause) {
-        resolve({ decision: canAsk ? "ask" : "deny", reason: `bashrisk: could not analyze this call: ${cause.message}` });
-      }
-    });
-    child.stdin.on("error", () => {}); // the callback hears of it too
-    child.stdin.end(JSON.stringify({ hook_event_name: "opencode", can_ask: canAsk, ...call }));
-  });
+/** The calls that have passed and are not over, by id, as they were before any rewrite. */
+class Pending {
+  /** @type {Map<string | undefined, { call: Parameters<typeof judge>[0], answer: Awaited<ReturnType<typeof judge>> }>} */
+  calls = new Map();
+
+  /**
+   * Throws if the call is stopped.
+   * @param {CallOfOne & { args: Input, cwd: string }} call
+   * @param {boolean} canAsk
+   */
+  async start(call, canAsk) {
+    const answer = await judge(call, canAsk);
+    if (answer.decision === "deny") throw new Error(answer.reason);
+    this.calls.set(call.callID, { call: { ...call, args: { ...call.args } }, answer });
+    if (this.calls.size > 1000) this.calls.delete(this.calls.keys().next().value); // a call that fails may never end
+    if (answer.command) call.args.command = answer.command;
+  }
+
+  /**
+   * @param {string} id
+   * @param {boolean} failed
+   */
+  async end(id, failed) {
+    const started = this.calls.get(id);
+    this.calls.delete(id);
+    if (started) await report(started.call, failed);
+  }
 }
 
 export default {
   id: "bashrisk",
 
-  // Version 1 can only stop a call.
+  /**
+   * Version 1 can only stop a call.
+   * @param {{ directory: string }} place
+   */
   async server({ directory }) {
+    const pending = new Pending();
     return {
-      "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
-        if (!judged.has(tool)) return;
-        const answer = await judge({ tool, sessionID, callID, args, cwd: directory }, false);
-        if (answer.decision === "deny") throw new Error(answer.reason);
-        if (answer.command) args.command = answer.command;
-      },
+      /** @type {(call: CallOfOne, output: { args: Input }) => Promise<void>} */
+      "tool.execute.before": ({ tool, sessionID, callID }, { args }) =>
+        pending.start({ tool, sessionID, callID, args, cwd: directory }, false),
+      /** @type {(call: CallOfOne) => Promise<void>} */
+      "tool.execute.after": ({ callID }) => pending.end(callID, false),
     };
   },
 
-  // Version 2 asks about a call's parts later on, so the answer is kept by the call's id.
+  /**
+   * Version 2 asks about a call's parts later on.
+   * @param {Context} ctx
+   */
   async setup(ctx) {
-    const answers = new Map();
-    await ctx.tool.hook("execute.before", async ({ tool, sessionID, id, input }) => {
-      if (!judged.has(tool)) return;
-      const answer = await judge({ tool, sessionID, callID: id, args: input, cwd: ctx.location.directory }, true);
-      if (answer.decision === "deny") throw new Error(answer.reason);
-      if (answer.command) input.command = answer.command;
-      if (answer.decision !== "none") answers.set(id, answer);
-      if (answers.size > 1000) answers.delete(answers.keys().next().value);
-    });
+    const pending = new Pending();
+    // Another plugin's tool may never come to "evaluate", and would run unasked.
+    const asking = ["shell", "read", "grep", "write", "edit", "patch"];
+    await ctx.tool.hook("execute.before", ({ tool, sessionID, id, input }) =>
+      pending.start({ tool, sessionID, callID: id, args: input, cwd: ctx.location.directory }, asking.includes(tool)),
+    );
     await ctx.permission.hook("evaluate", (event) => {
-      const answer = answers.get(event.source?.id);
-      if (!answer || event.effect === "deny" || (answer.decision === "allow" && event.action !== "shell")) return;
+      const answer = pending.calls.get(event.source?.id)?.answer;
+      if (!answer || answer.decision === "none" || event.effect === "deny") return;
+      if (answer.decision === "allow" && event.action !== "shell") return;
       event.effect = answer.decision;
       event.message = answer.reason;
     });
+    await ctx.tool.hook("execute.after", ({ id, status }) => pending.end(id, status !== "completed"));
   },
 };

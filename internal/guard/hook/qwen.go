@@ -1,0 +1,28 @@
+package hook
+
+import "github.com/bashrisk/bashrisk/internal/base/wordlist"
+
+// Qwen Code has the tools of Gemini CLI, and the events and replies of Claude Code.
+var qwen = Agent{
+	Name: "qwen", recognises: isQwen, read: readCall, Reply: askOrDeny, passesForClaude: true,
+	Setup: &Setup{
+		Program: "qwen", InHome: ".qwen", Variable: "QWEN_HOME", UserFile: "settings.json", ProjectFile: ".qwen/settings.json",
+		ShellTool: "run_shell_command", FileTools: []string{"write_file", "edit"},
+		Sample: `{"session_id":%s,"cwd":%s,"hook_event_name":"PreToolUse","timestamp":"0","permission_mode":"default",` +
+			`"tool_name":"run_shell_command","tool_input":{"command":%s}}`,
+		Entries: func(command string, forUser bool) []EventEntry {
+			// Older releases count milliseconds, and newer ones take a number of this size for such.
+			hook := Entry{Name: "bashrisk", Type: "command", Command: guarded(command, forUser), Timeout: 1000 * TimeoutSeconds}
+			return forEveryTool(hook, "PreToolUse", "PostToolUse", "PostToolUseFailure")
+		},
+		Added:    AddedFolders{Option: "--include-directories", TakesMany: true, Table: "context", Key: "includeDirectories"},
+		Reminder: "Qwen Code reads its hooks when it starts.",
+	},
+}
+
+func isQwen(p Object) bool {
+	tool := p.Text("tool_name")
+	// Copilot CLI gives its tools Claude Code's names in such a payload, which start with a capital.
+	hasMode := p.has("permission_mode") && tool >= "a"
+	return isStamped(p) && (hasMode || p.has("tool_call_id") || wordlist.Has("run_shell_command write_file", tool))
+}
