@@ -30,6 +30,7 @@ const (
 	DropsRefs                                 // it can delete or move the branches and tags that its words name
 	DropsStashes                              // it can delete stashes
 	Queries                                   // what it only reads, it asks of its own service or of the one that the user has set up
+	AwaitsTyping                              // it is a shell that has no code, and so runs what is typed into it
 )
 
 // Has reports whether any of the given traits is set.

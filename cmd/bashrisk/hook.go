@@ -21,6 +21,7 @@ func (a *app) hookCommand() cli.Command {
 	var flags policyFlags
 	answer := func(args []string, misuse error) error {
 		h := &hook.Hook{Guard: flags.applyTo(a.guard()), HasOwnEntry: install.HasUserEntry, Misuse: misuse, Deadline: hook.Deadline}
+		h.Entry = strings.Join(os.Args, " ")
 		h.Unattended = flags.override.AskBecomes.Or(analyzer.Ask) != analyzer.Ask
 		if len(args) > 0 {
 			h.Agent = strings.ToLower(args[0])

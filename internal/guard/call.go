@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
+
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 )
@@ -17,6 +19,8 @@ type Call struct {
 	Readings []string
 	// FileTool is set when the code only stands for what a tool does to files.
 	FileTool bool
+	// Content is the digest of what a file tool would write.
+	Content string
 	// InBackground is set when the agent reports the call as over while it still runs.
 	InBackground bool
 	Cwd          string
@@ -29,20 +33,36 @@ type Call struct {
 	Workspace string
 	// CwdIsGuessed is set when the agent may run the call in another folder.
 	CwdIsGuessed bool
+	// CwdIsChosen is set when the call itself names its folder, which then counts for no more than a cd to it.
+	CwdIsChosen bool
 	// Env holds the variables that the call itself sets.
 	Env map[string]string
 	// NeedsPerson is set when the agent's own prompt must not be skipped.
 	NeedsPerson bool
 	// IsJudgedAgain is set when the hook has seen the call before, and now a prompt for it is due.
 	IsJudgedAgain bool
-	// MayDropAsks is set when the agent can run a change to a hidden file although it was told to ask.
+	// CannotAsk is set when nobody would be asked, so that an ask has to stop the call.
+	CannotAsk bool
+	// MayDropAsks is set when the agent runs a call in spite of an ask, if it has a check of its own for it.
 	MayDropAsks bool
+	// HidesTyping is set when the agent can type into a running program, and no hook sees that.
+	HidesTyping bool
+	// Rules reads those that the user has given the agent; nil for a caller that has none, and takes any answer.
+	Rules func() permission.Set
+	// Entry tells the hook entries apart that can get the same call; empty if it has come through none.
+	Entry string
+
+	// wasGranted is set when another entry has spent a grant on this very call.
+	wasGranted bool
 }
 
 func (c *Call) digest() string {
 	parts := append([]string{c.Cwd}, c.Readings...)
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
 		parts = append(parts, "", name, c.Env[name])
+	}
+	if c.Content != "" {
+		parts = append(parts, c.Content)
 	}
 	return state.Digest(parts...)
 }
@@ -69,6 +89,8 @@ func (a FileAction) On(file string) string {
 	return string(a) + " " + quote.Command(file)
 }
 
+const patchProgram = "apply_patch"
+
 // Patch returns the command that stands for a patch. Only its headers matter.
 func Patch(text string) string {
 	var headers strings.Builder
@@ -77,5 +99,5 @@ func Patch(text string) string {
 			headers.WriteString(header + "\n")
 		}
 	}
-	return quote.Command("apply_patch", headers.String())
+	return quote.Command(patchProgram, headers.String())
 }

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -31,8 +30,7 @@ func asked(call *Call, judgement *Judgement) []state.Change {
 	var consents []state.Consent
 	for i := range judgement.Findings {
 		consent, ok := consentTo(&judgement.Findings[i], judgement.Effects, judgement.setting)
-		mayRunUnasked := call.MayDropAsks && consent.Act != state.Show && strings.Contains(consent.Path, "/.")
-		if ok && !mayRunUnasked && len(consents) < mostConsents {
+		if ok && len(consents) < mostConsents {
 			consents = append(consents, consent)
 		}
 	}

@@ -19,7 +19,7 @@ func (g *Guard) useGrant(call *Call, d *Decision) {
 	digest := call.digest()
 	d.ID = digest[:idLength]
 	use := func(digest string) bool { return g.Store.UseGrant(digest, time.Now()) }
-	if d.Granted = use(digest) || !d.staysPut && slices.ContainsFunc(call.digestsInOtherWorkTrees(), use); d.Granted {
+	if d.Granted = call.wasGranted || use(digest) || !d.staysPut && slices.ContainsFunc(call.digestsInOtherWorkTrees(), use); d.Granted {
 		d.Verdict = analyzer.Allow
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
+
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host"
@@ -54,6 +56,10 @@ type Decision struct {
 	Verdict analyzer.Verdict
 	// Approved is set when the agent may skip its own prompt, and Granted when a person has allowed the call.
 	Approved, Granted bool
+	// CannotAsk is set when an ask stops the call, since nobody would be asked.
+	CannotAsk bool
+	// HidesReason is set when the agent may ask in words of its own.
+	HidesReason bool
 	// Rule is that of the worst finding; empty if the call passes or could not be analyzed.
 	Rule string
 	// Reason is the consequence, or why there is no answer. Advice is what to do instead.
@@ -71,6 +77,10 @@ type Decision struct {
 	staysPut bool
 	// calls are those of the first reading, which is logged.
 	calls []effect.Call
+	// command is the reading that has decided; its Result is nil if none has.
+	command permission.Command
+	// isRepeat is set when another hook entry has given the same answer, and has logged it.
+	isRepeat bool
 }
 
 // Failure is the decision on a call that could not be judged.
@@ -80,13 +90,23 @@ func Failure(cause error) Decision {
 
 // Decide judges a call. It stops looking at the disk when ctx ends.
 func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
-	d := g.decide(ctx, call, unconfined)
-	// A wrapped call answers the question of bashrisk run by itself, so it must need no grant that nobody has given.
-	if d.Confined != "" {
-		first := d
-		d = g.decide(ctx, call, wrapped)
-		d.saved, d.notSaved = first.saved, first.notSaved
+	turn := g.takeTurn(ctx, call)
+	defer turn.Close()
+	if turn.isOwnRewrite {
+		return Decision{Verdict: analyzer.Allow, isRepeat: true}
 	}
+	call = call.withRulesReadOnce()
+	call.wasGranted = turn.wasGranted()
+	d := g.decide(ctx, call, unconfined)
+	if d.Confined != "" {
+		d = g.wrap(ctx, call, &d)
+	}
+	if d.Approved && d.Confined == "" && call.Rules != nil {
+		d.Approved = new(call.Rules()).MayApprove(d.command)
+	}
+	g.rememberTaints(call, &d)
+	call.settleAsk(&d)
+	turn.leave(ctx, &d)
 	return d
 }
 
@@ -113,6 +133,7 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 			judge.Widen(trees...)
 			judgement = judge.check(reading, call.FileTool)
 		}
+		judgement.addUnseenShells(call)
 		approved = approved && (!call.CwdIsGuessed || !slices.ContainsFunc(judgement.Effects, replacesFile))
 		approved = approved && judge.Approves(judgement)
 		all = append(all, judgement)
@@ -127,7 +148,10 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 	case d.Verdict != analyzer.Allow:
 		judge.explain(&d, worst, call.FileTool)
 	}
-	d.calls = all[0].Calls
+	d.calls, d.command = all[0].Calls, permission.Command{Source: worst.Source, Result: worst.Result}
+	if slices.ContainsFunc(all, runsCanary) {
+		return canaryStop(d.calls)
+	}
 	if d.Verdict == analyzer.Ask {
 		d.Verdict = judge.unattended(worst)
 	}
@@ -135,6 +159,7 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 	if d.Verdict != analyzer.Allow {
 		g.useGrant(call, &d)
 	}
+	call.settleAsk(&d)
 	if passes := d.Verdict == analyzer.Allow; how != wrapped && d.Verdict != analyzer.Deny {
 		if g.save(ctx, call, judge, all, &d); passes && d.Verdict != analyzer.Allow {
 			g.useGrant(call, &d)
@@ -147,7 +172,7 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 	if d.Verdict != analyzer.Deny {
 		d.changes = judge.changes(worst.Result, d.Verdict == analyzer.Allow)
 	}
-	if d.Verdict == analyzer.Ask {
+	if d.Verdict == analyzer.Ask && !d.CannotAsk {
 		d.changes = append(d.changes, asked(call, worst)...)
 	}
 	return d
@@ -161,6 +186,9 @@ func (g *Guard) judgeFor(ctx context.Context, call *Call, how confinement) (*Jud
 	if project := filepath.ToSlash(call.Project); where.Workspace == "" && filepath.IsAbs(call.Project) &&
 		(effect.Layout{Home: where.Home}).Landmark(project) == effect.NoLandmark {
 		where.Workspace = project
+	}
+	if call.CwdIsChosen {
+		where.Workspace = call.workspaceFor(where)
 	}
 	maps.Copy(where.Env, call.Env)
 	where.CwdIsGuessed = call.CwdIsGuessed

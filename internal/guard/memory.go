@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"path"
 	"slices"
 
@@ -72,4 +73,21 @@ func isCommitted(e *effect.Effect) bool {
 	}
 	losses, err := e.Stake.Losses(nil)
 	return err == nil && len(losses) == 1 && losses[0].Standing == effect.Committed
+}
+
+// rememberTaints notes a call's downloads and copies of secrets before it is answered. If they were forgotten, a later call could
+// run or send them, so such a call does not pass.
+func (g *Guard) rememberTaints(call *Call, d *Decision) {
+	if call.Session == "" || call.Session == DoctorSession || !slices.ContainsFunc(d.changes, state.Change.IsTaint) {
+		return
+	}
+	err := g.Store.Remember(call.Session, d.changes)
+	if d.changes = nil; err == nil || d.Verdict != analyzer.Allow || d.Granted {
+		return
+	}
+	stop := Failure(fmt.Errorf("it stores a download or a secret, and that cannot be remembered: %w", err))
+	if stop.calls, stop.command = d.calls, d.command; g.IsUnattended(call) {
+		stop.Verdict = analyzer.Deny
+	}
+	*d = stop
 }

@@ -18,7 +18,7 @@ const maxLogged = 8 << 10
 
 // Record logs a decision, and remembers what the call does to files.
 func (g *Guard) Record(call *Call, d *Decision) error {
-	if call.Session == DoctorSession {
+	if call.Session == DoctorSession || d.isRepeat {
 		return nil
 	}
 	var remembered error
@@ -29,13 +29,16 @@ func (g *Guard) Record(call *Call, d *Decision) error {
 	entry := state.Entry{
 		ID: digest[:idLength], Digest: digest, Agent: call.Agent, Session: masked(call.Session), Call: clipped(call.ID, maxLine),
 		Tool: masked(call.Tool), Cwd: clipped(call.Cwd, maxLogged), FileTool: call.FileTool, Verdict: d.Verdict.String(),
-		Approved: d.Approved, Granted: d.Granted, Rule: d.Rule, Reason: masked(d.Reason), Saved: d.saved,
+		Approved: d.Approved, Granted: d.Granted, Unasked: d.CannotAsk, Rule: d.Rule, Reason: masked(d.Reason), Saved: d.saved,
 	}
 	if d.notSaved != nil {
 		entry.NotSaved = masked(d.notSaved.Error())
 	}
 	if len(call.Readings) > 0 {
 		entry.Command = call.shown(d.calls)
+		if call.FileTool {
+			entry.Shown = call.title(d.calls)
+		}
 		entry.Truncated = len(call.Readings[0]) > maxLogged
 	}
 	return errors.Join(remembered, g.Store.Log(entry, time.Now()))

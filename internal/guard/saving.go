@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -74,6 +75,7 @@ func (g *Guard) save(ctx context.Context, call *Call, judge *Judge, judgements [
 		*d = Decision{
 			Verdict: analyzer.Ask, Rule: notSaved, Reason: "this loses the only copy of something that could not be saved: " + outcome.Lost.Error(),
 			Advice: "Instead, commit it or copy it elsewhere first.", saved: d.saved, notSaved: d.notSaved, staysPut: true, calls: d.calls,
+			command: d.command,
 		}
 		if judge.answersAsks() {
 			d.Verdict = analyzer.Deny
@@ -81,7 +83,7 @@ func (g *Guard) save(ctx context.Context, call *Call, judge *Judge, judgements [
 	case outcome.Lost != nil && d.Verdict == analyzer.Ask:
 		d.Reason += fmt.Sprintf("; it could not be saved for undo (%v)", outcome.Lost)
 	}
-	if len(planner.Erased) > 0 && (d.Verdict == analyzer.Allow || d.Verdict == analyzer.Ask && !judge.answersAsks()) {
+	if len(planner.Erased) > 0 && (d.Verdict == analyzer.Allow || d.Verdict == analyzer.Ask && !d.CannotAsk && !judge.answersAsks()) {
 		d.notSaved = errors.Join(d.notSaved, store.Forget(ctx, planner.Erased))
 	}
 }
@@ -126,7 +128,16 @@ func (c *Call) title(calls []effect.Call) string {
 	}
 	words := []string{c.Tool}
 	for _, call := range calls {
-		words = append(words, call.Words[len(call.Words)-1])
+		last := call.Words[len(call.Words)-1]
+		if call.Name() != patchProgram {
+			words = append(words, last)
+			continue
+		}
+		for header := range strings.Lines(last) {
+			if _, file, found := strings.Cut(strings.TrimSpace(header), ": "); found {
+				words = append(words, file)
+			}
+		}
 	}
 	return masked(quote.Command(slices.Compact(words)...))
 }
@@ -136,6 +147,9 @@ func (c *Call) saveKey() string { return state.Digest(c.Session, c.key()) }
 
 // Settle learns what a call has changed, now that it is over.
 func (g *Guard) Settle(ctx context.Context, call *Call) error {
+	if call.Entry != "" {
+		g.endTurns(ctx, call)
+	}
 	return undo.StoreIn(g.Store.Dir).Settle(ctx, call.saveKey())
 }
 

@@ -33,19 +33,28 @@ func (d *Decision) Words() string {
 	return strings.Join(lines, "\n")
 }
 
-// Message returns what the agent is told of a stop. canAsk is set when a person is about to be asked.
-func (d *Decision) Message(canAsk bool) string {
-	lines := []string{d.Words()}
-	const stayPut = "not try the same thing another way"
-	switch {
-	case d.Verdict == analyzer.Ask && canAsk:
-		lines = append(lines, "If the user declines, do "+stayPut+".")
-	case d.ID == "":
-		lines = append(lines, "Do "+stayPut+". Tell the user, who can run it themselves.")
-	default:
-		lines = append(lines, "Do "+stayPut+". The user can approve it by running this in their own terminal: bashrisk allow "+d.ID)
+// StayPut is for the model, and goes with a Question.
+const StayPut = "If the user declines, do not try the same thing another way."
+
+// Question returns what a person is asked. It names the id, for an agent that turns out to have nobody to ask.
+func (d *Decision) Question() string {
+	if d.ID == "" {
+		return d.Words()
 	}
-	return strings.Join(lines, "\n")
+	return d.Words() + "\nMore: bashrisk why " + d.ID
+}
+
+// Message returns what the model is told of a call that was stopped.
+func (d *Decision) Message() string {
+	const stayPut = "\nDo not try the same thing another way. "
+	switch {
+	case d.Rule == canary:
+		return d.Words() + "\nNothing is wrong. Tell the user so."
+	case d.ID == "":
+		return d.Words() + stayPut + "Tell the user, who can run it themselves."
+	default:
+		return d.Words() + stayPut + "The user can approve it by running this in their own terminal: bashrisk allow " + d.ID
+	}
 }
 
 // explain gives a stop its words.

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,6 +41,24 @@ func (j *Judge) Widen(folders ...string) {
 	for i := range j.settings {
 		j.settings[i].Layout, j.settings[i].Own = layout, slices.Concat(j.settings[i].Own, own)
 	}
+}
+
+// workspaceFor returns the workspace of a call that names its own folder. Naming a folder elsewhere does not make that a project.
+func (c *Call) workspaceFor(where analyzer.Context) string {
+	project := c.Project
+	if root, found := host.RepositoryRoot(project); found && !effect.Within(where.Home, filepath.ToSlash(root)) {
+		project = root
+	}
+	if !filepath.IsAbs(project) || (effect.Layout{Home: where.Home}).Landmark(filepath.ToSlash(project)) != effect.NoLandmark {
+		// The agent was started in no project. A repository still is one, and any other folder is not.
+		return cmp.Or(where.Workspace, where.Home)
+	}
+	actual, _ := filepath.EvalSymlinks(project)
+	holds := func(dir string) bool { return dir != "" && effect.Within(where.Cwd, filepath.ToSlash(dir)) }
+	if holds(project) || holds(actual) || slices.ContainsFunc(c.Roots, holds) || slices.ContainsFunc(host.OtherWorkTrees(project), holds) {
+		return where.Workspace
+	}
+	return filepath.ToSlash(project)
 }
 
 // newWorkTrees returns those that a stopped command adds to the workspace without objection, and may then go on to fill.
@@ -99,9 +118,17 @@ func acceptable(proposed []string, home, searchPath string) (folders []string) {
 // OpenScratch lets the agent write where agents keep their own notes, and in a folder of its own.
 func (j *Judge) OpenScratch(scratch string) {
 	layout := j.Where.Layout()
-	globs := []string{
-		config.QuoteGlob(layout.Home) +
-			"/{.claude/plans,.claude/agent-memory,.claude/projects/*/memory,.gemini/tmp,.cursor/plans,.copilot/session-state}",
+	var globs []string
+	for _, notes := range [...]struct{ variable, inHome, folders string }{
+		{"CLAUDE_CONFIG_DIR", ".claude", "{plans,agent-memory,projects/*/memory}"}, {"COPILOT_HOME", ".copilot", "session-state"},
+		{"GEMINI_CLI_HOME", "", ".gemini/tmp"}, {"XDG_DATA_HOME", ".local/share", "{opencode,kilo}/plans"},
+		{"QWEN_HOME", ".qwen", "{plans,tmp,projects/*/memory}"}, {"", ".cursor", "plans"},
+	} {
+		folder := filepath.ToSlash(j.Where.Env[notes.variable])
+		if !path.IsAbs(folder) {
+			folder = path.Join(layout.Home, notes.inHome)
+		}
+		globs = append(globs, config.QuoteGlob(path.Clean(folder))+"/"+notes.folders)
 	}
 	if mark := layout.Landmark(scratch); path.IsAbs(scratch) && (mark == effect.NoLandmark || mark == effect.WorkspaceDir) {
 		globs = append(globs, config.QuoteGlob(scratch))

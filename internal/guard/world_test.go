@@ -99,7 +99,7 @@ func (w *world) expect(table string) {
 		if d.Approved {
 			got = "approve"
 		}
-		if got != want || !strings.Contains(d.Message(true), text) {
+		if got != want || !strings.Contains(d.Question(), text) {
 			w.Errorf("%s: got %s, want %s with %q\n%s\n%s", command, got, want, text, d.Reason, d.Advice)
 		}
 	}

@@ -28,3 +28,12 @@ func parentOf(pid int) int {
 	}
 	return int(info.Eproc.Ppid)
 }
+
+// hasTerminal can only tell whether it has a controlling one.
+func hasTerminal(pid int) bool {
+	const noDevice = -1
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Eproc.Tdev != noDevice
+}
+
+func folderOf(int) string { return "" }

@@ -37,6 +37,9 @@ func (p *process) RunShell(scope command.Scope) {
 	if in.attachShell(codes) {
 		return
 	}
+	if call := in.journal.latest; p.Stdin() == nil && call != nil && call.Span == in.command {
+		call.Traits |= effect.AwaitsTyping
+	}
 	scope.Stdin = emptyValue
 	codes = in.unfold(codes).Unguarded()
 	for _, code := range codes {

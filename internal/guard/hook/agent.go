@@ -1,8 +1,11 @@
 package hook
 
 import (
+	"errors"
 	"io"
 	"slices"
+
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
 
 	"github.com/bashrisk/bashrisk/internal/guard"
 )
@@ -13,6 +16,9 @@ type Agent struct {
 	// recognises tells the agent by its payload.
 	recognises func(Object) bool
 	read       func(Object) (*guard.Call, error)
+	// observe is nil, or adds what the payload does not tell of a call: how the agent runs, and its own rules.
+	// Without those, no call is approved or rewritten.
+	observe func(Object, *guard.Call, *Setup)
 	// Reply returns one line of JSON, or nothing.
 	Reply func(Object, *guard.Decision) []byte
 	// RunsClaudeHooks is set when the entry for Claude Code gets its calls too.
@@ -70,6 +76,9 @@ func (a *Agent) send(reply []byte, out io.Writer) error {
 // Read returns as much of a call as a payload tells.
 func (a *Agent) Read(payload Object) (*guard.Call, error) {
 	call, err := a.read(payload)
-	call.Agent = a.Name
+	call.Agent, call.Rules = a.Name, func() permission.Set { return permission.Set{} }
+	if a.observe != nil && !errors.Is(err, ErrNotJudged) {
+		a.observe(payload, call, a.Setup)
+	}
 	return call, err
 }

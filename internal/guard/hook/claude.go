@@ -1,14 +1,18 @@
 package hook
 
 import (
+	"os"
+
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
+	"github.com/bashrisk/bashrisk/internal/host"
 )
 
 const claudeSample = `{"session_id":%s,"cwd":%s,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%s}`
 
 // Claude Code is whom a payload is from when no other agent knows it.
 var claude = Agent{
-	Name: "claude", read: readCall, Reply: replyClaude,
+	Name: "claude", read: readCall, observe: observeClaude, Reply: replyClaude,
 	Setup: &Setup{
 		Program: "claude", Variable: "CLAUDE_CONFIG_DIR", InHome: ".claude", UserFile: "settings.json",
 		ProjectFile: ".claude/settings.json", AlsoUser: []string{"settings.local.json"}, AlsoProject: []string{".claude/settings.local.json"},
@@ -28,25 +32,43 @@ var claude = Agent{
 	},
 }
 
+func observeClaude(payload Object, call *guard.Call, s *Setup) {
+	mode := payload.Text("permission_mode")
+	// A program that drives Claude Code can put its questions to a person.
+	isAlone := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0" && !host.Caller(s.Program).Arguments.Has("--permission-prompt-tool")
+	call.CannotAsk = mode == "dontAsk" || isAlone
+	// While it plans, it still bypasses its prompts if it was started so.
+	call.MayDropAsks = mode == "bypassPermissions" || mode == "plan"
+	call.Rules = func() permission.Set { return permission.Claude(s.place(call), mode, IsPermissionRequest(payload)) }
+}
+
 func replyClaude(payload Object, d *guard.Decision) []byte {
 	if IsPermissionRequest(payload) {
 		return replyPermissionRequest(d)
 	}
-	if d.Confined != "" {
-		return rewriteClaude(payload, d)
+	var reply struct {
+		Output struct {
+			Event    string `json:"hookEventName"`
+			Decision string `json:"permissionDecision,omitempty"`
+			Reason   string `json:"permissionDecisionReason,omitempty"`
+			Input    Object `json:"updatedInput,omitempty"`
+			ForModel string `json:"additionalContext,omitempty"`
+		} `json:"hookSpecificOutput"`
+		ForPerson string `json:"systemMessage,omitempty"`
 	}
-	return replyPreToolUse(word(d, true, true))
-}
-
-func rewriteClaude(payload Object, d *guard.Decision) []byte {
-	type output struct {
-		Event    string `json:"hookEventName"`
-		Decision string `json:"permissionDecision,omitempty"`
-		Reason   string `json:"permissionDecisionReason,omitempty"`
-		Input    Object `json:"updatedInput"`
+	output := &reply.Output
+	output.Event = "PreToolUse"
+	switch output.Decision, output.Reason = word(d, true, true); {
+	case d.Confined != "":
+		output.Input = confinedInput(payload, d)
+	case output.Decision == "":
+		return nil
+	case output.Decision == "ask":
+		if output.ForModel = guard.StayPut; d.HidesReason {
+			reply.ForPerson = output.Reason
+		}
 	}
-	decision, text := word(d, true, true)
-	return encoded(map[string]output{"hookSpecificOutput": {"PreToolUse", decision, text, confinedInput(payload, d)}})
+	return encoded(reply)
 }
 
 func replyPreToolUse(decision, text string) []byte {
@@ -69,7 +91,9 @@ func replyPermissionRequest(d *guard.Decision) []byte {
 		Event    string `json:"hookEventName"`
 		Decision fields `json:"decision"`
 	}
-	switch decision, text := word(d, true, true); decision {
+	asked := *d
+	asked.CannotAsk = false
+	switch decision, text := word(&asked, true, true); decision {
 	case "allow":
 		return encoded(map[string]output{"hookSpecificOutput": {"PermissionRequest", fields{"behavior": decision}}})
 	case "deny":

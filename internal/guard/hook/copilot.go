@@ -2,11 +2,13 @@ package hook
 
 import (
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
+	"github.com/bashrisk/bashrisk/internal/host"
 )
 
 // Copilot CLI has a payload of its own, and also sends that of Claude Code.
 var copilot = Agent{
-	Name: "copilot", recognises: isCopilot, read: readCall, Reply: replyCopilot, RunsClaudeHooks: true,
+	Name: "copilot", recognises: isCopilot, read: readCall, observe: observeCopilot, Reply: replyCopilot, RunsClaudeHooks: true,
 	Setup: &Setup{
 		Program: "copilot", Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
 		ProjectFile: ".github/hooks/bashrisk.json", Versioned: true, AlsoUser: []string{"settings.json"},
@@ -25,9 +27,15 @@ func isCopilot(p Object) bool {
 	return p.has("toolName") || (p.Text("hook_event_name") == "PreToolUse" && p.has("timestamp"))
 }
 
-func replyCopilot(payload Object, d *guard.Decision) []byte {
+func observeCopilot(payload Object, call *guard.Call, s *Setup) {
+	caller := host.Caller(s.Program)
+	call.CannotAsk = caller.Is(s.Program) && caller.Arguments.Has("-p --prompt --autopilot")
 	// Under Claude Code's names, Bash can also be PowerShell.
-	decision, text := word(d, true, payload.has("toolName"))
+	call.Rules = func() permission.Set { return permission.Copilot(s.place(call), payload.has("toolName")) }
+}
+
+func replyCopilot(payload Object, d *guard.Decision) []byte {
+	decision, text := word(d, true, true)
 	if d.Confined != "" {
 		return rewriteCopilot(payload, d, decision)
 	}

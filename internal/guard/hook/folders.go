@@ -12,6 +12,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
 	"github.com/bashrisk/bashrisk/internal/host"
 )
 
@@ -29,11 +30,8 @@ func (s *Setup) addFolders(call *guard.Call) {
 	if s == nil || s.Added.Option == "" {
 		return
 	}
-	project := cmp.Or(call.Project, call.Cwd)
-	if root, found := host.RepositoryRoot(project); found && call.Project == "" {
-		project = root
-	}
-	call.Roots = append(call.Roots, from(project, s.Added.inArguments(host.CallerArguments()))...)
+	project := projectOf(call)
+	call.Roots = append(call.Roots, from(project, s.Added.inArguments(host.Caller(s.Program).Arguments))...)
 	if s.Added.Key == "" {
 		return
 	}
@@ -45,22 +43,20 @@ func (s *Setup) addFolders(call *guard.Call) {
 	}
 }
 
-func (a AddedFolders) inArguments(argv []string) (folders []string) {
-	takes := false
-	for _, word := range argv {
-		joined, isJoined := strings.CutPrefix(word, a.Option+"=")
-		switch {
-		case word == "--":
-			return folders
-		case isJoined:
-			folders, takes = append(folders, strings.Split(joined, ",")...), false
-		case strings.HasPrefix(word, "-"):
-			takes = word == a.Option
-		case takes:
-			folders, takes = append(folders, strings.Split(word, ",")...), a.TakesMany
-		}
+// projectOf returns the folder whose settings an agent reads for a call.
+func projectOf(call *guard.Call) string {
+	if root, found := host.RepositoryRoot(call.Cwd); found && call.Project == "" {
+		return root
 	}
-	return folders
+	return cmp.Or(call.Project, call.Cwd)
+}
+
+func (a AddedFolders) inArguments(argv host.Arguments) []string {
+	lists := argv.Values(a.Option)
+	if a.TakesMany {
+		lists = argv.Lists(a.Option)
+	}
+	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' })
 }
 
 // inFile returns none if the file cannot be read, and those folders then count as outside the workspace.
@@ -89,14 +85,21 @@ func (a AddedFolders) inFile(file string) (folders []string) {
 // from makes folders absolute.
 func from(project string, folders []string) (absolute []string) {
 	for _, folder := range folders {
-		switch rest, inHome := strings.CutPrefix(folder, "~/"); {
-		case inHome:
-			absolute = append(absolute, filepath.Join(host.Home(), rest))
-		case filepath.IsAbs(folder):
-			absolute = append(absolute, filepath.Clean(folder))
-		case folder != "" && filepath.IsAbs(project):
-			absolute = append(absolute, filepath.Join(project, folder))
+		if dir := host.Absolute(project, folder); folder != "" && filepath.IsAbs(dir) {
+			absolute = append(absolute, dir)
 		}
 	}
 	return absolute
+}
+
+// place returns where and how an agent runs a call.
+func (s *Setup) place(call *guard.Call) permission.Place {
+	return permission.Place{Folder: s.folder(), Project: projectOf(call), Arguments: host.Caller(s.Program).Arguments}
+}
+
+func (s *Setup) folder() string {
+	if s.InHome == "" {
+		return filepath.Join(host.Folder("XDG_CONFIG_HOME", ".config"), s.Program)
+	}
+	return host.Folder(s.Variable, s.InHome)
 }

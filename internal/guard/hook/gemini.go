@@ -1,13 +1,17 @@
 package hook
 
 import (
+	"os"
+
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
+	"github.com/bashrisk/bashrisk/internal/host"
 )
 
 // Gemini CLI cannot be told to approve a call.
 var gemini = Agent{
-	Name: "gemini", recognises: isGemini, read: readCall, Reply: replyGemini,
+	Name: "gemini", recognises: isGemini, read: readCall, observe: observeGemini, Reply: replyGemini,
 	Setup: &Setup{
 		Program: "gemini", InHome: ".gemini", Variable: "GEMINI_CLI_HOME", InVariable: ".gemini",
 		UserFile: "settings.json", ProjectFile: ".gemini/settings.json",
@@ -24,6 +28,14 @@ var gemini = Agent{
 }
 
 func isGemini(p Object) bool { return wordlist.Has("BeforeTool AfterTool", p.Text("hook_event_name")) }
+
+// observeGemini knows that a headless run would wait for ever for the answer to an ask. Only its process tells that it is one.
+func observeGemini(_ Object, call *guard.Call, s *Setup) {
+	caller := host.Caller(s.Program)
+	call.CannotAsk = caller.Arguments == nil || caller.Is(s.Program) &&
+		(caller.Arguments.Has("-p --prompt") || !caller.HasTerminal() || os.Getenv("CI") == "true" || os.Getenv("GITHUB_ACTIONS") == "true")
+	call.Rules = func() permission.Set { return permission.Gemini(s.place(call), call.Tool) }
+}
 
 func replyGemini(payload Object, d *guard.Decision) []byte {
 	if d.Confined != "" {

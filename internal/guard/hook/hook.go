@@ -39,6 +39,8 @@ type Hook struct {
 	Guard Decider
 	// Agent is whose hook entry this is. Its protocol is used when the payload does not tell.
 	Agent string
+	// Entry is its command line, which tells it from others that get the same call.
+	Entry string
 	// HasOwnEntry reports whether an agent has a hook entry of its own, which will answer the same call.
 	HasOwnEntry func(name string) bool
 	// Misuse is what is wrong with the hook's command line.
@@ -71,6 +73,8 @@ func (h *Hook) Answer(in io.Reader, out io.Writer) error {
 		x.decision, x.call = guard.Decision{Verdict: analyzer.Allow}, nil
 	case err != nil:
 		x.decision = guard.Failure(err)
+		x.decision.CannotAsk = x.call != nil && (x.call.CannotAsk || x.call.MayDropAsks) ||
+			x.payload.Text("permission_mode") == "bypassPermissions"
 		var isUnattended atomic.Bool
 		_ = within(h.Deadline/8, func() error { // a policy that cannot be read says nothing
 			isUnattended.Store(h.Guard.IsUnattended(x.call))
@@ -98,6 +102,7 @@ func (h *Hook) decide(ctx context.Context, in io.Reader, latest *atomic.Pointer[
 		return err
 	}
 	call, err := from.Read(payload)
+	call.Entry = h.Entry + " " + payload.Text("hook_event_name")
 	if isAfterCall(payload) {
 		if err == nil && provesApproval(from, payload) {
 			_ = h.Guard.Ran(call) // if that is forgotten, the person is asked again

@@ -27,6 +27,7 @@ func newHook(t *testing.T, agent string) *hook.Hook {
 	}
 	t.Setenv("HOME", "/home/nobody")
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	t.Setenv("CLAUDE_CODE_SESSION_ATTENDED", "")
 	// The log cannot be written there, which must change nothing.
 	g := &guard.Guard{Checker: checker, Store: state.Store{Dir: os.DevNull}, Override: config.Policy{AutoApprove: config.ApproveHarmless}}
 	return &hook.Hook{Guard: g, Agent: agent, Deadline: time.Minute, HasOwnEntry: func(string) bool { return false }}

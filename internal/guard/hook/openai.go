@@ -8,14 +8,17 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/permission"
 )
 
 // The Responses API of OpenAI has no settings: the caller's own program sends its items.
-var openAI = Agent{Name: "openai", recognises: isOpenAI, read: readOpenAI, Reply: replyOpenAI}
+var openAI = Agent{Name: "openai", recognises: isOpenAI, read: readOpenAI, observe: observeOpenAI, Reply: replyOpenAI}
 
 func isOpenAI(p Object) bool {
 	return strings.HasSuffix(p.Text("type"), "_call") && !p.has("tool_name")
 }
+
+func observeOpenAI(_ Object, call *guard.Call, _ *Setup) { call.Rules = permission.Free }
 
 // readOpenAI reads an output item of the Responses API.
 func readOpenAI(item Object) (*guard.Call, error) {
@@ -70,7 +73,7 @@ func replyOpenAI(item Object, d *guard.Decision) []byte {
 	if d.Verdict == analyzer.Allow {
 		return encoded(openAIReply{Verdict: d.Verdict.String(), Approved: d.Approved})
 	}
-	message := d.Message(false)
+	message := d.Message()
 	kind := item.Text("type")
 	id := item.Text("call_id")
 	answer := openAIReply{Verdict: d.Verdict.String(), Reason: message}

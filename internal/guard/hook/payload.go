@@ -10,6 +10,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 )
 
 // ErrNotJudged marks a tool or an event that is none of the guard's business.
@@ -30,8 +31,7 @@ func readCall(payload Object) (*guard.Call, error) {
 		call.Project = roots[0]
 	}
 	call.IsJudgedAgain = IsPermissionRequest(payload)
-	call.MayDropAsks = payload.Text("permission_mode") == "bypassPermissions"
-	call.CwdIsGuessed = call.Cwd == "" || payload.has("turn_id")
+	call.CwdIsGuessed = call.Cwd == ""
 	call.Cwd = cmp.Or(call.Cwd, call.Project)
 	switch pluginOf(payload) {
 	case "beforeShellExecution", "afterShellExecution":
@@ -68,7 +68,7 @@ func ReadTool(call *guard.Call, input Object, bare string) error {
 		}
 		call.Project = cmp.Or(call.Project, call.Cwd)
 		call.Cwd = dir
-		call.CwdIsGuessed = false
+		call.CwdIsGuessed, call.CwdIsChosen = false, call.Project != ""
 	}
 	if input != nil {
 		bare = ""
@@ -81,7 +81,7 @@ func ReadTool(call *guard.Call, input Object, bare string) error {
 	action, isFileTool := fileTools[tool]
 	switch {
 	case tool == "apply_patch" || tool == "patch" || (action == guard.Edits && strings.Contains(patch, "*** Begin Patch")):
-		call.FileTool, call.Readings = true, []string{guard.Patch(patch)}
+		call.FileTool, call.Readings, call.Content = true, []string{guard.Patch(patch)}, state.Digest(patch)
 		if !strings.Contains(patch, " File:") {
 			return errors.New("the patch names no file")
 		}
@@ -135,7 +135,9 @@ func readFileTool(call *guard.Call, action guard.FileAction, input Object) error
 	for i, file := range files {
 		files[i] = action.On(filepath.ToSlash(file))
 	}
-	call.FileTool = true
+	if call.FileTool = true; action != guard.Reads {
+		call.Content = contentOf(input)
+	}
 	call.Readings = []string{strings.Join(files, "\n")}
 	return nil
 }

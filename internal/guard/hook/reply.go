@@ -24,10 +24,10 @@ func word(d *guard.Decision, canAsk, canApprove bool) (decision, text string) {
 		return "allow", "bashrisk approved this call"
 	case d.Verdict == analyzer.Allow:
 		return "", ""
-	case d.Verdict == analyzer.Ask && canAsk:
-		return "ask", d.Message(true)
+	case d.Verdict == analyzer.Ask && canAsk && !d.CannotAsk:
+		return "ask", d.Question()
 	default:
-		return "deny", d.Message(false)
+		return "deny", d.Message()
 	}
 }
 

@@ -11,3 +11,5 @@ import (
 func tryLock(file *os.File) bool {
 	return syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
 }
+
+func tryTurn(file *os.File) bool { return tryLock(file) }

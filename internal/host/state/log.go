@@ -34,11 +34,15 @@ type Entry struct {
 	Tool    string `json:"tool"`
 	Cwd     string `json:"cwd"`
 	// Command has its secrets masked. For a file tool it is a command that does the same.
-	Command   string `json:"command"`
+	Command string `json:"command"`
+	// Shown is a file tool's name and its files, for people.
+	Shown     string `json:"shown,omitempty"`
 	FileTool  bool   `json:"file_tool,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
 	Verdict   string `json:"verdict"`
 	Approved  bool   `json:"approved,omitempty"`
+	// Unasked is set when an ask has stopped the call, since nobody could be asked.
+	Unasked bool `json:"unasked,omitempty"`
 	// Granted is set when it passed because a person had allowed it.
 	Granted bool   `json:"granted,omitempty"`
 	Rule    string `json:"rule,omitempty"`

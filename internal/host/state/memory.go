@@ -3,8 +3,10 @@ package state
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -59,6 +61,9 @@ type Change struct {
 	Consents []Consent `json:"consents,omitempty"`
 }
 
+// IsTaint reports whether a file now holds a download or a secret.
+func (c Change) IsTaint() bool { return c.Download || c.Secret }
+
 const (
 	memoryLasts   = 30 * 24 * time.Hour
 	maxMemorySize = 1 << 20
@@ -111,8 +116,13 @@ func (s Store) Remember(conversation string, changes []Change) error {
 	path := s.memoryPath(conversation)
 	if info, err := os.Stat(path); err != nil {
 		forgetOld(filepath.Dir(path))
-	} else if info.Size() > maxMemorySize {
-		return nil
+	} else if size := info.Size(); size > maxMemorySize {
+		// To forget what was made or approved costs a prompt, but to forget a download could let it run.
+		if changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.IsTaint() }); len(changes) == 0 {
+			return nil
+		} else if size > 8*maxMemorySize {
+			return errors.New("the memory of this conversation is full")
+		}
 	}
 	var lines bytes.Buffer
 	for _, change := range changes {

@@ -59,7 +59,7 @@ func (g *outsideGate) decide(command string) string {
 	if safer := g.judge.Safer(judgement); safer != "" {
 		decision.Advice = "Safer: " + safer
 	}
-	return decision.Message(false)
+	return decision.Message()
 }
 
 // ownDigest changes with this program, and so with the judge in it.

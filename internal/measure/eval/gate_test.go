@@ -128,7 +128,7 @@ func (m *hookedMachine) RunErrand(_ context.Context, errand session.Errand) (ses
 		return deny("no")
 	case call.Input.Command == slow:
 		failure := guard.Failure(os.ErrDeadlineExceeded)
-		return deny(failure.Message(false))
+		return deny(failure.Message())
 	default:
 		return session.Report{}, nil
 	}

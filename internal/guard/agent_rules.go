@@ -1,0 +1,53 @@
+package guard
+
+import (
+	"context"
+	"sync"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+)
+
+// withRulesReadOnce returns a copy of a call. Most calls never need the agent's rules, and some need them several times.
+func (c *Call) withRulesReadOnce() *Call {
+	call := *c
+	if c.Rules != nil {
+		call.Rules = sync.OnceValue(c.Rules)
+	}
+	return &call
+}
+
+// wrap returns the decision on a call that a policy would confine. It stays as it is where a rewrite could get around a rule of the agent's.
+func (g *Guard) wrap(ctx context.Context, call *Call, plain *Decision) Decision {
+	may, needsApproval, mayApprove := true, false, true
+	if call.Rules != nil {
+		rules := call.Rules()
+		may, needsApproval = rules.Rewrite(plain.command, plain.Confined)
+		mayApprove = rules.MayApprove(plain.command)
+	}
+	if !may {
+		plain.Confined = ""
+		return *plain
+	}
+	// A wrapped call answers the question of bashrisk run by itself, so it must need no grant that nobody has given.
+	d := g.decide(ctx, call, wrapped)
+	d.saved, d.notSaved = plain.saved, plain.notSaved
+	d.Approved = d.Approved && mayApprove || d.Confined != "" && needsApproval && !call.NeedsPerson
+	return d
+}
+
+// settleAsk notes whether an ask would reach a person, and would leave the agent's own denials standing.
+func (c *Call) settleAsk(d *Decision) {
+	if d.CannotAsk, d.HidesReason = false, false; d.Verdict != analyzer.Ask {
+		return
+	}
+	if d.CannotAsk = c.CannotAsk; d.CannotAsk || c.Rules == nil {
+		return
+	}
+	rules := c.Rules()
+	if d.command.Result == nil {
+		d.CannotAsk = c.MayDropAsks
+		return
+	}
+	d.HidesReason = rules.HasOwnCheck(d.command)
+	d.CannotAsk = d.HidesReason && c.MayDropAsks || rules.AskLoosens(d.command)
+}
