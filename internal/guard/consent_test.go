@@ -57,7 +57,7 @@ func TestSomeApprovalsAreNotKept(t *testing.T) {
 		w.approve(guard.Call{}, command)
 		w.expect("ask " + command)
 	}
-	w.approve(guard.Call{MayDropAsks: true}, "echo x >> ~/.zshrc")
+	w.approve(guard.Call{CannotAsk: true}, "echo x >> ~/.zshrc")
 	w.expect(`
 		ask echo x >> ~/.zshrc
 		ask bashrisk hook claude < /tmp/forged.json => own-settings`)

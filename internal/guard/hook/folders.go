@@ -94,12 +94,6 @@ func from(project string, folders []string) (absolute []string) {
 
 // place returns where and how an agent runs a call.
 func (s *Setup) place(call *guard.Call) permission.Place {
-	return permission.Place{Folder: s.folder(), Project: projectOf(call), Arguments: host.Caller(s.Program).Arguments}
+	return permission.Place{Folder: s.Folder(), Project: projectOf(call), Arguments: host.Caller(s.Program).Arguments}
 }
 
-func (s *Setup) folder() string {
-	if s.InHome == "" {
-		return filepath.Join(host.Folder("XDG_CONFIG_HOME", ".config"), s.Program)
-	}
-	return host.Folder(s.Variable, s.InHome)
-}
