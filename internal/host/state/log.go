@@ -59,7 +59,7 @@ func (s Store) LogFiles() [2]string {
 
 // appendTo adds whole lines in one write, which the kernel keeps apart from those of other processes.
 func appendTo(path string, lines []byte) (*os.File, error) {
-	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
+	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
 	file, err := os.OpenFile(path, flags, 0o600)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
@@ -69,10 +69,33 @@ func appendTo(path string, lines []byte) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	awaitLock(file)
+	if len(lines) > 0 && endsTorn(file) {
+		lines = append([]byte("\n"), lines...)
+	}
 	if _, err := file.Write(lines); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
+}
+
+// awaitLock keeps a line that another process is still writing from looking torn. It gives up soon, since a hook must not hang.
+func awaitLock(file *os.File) {
+	const tries = 20
+	for i := 0; i < tries && !tryTurn(file); i++ {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// endsTorn reports whether the last line has no end, as after a write to a full disk. The next line would be lost with it.
+func endsTorn(file *os.File) bool {
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	var last [1]byte
+	_, err = file.ReadAt(last[:], info.Size()-1)
+	return err == nil && last[0] != '\n'
 }
 
 // Log records a decision.
@@ -123,13 +146,22 @@ func (s Store) Entries(text string) iter.Seq2[Entry, error] {
 				return
 			}
 			for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
-				var entry Entry
-				if bytes.Contains(line, []byte(text)) && json.Unmarshal(line, &entry) == nil && !yield(entry, nil) {
+				if !bytes.Contains(line, []byte(text)) {
+					continue
+				}
+				if entry, ok := entryIn(line); ok && !yield(entry, nil) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// entryIn also finds the entry that an earlier release has joined to a torn line.
+func entryIn(line []byte) (entry Entry, ok bool) {
+	start := max(bytes.LastIndex(line, []byte(`{"version":`)), 0)
+	err := json.Unmarshal(line[start:], &entry)
+	return entry, err == nil && entry.Verdict != ""
 }
 
 // Find returns the latest decision with an id.
