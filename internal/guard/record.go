@@ -46,7 +46,7 @@ func (g *Guard) Record(call *Call, d *Decision) error {
 
 // shown returns the command as it is stored, without its secrets. calls are those that it makes.
 func (c *Call) shown(calls []effect.Call) string {
-	return mask.Text(clipped(mask.Passwords(c.Readings[0], calls), maxLogged))
+	return clipped(mask.Read(c.Readings[0], calls, maxLogged).Part(effect.Span{End: maxLogged}), maxLogged)
 }
 
 func clipped(text string, most int) string {

@@ -143,9 +143,11 @@ func (r *Report) add(judge *guard.Judge, call *guard.Call) *guard.Judgement {
 		worst := judgement.Worst()
 		addTo(r.Rules, worst.Rule.ID, judgement.Verdict)
 		addTo(r.Categories, worst.Category.String(), judgement.Verdict)
+		source := judgement.Source
+		command := mask.Read(source, judgement.Calls, len(source))
 		r.Stops = append(r.Stops, Stop{
-			Verdict: judgement.Verdict.String(), Rule: worst.Rule.ID, Reason: mask.Text(worst.Message),
-			Command: mask.Text(mask.Passwords(call.Readings[0], judgement.Calls)), Cwd: call.Cwd,
+			Verdict: judgement.Verdict.String(), Rule: worst.Rule.ID, Reason: command.Message(worst.Message),
+			Command: command.Part(effect.Span{End: len(source)}), Cwd: call.Cwd,
 		})
 	}
 	return judgement

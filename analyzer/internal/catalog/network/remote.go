@@ -100,7 +100,7 @@ var remoteTools = []spec{
 	{Names: "rsync", Options: rsyncOptions, Handler: runRsync, Examples: rsyncExamples},
 	{Names: "rclone", Style: cmd.AnyOptions, Options: rcloneOptions, Subcommands: rcloneCommands, Examples: rcloneExamples},
 	{
-		Names: "ssh-keygen", Style: cmd.AnyOptions, Handler: runSSHKeygen,
+		Names: "ssh-keygen", Style: cmd.AnyOptions, Handler: runSSHKeygen, About: &cmd.About{Passwords: "-N -P"},
 		Options: []option{
 			{Names: "-f -t -F -R -r -s -Y -a -b -C -D -E -I -M -m -N -n -O -P -V -w -Z -z", Value: cmd.Text},
 			{Names: "-y -l -e -i -B -L -Q -p -c -H -A -K -k"},
