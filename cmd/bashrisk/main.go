@@ -79,7 +79,8 @@ func (a *app) program() *cli.Program {
 		},
 		Commands: []cli.Command{
 			a.lintCommand(), a.checkCommand(), a.explainCommand(), a.rulesCommand(),
-			a.auditCommand(), a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.hookCommand(), a.allowCommand(), a.trustCommand(),
+			a.auditCommand(), a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.canaryCommand(),
+			a.hookCommand(), a.allowCommand(), a.trustCommand(),
 			a.undoCommand(), a.summaryCommand(), a.runCommand(),
 			a.companionCommand("lsp", "bashrisk-lsp", "Serve an editor, by the Language Server Protocol"),
 			a.companionCommand("exec", "bashrisk-exec", "Run a command in Docker, and set what it did beside the prediction"),

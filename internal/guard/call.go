@@ -89,8 +89,6 @@ func (a FileAction) On(file string) string {
 	return string(a) + " " + quote.Command(file)
 }
 
-const patchProgram = "apply_patch"
-
 // Patch returns the command that stands for a patch. Only its headers matter.
 func Patch(text string) string {
 	var headers strings.Builder
@@ -99,5 +97,5 @@ func Patch(text string) string {
 			headers.WriteString(header + "\n")
 		}
 	}
-	return quote.Command(patchProgram, headers.String())
+	return quote.Command("apply_patch", headers.String())
 }

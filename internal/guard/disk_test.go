@@ -32,6 +32,8 @@ func TestADirtyTree(t *testing.T) {
 	w.expect(`
 		ask   git reset --hard => directory: src/a.go [
 		ask   git reset --hard => Safer: git stash -u && git reset --hard
+		ask   git checkout -- src/a.go => Safer: git stash push -u -- src/a.go && git checkout -- src/a.go
+		ask   git restore src docs => Safer: git stash push -u -- src docs && git restore src docs
 		ask   cd docs && git reset --hard => src/a.go
 		ask   git checkout -- '*.go' => src/a.go
 		ask   git clean -fd => directory: fresh/b.go [

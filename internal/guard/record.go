@@ -37,7 +37,7 @@ func (g *Guard) Record(call *Call, d *Decision) error {
 	if len(call.Readings) > 0 {
 		entry.Command = call.shown(d.calls)
 		if call.FileTool {
-			entry.Shown = call.title(d.calls)
+			entry.Shown = call.title(d)
 		}
 		entry.Truncated = len(call.Readings[0]) > maxLogged
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard/undo"
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/host/state"
@@ -63,7 +62,7 @@ func (g *Guard) save(ctx context.Context, call *Call, judge *Judge, judgements [
 	if len(plan.Files)+len(plan.Precautions)+len(plan.Minor)+len(plan.Git) > 0 {
 		outcome = store.Save(ctx, undo.Occasion{
 			Workspace: undo.Name(judge.SavesUnder()), Agent: call.Agent, Conversation: masked(call.Session), Call: call.saveKey(),
-			Command: call.title(d.calls), Asked: d.Verdict == analyzer.Ask,
+			Command: call.title(d), Asked: d.Verdict == analyzer.Ask,
 		}, plan)
 	}
 	if judge.isUnattended() {
@@ -122,24 +121,17 @@ func (j *Judge) answersAsks() bool {
 }
 
 // title names a file tool as itself, and not by the command that stands for it.
-func (c *Call) title(calls []effect.Call) string {
+func (c *Call) title(d *Decision) string {
 	if !c.FileTool {
-		return c.shown(calls)
+		return c.shown(d.calls)
 	}
 	words := []string{c.Tool}
-	for _, call := range calls {
-		last := call.Words[len(call.Words)-1]
-		if call.Name() != patchProgram {
-			words = append(words, last)
-			continue
-		}
-		for header := range strings.Lines(last) {
-			if _, file, found := strings.Cut(strings.TrimSpace(header), ": "); found {
-				words = append(words, file)
-			}
+	for i := 0; d.command.Result != nil && i < len(d.command.Effects); i++ {
+		if target := d.command.Effects[i].Target; target.Zone != effect.NoZone && !slices.Contains(words[1:], target.Name) {
+			words = append(words, target.Name)
 		}
 	}
-	return masked(quote.Command(slices.Compact(words)...))
+	return masked(strings.Join(words, " "))
 }
 
 // saveKey tells a call from all others that may have a save.

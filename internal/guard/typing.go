@@ -13,8 +13,7 @@ func (m *Judgement) addUnseenShells(call *Call) {
 	}
 	for i := range m.Calls {
 		shell := &m.Calls[i]
-		// ssh -T is how a key is tried on a forge.
-		if !shell.Traits.Has(effect.AwaitsTyping) || shell.Has("-T --version --help") || shell.Span.End > len(m.Source) {
+		if !shell.Traits.Has(effect.AwaitsTyping) || shell.Has("--version --help") {
 			continue
 		}
 		rule := policy.NewRule("unseen-shell", "give the commands as a call of their own, or after -c")

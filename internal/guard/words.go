@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -140,7 +141,7 @@ func candidates(judgement *Judgement) []string {
 	}
 	switch {
 	case e.Kind == effect.Discard && e.Traits.Has(effect.Uncommitted|effect.Untracked) && !call.Has("-C --work-tree"):
-		return []string{before + "git stash -u && " + command + after}
+		return []string{before + stashFor(judgement, e, call) + " && " + command + after}
 	case e.Kind == effect.DestroyRemote && e.Resource.Provider == "git":
 		return []string{withLease(source, call)}
 	case e.Kind == effect.Expose:
@@ -152,6 +153,25 @@ func candidates(judgement *Judgement) []string {
 	default:
 		return nil
 	}
+}
+
+// stashFor returns the stash that keeps what a discard would lose, and leaves the changes in all other files where they are.
+func stashFor(judgement *Judgement, discard *effect.Effect, call *effect.Call) string {
+	paths := []string{"git", "stash", "push", "-u", "--"}
+	for i := range judgement.Effects {
+		e := &judgement.Effects[i]
+		if e.Kind != effect.Discard || e.Command != discard.Command {
+			continue
+		}
+		inner, err := filepath.Rel(call.Dir, e.Target.Path)
+		if err != nil || e.Target.Covers == effect.WorkspaceDir {
+			return "git stash -u"
+		}
+		if inner = filepath.ToSlash(inner); !slices.Contains(paths[5:], inner) {
+			paths = append(paths, inner)
+		}
+	}
+	return quote.Command(paths...)
 }
 
 // withLease makes a forced push stop where the remote has moved on. It leaves an option that is not written out in the source.

@@ -27,6 +27,15 @@ func Caller(program string) Process {
 	return Process{Arguments: Arguments{}}
 }
 
+// Ancestors returns the processes above this one, the nearest first.
+func Ancestors() (above []Process) {
+	const deepest = 64
+	for pid := os.Getppid(); pid > 0 && len(above) < deepest; pid = parentOf(pid) {
+		above = append(above, Process{pid, argumentsOf(pid)})
+	}
+	return above
+}
+
 // isLauncher is also true of the scripts that start bashrisk from an npm or Python package.
 func isLauncher(argv []string) bool {
 	return wordlist.Has("sh bash dash zsh fish", strings.TrimPrefix(filepath.Base(argv[0]), "-")) ||

@@ -100,7 +100,7 @@ func TestAGrantIsForOneEdit(t *testing.T) {
 	if !stops("b", "first") || stops("a", "again") {
 		t.Error("only the same content should pass")
 	}
-	if shown := logOf(t, h)[0].Shown; shown != "Write "+home+"/.zshrc" {
+	if shown := logOf(t, h)[0].Shown; shown != "Write ~/.zshrc" {
 		t.Errorf("it is shown as %q", shown)
 	}
 }

@@ -48,7 +48,7 @@ func runSSH(c *call) {
 	case c.Has("-N -W -s") || scope.Host == "":
 	case len(argv) > 0:
 		c.RunCode(value.Join(argv), scope)
-	case scope.Stdin == nil:
+	case scope.Stdin == nil, c.Stdin() == nil && !c.Has("-n -f -T"):
 		c.RunShell(scope)
 	}
 }
