@@ -164,7 +164,7 @@ func stashFor(judgement *Judgement, discard *effect.Effect, call *effect.Call) s
 			continue
 		}
 		inner, err := filepath.Rel(call.Dir, e.Target.Path)
-		if err != nil || e.Target.Covers == effect.WorkspaceDir {
+		if err != nil || e.Target.Path == judgement.setting.Layout.Workspace {
 			return "git stash -u"
 		}
 		if inner = filepath.ToSlash(inner); !slices.Contains(paths[5:], inner) {
