@@ -1,0 +1,29 @@
+#!/bin/sh
+# Starts the bashrisk program, which the plugin does not carry. With "start", it only warns if that is missing.
+
+# The copy that `bashrisk install` keeps is native, where PATH may have a launcher. Claude Code may also lack the user's PATH.
+folders="${XDG_DATA_HOME:-$HOME/.local/share}/bashrisk/bin:$PATH:$HOME/.local/bin:$HOME/go/bin"
+
+# A relative entry of PATH would let the project choose the program.
+program=
+IFS=:
+set -f
+for folder in $folders; do
+  case $folder in
+    /*) [ -f "$folder/bashrisk" ] && [ -x "$folder/bashrisk" ] && program=$folder/bashrisk && break ;;
+  esac
+done
+
+if [ -n "$program" ]; then
+  [ "$1" = start ] || exec "$program" hook claude
+  exit 0
+fi
+
+missing='bashrisk is NOT INSTALLED, so its plugin stops every command and file tool.'
+missing="$missing Put the bashrisk program on PATH, or switch the plugin off with /plugin."
+if [ "$1" = start ]; then
+  printf '{"systemMessage":"%s"}\n' "$missing"
+  exit 0
+fi
+echo "$missing Tell the user." >&2
+exit 2
