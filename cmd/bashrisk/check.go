@@ -14,6 +14,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/guard/batch"
 	"github.com/bashrisk/bashrisk/internal/guard/install"
@@ -98,7 +99,23 @@ func (a *app) judgeCommand(args []string, flags *contextFlags) (report.Source, e
 		judge.UseSaves()
 		judge.UseDisk(context.Background(), state.Memory{})
 	}
-	return report.Source{Name: report.CommandName, Text: command, Result: judge.Check(command).Result}, judge.Broken
+	judgement := judge.Check(command)
+	a.warn(judge.Policies.Warnings...)
+	notes := judge.EndedTrust()
+	if judgement.IsHeld() && judge.Broken == nil {
+		notes = append(notes, judge.FloorNote())
+	}
+	for _, note := range notes {
+		fmt.Fprintf(a.stderr, "bashrisk: %s\n", quote.Safe(note))
+	}
+	return report.Source{Name: report.CommandName, Text: command, Result: judgement.Result}, judge.Broken
+}
+
+// warn names what was left out of a project's policy file.
+func (a *app) warn(warnings ...error) {
+	for _, warning := range warnings {
+		fmt.Fprintf(a.stderr, "bashrisk: warning: %s; it is ignored\n", quote.Safe(warning.Error()))
+	}
 }
 
 func (a *app) commandFrom(args []string) (string, error) {
@@ -121,8 +138,8 @@ func (a *app) commandFrom(args []string) (string, error) {
 }
 
 func (a *app) checkBatch(path string, flags *policyFlags) error {
-	// A batch depends on nothing of this machine but a policy that is named.
-	g := flags.applyTo(&guard.Guard{Checker: a.checker, HookFiles: install.UsualHookFiles()})
+	// A batch depends on nothing of this machine but its managed policy, and one that is named.
+	g := flags.applyTo(&guard.Guard{Checker: a.checker, ManagedFile: managedFile, HookFiles: install.UsualHookFiles()})
 	if broken := g.In(analyzer.Context{}).Broken; broken != nil {
 		return broken
 	}

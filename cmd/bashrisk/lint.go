@@ -84,7 +84,7 @@ func addGlob(globs *[]string) func(string) error {
 
 func (f lintFlags) linter(a *app, paths []string) (l lint.Linter, err error) {
 	go followLiveHeap()
-	settings := &lint.Settings{Select: f.selected, Ignore: f.ignored, Exclude: f.excluded}
+	settings := &lint.Settings{Select: f.selected, Ignore: f.ignored, Exclude: f.excluded, Trusts: a.guard().Trusts}
 	l = lint.Linter{
 		Checker: a.checker, Stdin: a.stdin, All: f.all, Staged: f.staged, UnsafeFixes: f.unsafeFixes,
 		Settings: settings, Projects: &lint.Projects{},

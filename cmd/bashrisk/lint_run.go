@@ -33,6 +33,7 @@ func (a *app) lint(paths []string, flags lintFlags) error {
 	output := report.NewFormat(flags.format.value, a.printer(), append(a.checker.Rules(), lint.UnusedIgnore), version())
 	r := &lintRun{app: a, lintFlags: flags, linter: linter, output: output}
 	complete := r.addAll(paths)
+	a.warn(linter.Settings.Warnings()...)
 	switch err := r.end(); {
 	case err != nil:
 		return err

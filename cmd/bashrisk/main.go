@@ -81,6 +81,7 @@ func (a *app) program() *cli.Program {
 			a.lintCommand(), a.checkCommand(), a.explainCommand(), a.rulesCommand(),
 			a.auditCommand(), a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.canaryCommand(),
 			a.hookCommand(), a.allowCommand(), a.trustCommand(),
+			a.pauseCommand(), a.resumeCommand(),
 			a.undoCommand(), a.summaryCommand(), a.runCommand(),
 			a.companionCommand("lsp", "bashrisk-lsp", "Serve an editor, by the Language Server Protocol"),
 			a.companionCommand("exec", "bashrisk-exec", "Run a command in Docker, and set what it did beside the prediction"),
@@ -105,12 +106,16 @@ func (a *app) printer() report.Printer {
 	return report.Printer{Out: a.stdout, Colour: a.colour.value.enabled()}
 }
 
+// managedFile is a variable for the tests, which must not read the machine's.
+var managedFile = host.ManagedPolicyFile()
+
 // guard returns the one for this user.
 func (a *app) guard() *guard.Guard {
 	return &guard.Guard{
-		Checker:   a.checker,
-		Store:     state.Store{Dir: host.StateFolder()},
-		UserFile:  host.PolicyFile(),
-		HookFiles: install.HookFiles(),
+		Checker:     a.checker,
+		Store:       state.Store{Dir: host.StateFolder()},
+		ManagedFile: managedFile,
+		UserFile:    host.PolicyFile(),
+		HookFiles:   install.HookFiles(),
 	}
 }

@@ -15,7 +15,12 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/cli")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"bashrisk": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"bashrisk": func() {
+		managedFile = os.Getenv("TEST_MANAGED_FILE")
+		main()
+	}})
+}
 
 func TestCommandLine(t *testing.T) {
 	testscript.Run(t, testscript.Params{

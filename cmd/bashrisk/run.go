@@ -90,8 +90,8 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	}
 	program, lookErr := exec.LookPath(argv[0])
 	granted, err := permit.New(&permit.Request{
-		Argv: argv, Program: program, Layout: decision.Layout, Policies: decision.Policies, Own: decision.Own, UserFile: g.UserFile,
-		Result: decision.Result, Flags: flags.settings, Writable: flags.writable, Saves: undo.StoreIn(g.Store.Dir).Dir,
+		Argv: argv, Program: program, Layout: decision.Layout, Policies: decision.Policies, Floor: decision.Floor, Own: decision.Own,
+		UserFile: g.UserFile, Result: decision.Result, Flags: flags.settings, Writable: flags.writable, Saves: undo.StoreIn(g.Store.Dir).Dir,
 	})
 	switch {
 	case err != nil:
@@ -132,7 +132,7 @@ func (a *app) dryRun(keeper *confine.Keeper, decision *guard.RunDecision, grante
 
 // mayRun asks a person where the verdict is ask, and says why if the answer is no.
 func (a *app) mayRun(g *guard.Guard, decision *guard.RunDecision, granted *permit.Permit, yes bool) bool {
-	if decision.Verdict == analyzer.Allow || (decision.Verdict == analyzer.Ask && yes) {
+	if decision.Verdict == analyzer.Allow || (decision.Verdict == analyzer.Ask && yes && decision.HeldBy == "") {
 		return true
 	}
 	if decision.Verdict == analyzer.Deny {
@@ -148,7 +148,11 @@ func (a *app) mayRun(g *guard.Guard, decision *guard.RunDecision, granted *permi
 		question += "If you approve, it can also " + strings.Join(more, ", ") + ".\n"
 	}
 	approved, asked := a.confirm(question + "Run it, confined? [y/N] ")
-	if !asked {
+	switch {
+	case asked:
+	case decision.HeldBy != "":
+		fmt.Fprintf(a.stderr, "%sThere is no terminal to ask on, so it was not run. More: bashrisk why %s\n", question, decision.Ref)
+	default:
 		fmt.Fprintf(a.stderr, "%sThere is no terminal to ask on, so it was not run. The user can approve it with: bashrisk allow %s\n",
 			question, decision.ID)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,7 +17,7 @@ func (a *app) trustCommand() cli.Command {
 	var revoke bool
 	return cli.Command{
 		Name: "trust", Operands: "[FOLDER]", Short: "Let a project's " + config.ProjectFile + " loosen your policy too",
-		Long:  "Read the file first. The trust ends when it changes. The default is the nearest file at or above this folder.",
+		Long:  "Read the file first. The trust ends when its settings change. The default is the nearest file at or above this folder.",
 		Flags: func(set *flag.FlagSet) { set.BoolVar(&revoke, "revoke", false, "take the trust back") },
 		Run: func(args []string) error {
 			if len(args) > 1 {
@@ -35,23 +34,25 @@ func (a *app) trust(folder string, revoke bool) error {
 		return err
 	}
 	g := a.guard()
-	g.UserFile = ""
-	judge := g.In(where, filepath.FromSlash(where.Cwd))
-	files := judge.Policies.Files
-	if judge.Broken != nil || len(files) == 0 {
-		return cmp.Or(judge.Broken, fmt.Errorf("there is no %s in %s or above it", config.ProjectFile, where.Cwd))
+	name := config.NearestProjectFile(filepath.FromSlash(where.Cwd))
+	if name == "" {
+		return fmt.Errorf("there is no %s in %s or above it", config.ProjectFile, where.Cwd)
 	}
-	file, outcome := files[len(files)-1], "trusted as it is now"
+	outcome := "trusted as it is now"
 	if revoke {
-		outcome, err = "no longer trusted", g.Store.Distrust(file.Path)
-		for _, other := range host.InOtherWorkTrees(file.Path) {
+		outcome, err = "no longer trusted", g.Store.Distrust(name)
+		for _, other := range host.InOtherWorkTrees(name) {
 			err = errors.Join(err, g.Store.Distrust(other))
 		}
 	} else {
-		err = g.Store.Trust(file.Path, file.Content)
+		// It is read as the trusted file that it is about to be, in which an unknown key is an error.
+		var set config.Set
+		if set, err = (config.Loader{Checker: a.checker, Named: name}).Load(where.Layout()); err == nil {
+			err = g.Store.Trust(name, set.Files[0].Content)
+		}
 	}
 	if err == nil {
-		fmt.Fprintf(a.stdout, "%s is %s\n", quote.Safe(file.Path), outcome)
+		fmt.Fprintf(a.stdout, "%s is %s\n", quote.Safe(name), outcome)
 	}
 	return err
 }

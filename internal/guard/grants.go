@@ -9,10 +9,24 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/host/state"
 )
 
-// idLength is how much of a digest a person has to type.
-const idLength = 8
+const idLength = state.IDLength
+
+// settleStop gives a decision the last word of the floor, and passes a stop that a person has paused or allowed, where they can.
+func (g *Guard) settleStop(call *Call, judge *Judge, all []*Judgement, d *Decision) {
+	if d.Verdict = max(d.Verdict, judge.floorVerdict(all)); d.Verdict == analyzer.Allow {
+		return
+	}
+	switch judge.markStop(call, all, d); {
+	case d.HeldBy != "":
+	case g.pauses(call, judge, all, d):
+		d.Verdict, d.Paused = analyzer.Allow, true
+	default:
+		g.useGrant(call, d)
+	}
+}
 
 // useGrant passes a stop that a person has allowed, and else says how they can.
 func (g *Guard) useGrant(call *Call, d *Decision) {

@@ -24,9 +24,9 @@ import (
 type Guard struct {
 	Checker *analyzer.Checker
 	Store   state.Store
-	// UserFile, NamedFile and Override are as in config.Loader.
-	UserFile, NamedFile string
-	Override            config.Policy
+	// ManagedFile, UserFile, NamedFile and Override are as in config.Loader.
+	ManagedFile, UserFile, NamedFile string
+	Override                         config.Policy
 	// HookFiles are globs of the files in which the agents' hooks are set up, as a policy would spell them.
 	HookFiles []string
 }
@@ -66,9 +66,17 @@ type Decision struct {
 	Reason, Advice string
 	// ID is what bashrisk allow takes; empty if it cannot pass the call.
 	ID string
+	// Ref is the id of a stop for bashrisk why, also where allow cannot pass it.
+	Ref string
+	// HeldBy is the managed or the project's policy that sets a stop which no grant or pause passes.
+	HeldBy string
+	// Paused is set when the call passes only because of a pause. Rule and Reason are those of the stop that it would have been.
+	Paused bool
 	// Confined is the command to run in the call's place; empty to run it as it is.
 	Confined string
 
+	// notes say which policy holds a stop, and which has lost its trust.
+	notes   []string
 	changes []state.Change
 	// saved is the id of the save that was made for the call, and notSaved why some of it failed.
 	saved    string
@@ -156,17 +164,15 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 		d.Verdict = judge.unattended(worst)
 	}
 	d.staysPut = staysPut(worst.Result)
-	if d.Verdict != analyzer.Allow {
-		g.useGrant(call, &d)
-	}
+	g.settleStop(call, judge, all, &d)
 	call.settleAsk(&d)
 	if passes := d.Verdict == analyzer.Allow; how != wrapped && d.Verdict != analyzer.Deny {
 		if g.save(ctx, call, judge, all, &d); passes && d.Verdict != analyzer.Allow {
-			g.useGrant(call, &d)
+			g.settleStop(call, judge, all, &d)
 		}
 	}
-	// Do not wrap a command that a person has approved.
-	if d.Verdict == analyzer.Allow && !d.Granted {
+	// Do not wrap a command that a person has approved, unless the floor wants it.
+	if d.Verdict == analyzer.Allow && (!d.Granted && !d.Paused || judge.Policies.Floor.Wraps()) {
 		d.Confined = g.confined(call, judge, worst)
 	}
 	if d.Verdict != analyzer.Deny {

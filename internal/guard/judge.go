@@ -3,6 +3,7 @@ package guard
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -20,6 +21,7 @@ type Judge struct {
 	// Broken is why a policy file could not be read.
 	Broken error
 
+	// checkers and settings are those of each of the Policies, and last of the floor if there is one.
 	checkers []*analyzer.Checker
 	settings []policy.Setting
 	// disk is nil unless it is looked at.
@@ -34,24 +36,47 @@ type Judge struct {
 func (g *Guard) In(where analyzer.Context, folders ...string) *Judge {
 	j, layout := &Judge{Where: where, hookFiles: g.HookFiles}, where.Layout()
 	loader := config.Loader{
-		Checker: g.Checker, UserFile: g.UserFile, Named: g.NamedFile, Override: g.Override,
-		Trusts: g.trusts,
+		Checker: g.Checker, ManagedFile: g.ManagedFile, UserFile: g.UserFile, Named: g.NamedFile, Override: g.Override, Trusts: g.Trusts,
+		Repository: func() string {
+			root, _ := host.RepositoryRoot(filepath.FromSlash(where.Cwd))
+			return filepath.ToSlash(root)
+		},
 	}
 	j.Policies, j.Broken = loader.Load(layout, folders...)
-	own := g.ownFiles(layout, j.Policies.Files)
-	for i := range j.Policies.Policies {
-		p := &j.Policies.Policies[i]
+	setting := policy.Setting{Layout: layout, Env: where.Env, Managed: g.managedGlobs(j.Policies.Floor)}
+	setting.Own = append(g.ownFiles(layout, j.Policies.Files), setting.Managed...)
+	setting.Sealed = []string{config.QuoteGlob(layout.Home) + "/.local/state/bashrisk/" + filepath.Base(g.Store.PauseFile())}
+	if g.Store.Dir != "" {
+		setting.Sealed = append(setting.Sealed, config.QuoteGlob(filepath.ToSlash(g.Store.PauseFile())))
+	}
+	add := func(p *config.Policy) {
 		checker, _ := g.Checker.Knowing(p.Programs...) // loading has checked them
-		j.checkers = append(j.checkers, checker)
-		j.settings = append(j.settings, policy.Setting{Policy: p, Layout: layout, Env: where.Env, Own: own})
+		setting.Policy = p
+		j.checkers, j.settings = append(j.checkers, checker), append(j.settings, setting)
+	}
+	for i := range j.Policies.Policies {
+		add(&j.Policies.Policies[i])
+	}
+	if floor := j.Policies.Floor; floor != nil {
+		add(&floor.Policy)
 	}
 	return j
 }
 
-// trusts also holds for the same file in another work tree of the repository.
-func (g *Guard) trusts(file config.File) bool {
-	isTrusted := func(path string) bool { return g.Store.Trusts(path, file.Content) }
-	return isTrusted(file.Path) || slices.ContainsFunc(host.InOtherWorkTrees(file.Path), isTrusted)
+// Trusts reports whether the user has vouched for a project's file as it is, or else as it was.
+// That also holds for the same file in another work tree of the repository.
+func (g *Guard) Trusts(path string, content []byte) (still, earlier bool) {
+	if still, earlier = g.Store.Trusts(path, content); still {
+		return true, false
+	}
+	for _, other := range host.InOtherWorkTrees(path) {
+		stillThere, earlierThere := g.Store.Trusts(other, content)
+		if stillThere {
+			return true, false
+		}
+		earlier = earlier || earlierThere
+	}
+	return false, earlier
 }
 
 // UseDisk has the Judge look at what is really there, until ctx ends.
@@ -70,6 +95,8 @@ type Judgement struct {
 	setting policy.Setting
 	// all has the result under each policy.
 	all []*analyzer.Result
+	// floor is the last of them, under the managed policy alone; nil without one.
+	floor *analyzer.Result
 }
 
 // Check judges a command.
@@ -78,12 +105,12 @@ func (j *Judge) Check(command string) *Judgement { return j.check(command, false
 // CheckCall judges the first reading of a call.
 func (j *Judge) CheckCall(call *Call) *Judgement { return j.check(call.Readings[0], call.FileTool) }
 
-// With returns the Judge as it would be with some more trusted settings.
+// With returns the Judge as it would be with some more trusted settings. They do not touch the floor.
 func (j *Judge) With(change *config.Policy) *Judge {
 	changed := *j
 	changed.settings = slices.Clone(j.settings)
-	for i := range changed.settings {
-		changed.settings[i].Policy = new(j.settings[i].With(change))
+	for i := range j.Policies.Policies {
+		changed.settings[i].Policy = new(j.Policies.Floor.Bound(j.settings[i].With(change)))
 	}
 	return &changed
 }
@@ -91,17 +118,15 @@ func (j *Judge) With(change *config.Policy) *Judge {
 func (j *Judge) check(command string, fileTool bool) *Judgement {
 	judgement := &Judgement{Source: command}
 	for i, setting := range j.settings {
-		where := j.Where
-		where.Profile = setting.Profile.Value()
-		result := j.checkers[i].Check(command, where)
-		if fileTool { // the stand-in's own words and hazards mean nothing
-			tainted := result.Tainted
-			result = j.checkers[i].Judge(result.Effects, where)
-			result.Tainted = tainted
+		result := j.analyze(j.checkers[i], command, fileTool, setting.Profile.Value())
+		judgement.all = append(judgement.all, result)
+		if j.isFloor(i) {
+			setting.ApplyAsFloor(result)
+			judgement.raiseTo(result, j.Policies.Floor.Wraps())
+			break
 		}
 		setting.Apply(result)
 		j.liftApproved(result, setting)
-		judgement.all = append(judgement.all, result)
 		if i == 0 || result.Verdict > judgement.Verdict {
 			judgement.Result, judgement.setting = result, setting
 		}
@@ -109,22 +134,38 @@ func (j *Judge) check(command string, fileTool bool) *Judgement {
 	return judgement
 }
 
+// analyze returns the result that no policy has revised yet.
+func (j *Judge) analyze(checker *analyzer.Checker, command string, fileTool bool, profile analyzer.Profile) *analyzer.Result {
+	where := j.Where
+	where.Profile = profile
+	result := checker.Check(command, where)
+	if fileTool { // the stand-in's own words and hazards mean nothing
+		tainted := result.Tainted
+		result = checker.Judge(result.Effects, where)
+		result.Tainted = tainted
+	}
+	return result
+}
+
 // Level returns the least level of auto_approve that would approve a judgement, and whether any would.
 func (j *Judge) Level(judgement *Judgement) (level config.Approval, approvable bool) {
 	for i, setting := range j.settings {
+		if j.isFloor(i) && setting.AutoApprove == 0 {
+			break
+		}
 		needed, ok := setting.LevelFor(judgement.all[i])
 		level = max(level, needed)
-		if !ok {
+		if !ok || j.isFloor(i) && level > setting.AutoApprove {
 			return 0, false
 		}
 	}
-	return level, j.Broken == nil
+	return level, j.Broken == nil && judgement.Verdict == analyzer.Allow
 }
 
 // Approves reports whether every policy approves a judgement.
 func (j *Judge) Approves(judgement *Judgement) bool {
 	granted := config.ApproveProject
-	for _, setting := range j.settings {
+	for _, setting := range j.settings[:len(j.Policies.Policies)] {
 		granted = min(granted, setting.AutoApprove)
 	}
 	if granted <= config.ApproveNothing {

@@ -160,16 +160,15 @@ func TestAProjectOnlyTightensUntilItIsTrusted(t *testing.T) {
 		approve ls
 		deny    echo > .bashrisk.toml
 		deny    echo "unclosed => could not analyze`)
-	w.write(loose+"\n", config.ProjectFile)
+	w.write(loose+"\nversion = 1", config.ProjectFile)
 	w.expect(untrusted)
 }
 
 func TestABrokenPolicyAsks(t *testing.T) {
 	w := newWorld(t)
-	w.userPolicy("auto_approve = true")
-	w.write("\nprofil = 'dev'", config.ProjectFile)
+	w.userPolicy("\nprofil = 'dev'")
 	w.expect(`
-		ask  ls => .bashrisk.toml:2: unknown key "profil"; the nearest is "profile"
+		ask  ls => policy.toml:2: unknown key "profil"; the nearest is "profile"
 		deny rm -rf ~`)
 }
 

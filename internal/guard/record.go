@@ -31,6 +31,7 @@ func (g *Guard) Record(call *Call, d *Decision) error {
 		Tool: masked(call.Tool), Cwd: clipped(call.Cwd, maxLogged), FileTool: call.FileTool, Verdict: d.Verdict.String(),
 		Approved: d.Approved, Granted: d.Granted, Unasked: d.CannotAsk, Rule: d.Rule, Reason: masked(d.Reason), Saved: d.saved,
 	}
+	entry.HeldBy, entry.Paused = d.HeldBy, d.Paused
 	if d.notSaved != nil {
 		entry.NotSaved = masked(d.notSaved.Error())
 	}

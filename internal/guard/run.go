@@ -21,6 +21,7 @@ type RunDecision struct {
 	Result   *analyzer.Result
 	Layout   effect.Layout
 	Policies []config.Policy
+	Floor    *config.Floor
 	// Own are the globs of the files that hold bashrisk's policy, state and hook entries.
 	Own []string
 
@@ -52,10 +53,11 @@ func (g *Guard) DecideRun(ctx context.Context, argv []string, workspace string) 
 	h := &RunDecision{
 		Decision: Decision{Verdict: judgement.Verdict, calls: judgement.Calls, staysPut: true},
 		Result:   judgement.Result, Layout: judge.Where.Layout(), Policies: judge.Policies.Policies, Own: judge.settings[0].Own,
-		call: call, judge: judge, judgement: judgement,
+		Floor: judge.Policies.Floor, call: call, judge: judge, judgement: judgement,
 	}
 	if judgement.Verdict != analyzer.Allow {
 		judge.explain(&h.Decision, judgement, false)
+		judge.markStop(call, []*Judgement{judgement}, &h.Decision)
 	}
 	return h, nil
 }
@@ -63,7 +65,10 @@ func (g *Guard) DecideRun(ctx context.Context, argv []string, workspace string) 
 // SaveRun keeps what a command that may run could lose. If a predicted loss cannot be kept, it no longer passes.
 func (g *Guard) SaveRun(ctx context.Context, h *RunDecision) {
 	if h.Verdict != analyzer.Deny {
-		g.save(ctx, h.call, h.judge, []*Judgement{h.judgement}, &h.Decision)
+		all := []*Judgement{h.judgement}
+		if g.save(ctx, h.call, h.judge, all, &h.Decision); h.Rule == notSaved {
+			h.judge.markStop(h.call, all, &h.Decision)
+		}
 	}
 }
 
@@ -76,7 +81,9 @@ func (g *Guard) SettleRun(ctx context.Context, h *RunDecision) {
 
 // ApplyGrant passes a stop that a person has allowed by its id. It logs the stop, which is where bashrisk allow finds that id.
 func (g *Guard) ApplyGrant(h *RunDecision) {
-	g.useGrant(h.call, &h.Decision)
+	if h.HeldBy == "" {
+		g.useGrant(h.call, &h.Decision)
+	}
 	_ = g.Record(h.call, &h.Decision) // the verdict stands without its record
 }
 

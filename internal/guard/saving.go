@@ -15,6 +15,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/guard/undo"
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/host/state"
+	"github.com/bashrisk/bashrisk/internal/policy"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -56,6 +57,9 @@ func (g *Guard) save(ctx context.Context, call *Call, judge *Judge, judgements [
 	planner := store.NewPlanner(ctx, judge.Where.Layout())
 	for _, judgement := range judgements {
 		planner.Add(judgement.Result)
+		if judge.hidesFromSaving() {
+			planner.Add(judgement.floor)
+		}
 	}
 	plan := planner.Finish()
 	var outcome undo.Outcome
@@ -70,7 +74,7 @@ func (g *Guard) save(ctx context.Context, call *Call, judge *Judge, judgements [
 	}
 	d.saved, d.notSaved = outcome.ID, cmp.Or(outcome.Lost, outcome.Missed, planner.Missed)
 	switch {
-	case outcome.Lost != nil && d.Verdict == analyzer.Allow && !d.Granted:
+	case outcome.Lost != nil && d.Verdict == analyzer.Allow && (!d.Granted || judge.Policies.Floor.HoldsDefaults()):
 		*d = Decision{
 			Verdict: analyzer.Ask, Rule: notSaved, Reason: "this loses the only copy of something that could not be saved: " + outcome.Lost.Error(),
 			Advice: "Instead, commit it or copy it elsewhere first.", saved: d.saved, notSaved: d.notSaved, staysPut: true, calls: d.calls,
@@ -112,7 +116,7 @@ func hasOnlyCopy(e *effect.Effect) bool {
 }
 
 func (j *Judge) isUnattended() bool {
-	return slices.ContainsFunc(j.Policies.Policies, func(p config.Policy) bool { return p.Profile.Value() == analyzer.Unattended })
+	return slices.ContainsFunc(j.settings, func(s policy.Setting) bool { return s.Profile.Value() == analyzer.Unattended })
 }
 
 // answersAsks reports whether nobody is there to be asked.

@@ -31,6 +31,9 @@ func (d *Decision) Words() string {
 	if d.Advice != "" {
 		lines = append(lines, masked(d.Advice))
 	}
+	for _, note := range d.notes {
+		lines = append(lines, masked(note))
+	}
 	return strings.Join(lines, "\n")
 }
 
@@ -39,10 +42,10 @@ const StayPut = "If the user declines, do not try the same thing another way."
 
 // Question returns what a person is asked. It names the id, for an agent that turns out to have nobody to ask.
 func (d *Decision) Question() string {
-	if d.ID == "" {
+	if d.Ref == "" {
 		return d.Words()
 	}
-	return d.Words() + "\nMore: bashrisk why " + d.ID
+	return d.Words() + "\nMore: bashrisk why " + d.Ref
 }
 
 // Message returns what the model is told of a call that was stopped.
@@ -51,6 +54,8 @@ func (d *Decision) Message() string {
 	switch {
 	case d.Rule == canary:
 		return d.Words() + "\nNothing is wrong. Tell the user so."
+	case d.HeldBy != "":
+		return d.Words() + stayPut + "Tell the user, who can see more with: bashrisk why " + d.Ref
 	case d.ID == "":
 		return d.Words() + stayPut + "Tell the user, who can run it themselves."
 	default:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Home returns the user's home folder; "" if there is none.
@@ -27,3 +28,15 @@ func PolicyFile() string {
 
 // StateFolder returns where the log and the rest of the state are kept.
 func StateFolder() string { return filepath.Join(Folder("XDG_STATE_HOME", ".local/state"), "bashrisk") }
+
+// ManagedPolicyFile returns the path of the machine's policy. No variable moves it, since a user could set that.
+func ManagedPolicyFile() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/bashrisk/config.toml"
+	case "windows": // any user can make a folder in ProgramData
+		return `C:\Program Files\bashrisk\config.toml`
+	default:
+		return "/etc/bashrisk/config.toml"
+	}
+}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,13 +18,17 @@ type Settings struct {
 	Select, Ignore []string
 	// Exclude are valid globs, which start at the working directory.
 	Exclude []string
+	// Trusts is as in config.Loader.
+	Trusts func(path string, content []byte) (still, earlier bool)
 
 	byFolder sync.Map
 }
 
 type folderSettings struct {
 	lint config.Lint
-	err  error
+	// warnings are those about the folder's own file.
+	warnings []error
+	err      error
 }
 
 func (s *Settings) in(dir string, checker *analyzer.Checker) folderSettings {
@@ -36,10 +41,25 @@ func (s *Settings) in(dir string, checker *analyzer.Checker) folderSettings {
 		settings = s.in(parent, checker)
 	}
 	if settings.err == nil {
-		settings.lint, settings.err = settings.lint.WithFileIn(dir, checker)
+		settings.lint, settings.warnings, settings.err = settings.lint.WithFileIn(dir, config.Loader{Checker: checker, Trusts: s.Trusts})
 	}
 	s.byFolder.Store(dir, settings)
 	return settings
+}
+
+// Warnings name what was left out of the project files that have been read so far.
+func (s *Settings) Warnings() []error {
+	byFolder := map[string][]error{}
+	for dir, known := range s.byFolder.Range {
+		name, _ := dir.(string)
+		settings, _ := known.(folderSettings)
+		byFolder[name] = settings.warnings
+	}
+	var warnings []error
+	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+		warnings = append(warnings, byFolder[dir]...)
+	}
+	return warnings
 }
 
 func (l Linter) settingsFor(name string) (config.LintPaths, error) {

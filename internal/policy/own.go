@@ -32,7 +32,7 @@ func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 	}
 	for i := range result.Calls {
 		call := &result.Calls[i]
-		if subcommand := ownSubcommand(call); wordlist.Has("allow trust", subcommand) && !call.Has("--help") {
+		if subcommand := ownSubcommand(call); wordlist.Has("allow trust pause", subcommand) && !call.Has("--help") {
 			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Deny, "runs bashrisk "+subcommand+", which is for a person to run"))
 		}

@@ -21,6 +21,8 @@ type Setting struct {
 	Env map[string]string
 	// Own are the globs of the files that hold bashrisk's policy, state and hook entries.
 	Own []string
+	// Managed are those among them that name the managed policy, and Sealed those that only a person may write.
+	Managed, Sealed []string
 	// Scratch are the globs of places that are the agent's own.
 	Scratch []string
 	// Confines is set when the command is to run confined, where even a harmless change outside the workspace takes a grant.

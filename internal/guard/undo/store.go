@@ -16,12 +16,13 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host/state"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 // The bounds of a store that a policy says nothing of.
 const (
-	DefaultSize = 1 << 30
-	DefaultAge  = 14 * 24 * time.Hour
+	DefaultSize = config.DefaultUndoSize
+	DefaultAge  = time.Duration(config.DefaultUndoAge)
 )
 
 // A Store holds the saves of one user.

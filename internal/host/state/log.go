@@ -47,6 +47,9 @@ type Entry struct {
 	Granted bool   `json:"granted,omitempty"`
 	Rule    string `json:"rule,omitempty"`
 	Reason  string `json:"reason,omitempty"`
+	// Paused is set when it passed because of a pause. HeldBy is the policy that sets a stop which nothing passes.
+	Paused bool   `json:"paused,omitempty"`
+	HeldBy string `json:"held_by,omitempty"`
 	// Saved is the id of the save that was made for it, and NotSaved why some of that failed.
 	Saved    string `json:"saved,omitempty"`
 	NotSaved string `json:"not_saved,omitempty"`

@@ -67,16 +67,24 @@ func TestOnlyOneHookGetsASingleUse(t *testing.T) {
 
 // testdata/v1 is a store in format 1, which every release has to read.
 func TestFormatOne(t *testing.T) {
-	store := state.Store{Dir: "testdata/v1"}
+	store := state.Store{Dir: t.TempDir()}
+	if err := os.CopyFS(store.Dir, os.DirFS("testdata/v1")); err != nil {
+		t.Fatal(err)
+	}
 	entry, err := store.Find("0A1B2C3D")
 	if err != nil || entry.Command != "sudo ls" || !store.UseGrant(entry.Digest, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) {
 		t.Errorf("got %+v, %v", entry, err)
 	}
-	if !store.Trusts("/nowhere/.bashrisk.toml", []byte("version = 1\n")) || store.Trusts("/nowhere/.bashrisk.toml", nil) {
+	if !trusts(store, "/nowhere/.bashrisk.toml", []byte("version = 1\n")) || trusts(store, "/nowhere/.bashrisk.toml", nil) {
 		t.Error("the trust does not go by the content")
 	}
 	memory := store.Recall("one")
 	if len(memory.Tainted) != 1 || memory.Tainted["/tmp/a.sh"].Origin != effect.FromNetwork || !memory.Made["/tmp/b"] {
 		t.Errorf("got %+v", memory)
 	}
+}
+
+func trusts(store state.Store, file string, content []byte) bool {
+	still, _ := store.Trusts(file, content)
+	return still
 }

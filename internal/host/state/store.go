@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,36 +38,4 @@ func save[T any](path string, value T) error {
 		return err
 	}
 	return textfile.Replace(path, append(data, '\n'), 0o600)
-}
-
-type trust struct {
-	Version int    `json:"version"`
-	Path    string `json:"path"`
-	Content string `json:"content_digest"`
-}
-
-func (s Store) trustPath(file string) string {
-	if actual, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
-		file = filepath.Join(actual, filepath.Base(file))
-	}
-	return s.path("trusted", Digest(file)+".json")
-}
-
-// Trust vouches for a policy file for as long as it has this content.
-func (s Store) Trust(file string, content []byte) error {
-	return save(s.trustPath(file), trust{formatVersion, file, Digest(string(content))})
-}
-
-// Distrust takes that back.
-func (s Store) Distrust(file string) error {
-	if err := os.Remove(s.trustPath(file)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-// Trusts reports whether a policy file is as it was when it was trusted.
-func (s Store) Trusts(file string, content []byte) bool {
-	kept, found := load[trust](s.trustPath(file))
-	return found && kept.Content == Digest(string(content))
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -25,8 +26,9 @@ func parseText(t *testing.T, text string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = source{"p", []byte(text)}.parse(checker)
-	return err
+	file := source{name: "p", data: []byte(text)}
+	_, err = file.parse(checker)
+	return errors.Join(append(file.unknown, err)...)
 }
 
 func TestErrorsNameTheLineAndTheCause(t *testing.T) {

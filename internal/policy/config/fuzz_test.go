@@ -21,8 +21,12 @@ func FuzzPolicy(f *testing.F) {
 		f.Add([]byte(section))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if _, err := (source{"policy", text}).parse(checker); err != nil && !strings.HasPrefix(err.Error(), "policy") {
-			t.Fatalf("the error does not name the file: %v", err)
+		file := source{name: "policy", data: text}
+		_, err := file.parse(checker)
+		for _, err := range append(file.unknown, err) {
+			if err != nil && (!strings.HasPrefix(err.Error(), "policy") || strings.Contains(err.Error(), "%!w(")) {
+				t.Fatalf("the error does not name the file and the cause: %v", err)
+			}
 		}
 	})
 }

@@ -1,20 +1,16 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bashrisk/bashrisk/analyzer"
-	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -104,19 +100,12 @@ func (l Lint) layers() []LintPaths {
 	}, l.Paths...)
 }
 
-// WithFileIn returns the settings with those of a folder's project file, if it has one.
-func (l Lint) WithFileIn(dir string, checker *analyzer.Checker) (Lint, error) {
-	name := filepath.Join(dir, ProjectFile)
-	content, err := textfile.ReadPlain(name, MaxFileSize)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return l, nil
-	}
-	var policy *Policy
-	if err == nil {
-		policy, err = source{name, content}.parse(checker)
-	}
-	if err != nil {
-		return l, err
+// WithFileIn returns the settings with those of a folder's project file, if it has one, and the warnings about that file.
+func (l Lint) WithFileIn(dir string, loader Loader) (_ Lint, warnings []error, _ error) {
+	file := File{Path: filepath.Join(dir, ProjectFile), IsProject: true}
+	policy, warnings, err := loader.read(&file)
+	if policy == nil || err != nil {
+		return l, nil, err
 	}
 	own := policy.Lint.layers()
 	for _, paths := range own {
@@ -129,7 +118,7 @@ func (l Lint) WithFileIn(dir string, checker *analyzer.Checker) (Lint, error) {
 			}
 		}
 	}
-	return Lint{Paths: slices.Concat(l.Paths, own)}, nil
+	return Lint{Paths: slices.Concat(l.Paths, own)}, warnings, nil
 }
 
 // AtAnyDepth makes a glob of a lone name match in every folder, as in .gitignore, and leaves any other as it is.
@@ -169,44 +158,42 @@ func LintRule(id string, checker *analyzer.Checker) (string, error) {
 	return lower, nil
 }
 
-func (s source) validateLint(l *Lint, checker *analyzer.Checker) error {
+func (s *source) validateLint(l *Lint, checker *analyzer.Checker) error {
 	for _, paths := range l.layers() {
-		if err := s.validateLintRules(paths, checker); err != nil {
-			return err
-		}
+		s.lowerLintRules(paths, checker)
 		if err := s.validateGlobs(slices.Concat(paths.Match, paths.Assume.Set, paths.Assume.Exits, paths.Assume.Checks)); err != nil {
 			return err
 		}
 		for _, option := range paths.Assume.Options {
-			if !wordlist.Has("errexit nounset pipefail", strings.ToLower(option)) {
-				return s.errorAt(option, fmt.Errorf("%q is not one of errexit, nounset, pipefail", option))
+			if known := []string{"errexit", "nounset", "pipefail"}; !slices.Contains(known, strings.ToLower(option)) {
+				s.skip(option, &choiceError{option, known})
 			}
 		}
 	}
 	return nil
 }
 
-// validateLintRules also brings the ids to lower case.
-func (s source) validateLintRules(paths LintPaths, checker *analyzer.Checker) (err error) {
+// lowerLintRules brings the ids to lower case. One that is not known stays, and matches no finding.
+func (s *source) lowerLintRules(paths LintPaths, checker *analyzer.Checker) {
+	var err error
 	for i, id := range paths.Select {
 		if paths.Select[i], err = LintRule(id, checker); err != nil {
-			return s.errorAt(id, err)
+			s.skip(id, err)
 		}
 	}
 	for i, id := range paths.Disable {
 		// To disable a rule that only a policy reports does no harm.
 		if paths.Disable[i], err = LintRule(id, checker); err != nil && !slices.Contains(RuleIDs(checker), paths.Disable[i]) {
-			return s.errorAt(id, err)
+			s.skip(id, err)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(paths.Severity)) {
 		lower, err := LintRule(id, checker)
 		if err != nil {
-			return s.errorAt(id, err)
+			s.skip(id, err)
 		}
 		severity := paths.Severity[id]
 		delete(paths.Severity, id)
 		paths.Severity[lower] = severity
 	}
-	return nil
 }

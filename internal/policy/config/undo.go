@@ -1,6 +1,15 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+	"time"
+)
+
+// The bounds of the store of saves where no policy gives any.
+const (
+	DefaultUndoSize = 1 << 30
+	DefaultUndoAge  = Duration(14 * 24 * time.Hour)
+)
 
 // Undo says whether the hook saves what a call would lose, and how much of that is kept.
 type Undo struct {

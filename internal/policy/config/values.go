@@ -12,10 +12,20 @@ import (
 func choose[T ~uint8](value *T, text []byte, names ...string) error {
 	at := slices.Index(names, strings.ToLower(strings.TrimSpace(string(text))))
 	if at < 0 {
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(names, ", "))
+		return &choiceError{string(text), names}
 	}
 	*value = T(at + 1)
 	return nil
+}
+
+// A choiceError is a name that is not among those of a setting.
+type choiceError struct {
+	given string
+	names []string
+}
+
+func (e *choiceError) Error() string {
+	return fmt.Sprintf("%q is not one of %s", e.given, strings.Join(e.names, ", "))
 }
 
 // A Verdict is an analyzer.Verdict as a file or a flag spells it.

@@ -27,8 +27,8 @@ func (p *Permit) addNamed(argv []string, result *analyzer.Result) {
 	}
 }
 
-// addApproved grants what a person is asked about. The network is left as a flag has set it.
-func (p *Permit) addApproved(result *analyzer.Result, mayOpenNetwork bool) {
+// addApproved grants what a person is asked about. It opens the network no further than a flag or the floor has set it.
+func (p *Permit) addApproved(result *analyzer.Result, furthest confine.Network) {
 	if result.Verdict != analyzer.Ask {
 		return
 	}
@@ -43,7 +43,7 @@ func (p *Permit) addApproved(result *analyzer.Result, mayOpenNetwork bool) {
 			if e.Traits.Has(effect.Loopback) {
 				reach = confine.Loopback
 			}
-			if mayOpenNetwork && reach > p.Network {
+			if reach <= furthest && reach > p.Network {
 				p.Network, p.approvedNetwork = reach, true
 			}
 		case e.Target.Place().Folder() == "" || e.Target.Zone == effect.Device:

@@ -24,6 +24,8 @@ type Request struct {
 	Layout  effect.Layout
 	// Policies are as in a config.Set: all but the first can only tighten.
 	Policies []config.Policy
+	// Floor is nil without a managed policy.
+	Floor *config.Floor
 	// Own are the globs of bashrisk's own files, and UserFile is the user's policy.
 	Own      []string
 	UserFile string
@@ -48,27 +50,30 @@ type Permit struct {
 
 // New works a Permit out. It changes nothing on the disk.
 func New(r *Request) (*Permit, error) {
+	if err := r.Floor.CheckFlags(&r.Flags, r.Writable); err != nil {
+		return nil, err
+	}
 	p := &Permit{layout: effect.Layout{Home: resolve(r.Layout.Home)}}
 	if r.Layout.Workspace != "" {
 		p.layout.Workspace = resolve(r.Layout.Workspace)
 	}
 	settings := settingsOf(r)
 	p.Program, p.Quiet = r.Program, settings.Explain == config.Off
-	p.Network = [...]confine.Network{config.ReachLoopback: confine.Loopback, config.ReachAll: confine.Anywhere}[settings.Network]
+	p.Network = networkOf(settings.Network)
 	p.Limits = confine.Limits{
 		Time: time.Duration(bounded(settings.Timeout)), Memory: bounded(settings.Memory), Processes: int(bounded(settings.Processes)),
 	}
 
 	p.addZones()
 	p.addCaches(r.Result.Calls)
-	for _, file := range expand(r.Policies[0].Paths.Writable) {
+	for _, file := range expand(r.granting().Paths.Writable) {
 		p.open(file, confine.Write, confine.Policy)
 	}
 	p.addTools(r)
 	p.addNamed(r.Argv, r.Result)
-	p.addApproved(r.Result, r.Flags.Network == 0)
+	p.addApproved(r.Result, networkOf(cmp.Or(r.Flags.Network, r.Floor.Ceiling().Network)))
 	err := errors.Join(p.addChosen(r.Writable, confine.Write), p.addChosen(r.Flags.Readable, confine.Read), p.addSockets(r))
-	for _, file := range expand(r.Policies[0].Run.Readable) {
+	for _, file := range expand(r.granting().Run.Readable) {
 		if actual, trusted := p.follow(file); trusted {
 			p.raise(actual, confine.Read, confine.Policy)
 		}
@@ -82,7 +87,22 @@ func New(r *Request) (*Permit, error) {
 	for _, policy := range r.Policies {
 		p.protect(expand(policy.Paths.Protected), confine.Protected)
 	}
+	if r.Floor != nil {
+		p.protect(expand(r.Floor.Paths.Protected), confine.Protected)
+	}
 	return p, err
+}
+
+// granting returns the policy whose paths are opened. Where the floor wants commands confined, a user cannot add to its own.
+func (r *Request) granting() *config.Policy {
+	if r.Floor.Wraps() {
+		return &r.Floor.Policy
+	}
+	return &r.Policies[0]
+}
+
+func networkOf(reach config.Reach) confine.Network {
+	return [...]confine.Network{config.ReachLoopback: confine.Loopback, config.ReachAll: confine.Anywhere}[reach]
 }
 
 // defaultProcesses is far more than a build runs at once, and far less than harms a machine.
@@ -92,11 +112,8 @@ const defaultProcesses = 2048
 func settingsOf(r *Request) config.Run {
 	strictest := config.Run{Network: config.ReachAll, Timeout: config.NoLimit, Memory: config.NoLimit, Processes: config.NoLimit}
 	for i := range r.Policies {
-		run, reach := &r.Policies[i].Run, config.ReachPrivate
-		if r.Policies[i].Network.Others.Or(analyzer.Ask) == analyzer.Allow {
-			reach = config.ReachAll
-		}
-		strictest.Network = min(strictest.Network, cmp.Or(run.Network, reach))
+		run := &r.Policies[i].Run
+		strictest.Network = min(strictest.Network, r.Policies[i].Reach())
 		strictest.Timeout = min(strictest.Timeout, cmp.Or(run.Timeout, config.NoLimit))
 		strictest.Memory = min(strictest.Memory, cmp.Or(run.Memory, config.NoLimit))
 		strictest.Processes = min(strictest.Processes, cmp.Or(run.Processes, defaultProcesses))
@@ -134,7 +151,7 @@ const (
 )
 
 func (p *Permit) addSockets(r *Request) error {
-	for _, file := range expand(r.Policies[0].Run.Sockets) {
+	for _, file := range expand(r.granting().Run.Sockets) {
 		if actual, trusted := p.follow(file); trusted {
 			p.Sockets = append(p.Sockets, actual)
 		}
