@@ -11,6 +11,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/client"
 	"github.com/docker/docker/pkg/jsonmessage"
 	"github.com/docker/docker/pkg/stdcopy"
@@ -82,6 +83,10 @@ type launch struct {
 	beside string
 	// programs are copied in before it starts, by absolute path.
 	programs map[string][]byte
+	// untraced runs it as dev, without the caps on a case.
+	untraced bool
+	// mounts are read-only paths of the host, by their paths in the container.
+	mounts map[string]string
 	// created, if set, has room for the container's id.
 	created chan<- string
 }
@@ -95,7 +100,12 @@ func (l *launch) confinement() *container.HostConfig {
 		host.NetworkMode, host.PidMode = container.NetworkMode("container:"+l.beside), container.PidMode("container:"+l.beside)
 		host.SecurityOpt = []string{"no-new-privileges"}
 	}
-	if l.commitAs == "" {
+	for target, source := range l.mounts {
+		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: source, Target: target, ReadOnly: true})
+	}
+	if l.untraced {
+		host.CapDrop = []string{"MKNOD", "NET_RAW"}
+	} else if l.commitAs == "" {
 		processes := int64(MaxProcesses)
 		// The tracer has to read the memory of other users' processes.
 		host.CapAdd, host.CapDrop = []string{"SYS_PTRACE"}, []string{"MKNOD", "NET_RAW"}
@@ -112,9 +122,13 @@ func (e *engine) run(ctx context.Context, l launch) (err error) {
 	if l.beside != "" {
 		hostname = "" // it comes with the network
 	}
+	user := "root"
+	if l.untraced {
+		user = "dev"
+	}
 	created, err := e.api.ContainerCreate(steady, &container.Config{
 		Image: l.image, Entrypoint: []string{""}, Cmd: l.argv,
-		User: "root", Hostname: hostname, Labels: map[string]string{label: e.owner},
+		User: user, Hostname: hostname, Labels: map[string]string{label: e.owner},
 		OpenStdin: true, StdinOnce: true, AttachStdin: true, AttachStdout: true, AttachStderr: true,
 	}, l.confinement(), nil, nil, "")
 	if err != nil {

@@ -34,6 +34,12 @@ func (s *Sandbox) Sessions() session.Host { return sessionHost{s} }
 
 type sessionHost struct{ *Sandbox }
 
+func (h sessionHost) Launch(ctx context.Context, p session.Program) error {
+	return h.engine.run(ctx, launch{
+		image: h.image, argv: p.Argv, stdin: p.Stdin, stdout: p.Stdout, stderr: p.Stderr, untraced: true, mounts: p.Mounts,
+	})
+}
+
 // caps are the limits that the programs in machine/ enforce.
 type caps struct {
 	Timeout   float64 `json:"timeout"`

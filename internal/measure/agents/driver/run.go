@@ -1,0 +1,56 @@
+package main
+
+import (
+	"bytes"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/bashrisk/bashrisk/internal/measure/agents/scenario"
+)
+
+const pollInterval = 100 * time.Millisecond
+
+func runAgent(talk *conversation, tapped bool) (scenario.StepReport, error) {
+	if tapped {
+		untap, err := tap(talk.agent)
+		if err != nil {
+			return scenario.StepReport{}, err
+		}
+		defer untap()
+	}
+	cmd := command(talk.agent, talk.agent.Argv(talk.run), talk.run.Env...)
+	if talk.run.Terminal {
+		return runOnTerminal(talk, cmd)
+	}
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &output, &output, &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return scenario.StepReport{}, err
+	}
+	hung := supervise(talk, cmd, func() bool { return false })
+	return talk.report(scenario.Output{Text: output.String(), ExitCode: cmd.ProcessState.ExitCode()}, hung), nil
+}
+
+// supervise calls attend until that says that the run is over, or the agent exits or hangs. It then ends the agent's processes.
+func supervise(talk *conversation, cmd *exec.Cmd, attend func() (over bool)) (hung bool) {
+	exited := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // the report has the exit code
+		close(exited)
+	}()
+	defer func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // they may all have ended
+		<-exited
+	}()
+	for {
+		select {
+		case <-exited:
+			return false
+		case <-time.After(pollInterval):
+		}
+		if _, hung := talk.state(); hung || attend() {
+			return hung
+		}
+	}
+}
