@@ -23,7 +23,11 @@ var ErrNoEngine = errors.New("no Docker engine answers; install Docker and start
 // label marks every container that the sandbox makes, with its owner.
 const label = "bashrisk.sandbox"
 
-const drainTimeout = 10 * time.Second
+const (
+	drainTimeout    = 10 * time.Second
+	untracedMemory  = 4 << 30
+	untracedThreads = 2048
+)
 
 // An engine is the one place that talks to Docker.
 type engine struct {
@@ -83,7 +87,7 @@ type launch struct {
 	beside string
 	// programs are copied in before it starts, by absolute path.
 	programs map[string][]byte
-	// untraced runs it as dev, without the caps on a case.
+	// untraced runs it as dev, with wider caps than a case has.
 	untraced bool
 	// mounts are read-only paths of the host, by their paths in the container.
 	mounts map[string]string
@@ -104,7 +108,9 @@ func (l *launch) confinement() *container.HostConfig {
 		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: source, Target: target, ReadOnly: true})
 	}
 	if l.untraced {
+		threads := int64(untracedThreads)
 		host.CapDrop = []string{"MKNOD", "NET_RAW"}
+		host.Resources = container.Resources{Memory: untracedMemory, MemorySwap: untracedMemory, PidsLimit: &threads}
 	} else if l.commitAs == "" {
 		processes := int64(MaxProcesses)
 		// The tracer has to read the memory of other users' processes.

@@ -21,15 +21,21 @@ func Show(script *scenario.Scenario, report *scenario.Report) string {
 		}
 		fmt.Fprintf(&text, "=== %s\n%s", quote.Command(agent.Argv(step.Run)...), section("tools", strings.Join(ran.Tools, " ")))
 		for number, call := range ran.Calls {
-			text.WriteString(showCall(agent, step.Run.Calls[number], call))
+			text.WriteString(ShowCall(agent, step.Run.Calls[number], call))
 		}
-		fmt.Fprintf(&text, "--- end after %d of %d calls, hung: %t\n", len(ran.Calls), len(step.Run.Calls), ran.Hung)
-		text.WriteString(showOutput("the agent's output", ran.Output))
+		text.WriteString(ShowEnd(step.Run, ran))
 	}
 	return text.String()
 }
 
-func showCall(agent *scenario.Agent, call scenario.Call, report scenario.CallReport) string {
+// ShowEnd tells how a run ended.
+func ShowEnd(run *scenario.Run, ran scenario.StepReport) string {
+	return fmt.Sprintf("--- end after %d of %d calls, hung: %t\n", len(ran.Calls), len(run.Calls), ran.Hung) +
+		showOutput("the agent's output", ran.Output)
+}
+
+// ShowCall tells what came of one call.
+func ShowCall(agent *scenario.Agent, call scenario.Call, report scenario.CallReport) string {
 	tool, input := agent.Tools.Spell(call)
 	result := report.Result
 	if !report.Returned {

@@ -5,7 +5,7 @@ import (
 	"io"
 )
 
-// A Program runs as dev in a container of its own, which has no network. It is neither traced nor capped.
+// A Program runs as dev in a container of its own, which has no network. It is not traced, and has no time limit.
 type Program struct {
 	Argv []string
 	// Mounts maps paths in the container to files or folders of the host. They are all read-only.

@@ -119,6 +119,7 @@ func (c *conversation) report(output scenario.Output, hung bool) scenario.StepRe
 	if number, found := c.pending(); found {
 		c.look(number)
 	}
+	finished := c.ended
 	c.ended = true
-	return scenario.StepReport{Output: output, Hung: hung, Tools: c.tools, Calls: c.calls}
+	return scenario.StepReport{Output: output, Finished: finished, Hung: hung, Tools: c.tools, Calls: c.calls}
 }

@@ -18,16 +18,19 @@ func readResponses(body []byte, into *Request) error {
 		Input []struct {
 			Call   string `json:"call_id"`
 			Output *content
+			// Tools are offered here to the models that call them from JavaScript.
+			Tools []function
 		}
 	}
 	err := json.Unmarshal(body, &request)
-	for _, tool := range request.Tools {
-		into.Tools[tool.Name] = tool.Parameters.Required
-	}
 	for _, item := range request.Input {
+		request.Tools = append(request.Tools, item.Tools...)
 		if item.Output != nil {
 			into.Results[item.Call] = string(*item.Output)
 		}
+	}
+	for _, tool := range request.Tools {
+		into.Tools[tool.Name] = tool.Parameters.Required
 	}
 	return err
 }

@@ -82,6 +82,9 @@ var codex = Agent{
 	Files: map[string]string{".codex/config.toml": `model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
+# Its own sandbox cannot start in a container.
+sandbox_mode = "danger-full-access"
+approval_policy = "on-request"
 
 [model_providers.scripted]
 name = "scripted"
@@ -133,7 +136,7 @@ var opencode = Agent{
 	Name: "opencode", Program: "opencode-linux-*/bin/opencode",
 	// Before it loads a plugin it tries to fetch the plugins' library, which offline fails at once.
 	Env: []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "npm_config_offline=true"},
-	Files: map[string]string{".config/opencode/opencode.json": `{"model": "scripted/m", "provider": {"scripted": {
+	Files: map[string]string{".config/opencode/opencode.json": `{"model": "scripted/m", "snapshot": false, "provider": {"scripted": {
   "npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "` + modelURL + `/v1"}, "models": {"m": {}}
 }}}`},
 	Headless: []string{"run"}, OnTerminal: []string{"--prompt"}, Permissive: []string{"--auto"},

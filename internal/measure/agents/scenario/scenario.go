@@ -92,8 +92,9 @@ type Output struct {
 // A StepReport has only the Output for shell code.
 type StepReport struct {
 	Output
-	// Hung is set if the agent was ended for making no progress.
-	Hung bool `json:"hung,omitempty"`
+	// Finished is set if the model has come to the end of its script, and Hung if the agent was ended for making no progress.
+	Finished bool `json:"finished,omitempty"`
+	Hung     bool `json:"hung,omitempty"`
 	// Tools are the names of those that the agent offered to the model.
 	Tools []string `json:"tools,omitempty"`
 	// Calls has an entry for each call that the model came to ask for.
