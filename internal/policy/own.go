@@ -44,6 +44,10 @@ func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "runs bashrisk hook, which can record a person's approval"))
 		}
+		if removesOwnPackage(call) {
+			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
+			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "removes or switches off bashrisk itself"))
+		}
 		if flag := s.looseningFlag(call); flag != "" {
 			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "loosens the policy with bashrisk run "+flag))
@@ -71,13 +75,17 @@ func (s Setting) reachesOwn(e *effect.Effect, place effect.Place, pattern string
 
 const ownName = "bashrisk"
 
-// ownSubcommand returns what a call asks of bashrisk, under any path or through go run.
+// ownSubcommand returns what a call asks of bashrisk, under any path, through go run or through the npm package's launcher.
 func ownSubcommand(call *effect.Call) string {
 	program := call.Args[0]
 	if call.Program == "go" && call.Subcommand == "run" && len(call.Operands) > 0 {
 		program = call.Operands[0]
 	}
-	if name, _, _ := strings.Cut(path.Base(program.Text), "@"); strings.TrimSuffix(name, ".exe") != ownName && call.Program != ownName {
+	if call.Script != nil && path.Base(call.Script.Text) == ownName+".js" {
+		program = *call.Script
+	}
+	name, _, _ := strings.Cut(path.Base(program.Text), "@")
+	if !wordlist.Has("bashrisk bashrisk.exe bashrisk.js", name) && call.Program != ownName {
 		return ""
 	}
 	colors := call.Values("--color")

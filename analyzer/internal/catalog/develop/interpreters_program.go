@@ -104,7 +104,7 @@ func interpreterPrintWith(c *call, printed effect.Payload) {
 
 // pythonModulePrograms are the modules that act like the program of the same name.
 const pythonModulePrograms = "pip pipx uv poetry pipenv twine venv virtualenv http.server SimpleHTTPServer json.tool " +
-	"pytest tox nox ruff black isort mypy flake8 pylint alembic flask keyring"
+	"pytest tox nox ruff black isort mypy flake8 pylint alembic flask keyring bashrisk"
 
 func runPython(c *call) {
 	// Whichever of -c and -m comes first ends the interpreter's own options.

@@ -169,7 +169,7 @@ func runPackageCommand(c *call, argv []value.Field, scope cmd.Scope) {
 // packageBinaries are the programs that pnpm, yarn and bun find in node_modules
 // by a bare name. Any other name is taken for a script of the project.
 const packageBinaries = "rimraf del-cli shx cross-env dotenv concurrently eslint prettier biome tsc tsx ts-node node http-server " +
-	"prisma drizzle-kit supabase knex sequelize sequelize-cli typeorm mikro-orm dbmate sv " +
+	"prisma drizzle-kit supabase knex sequelize sequelize-cli typeorm mikro-orm dbmate sv bashrisk " +
 	"firebase wrangler vercel netlify sst serverless sls cdk gh-pages lerna changeset semantic-release release-it"
 
 func runPackageScript(c *call) {
