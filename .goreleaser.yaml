@@ -1,6 +1,14 @@
 version: 2
 project_name: bashrisk
 
+# A version that npm and Python both accept.
+snapshot:
+  version_template: "{{ incpatch .Version }}-dev.{{ .CommitTimestamp }}"
+
+before:
+  hooks:
+    - go run ./packaging/build -version {{ .Version }}
+
 builds:
   - &static
     id: bashrisk
@@ -35,10 +43,13 @@ archives:
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: packaging/dist/*.tgz
+    - glob: packaging/dist/*.whl
 
 changelog:
   disable: true
 
-# The archives are built, and not published.
+# The archives and the packages are built, and not published.
 release:
   disable: true
