@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -21,6 +22,12 @@ type Call struct {
 	FileTool bool
 	// Content is the digest of what a file tool would write.
 	Content string
+	// IsRetold is set when the code was put together from a tool's input. Such a call is never approved or rewritten.
+	IsRetold bool
+	// MayNotBeShell is set when the code may be in another language, as where it is typed into a running program.
+	MayNotBeShell bool
+	// OtherInput is that of a tool which is not one of the agents' usual ones, and which a policy may describe.
+	OtherInput map[string]json.RawMessage
 	// InBackground is set when the agent reports the call as over while it still runs.
 	InBackground bool
 	Cwd          string
@@ -76,6 +83,7 @@ const (
 	Writes  FileAction = "truncate -s 0 --"
 	Edits   FileAction = "patch --"
 	Deletes FileAction = "rm -r --"
+	Moves   FileAction = "mv --"
 )
 
 // On returns the command that stands for the action on a file.

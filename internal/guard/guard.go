@@ -134,7 +134,7 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 	}
 	var all []*Judgement
 	var worst *Judgement
-	approved := !call.FileTool && !call.NeedsPerson && len(call.Env) == 0
+	approved := !call.FileTool && !call.IsRetold && !call.NeedsPerson && len(call.Env) == 0
 	for _, reading := range call.Readings {
 		judgement := judge.check(reading, call.FileTool)
 		if trees := judge.newWorkTrees(judgement); len(trees) > 0 && how == unconfined {
@@ -218,6 +218,7 @@ func (g *Guard) judgeFor(ctx context.Context, call *Call, how confinement) (*Jud
 	for i := range judge.settings {
 		judge.settings[i].Confines = how != unconfined
 	}
+	judge.mayNotBeShell = call.MayNotBeShell
 	judge.UseDisk(ctx, memory)
 	judge.UseSaves()
 	judge.OpenScratch(filepath.ToSlash(call.Scratch))

@@ -30,6 +30,8 @@ type Judge struct {
 	hookFiles []string
 	// consents are what a person has approved in the conversation.
 	consents []state.Consent
+	// mayNotBeShell is the Call's.
+	mayNotBeShell bool
 }
 
 // In returns the Judge for a place. folders are where policy files are looked for.
@@ -139,6 +141,9 @@ func (j *Judge) analyze(checker *analyzer.Checker, command string, fileTool bool
 	where := j.Where
 	where.Profile = profile
 	result := checker.Check(command, where)
+	if j.mayNotBeShell {
+		excuseOtherLanguages(checker, command, result)
+	}
 	if fileTool { // the stand-in's own words and hazards mean nothing
 		tainted := result.Tainted
 		result = checker.Judge(result.Effects, where)

@@ -32,7 +32,10 @@ type Agent struct {
 }
 
 // Agents are in the order in which they are tried on a payload.
-var Agents = []*Agent{&claude, &codex, &gemini, &cursor, &qwen, &copilot, &openCode, &pi, &openAI}
+var Agents = []*Agent{
+	&claude, &codex, &gemini, &cursor, &qwen, &vsCode, &copilot, &openCode, &pi,
+	&cline, &droid, &crush, &kilo, &kiro, &windsurf, &goose, &openHands, &openAI,
+}
 
 // AgentNames returns those of all the agents.
 func AgentNames() []string {
@@ -51,10 +54,14 @@ func AgentOf(payload Object, entry string) *Agent {
 		}
 	}
 	isClaudes := payload.has("tool_name") && payload.Text("hook_event_name") != "preToolUse"
-	if at := slices.Index(AgentNames(), entry); at >= 0 && (!isClaudes || Agents[at].passesForClaude) {
+	switch at := slices.Index(AgentNames(), entry); {
+	case at >= 0 && Agents[at] != &claude && (!isClaudes || Agents[at].passesForClaude || Agents[at].stopsByExit):
 		return Agents[at]
+	case isUnknown(payload):
+		return &unknown
+	default:
+		return &claude
 	}
-	return &claude
 }
 
 // A Stop is the reply to an agent that goes by the exit code. The program prints it on stderr, and exits with StopCode.
@@ -77,7 +84,7 @@ func (a *Agent) send(reply []byte, out io.Writer) error {
 func (a *Agent) Read(payload Object) (*guard.Call, error) {
 	call, err := a.read(payload)
 	call.Agent, call.Rules = a.Name, func() permission.Set { return permission.Set{} }
-	if a.observe != nil && !errors.Is(err, ErrNotJudged) {
+	if a.observe != nil && (!errors.Is(err, ErrNotJudged) || call.OtherInput != nil) { // a policy may yet name that tool
 		a.observe(payload, call, a.Setup)
 	}
 	return call, err

@@ -22,8 +22,11 @@ var claude = Agent{
 			after := hook
 			after.OnFailure = ""
 			const tools = "Bash|Monitor|Read|Grep|Write|Edit|MultiEdit|NotebookEdit"
+			const otherTools = "^(PowerShell|mcp__.*)$"
 			return []EventEntry{
 				{"PreToolUse", Entry{Matcher: tools, Hooks: []Entry{hook}}}, {"PostToolUse", Entry{Matcher: tools, Hooks: []Entry{after}}},
+				// Of its own, since the agents that borrow these entries take only a list of names for their own tools.
+				{"PreToolUse", Entry{Matcher: otherTools, Hooks: []Entry{hook}}}, {"PostToolUse", Entry{Matcher: otherTools, Hooks: []Entry{after}}},
 				{"PostToolUseFailure", Entry{Matcher: "Bash", Hooks: []Entry{after}}},
 			}
 		},

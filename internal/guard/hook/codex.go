@@ -21,6 +21,8 @@ var codex = Agent{
 			return []EventEntry{
 				{"PreToolUse", Entry{Matcher: "^(Bash|apply_patch)$", Hooks: hooks}}, {"PermissionRequest", Entry{Matcher: "^Bash$", Hooks: hooks}},
 				{"PostToolUse", Entry{Matcher: "^(Bash|apply_patch)$", Hooks: hooks}},
+				// Of its own, since a change to the first would end the user's trust in it.
+				{"PreToolUse", Entry{Matcher: "^(mcp__.*|write_stdin)$", Hooks: hooks}},
 			}
 		},
 		Added:       AddedFolders{Option: "--add-dir", Table: "sandbox_workspace_write", Key: "writable_roots"},

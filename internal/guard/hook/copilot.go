@@ -10,12 +10,14 @@ import (
 var copilot = Agent{
 	Name: "copilot", recognises: isCopilot, read: readCall, observe: observeCopilot, Reply: replyCopilot, RunsClaudeHooks: true,
 	Setup: &Setup{
-		Program: "copilot", Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
+		Program: "copilot", Alias: "vscode", Signs: []string{".vscode", ".vscode-server", ".vscode-insiders"},
+		Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
 		ProjectFile: ".github/hooks/bashrisk.json", Versioned: true, AlsoUser: []string{"settings.json"},
 		AlsoProject: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 		ShellTool:   "bash", Sample: `{"sessionId":%s,"cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {
-			const tools = "bash|view|grep|rg|create|edit|apply_patch|str_replace_editor"
+			// A tool of an MCP server is named SERVER-TOOL.
+			const tools = "bash|view|grep|rg|create|edit|apply_patch|str_replace_editor|write_bash|powershell|write_powershell|.*-.*"
 			entry := Entry{Type: "command", Matcher: tools, Bash: guarded(command, forUser), TimeoutSec: TimeoutSeconds}
 			return []EventEntry{{"preToolUse", entry}, {"postToolUse", entry}}
 		},
@@ -24,7 +26,7 @@ var copilot = Agent{
 }
 
 func isCopilot(p Object) bool {
-	return p.has("toolName") || (p.Text("hook_event_name") == "PreToolUse" && p.has("timestamp"))
+	return p.has("toolName") && (p.has("toolArgs") || p.has("sessionId")) || isStamped(p)
 }
 
 func observeCopilot(payload Object, call *guard.Call, s *Setup) {

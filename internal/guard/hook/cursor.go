@@ -1,12 +1,13 @@
 package hook
 
 import (
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/guard"
 )
 
-// Cursor rewrites only a call that the hook approves, so none is confined.
+// Cursor's own rules cannot be read, so no call is approved or rewritten.
 var cursor = Agent{
-	Name: "cursor", recognises: isCursor, read: readCall, Reply: replyCursor, RunsClaudeHooks: true,
+	Name: "cursor", recognises: isCursor, read: readCall, observe: observeCursor, Reply: replyCursor, RunsClaudeHooks: true,
 	Setup: &Setup{
 		Program: "cursor", InHome: ".cursor", UserFile: "hooks.json", ProjectFile: ".cursor/hooks.json", Versioned: true,
 		Sample: `{"conversation_id":%s,"cwd":%s,"hook_event_name":"beforeShellExecution","cursor_version":"3","command":%s}`,
@@ -14,6 +15,8 @@ var cursor = Agent{
 			return []EventEntry{
 				{"beforeShellExecution", Entry{Command: command, Timeout: TimeoutSeconds}},
 				{"preToolUse", Entry{Matcher: "Read|Grep|Write|Delete", Command: command, Timeout: TimeoutSeconds}},
+				{"beforeMCPExecution", Entry{Command: command, Timeout: TimeoutSeconds}},
+				{"afterMCPExecution", Entry{Command: command, Timeout: TimeoutSeconds}},
 				{"afterShellExecution", Entry{Command: command, Timeout: TimeoutSeconds}},
 				{"postToolUse", Entry{Matcher: "Write|Delete", Command: command, Timeout: TimeoutSeconds}},
 			}
@@ -22,17 +25,21 @@ var cursor = Agent{
 }
 
 func isCursor(p Object) bool {
-	return p.has("cursor_version") || p.Text("hook_event_name") == "beforeShellExecution"
+	return p.has("cursor_version") || cursorCanAsk(p)
 }
 
-// Cursor enforces an ask only before a shell command.
+func cursorCanAsk(p Object) bool {
+	return wordlist.Has("beforeShellExecution beforeMCPExecution", p.Text("hook_event_name"))
+}
+
+func observeCursor(payload Object, call *guard.Call, _ *Setup) {
+	call.CannotAsk = !cursorCanAsk(payload)
+}
+
 func replyCursor(payload Object, d *guard.Decision) []byte {
-	switch decision, text := word(d, payload.Text("hook_event_name") == "beforeShellExecution", true); decision {
-	case "":
+	decision, text := word(d, cursorCanAsk(payload), false)
+	if decision == "" {
 		return nil
-	case "allow":
-		return encoded(fields{"permission": decision})
-	default:
-		return encoded(fields{"permission": decision, "user_message": text, "agent_message": text})
 	}
+	return encoded(fields{"permission": decision, "user_message": text, "agent_message": text})
 }

@@ -96,4 +96,3 @@ func from(project string, folders []string) (absolute []string) {
 func (s *Setup) place(call *guard.Call) permission.Place {
 	return permission.Place{Folder: s.Folder(), Project: projectOf(call), Arguments: host.Caller(s.Program).Arguments}
 }
-

@@ -19,7 +19,7 @@ var gemini = Agent{
 		Sample: `{"session_id":%s,"cwd":%s,"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {
 			hook := Entry{Name: "bashrisk", Type: "command", Command: guarded(command, forUser), Timeout: 1000 * TimeoutSeconds}
-			const tools = "^(run_shell_command|read_file|read_many_files|grep_search|write_file|replace)$"
+			const tools = "^(run_shell_command|read_file|read_many_files|grep_search|write_file|replace|mcp_.*|.*__.*)$"
 			entry := Entry{Matcher: tools, Hooks: []Entry{hook}}
 			return []EventEntry{{"BeforeTool", entry}, {"AfterTool", entry}}
 		},

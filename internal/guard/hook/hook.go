@@ -15,6 +15,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
 const (
@@ -30,6 +31,8 @@ type Decider interface {
 	Record(*guard.Call, *guard.Decision) error
 	Ran(*guard.Call) error
 	Settle(context.Context, *guard.Call) error
+	// Policies returns those that hold for a call, and why one could not be read.
+	Policies(*guard.Call) ([]config.Policy, error)
 	// IsUnattended reports whether the policy leaves nobody to ask about a call, which may be nil.
 	IsUnattended(*guard.Call) bool
 }
@@ -102,7 +105,8 @@ func (h *Hook) decide(ctx context.Context, in io.Reader, latest *atomic.Pointer[
 		return err
 	}
 	call, err := from.Read(payload)
-	call.Entry = h.Entry + " " + payload.Text("hook_event_name")
+	err = h.readNamed(call, payload, err)
+	call.Entry = h.Entry + " " + eventOf(payload)
 	if isAfterCall(payload) {
 		if err == nil && provesApproval(from, payload) {
 			_ = h.Guard.Ran(call) // if that is forgotten, the person is asked again

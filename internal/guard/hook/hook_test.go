@@ -36,7 +36,12 @@ func newHook(t *testing.T, agent string) *hook.Hook {
 func answer(t *testing.T, h *hook.Hook, payload io.Reader) string {
 	t.Helper()
 	var out strings.Builder
-	if err := h.Answer(payload, &out); err != nil {
+	err := h.Answer(payload, &out)
+	if stop, isStop := errors.AsType[hook.Stop](err); isStop && out.Len() == 0 {
+		reason, _ := json.Marshal(stop)
+		return `{"exit 2":` + string(reason) + "}"
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return strings.TrimSpace(out.String())
@@ -55,9 +60,11 @@ func TestContracts(t *testing.T) {
 		for i, command := range []string{"make", "ls", "sudo ls", "rm -rf ~"} {
 			payload := strings.NewReplacer("COMMAND", command, "CWD", "/home/nobody/project").Replace(lines[1])
 			// Whoever's entry it is, the payload decides.
-			got := message.ReplaceAllString(answer(t, newHook(t, "claude"), strings.NewReader("\uFEFF"+payload)), "TEXT")
-			if want := strings.TrimPrefix(lines[2+i], "-"); got != want {
-				t.Errorf("%s, %s\n got: %s\nwant: %s", lines[0], command, got, want)
+			for _, entry := range []string{"claude", "copilot", ""} {
+				got := message.ReplaceAllString(answer(t, newHook(t, entry), strings.NewReader("\uFEFF"+payload)), "TEXT")
+				if want := strings.TrimPrefix(lines[2+i], "-"); got != want {
+					t.Errorf("%s at the entry %q, %s\n got: %s\nwant: %s", lines[0], entry, command, got, want)
+				}
 			}
 		}
 	}
@@ -83,7 +90,7 @@ func TestTools(t *testing.T) {
 		claude("apply_patch", `{"command":"*** Add File: a\n+*** Delete File: /etc"}`):  "",
 		claude("Bash", `{"command":"rm -rf ~","Command":"ls"}`):                         "wipe-vital",
 		claude("Bash", `{"command":"ls","dangerouslyDisableSandbox":true}`):             "",
-		claude("PowerShell", `{"command":"rm -rf ~"}`):                                  "",
+		claude("PowerShell", `{"command":"rm -rf ~"}`):                                  "wipe-vital",
 		claude("mcp__db__query", `null`):                                                "",
 		claude("run_shell_command", `{"command":"rm -rf ./*","dir_path":".."}`):         "everything under ~",
 		claude("run_shell_command", `{"command":"rm -rf ./*","dir_path":"/tmp/a/b/c"}`): "",
@@ -116,6 +123,8 @@ func (b brokenGuard) Decide(context.Context, *guard.Call) guard.Decision {
 func (brokenGuard) Settle(context.Context, *guard.Call) error { panic("no store") }
 
 func (brokenGuard) IsUnattended(*guard.Call) bool { panic("no policy") }
+
+func (brokenGuard) Policies(*guard.Call) ([]config.Policy, error) { panic("no policy") }
 
 func (brokenGuard) Ran(*guard.Call) error { panic("no memory") }
 

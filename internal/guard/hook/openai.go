@@ -38,11 +38,7 @@ func readOpenAI(item Object) (*guard.Call, error) {
 		if len(commands) == 0 {
 			return call, errors.New("the action holds no commands")
 		}
-		// Whether they share one shell is up to the caller.
-		call.Readings = []string{strings.Join(commands, "\n")}
-		if len(commands) > 1 {
-			call.Readings = append(call.Readings, commands...)
-		}
+		call.Readings = inOneShellOrApart(commands)
 		return call, nil
 	case "apply_patch_call":
 		operation := item.Object("operation")
@@ -54,10 +50,13 @@ func readOpenAI(item Object) (*guard.Call, error) {
 	case "function_call":
 		call.Tool = item.Text("name")
 		return call, ReadTool(call, item.Object("arguments"), "")
+	case "custom_tool_call":
+		call.Tool = item.Text("name")
+		return call, ReadTool(call, item.Object("input"), item.Text("input"))
 	case "":
 		return call, errors.New("the item has no type")
 	default:
-		return call, ErrNotJudged
+		return call, readCommands(call, item)
 	}
 }
 
@@ -90,7 +89,7 @@ func replyOpenAI(item Object, d *guard.Decision) []byte {
 	case "local_shell_call":
 		result := encoded(map[string]string{"error": message})
 		answer.Item = map[string]string{"type": kind + "_output", "id": id, "call_id": id, "output": strings.TrimSpace(string(result))}
-	case "function_call":
+	case "function_call", "custom_tool_call":
 		answer.Item = map[string]string{"type": kind + "_output", "call_id": id, "output": message}
 	case "apply_patch_call":
 		answer.Item = map[string]string{"type": kind + "_output", "call_id": id, "status": "failed", "output": message}

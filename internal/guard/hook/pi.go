@@ -9,7 +9,7 @@ import (
 
 // Pi has no hooks, so a plugin calls ours. No call is rewritten, since the user's other plugins would then judge the new text.
 var pi = Agent{
-	Name: "pi", recognises: isPi, read: readPi, Reply: replyPlugin,
+	Name: "pi", recognises: isPi, read: readPi, observe: observePlugin, Reply: replyPlugin,
 	Setup: &Setup{
 		Program: "pi", InHome: ".pi/agent", Variable: "PI_CODING_AGENT_DIR",
 		Template: "pi.js", UserFile: "extensions/bashrisk.js", ProjectFile: ".pi/extensions/bashrisk.js",

@@ -1,10 +1,17 @@
 package hook
 
-import "github.com/bashrisk/bashrisk/internal/base/wordlist"
+import (
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/host"
+)
 
 // Qwen Code has the tools of Gemini CLI, and the events and replies of Claude Code.
 var qwen = Agent{
-	Name: "qwen", recognises: isQwen, read: readCall, Reply: askOrDeny, passesForClaude: true,
+	Name: "qwen", recognises: isQwen, read: readCall, observe: observeQwen, Reply: askOrDeny, passesForClaude: true,
 	Setup: &Setup{
 		Program: "qwen", InHome: ".qwen", Variable: "QWEN_HOME", UserFile: "settings.json", ProjectFile: ".qwen/settings.json",
 		ShellTool: "run_shell_command", FileTools: []string{"write_file", "edit"},
@@ -22,7 +29,13 @@ var qwen = Agent{
 
 func isQwen(p Object) bool {
 	tool := p.Text("tool_name")
-	// Copilot CLI gives its tools Claude Code's names in such a payload, which start with a capital.
-	hasMode := p.has("permission_mode") && tool >= "a"
+	hasMode := p.has("permission_mode") && !isClaudesName(tool)
 	return isStamped(p) && (hasMode || p.has("tool_call_id") || wordlist.Has("run_shell_command write_file", tool))
+}
+
+// observeQwen knows that an ask is refused in a headless run, under ACP and in a subagent in the background.
+func observeQwen(payload Object, call *guard.Call, s *Setup) {
+	caller := host.Caller(s.Program)
+	call.CannotAsk = caller.Arguments.Has("-p --prompt --acp --experimental-acp") || payload.has("agent_id") ||
+		slices.ContainsFunc(caller.Arguments, func(word string) bool { return strings.Contains(word, "qwen") }) && !caller.HasTerminal()
 }

@@ -9,9 +9,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/guard"
 )
 
-func isSearchTool(tool string) bool {
-	return tool == "grep" || tool == "rg" || tool == "grep_search" || tool == "search_file_content"
-}
+func isSearchTool(name toolName) bool { return name.is("grep rg grep_search search_file_content") }
 
 // readSearchTool spells a search as the call of rg that the agents make for it.
 func readSearchTool(call *guard.Call, input Object) error {
@@ -37,22 +35,21 @@ func readSearchTool(call *guard.Call, input Object) error {
 func listsOnlyNames(call *guard.Call, input Object) bool {
 	mode := input.Text("output_mode")
 	onlyNames, _ := Field[bool](input, "names_only")
-	return onlyNames || mode == "count" || mode == "files_with_matches" || mode == "" && call.Tool == "Grep" && len(call.Roots) == 0
+	return onlyNames || mode == "count" || mode == "files_with_matches" || mode == "file_paths" ||
+		mode == "" && call.Tool == "Grep" && len(call.Roots) == 0
 }
 
 func searchOptions(call *guard.Call, input Object) []string {
 	words := []string{"rg", "--hidden"}
-	isOn := func(name string) bool {
-		on, _ := Field[bool](input, name)
-		return on || input.Text(name) == "true"
-	}
 	// Gemini CLI ignores case unless told not to, and adds the lines around a lone match by itself.
-	isGemini := strings.Contains(call.Tool, "_")
-	if isOn("-i") || isGemini && !isOn("case_sensitive") {
+	isGemini := strings.Contains(call.Tool, "_") && !input.has("query") && !input.has("glob")
+	if input.isOn("-i", "ignoreCase", "case_insensitive") || strings.Contains(call.Tool, "_") && !input.isOn("case_sensitive") {
 		words = append(words, "-i")
 	}
-	for _, flag := range [...][2]string{{"fixed_strings", "-F"}, {"multiline", "-U"}, {"no_ignore", "--no-ignore"}} {
-		if isOn(flag[0]) {
+	for _, flag := range [...][2]string{
+		{"fixed_strings fixed_string literal literal_text", "-F"}, {"multiline", "-U"}, {"no_ignore includeIgnoredFiles", "--no-ignore"},
+	} {
+		if input.isOn(strings.Fields(flag[0])...) {
 			words = append(words, flag[1])
 		}
 	}
@@ -68,7 +65,7 @@ func searchOptions(call *guard.Call, input Object) []string {
 		words = append(words, "-C", "50")
 	}
 	globs, _ := Field[[]string](input, "include")
-	for _, group := range append(globs, strings.Fields(input.Text("glob", "include", "include_pattern"))...) {
+	for _, group := range append(globs, strings.Fields(input.Text("glob", "include", "include_pattern", "includePattern", "glob_pattern"))...) {
 		if strings.Contains(group, "{") {
 			words = append(words, "-g", group)
 			continue

@@ -14,6 +14,9 @@ import (
 type Setup struct {
 	// Program is its command; empty if it has none.
 	Program string
+	// Alias names another agent that runs this one's hook. Signs are further folders in home that show that either is used.
+	Alias string
+	Signs []string
 	// InHome is its folder of settings. Where Variable is set, the folder is InVariable below that instead.
 	InHome, Variable, InVariable string
 	// UserFile lies in that folder, and ProjectFile in a project. Either is empty if the agent reads no such file.

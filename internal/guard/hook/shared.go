@@ -15,6 +15,9 @@ func isStamped(p Object) bool {
 	return p.has("timestamp") && wordlist.Has("PreToolUse PostToolUse PostToolUseFailure", p.Text("hook_event_name", "hookEventName"))
 }
 
+// isClaudesName reports whether a tool's name starts with a capital. Cursor's do too, and Copilot CLI's in a payload of Claude Code's.
+func isClaudesName(tool string) bool { return tool >= "A" && tool < "[" }
+
 // forEveryTool does not list the tools, so that one of an MCP server, or one that a release renames, is judged too.
 func forEveryTool(hook Entry, events ...string) []EventEntry {
 	entries := make([]EventEntry, len(events))
@@ -35,7 +38,27 @@ func pluginOf(p Object) string { return strings.TrimSuffix(p.Text("hook_event_na
 
 // replyPlugin answers a plugin of ours, which says whether it can ask.
 func replyPlugin(payload Object, d *guard.Decision) []byte {
-	canAsk, _ := Field[bool](payload, "can_ask")
-	decision, text := word(d, canAsk, false)
+	decision, text := word(d, payload.isOn("can_ask"), false)
 	return encoded(fields{"decision": cmp.Or(decision, "none"), "reason": text})
+}
+
+// replyReason is for an agent that stopsByExit.
+func replyReason(_ Object, d *guard.Decision) []byte {
+	_, text := word(d, false, false)
+	return []byte(text)
+}
+
+// cannotAsk observes an agent whose hooks can only stop a call.
+func cannotAsk(_ Object, call *guard.Call, _ *Setup) { call.CannotAsk = true }
+
+// observePlugin goes by what a plugin of ours says.
+func observePlugin(payload Object, call *guard.Call, _ *Setup) {
+	call.CannotAsk = !payload.isOn("can_ask")
+}
+
+// readInTerminal is for an agent that runs its commands in one shell, which keeps the folder of the last cd.
+func readInTerminal(payload Object) (*guard.Call, error) {
+	call, err := readCall(payload)
+	call.CwdIsGuessed = call.CwdIsGuessed || !call.FileTool && !call.CwdIsChosen
+	return call, err
 }

@@ -41,7 +41,10 @@ func Names() []string {
 
 // Named returns the agent of a name, in any letter case.
 func Named(name string) (*Agent, error) {
-	if at := slices.Index(Names(), strings.ToLower(name)); at >= 0 {
+	isNamed := func(a *Agent) bool {
+		return strings.EqualFold(name, a.Name) || name != "" && strings.EqualFold(name, a.Alias)
+	}
+	if at := slices.IndexFunc(Agents(), isNamed); at >= 0 {
 		return Agents()[at], nil
 	}
 	return nil, fmt.Errorf("there is no agent %q; use one of %s", name, strings.Join(Names(), ", "))

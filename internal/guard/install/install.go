@@ -69,7 +69,10 @@ func (a *Agent) installed(content []byte) ([]hook.EventEntry, error) {
 func (a *Agent) IsPresent() bool {
 	_, folderErr := os.Stat(a.Folder())
 	_, programErr := exec.LookPath(a.Program)
-	return folderErr == nil || programErr == nil
+	return folderErr == nil || programErr == nil || slices.ContainsFunc(a.Signs, func(folder string) bool {
+		_, err := os.Stat(filepath.Join(host.Home(), folder))
+		return err == nil
+	})
 }
 
 func (a *Agent) unchanged(project string) (Change, []hook.EventEntry, error) {

@@ -83,7 +83,7 @@ func TestInstallingAgainKeepsTheFlags(t *testing.T) {
 	change.After = []byte(strings.ReplaceAll(string(change.After), "hook codex", "hook codex --ask-becomes deny"))
 	apply(t, change)
 	got := apply(t, must(codex.Install("", "/a b/bashrisk")))
-	if strings.Count(got, `"'/a b/bashrisk' hook codex --ask-becomes deny"`) != 3 || strings.Contains(got, "old") {
+	if strings.Count(got, `"'/a b/bashrisk' hook codex --ask-becomes deny"`) != len(codex.Entries("", true)) || strings.Contains(got, "old") {
 		t.Errorf("got %s", got)
 	}
 }

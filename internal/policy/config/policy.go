@@ -25,6 +25,7 @@ type Policy struct {
 	Commands   Commands           `toml:"commands"`
 	Packages   Packages           `toml:"packages"`
 	Programs   []analyzer.Program `toml:"program"`
+	Tools      []Tool             `toml:"tool"`
 	Run        Run                `toml:"run"`
 	Undo       Undo               `toml:"undo"`
 	Lint       Lint               `toml:"lint"`
@@ -85,7 +86,8 @@ func (p Policy) With(later *Policy) Policy {
 			slices.Concat(p.Commands.Deny, later.Commands.Deny),
 		},
 		Packages: Packages{slices.Concat(p.Packages.Allow, later.Packages.Allow), slices.Concat(p.Packages.Deny, later.Packages.Deny)},
-		Programs: slices.Concat(p.Programs, later.Programs), Run: p.Run.With(&later.Run), Undo: p.Undo.With(&later.Undo),
+		Programs: slices.Concat(p.Programs, later.Programs), Tools: slices.Concat(p.Tools, later.Tools),
+		Run: p.Run.With(&later.Run), Undo: p.Undo.With(&later.Undo),
 	}
 }
 

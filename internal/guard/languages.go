@@ -1,0 +1,42 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+)
+
+// statementWords start a statement in SQL, Python or JavaScript, whatever they mean to a shell.
+const statementWords = "select insert update delete del drop alter create truncate with let import return"
+
+// excuseOtherLanguages keeps SQL, JavaScript or a word such as "delete" from being stopped as bad shell code.
+// What the text would really do in a shell still counts, and so does everything if it starts with a known program.
+func excuseOtherLanguages(checker *analyzer.Checker, text string, result *analyzer.Result) {
+	words := strings.Fields(text)
+	if len(words) == 0 {
+		return
+	}
+	isExpression := len(words) > 1 && strings.ContainsAny(words[1][:1], "=(")
+	isStatement := isExpression || wordlist.Has(statementWords, strings.ToLower(words[0]))
+	isName := !strings.ContainsAny(words[0], "$`'\"\\;&|<>(){}=")
+	if !isStatement && isName && isKnownProgram(checker, words[0]) {
+		return
+	}
+	isBadSyntax := func(f analyzer.Finding) bool { return f.Rule.ID == "syntax-error" }
+	isBroken := slices.ContainsFunc(result.Findings, isBadSyntax)
+	isOther := isBroken || isStatement || isName && len(words) == 1
+	result.Revise(func(findings []analyzer.Finding) []analyzer.Finding {
+		return slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
+			goesByWords := f.Effect != nil && f.Effect.Traits.Has(effect.NamesDestruction)
+			return isBadSyntax(f) || isOther && goesByWords || (isBroken || isExpression) && f.Rule.ID == "dynamic-code"
+		})
+	})
+}
+
+func isKnownProgram(checker *analyzer.Checker, word string) bool {
+	calls := checker.Check(word, analyzer.Context{}).Calls
+	return len(calls) > 0 && calls[0].Program != ""
+}
