@@ -5,20 +5,44 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
-	"strings"
+	"time"
 
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/guard/install"
 	"github.com/bashrisk/bashrisk/internal/host"
 )
 
 func (a *app) doctorCommand() cli.Command {
 	return cli.Command{
 		Name: "doctor", Operands: "[AGENT...]", Short: "Send a sample call through each installed hook, and say what is wrong",
-		Long:  "It also reads the policy files and tries the log. It exits 1 if anything is wrong.",
+		Long: `It reads each agent's settings for what would make it skip the hook, reads the policy files, and tries the log.
+It changes no setting, and exits 1 if anything is wrong.`,
 		Flags: func(*flag.FlagSet) {}, Run: a.doctor,
 	}
+}
+
+// A diagnosis prints what doctor finds.
+type diagnosis struct {
+	out    io.Writer
+	status error
+}
+
+func (d *diagnosis) say(subject string, problem error) {
+	if problem == nil {
+		fmt.Fprintf(d.out, "ok     %s\n", quote.Safe(subject))
+	}
+	for _, line := range linesOf(problem) {
+		fmt.Fprintf(d.out, "wrong  %s: %s\n", quote.Safe(subject), quote.Safe(line))
+		d.status = exitFindings
+	}
+}
+
+func (d *diagnosis) note(format string, args ...any) {
+	fmt.Fprintf(d.out, "note   %s\n", quote.Safe(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) doctor(names []string) error {
@@ -27,45 +51,59 @@ func (a *app) doctor(names []string) error {
 	if err := errors.Join(err, whereErr); err != nil {
 		return err
 	}
-	var status error
-	say := func(subject string, problem error) {
-		if problem == nil {
-			fmt.Fprintf(a.stdout, "ok     %s\n", quote.Safe(subject))
-			return
-		}
-		status = exitFindings
-		for line := range strings.SplitSeq(problem.Error(), "\n") {
-			fmt.Fprintf(a.stdout, "wrong  %s: %s\n", quote.Safe(subject), quote.Safe(line))
-		}
-	}
-	note := func(text string) { fmt.Fprintf(a.stdout, "note   %s\n", quote.Safe(text)) }
+	d := &diagnosis{out: a.stdout}
 	hooks := 0
 	for _, agent := range agents {
-		checkups := agent.Examine(context.Background(), filepath.FromSlash(where.Layout().Workspace))
-		for _, checkup := range checkups {
-			say(agent.Name+" in "+checkup.Path, checkup.Problem)
-		}
-		hooks += len(checkups)
-		if len(checkups) > 0 && agent.Reminder != "" {
-			note(agent.Reminder)
-		} else if len(checkups) == 0 && agent.IsPresent() {
-			note(fmt.Sprintf("%s is on this machine and has no hook; run bashrisk install %[1]s", agent.Name))
-		}
+		hooks += d.examine(agent, filepath.FromSlash(where.Layout().Workspace), len(names) > 1)
 	}
 	if hooks == 0 {
-		say("hooks", errors.New("none is installed; run bashrisk install"))
+		d.say("hooks", errors.New("none is installed; run bashrisk install"))
+	}
+	if self, err := os.Executable(); err == nil && install.IsCopyInUse() && install.ProgramAt(self).CopyDiffers() {
+		d.note("hooks call %s, which differs from this program; bashrisk install replaces it", install.CopyPath())
 	}
 	g := a.guard()
 	judge := g.In(where, filepath.FromSlash(where.Cwd))
 	for _, file := range judge.Policies.Files {
-		say("policy "+file.Path, nil)
-		if !file.Trusted {
-			note("it can only tighten your own policy until you run bashrisk trust")
+		d.say("policy "+file.Path, nil)
+		if file.TrustEnded {
+			d.note("it has changed since you trusted it, so it can only tighten your own policy until you run bashrisk trust again")
+		} else if file.IsProject && !file.Trusted {
+			d.note("it can only tighten your own policy until you run bashrisk trust")
 		}
 	}
-	if judge.Broken != nil {
-		say("policy", judge.Broken)
+	for _, warning := range judge.Policies.Warnings {
+		d.note("%v", warning)
 	}
-	say("log "+g.Store.LogFiles()[1], g.Store.CheckLog())
-	return status
+	if until, isPaused := g.Store.PausedUntil(time.Now()); isPaused {
+		d.note("bashrisk is paused until %s; bashrisk resume ends that", until.Local().Format("15:04"))
+	}
+	if judge.Broken != nil {
+		d.say("policy", judge.Broken)
+	}
+	d.say("log "+g.Store.LogFiles()[1], g.Store.Probe())
+	if hooks > 0 {
+		fmt.Fprintln(a.stdout, "\nNo file shows how an agent is started. To prove that it is guarded, have it run: bashrisk canary")
+	}
+	return d.status
+}
+
+// examine returns how many files have the agent's hook.
+func (d *diagnosis) examine(agent *install.Agent, project string, isOneOfNamed bool) int {
+	checkups := agent.Examine(context.Background(), project)
+	for _, checkup := range checkups {
+		d.say(agent.Name+" in "+checkup.Path, checkup.Problem)
+		for _, note := range checkup.Notes {
+			d.note("%s", note)
+		}
+	}
+	switch {
+	case len(checkups) > 0 && agent.Reminder != "":
+		d.note("%s", agent.Reminder)
+	case len(checkups) == 0 && isOneOfNamed:
+		d.say(agent.Name, errors.New("it has no hook; run bashrisk install "+agent.Name))
+	case len(checkups) == 0 && agent.IsPresent():
+		d.note("%s is on this machine and has no hook; run bashrisk install %[1]s", agent.Name)
+	}
+	return len(checkups)
 }

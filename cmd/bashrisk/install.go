@@ -77,56 +77,103 @@ The default is each of them that this machine has. Every other setting is kept.`
 func (a *app) install(names []string, flags installFlags) error {
 	agents, err := agentsNamed(names, (*install.Agent).IsPresent)
 	project, folderErr := flags.folder()
-	if err := errors.Join(err, folderErr); err != nil {
+	self, selfErr := os.Executable()
+	if err := errors.Join(err, folderErr, selfErr); err != nil {
 		return err
 	}
 	// A project's file is shared, so it cannot hold a path of this machine.
-	program := "bashrisk"
+	path := "bashrisk"
 	if project == "" {
-		if program, err = ownPath(); err != nil {
+		program := install.ProgramAt(self)
+		if err := a.refreshCopy(program, flags.dryRun); err != nil {
 			return err
 		}
-	} else if _, err := exec.LookPath(program); err != nil {
+		path = program.Path
+	} else if _, err := exec.LookPath(path); err != nil {
 		a.complain(errors.New("a project's hook does nothing until bashrisk is on PATH"))
 	}
 	var problems []error
 	for _, agent := range agents {
-		change, err := agent.Install(project, program)
-		switch {
-		case errors.Is(err, install.ErrNoFile):
-			fmt.Fprintf(a.stdout, "%s: not installed, as it reads no hook from there; try again %s --project\n", agent.Name,
-				map[bool]string{true: "without", false: "with"}[flags.project])
-			err = nil
-		case err != nil:
-		case !change.IsNeeded():
-			fmt.Fprintf(a.stdout, "%s: already installed in %s\n", agent.Name, quote.Safe(change.Path))
-		default:
-			if err = a.apply(agent, change, "installed in", flags.dryRun); err == nil && agent.Reminder != "" {
-				fmt.Fprintf(a.stdout, "  %s\n", agent.Reminder)
-			}
-		}
-		problems = append(problems, err)
+		problems = append(problems, a.installFor(agent, project, path, flags.dryRun))
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, a.removeUnusedCopy(flags.dryRun))...)
 }
 
-// ownPath prefers a link on PATH, which outlasts an upgrade.
-func ownPath() (string, error) {
-	self, err := os.Executable()
-	switch {
-	case err != nil:
-		return "", err
-	case strings.Contains(filepath.ToSlash(self), "/go-build"):
-		return "", errors.New("this program was made by go run, and will not stay; use go install ./cmd/... first")
-	case !strings.Contains(filepath.Base(self), "bashrisk"):
-		return "", errors.New("the hook is known by the name bashrisk; give this program that name first")
+// refreshCopy also serves the hooks that an earlier run has pointed at the copy.
+func (a *app) refreshCopy(program install.Program, dryRun bool) error {
+	path := quote.Safe(install.CopyPath())
+	what := "over the one in " + path
+	if program.Reason != "" {
+		what = "to " + path + ", as " + program.Reason
 	}
-	if onPath, err := exec.LookPath("bashrisk"); err == nil {
-		if actual, _ := filepath.EvalSymlinks(onPath); actual == self {
-			return onPath, nil
+	switch {
+	case (program.Reason == "" && !install.IsCopyInUse()) || !program.CopyDiffers():
+		return nil
+	case dryRun:
+		fmt.Fprintf(a.stdout, "would copy this program %s\n", what)
+		return nil
+	}
+	if err := program.Copy(); err != nil {
+		return fmt.Errorf("this program cannot be copied %s: %w", what, err)
+	}
+	fmt.Fprintf(a.stdout, "copied this program %s\n", what)
+	return nil
+}
+
+func (a *app) installFor(agent *install.Agent, project, program string, dryRun bool) error {
+	hadHook := agent.HasHook(project)
+	change, err := agent.Install(project, program)
+	switch {
+	case errors.Is(err, install.ErrNoFile) && project == "":
+		fmt.Fprintf(a.stdout, "%s: not installed, as it reads only a project's hooks; run bashrisk install --project %[1]s\n", agent.Name)
+		return nil
+	case errors.Is(err, install.ErrNoFile):
+		fmt.Fprintf(a.stdout, "%s: not installed, as it reads no project's hooks; run bashrisk install %[1]s\n", agent.Name)
+		return nil
+	case err != nil:
+	case !change.IsNeeded():
+		fmt.Fprintf(a.stdout, "%s: already installed in %s\n", agent.Name, quote.Safe(change.Path))
+	case hadHook:
+		err = a.apply(agent, change, "updated in", dryRun)
+	default:
+		err = a.apply(agent, change, "installed in", dryRun)
+	}
+	if err != nil {
+		return err
+	}
+	for _, note := range change.Notes {
+		fmt.Fprintf(a.stdout, "  %s\n", quote.Safe(note))
+	}
+	if !dryRun || !change.IsNeeded() {
+		a.printSteps(agent, change.Path)
+	}
+	return nil
+}
+
+// printSteps says what the user has to do before the agent calls the hook in a file.
+func (a *app) printSteps(agent *install.Agent, file string) {
+	project, _ := projectFolder() // outside of one, the user's settings are all that counts
+	for _, checkup := range agent.Inspect(project) {
+		if checkup.Path != file {
+			continue
+		}
+		for _, line := range linesOf(checkup.Problem) {
+			fmt.Fprintf(a.stdout, "  not guarded yet: %s\n", quote.Safe(line))
+		}
+		for _, note := range checkup.Notes {
+			fmt.Fprintf(a.stdout, "  %s\n", quote.Safe(note))
 		}
 	}
-	return self, nil
+	if agent.Reminder != "" {
+		fmt.Fprintf(a.stdout, "  %s\n", agent.Reminder)
+	}
+}
+
+func linesOf(err error) []string {
+	if err == nil {
+		return nil
+	}
+	return strings.Split(err.Error(), "\n")
 }
 
 func (a *app) apply(agent *install.Agent, change install.Change, done string, dryRun bool) error {
@@ -146,34 +193,4 @@ func (a *app) apply(agent *install.Agent, change install.Change, done string, dr
 		}
 	}
 	return nil
-}
-
-func (a *app) uninstallCommand() cli.Command {
-	var flags installFlags
-	return cli.Command{
-		Name: "uninstall", Words: install.Names, Operands: "[AGENT...]", Short: "Take the hook out of coding agents",
-		Long:  "The default is every agent. Your policy and the log stay.",
-		Flags: flags.register, Run: func(names []string) error { return a.uninstall(names, flags) },
-	}
-}
-
-func (a *app) uninstall(names []string, flags installFlags) error {
-	agents, err := agentsNamed(names, everyAgent)
-	project, folderErr := flags.folder()
-	if err := errors.Join(err, folderErr); err != nil {
-		return err
-	}
-	var problems []error
-	found := false
-	for _, agent := range agents {
-		change, err := agent.Uninstall(project)
-		if err == nil && change.IsNeeded() {
-			found, err = true, a.apply(agent, change, "removed from", flags.dryRun)
-		}
-		problems = append(problems, err)
-	}
-	if err = errors.Join(problems...); !found && err == nil {
-		fmt.Fprintln(a.stdout, "the hook is not installed there")
-	}
-	return err
 }

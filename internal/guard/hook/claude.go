@@ -16,7 +16,7 @@ var claude = Agent{
 	Setup: &Setup{
 		Program: "claude", Variable: "CLAUDE_CONFIG_DIR", InHome: ".claude", UserFile: "settings.json",
 		ProjectFile: ".claude/settings.json", AlsoUser: []string{"settings.local.json"}, AlsoProject: []string{".claude/settings.local.json"},
-		ShellTool: "Bash", Sample: claudeSample + "}",
+		ShellTool: "Bash", FileTools: []string{"Write", "Edit"}, Sample: claudeSample + "}",
 		Entries: func(command string, forUser bool) []EventEntry {
 			hook := Entry{Type: "command", Command: guarded(command, forUser), Timeout: TimeoutSeconds, OnFailure: "block"}
 			after := hook
@@ -32,6 +32,7 @@ var claude = Agent{
 		},
 		Added:       AddedFolders{Option: "--add-dir", TakesMany: true, Table: "permissions", Key: "additionalDirectories"},
 		Transcripts: []string{"projects"},
+		Switches:    []string{"plugins/installed_plugins.json", "plugins/cache/*/bashrisk"},
 	},
 }
 

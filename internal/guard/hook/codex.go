@@ -14,8 +14,7 @@ var codex = Agent{
 	Setup: &Setup{
 		Program: "codex", Variable: "CODEX_HOME", InHome: ".codex", UserFile: "hooks.json", ProjectFile: ".codex/hooks.json",
 		AlsoUser: []string{"config.toml"}, AlsoProject: []string{".codex/config.toml"},
-		ShellTool: "Bash", Sample: claudeSample + `,"turn_id":"1"}`,
-		Reminder: "Codex skips a new or changed hook until you trust it in /hooks.",
+		ShellTool: "Bash", FileTools: []string{"apply_patch"}, Sample: claudeSample + `,"turn_id":"1"}`,
 		Entries: func(command string, _ bool) []EventEntry {
 			hooks := []Entry{{Type: "command", Command: command, Timeout: TimeoutSeconds}}
 			return []EventEntry{

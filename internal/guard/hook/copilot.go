@@ -14,7 +14,8 @@ var copilot = Agent{
 		Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
 		ProjectFile: ".github/hooks/bashrisk.json", Versioned: true, AlsoUser: []string{"settings.json"},
 		AlsoProject: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
-		ShellTool:   "bash", Sample: `{"sessionId":%s,"cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
+		FileTools:   []string{"create", "edit"}, Switches: []string{"config.json"},
+		ShellTool: "bash", Sample: `{"sessionId":%s,"cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {
 			// A tool of an MCP server is named SERVER-TOOL.
 			const tools = "bash|view|grep|rg|create|edit|apply_patch|str_replace_editor|write_bash|powershell|write_powershell|.*-.*"

@@ -14,6 +14,7 @@ var pi = Agent{
 		Program: "pi", InHome: ".pi/agent", Variable: "PI_CODING_AGENT_DIR",
 		Template: "pi.js", UserFile: "extensions/bashrisk.js", ProjectFile: ".pi/extensions/bashrisk.js",
 		Sample:   `{"sessionID":%s,"cwd":%s,"hook_event_name":"pi","tool":"bash","args":{"command":%s}}`,
+		Switches: []string{"settings.json", "extensions/.*ignore"},
 		Reminder: "Pi loads extensions when it starts, and on /reload.",
 	},
 }

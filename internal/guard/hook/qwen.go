@@ -23,6 +23,7 @@ var qwen = Agent{
 			return forEveryTool(hook, "PreToolUse", "PostToolUse", "PostToolUseFailure")
 		},
 		Added:    AddedFolders{Option: "--include-directories", TakesMany: true, Table: "context", Key: "includeDirectories"},
+		Switches: []string{"trustedFolders.json"},
 		Reminder: "Qwen Code reads its hooks when it starts.",
 	},
 }

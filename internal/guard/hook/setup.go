@@ -23,6 +23,8 @@ type Setup struct {
 	UserFile, ProjectFile string
 	// AlsoUser and AlsoProject are further files that can hold or switch off a hook.
 	AlsoUser, AlsoProject []string
+	// Switches are globs, in the folder of settings, of files that hold none of its entries but decide whether it runs.
+	Switches []string
 
 	// Entries returns what its settings need for a command, by event. The first is for shell commands.
 	Entries func(command string, forUser bool) []EventEntry
@@ -54,6 +56,10 @@ func (s *Setup) Folder() string {
 	moved := os.Getenv(s.Variable)
 	if rest, inHome := strings.CutPrefix(moved, "~/"); inHome {
 		moved = filepath.Join(host.Home(), rest)
+	}
+	// The agents take a relative path from where they are started, which the rules for XDG's variables forbid.
+	if moved != "" && !strings.HasPrefix(s.Variable, "XDG_") {
+		moved, _ = filepath.Abs(moved)
 	}
 	if filepath.IsAbs(moved) {
 		return filepath.Join(moved, filepath.FromSlash(s.InVariable))

@@ -74,24 +74,11 @@ func (a *Agent) related(file string, also []string) []string {
 	return names
 }
 
-func (a *Agent) files(project string) []string {
-	var files []string
-	for _, name := range a.related(a.UserFile, a.AlsoUser) {
-		files = append(files, filepath.Join(a.Folder(), name))
-	}
-	if project != "" {
-		for _, name := range a.related(a.ProjectFile, a.AlsoProject) {
-			files = append(files, filepath.Join(project, name))
-		}
-	}
-	return files
-}
-
 // UsualHookFiles returns globs of the files that can hold the hook or switch it off, in any home or project.
 func UsualHookFiles() []string {
 	var globs []string
 	for _, a := range Agents() {
-		for _, name := range a.related(a.UserFile, a.AlsoUser) {
+		for _, name := range slices.Concat(a.related(a.UserFile, a.AlsoUser), a.Switches) {
 			globs = append(globs, path.Join("~", a.InHome, name))
 		}
 		globs = append(globs, a.related(a.ProjectFile, a.AlsoProject)...)
@@ -104,8 +91,8 @@ func HookFiles() []string {
 	globs := UsualHookFiles()
 	for _, a := range Agents() {
 		if os.Getenv(a.Variable) != "" {
-			for _, file := range a.files("") {
-				globs = append(globs, config.QuoteGlob(filepath.ToSlash(file)))
+			for _, name := range slices.Concat(a.related(a.UserFile, a.AlsoUser), a.Switches) {
+				globs = append(globs, path.Join(config.QuoteGlob(filepath.ToSlash(a.Folder())), name))
 			}
 		}
 	}
@@ -115,12 +102,7 @@ func HookFiles() []string {
 // HasUserEntry reports whether the user's own settings for an agent call the hook.
 func HasUserEntry(name string) bool {
 	a, err := Named(name)
-	if err != nil {
-		return false
-	}
-	content, _ := os.ReadFile(a.File(""))
-	found, _ := a.installed(content)
-	return len(found) > 0
+	return err == nil && a.HasHook("")
 }
 
 // TranscriptFolders returns where the agents keep their histories.

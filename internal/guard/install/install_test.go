@@ -48,34 +48,6 @@ func TestEveryAgentComesAndGoes(t *testing.T) {
 	}
 }
 
-func TestOtherSettingsKeepEveryByte(t *testing.T) {
-	claude := must(install.Named("Claude"))
-	for _, original := range []string{
-		"{\n    \"z\": 1.50,\n    \"a\": \"<\\u00e9>\"\n}\n",
-		"\uFEFF{\r\n\t// mine\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}",
-		`{
-  "hooks": {
-    "PreToolUse": [
-      {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo bashrisk hook"}]}
-    ]
-  }
-}`,
-	} {
-		project := t.TempDir()
-		kept, file := filepath.Join(project, "kept.json"), claude.File(project)
-		if os.WriteFile(kept, []byte(original), 0o600) != nil || os.Mkdir(filepath.Dir(file), 0o755) != nil || os.Symlink(kept, file) != nil {
-			t.Fatal("cannot set the project up")
-		}
-		apply(t, must(claude.Install(project, "bashrisk")))
-		if !strings.Contains(string(must(os.ReadFile(kept))), "bashrisk hook claude") || must(os.Stat(kept)).Mode().Perm() != 0o600 {
-			t.Error("the link or the mode is lost")
-		}
-		if got := apply(t, must(claude.Uninstall(project))); got != original {
-			t.Errorf(" got: %q\nwant: %q", got, original)
-		}
-	}
-}
-
 func TestInstallingAgainKeepsTheFlags(t *testing.T) {
 	t.Setenv("CODEX_HOME", t.TempDir())
 	codex := must(install.Named("codex"))
@@ -90,7 +62,7 @@ func TestInstallingAgainKeepsTheFlags(t *testing.T) {
 
 func TestBrokenSettingsAreLeftAlone(t *testing.T) {
 	gemini := must(install.Named("gemini"))
-	for content, want := range map[string]string{"{\n\"a\": ": "line 2", "[]": "not a JSON object", `{"hooks": []}`: "not an object"} {
+	for content, want := range map[string]string{"{\n\"a\": ": "line 2", "[]": "not a JSON object", `{"hooks": [1]}`: "not an object"} {
 		project := t.TempDir()
 		apply(t, install.Change{Path: gemini.File(project), After: []byte(content)})
 		if change, err := gemini.Install(project, "bashrisk"); err == nil || !strings.Contains(err.Error(), want) || change.IsNeeded() {

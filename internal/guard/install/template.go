@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"embed"
 	"encoding/json"
-	"io/fs"
 	"path"
 	"strings"
 
@@ -33,11 +32,14 @@ const (
 
 func (a *Agent) template() template { return template(a.Template) }
 
-func (t template) mode() fs.FileMode {
-	if path.Ext(string(t)) == ".sh" {
-		return 0o755
+func (t template) isScript() bool { return path.Ext(string(t)) == ".sh" }
+
+// hasMade reports whether a file is what this version writes. Git may have changed its line endings, which only a script minds.
+func (t template) hasMade(content []byte, argv []string) bool {
+	if !t.isScript() {
+		content = bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(byteOrderMark)), []byte("\r\n"), []byte("\n"))
 	}
-	return 0o644
+	return bytes.Equal(content, t.filled(argv, true)) || bytes.Equal(content, t.filled(argv, false))
 }
 
 func (t template) filled(argv []string, forUser bool) []byte {
@@ -90,17 +92,4 @@ func (t template) commandIn(content []byte) string {
 		}
 	}
 	return ""
-}
-
-const byteOrderMark = "\uFEFF"
-
-// compact returns a value of plain types as JSON, with > and & as people write them.
-func compact(value any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSpace(text.Bytes())
 }

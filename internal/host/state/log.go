@@ -129,15 +129,6 @@ func (s Store) Log(entry Entry, now time.Time) error {
 	return nil
 }
 
-// CheckLog reports why the log cannot be written, without adding to it.
-func (s Store) CheckLog() error {
-	file, err := appendTo(s.LogFiles()[1], nil)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
 // Entries yields the decisions whose lines hold some text, the latest first. A line that is torn is passed over.
 func (s Store) Entries(text string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
