@@ -113,7 +113,8 @@ func claudeExamines(c Command) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(c.Findings, func(f analyzer.Finding) bool { return f.Rule.Class != analyzer.Action }) ||
+	isDoubtful := func(f analyzer.Finding) bool { return f.Rule.Class != analyzer.Action || f.Rule.Lift == analyzer.ByNothing }
+	return slices.ContainsFunc(c.Findings, isDoubtful) ||
 		slices.ContainsFunc(c.Effects, func(e effect.Effect) bool {
 			if !changesFile(e) || e.Kind == effect.Discard || e.Traits.Has(effect.Versioned) {
 				return false
