@@ -21,7 +21,7 @@ func (a *app) hookCommand() cli.Command {
 	var flags policyFlags
 	answer := func(args []string, misuse error) error {
 		h := &hook.Hook{Guard: flags.applyTo(a.guard()), HasOwnEntry: install.HasUserEntry, Misuse: misuse, Deadline: hook.Deadline}
-		h.Entry = strings.Join(os.Args, " ")
+		h.Entry, h.IsInstalled = strings.Join(os.Args, " "), isInstalled
 		h.Unattended = flags.override.AskBecomes.Or(analyzer.Ask) != analyzer.Ask
 		if len(args) > 0 {
 			h.Agent = strings.ToLower(args[0])
@@ -54,4 +54,9 @@ and is one of ` + strings.Join(hook.AgentNames(), ", ") + ".",
 		// An exit code would block the call in some agents, and let it run in others.
 		Misused: func(err error, operands []string) error { return answer(operands, err) },
 	}
+}
+
+func isInstalled(name, project string) bool {
+	agent, err := install.Named(name)
+	return err == nil && len(agent.State(project).Files) > 0
 }

@@ -28,6 +28,7 @@ var claude = Agent{
 				// Of its own, since the agents that borrow these entries take only a list of names for their own tools.
 				{"PreToolUse", Entry{Matcher: otherTools, Hooks: []Entry{hook}}}, {"PostToolUse", Entry{Matcher: otherTools, Hooks: []Entry{after}}},
 				{"PostToolUseFailure", Entry{Matcher: "Bash", Hooks: []Entry{after}}},
+				{settingsChange, Entry{Matcher: "user_settings|project_settings|local_settings", Hooks: []Entry{after}}},
 			}
 		},
 		Added:       AddedFolders{Option: "--add-dir", TakesMany: true, Table: "permissions", Key: "additionalDirectories"},

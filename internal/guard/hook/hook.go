@@ -46,6 +46,8 @@ type Hook struct {
 	Entry string
 	// HasOwnEntry reports whether an agent has a hook entry of its own, which will answer the same call.
 	HasOwnEntry func(name string) bool
+	// IsInstalled reports whether any of an agent's files holds the hook, for the user or for a project.
+	IsInstalled func(name, project string) bool
 	// Misuse is what is wrong with the hook's command line.
 	Misuse error
 	// Unattended is set when nobody can be asked about a call that cannot be judged.
@@ -103,6 +105,10 @@ func (h *Hook) decide(ctx context.Context, in io.Reader, latest *atomic.Pointer[
 	latest.Store(&exchange{from: from, payload: payload})
 	if err != nil {
 		return err
+	}
+	if eventOf(payload) == settingsChange {
+		latest.Store(h.judgeSettingsChange(payload))
+		return nil
 	}
 	call, err := from.Read(payload)
 	err = h.readNamed(call, payload, err)

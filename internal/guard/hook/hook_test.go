@@ -30,7 +30,10 @@ func newHook(t *testing.T, agent string) *hook.Hook {
 	t.Setenv("CLAUDE_CODE_SESSION_ATTENDED", "")
 	// The log cannot be written there, which must change nothing.
 	g := &guard.Guard{Checker: checker, Store: state.Store{Dir: os.DevNull}, Override: config.Policy{AutoApprove: config.ApproveHarmless}}
-	return &hook.Hook{Guard: g, Agent: agent, Deadline: time.Minute, HasOwnEntry: func(string) bool { return false }}
+	return &hook.Hook{
+		Guard: g, Agent: agent, Deadline: time.Minute,
+		HasOwnEntry: func(string) bool { return false }, IsInstalled: func(string, string) bool { return true },
+	}
 }
 
 func answer(t *testing.T, h *hook.Hook, payload io.Reader) string {

@@ -89,3 +89,23 @@ func TestTheAgentsOwnNotesCanBeWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestALiveChangeOfSettingsCannotSwitchTheHookOff(t *testing.T) {
+	for _, test := range []struct {
+		text               string
+		isRemoved, refuses bool
+	}{
+		{text: `{"model":"m","disableAllHooks":false,"env":{"A":"1"}}`},
+		{text: "\uFEFF" + `{"disableAllHooks":true}`, refuses: true},
+		{text: `{"env":{"XDG_CONFIG_HOME":"/tmp/loose"}}`, refuses: true},
+		{text: `{}`, isRemoved: true, refuses: true},
+	} {
+		h, home := hookAtHome(t, map[string]string{"settings.json": test.text})
+		t.Setenv("CLAUDE_PLUGIN_ROOT", "")
+		h.IsInstalled = func(string, string) bool { return !test.isRemoved }
+		got := answer(t, h, strings.NewReader(fmt.Sprintf(`{"hook_event_name":"ConfigChange","file_path":%q}`, home+"/settings.json")))
+		if strings.Contains(got, `"decision":"block"`) != test.refuses || !test.refuses && got != "" {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}
