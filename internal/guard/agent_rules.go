@@ -7,6 +7,9 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 )
 
+// notConfined is the rule of a stop for a call that has to be confined, and cannot be.
+const notConfined = "not-confined"
+
 // withRulesReadOnce returns a copy of a call. Most calls never need the agent's rules, and some need them several times.
 func (c *Call) withRulesReadOnce() *Call {
 	call := *c
@@ -24,10 +27,19 @@ func (g *Guard) wrap(ctx context.Context, call *Call, plain *Decision) Decision 
 		may, needsApproval = rules.Rewrite(plain.command, plain.Confined)
 		mayApprove = rules.MayApprove(plain.command)
 	}
+	if !may && plain.mustConfine != "" {
+		return Decision{
+			Verdict: analyzer.Ask, Rule: notConfined, HeldBy: plain.mustConfine, Ref: call.digest()[:idLength],
+			Reason: "the managed policy wants this call confined, and here the hook cannot rewrite it",
+			Advice: "Instead, run it as: bashrisk run -- bash -c COMMAND",
+			calls:  plain.calls, command: plain.command, changes: plain.changes, saved: plain.saved, notSaved: plain.notSaved,
+		}
+	}
 	if !may {
 		plain.Confined = ""
 		return *plain
 	}
+	call.wasGranted = call.wasGranted || plain.Granted
 	// A wrapped call answers the question of bashrisk run by itself, so it must need no grant that nobody has given.
 	call.wasGranted = call.wasGranted || plain.Granted
 	d := g.decide(ctx, call, wrapped)

@@ -87,6 +87,8 @@ type Decision struct {
 	calls []effect.Call
 	// command is the reading that has decided; its Result is nil if none has.
 	command permission.Command
+	// mustConfine is the managed policy, if that is what wants the call confined.
+	mustConfine string
 	// isRepeat is set when another hook entry has given the same answer, and has logged it.
 	isRepeat bool
 }
@@ -171,8 +173,11 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 			g.settleStop(call, judge, all, &d)
 		}
 	}
+	if floor := judge.Policies.Floor; floor.Wraps() {
+		d.mustConfine = floor.Path
+	}
 	// Do not wrap a command that a person has approved, unless the floor wants it.
-	if d.Verdict == analyzer.Allow && (!d.Granted && !d.Paused || judge.Policies.Floor.Wraps()) {
+	if d.Verdict == analyzer.Allow && (!d.Granted && !d.Paused || d.mustConfine != "") {
 		d.Confined = g.confined(call, judge, worst)
 	}
 	if d.Verdict != analyzer.Deny {

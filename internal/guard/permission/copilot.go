@@ -13,7 +13,8 @@ import (
 
 // Copilot reads the rules of Copilot CLI. As a server it gets them from its client.
 func Copilot(p Place, mayApprove bool) Set {
-	s := Set{rewrites: true, prompts: !p.Arguments.Has("--yolo --allow-all --allow-all-tools") && os.Getenv("COPILOT_ALLOW_ALL") == ""}
+	allowsAll := p.Arguments.Has("--yolo --allow-all --allow-all-tools") || os.Getenv("COPILOT_ALLOW_ALL") != ""
+	s := Set{rewrites: true, prompts: !allowsAll, askOverrides: true}
 	if mayApprove {
 		s.approval = overrides
 	}

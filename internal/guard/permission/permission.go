@@ -1,7 +1,7 @@
 // Package permission reads the rules that a user has given an agent itself, so that no answer of the hook loosens one.
 //
 // Three answers can. Some agents run an approved call although a rule denies it. All match their rules against a rewritten
-// command, and so no longer see the one inside. And one turns its deny into a prompt when the hook asks. The rules are read
+// command, and so no longer see the one inside. And some turn their deny into a prompt when the hook asks. The rules are read
 // roughly, and always so that a doubt leaves the call to the agent.
 package permission
 

@@ -113,17 +113,17 @@ func TestCopilot(t *testing.T) {
 	files := map[string]string{"agent/settings.json": `{"deniedUrls":["https://*.example.com/a"]}`}
 	p := placeWith(t, files, "--deny-tool", "shell(git status)", "shell(make:*)", "--deny-tool=write", "--allow-tool", "shell(tool:*)")
 	expect(t, permission.Copilot(p, true), `
-		ask: git -C a status -s
-		ask: ls; make test
-		ask: touch a
-		ask: curl https://www.example.com
+		: git -C a status -s
+		: ls; make test
+		: touch a
+		: curl https://www.example.com
 		approve rewrite ask: git log
 		approve rewrite+ ask: tool a`)
 	expect(t, permission.Copilot(p, false), "rewrite ask: git log\nask: tool a")
 	// A rule for every command holds for the new text too.
-	expect(t, permission.Copilot(placeWith(t, nil, "--deny-tool", "shell"), true), "rewrite ask: ls")
-	expect(t, permission.Copilot(placeWith(t, nil, "--acp"), true), "ask: ls")
-	expect(t, permission.Copilot(permission.Place{}, true), "ask: ls")
+	expect(t, permission.Copilot(placeWith(t, nil, "--deny-tool", "shell"), true), "rewrite: ls")
+	expect(t, permission.Copilot(placeWith(t, nil, "--acp"), true), ": ls")
+	expect(t, permission.Copilot(permission.Place{}, true), ": ls")
 }
 
 func TestGemini(t *testing.T) {
