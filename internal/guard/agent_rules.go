@@ -29,10 +29,10 @@ func (g *Guard) wrap(ctx context.Context, call *Call, plain *Decision) Decision 
 	}
 	if !may && plain.mustConfine != "" {
 		return Decision{
-			Verdict: analyzer.Ask, Rule: notConfined, HeldBy: plain.mustConfine, Ref: call.digest()[:idLength],
+			Verdict: analyzer.Deny, Rule: notConfined, HeldBy: plain.mustConfine, Ref: call.digest()[:idLength],
 			Reason: "the managed policy wants this call confined, and here the hook cannot rewrite it",
 			Advice: "Instead, run it as: bashrisk run -- bash -c COMMAND",
-			calls:  plain.calls, command: plain.command, changes: plain.changes, saved: plain.saved, notSaved: plain.notSaved,
+			calls:  plain.calls, command: plain.command, saved: plain.saved, notSaved: plain.notSaved,
 		}
 	}
 	if !may {

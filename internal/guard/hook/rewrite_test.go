@@ -44,3 +44,18 @@ func TestWrappingRewritesAndApprovesNothingMore(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatCannotBeRewrittenIsDeniedOnlyByTheFloor(t *testing.T) {
+	const codex = claudeCall + `"turn_id":"1"}`
+	h, home := hookAtHome(t, map[string]string{"wrap.toml": "run.wrap = true"})
+	g := h.Guard.(*guard.Guard)
+	if g.UserFile = home + "/wrap.toml"; isStopped(t, h, codex, home, "make") {
+		t.Error("the user's own setting should leave the call to the agent")
+	}
+	if g.UserFile, g.ManagedFile = "", g.UserFile; !isStopped(t, h, codex, home, "make") {
+		t.Error("the managed policy should stop it")
+	}
+	if isStopped(t, h, codex, home, "bashrisk run -- bash -c make") || isStopped(t, h, codex, home, "ls") {
+		t.Error("a call that is confined or understood should pass")
+	}
+}
