@@ -19,7 +19,7 @@ func (c *Call) withRulesReadOnce() *Call {
 	return &call
 }
 
-// wrap returns the decision on a call that a policy would confine. It stays as it is where a rewrite could get around a rule of the agent's.
+// wrap returns the decision on a call that a policy would confine. It stays as it is where a rewrite could get around the agent's rules.
 func (g *Guard) wrap(ctx context.Context, call *Call, plain *Decision) Decision {
 	may, needsApproval, mayApprove := true, false, true
 	if call.Rules != nil {

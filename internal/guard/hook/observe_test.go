@@ -23,7 +23,8 @@ func TestAnAskThatWouldBeLostIsAStopWithAnID(t *testing.T) {
 		h, home := hookAtHome(t, map[string]string{".zshrc": "x"})
 		h.Guard.(*guard.Guard).HookFiles = []string{".claude/settings.local.json"}
 		t.Setenv("CLAUDE_CODE_SESSION_ATTENDED", test.attended)
-		payload := fmt.Sprintf(`{"cwd":%q,"permission_mode":%q,"tool_name":%q,"tool_input":{%s}}`, home+"/project", test.mode, test.tool, test.input)
+		const shape = `{"cwd":%q,"permission_mode":%q,"tool_name":%q,"tool_input":{%s}}`
+		payload := fmt.Sprintf(shape, home+"/project", test.mode, test.tool, test.input)
 		if got := answer(t, h, strings.NewReader(payload)); !strings.Contains(got, test.want) {
 			t.Errorf("%+v: got %s", test, got)
 		}

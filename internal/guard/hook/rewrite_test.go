@@ -55,6 +55,9 @@ func TestWhatCannotBeRewrittenIsDeniedOnlyByTheFloor(t *testing.T) {
 	if g.UserFile, g.ManagedFile = "", g.UserFile; !isStopped(t, h, codex, home, "make") {
 		t.Error("the managed policy should stop it")
 	}
+	if !isStopped(t, h, codex, home, `bashrisk run -- bash -c 'make a' "$(make b)"`) {
+		t.Error("a substitution runs outside")
+	}
 	if isStopped(t, h, codex, home, "bashrisk run -- bash -c make") || isStopped(t, h, codex, home, "ls") {
 		t.Error("a call that is confined or understood should pass")
 	}

@@ -95,7 +95,8 @@ func TestClaude(t *testing.T) {
 	files[".claude.json"] = `{"projects":{"PROJECT":{"hasTrustDialogAccepted":true}}}`
 	expect(t, permission.Claude(placeWith(t, files), "default", false), "approve rewrite+ ask: tool")
 	expect(t, permission.Claude(placeWith(t, files, "--setting-sources", "local"), "default", false), "approve rewrite ask: make test")
-	expect(t, permission.Claude(placeWith(t, nil, "--settings", `{"permissions":{"deny":["Bash(tool)"]}}`), "default", false), "approve ask: tool")
+	p = placeWith(t, nil, "--settings", `{"permissions":{"deny":["Bash(tool)"]}}`)
+	expect(t, permission.Claude(p, "default", false), "approve ask: tool")
 	expect(t, permission.Claude(placeWith(t, map[string]string{"agent/settings.json": "{"}), "default", false), "approve ask: tool")
 }
 

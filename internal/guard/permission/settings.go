@@ -86,16 +86,14 @@ func decode[T any](s *Set, content []byte) (value T) {
 // entriesOf splits a list such as "Read,Bash(git log *) Edit" into its tools, each with what stands in its brackets.
 func entriesOf(lists ...string) (entries []entry) {
 	for _, list := range lists {
-		depth := 0
-		isBetween := func(r rune) bool { return depth == 0 && (r == ',' || r == ' ') }
-		start := 0
+		depth, start := 0, 0
 		for i, r := range list + "," {
-			if r == '(' {
+			switch {
+			case r == '(':
 				depth++
-			} else if r == ')' {
+			case r == ')':
 				depth = max(depth-1, 0)
-			}
-			if isBetween(r) || i == len(list) {
+			case depth == 0 && (r == ',' || r == ' '), i == len(list):
 				if tool, pattern, _ := strings.Cut(list[start:i], "("); tool != "" {
 					entries = append(entries, entry{tool, strings.TrimSuffix(pattern, ")")})
 				}
