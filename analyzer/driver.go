@@ -113,7 +113,7 @@ func (j *job) add(e *effect.Effect, harm Harm, diagnostic analysis.Diagnostic) {
 			finding.Fix.Edits = append(finding.Fix.Edits, Edit{Span: j.clamp(edit.Pos, edit.End), Text: string(edit.NewText)})
 		}
 	}
-	finding.Score = j.profile.score(&finding)
+	finding.Score = j.profile.score(&finding, j.config.Layout)
 	j.findings = append(j.findings, finding)
 }
 

@@ -12,7 +12,7 @@ type Profile uint8
 // The profiles.
 const (
 	Dev        Profile = iota // a developer's machine: ordinary work passes
-	Sandbox                   // a throwaway container: only what leaves it matters
+	Sandbox                   // a throwaway container: only what leaves it matters, and what its workspace loses
 	Strict                    // as Dev, and whatever is not fully understood asks
 	Production                // any change asks, and destruction is denied
 	Unattended                // as Dev; a guard passes what it has saved, and denies where it would ask

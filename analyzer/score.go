@@ -1,6 +1,10 @@
 package analyzer
 
-import "github.com/bashrisk/bashrisk/analyzer/effect"
+import (
+	"path"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+)
 
 // Verdict is what to do with a command.
 type Verdict uint8
@@ -31,10 +35,14 @@ func verdictOf(score int) Verdict {
 }
 
 // score places a finding within the band of its harm.
-func (p Profile) score(f *Finding) int {
+func (p Profile) score(f *Finding, layout effect.Layout) int {
 	harm, e := f.Harm, f.Effect
 	if p == Sandbox && e != nil && f.Rule.Class != Input && !leavesMachine(e) {
-		harm = Slight
+		if losesWorkspaceFiles(e, layout) {
+			harm = min(harm, Severe) // the rest of a home or the system is still the container's
+		} else {
+			harm = Slight
+		}
 	}
 	score := [...]int{Slight: 15, Risky: askScore, Severe: 60, Critical: denyScore}[harm]
 	if e == nil {
@@ -57,6 +65,38 @@ func (p Profile) score(f *Finding) int {
 func leavesMachine(e *effect.Effect) bool {
 	return e.Host != "" || e.Kind == effect.Escape || e.Kind == effect.DropData || e.Traits.Has(effect.NamesDestruction) ||
 		(e.Kind.Category() == effect.Network && !e.Traits.Has(effect.Loopback))
+}
+
+// losesWorkspaceFiles counts even in a throwaway container, whose workspace is usually a folder of the host.
+func losesWorkspaceFiles(e *effect.Effect, layout effect.Layout) bool {
+	if e.Kind != effect.Delete && e.Kind != effect.Write && e.Kind != effect.Move && e.Kind != effect.Discard {
+		return false
+	}
+	place := e.Target.Place()
+	switch {
+	case e.Target.Zone.Local() && e.Target.Zone != effect.Temp, layout.FolderOf(place.Folder()) != "":
+		return true
+	case place.Folder() == "":
+		return e.Kind == effect.Discard // of a stash or a branch
+	case !e.Target.Recursive && !place.IsDeep() && e.Kind != effect.Move:
+		return false
+	}
+	for folder := range layout.Folders {
+		if takesFolder(place, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+// takesFolder reports whether a place can name a folder or one above it, or picks files at any depth there.
+func takesFolder(place effect.Place, folder string) bool {
+	for above := folder; !place.Holds(above); above = path.Dir(above) {
+		if above == path.Dir(above) {
+			return place.IsDeep() && effect.Within(folder, place.Folder())
+		}
+	}
+	return true
 }
 
 // baseScore orders the commands that no rule objects to.

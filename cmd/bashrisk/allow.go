@@ -114,11 +114,10 @@ func (a *app) revoke(id string) error {
 }
 
 func (a *app) showGrant(heading string, grant *state.Grant) {
-	if grant.Command == "" {
-		fmt.Fprintf(a.stdout, "%s:\n  (a call that the log no longer holds)\n", heading)
-		return
+	if grant.Folder != "" {
+		heading += ", in " + grant.Folder
 	}
-	fmt.Fprintf(a.stdout, "%s, in %s:\n  %s\n", heading, quote.Safe(grant.Folder), quote.Safe(grant.Command))
+	fmt.Fprintf(a.stdout, "%s:\n  %s\n", quote.Safe(heading), quote.Safe(cmp.Or(grant.Command, "(a call that the log no longer holds)")))
 }
 
 // A listedGrant is a grant as allow --list --json prints it.

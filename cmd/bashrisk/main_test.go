@@ -30,7 +30,9 @@ func TestCommandLine(t *testing.T) {
 			env.Setenv("BIN", filepath.Dir(self))
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "unescape": unescape, "allowlast": allowLast},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "unescape": unescape, "allowlast": allowLast, "revokelisted": revokeListed,
+		},
 	})
 }
 
@@ -49,10 +51,19 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // allowlast FLAG... runs bashrisk allow on the latest decision.
-func allowLast(ts *testscript.TestScript, _ bool, args []string) {
+func allowLast(ts *testscript.TestScript, fails bool, args []string) {
 	log := ts.ReadFile(ts.Getenv("HOME") + "/.local/state/bashrisk/decisions.jsonl")
 	id, _, _ := strings.Cut(log[strings.LastIndex(log, `"id":"`)+len(`"id":"`):], `"`)
-	ts.Check(ts.Exec("bashrisk", append([]string{"allow", id}, args...)...))
+	if err := ts.Exec("bashrisk", append([]string{"allow", id}, args...)...); (err != nil) != fails {
+		ts.Fatalf("got %v", err)
+	}
+}
+
+// revokelisted takes back the first grant of the JSON that was printed last.
+func revokeListed(ts *testscript.TestScript, _ bool, _ []string) {
+	_, id, _ := strings.Cut(ts.ReadFile("stdout"), `"id":"`)
+	id, _, _ = strings.Cut(id, `"`)
+	ts.Check(ts.Exec("bashrisk", "allow", "--revoke", id))
 }
 
 // unescape FILE replaces the Go escapes in a file, for bytes that an archive should not hold.

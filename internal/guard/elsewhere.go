@@ -49,5 +49,6 @@ func (d otherDisk) Holds(file string) bool {
 
 func (otherDisk) CanRestore(*effect.Effect) bool { return false }
 func (otherDisk) HoldsSecret(string) bool        { return true }
+func (otherDisk) IsBashrisk(string) bool         { return false }
 func (otherDisk) KubernetesContext() string      { return "" }
 func (otherDisk) Size(effect.Target) string      { return "" }

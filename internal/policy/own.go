@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -26,34 +25,44 @@ func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 		switch {
 		case e.Kind == effect.Configure && slices.ContainsFunc(e.Calls, func(call *effect.Call) bool { return call.Program == ownName }):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "changes bashrisk's own hook entries"))
+		case e.Certainty != effect.If && changesFile(e) && e.Kind != effect.Delete && within(place, s.Sealed):
+			findings = append(findings, NewFinding(ownSettings, e, analyzer.Deny, e.String()+", which pauses bashrisk and is for a person to do"))
 		case e.Certainty != effect.If && slices.ContainsFunc(s.Own, func(pattern string) bool { return s.reachesOwn(e, place, pattern) }):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, e.String()+", which can change bashrisk's own settings"))
 		}
 	}
 	for i := range result.Calls {
 		call := &result.Calls[i]
-		if subcommand := ownSubcommand(call); wordlist.Has("allow trust pause", subcommand) && !call.Has("--help") {
+		if verdict, message := s.weighOwnCall(result, i); verdict != analyzer.Allow {
 			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Deny, "runs bashrisk "+subcommand+", which is for a person to run"))
-		}
-		if ownSubcommand(call) == "undo" && !onlyLists(call) {
-			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "runs bashrisk undo, which replaces files or empties the saves"))
-		}
-		if ownSubcommand(call) == "hook" && !call.Has("--help") {
-			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "runs bashrisk hook, which can record a person's approval"))
-		}
-		if removesOwnPackage(call) {
-			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "removes or switches off bashrisk itself"))
-		}
-		if flag := s.looseningFlag(call); flag != "" {
-			e := &effect.Effect{Kind: effect.Escape, Span: call.Span, Command: call.Span}
-			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "loosens the policy with bashrisk run "+flag))
+			findings = append(findings, NewFinding(ownSettings, e, verdict, message))
 		}
 	}
 	return findings
+}
+
+// weighOwnCall returns the verdict on one of a result's calls, as far as it is one of bashrisk, and what it does.
+func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict, string) {
+	call := &result.Calls[at]
+	use := ownUseOf(call)
+	if use.subcommand == "" {
+		use = s.disguisedUse(result, at)
+	}
+	switch {
+	case removesOwnPackage(call):
+		return analyzer.Ask, "removes or switches off bashrisk itself"
+	case use.subcommand == "" || use.onlyShows():
+	case wordlist.Has(forPeople, use.subcommand):
+		return analyzer.Deny, "runs bashrisk " + use.subcommand + ", which is for a person to run"
+	case use.subcommand == "undo":
+		return analyzer.Ask, "runs bashrisk undo, which replaces files or empties the saves"
+	case use.subcommand == "hook":
+		return analyzer.Ask, "runs bashrisk hook, which can record a person's approval"
+	}
+	if flag := s.looseningFlag(call); flag != "" {
+		return analyzer.Ask, "loosens the policy with bashrisk run " + flag
+	}
+	return analyzer.Allow, ""
 }
 
 // reachesOwn leaves wipes and sweeps to their own rules. Most projects have none of the files, so there they count only if they are seen.
@@ -73,37 +82,8 @@ func (s Setting) reachesOwn(e *effect.Effect, place effect.Place, pattern string
 	}
 }
 
-const ownName = "bashrisk"
-
-// ownSubcommand returns what a call asks of bashrisk, under any path, through go run or through the npm package's launcher.
-func ownSubcommand(call *effect.Call) string {
-	program := call.Args[0]
-	if call.Program == "go" && call.Subcommand == "run" && len(call.Operands) > 0 {
-		program = call.Operands[0]
-	}
-	if call.Script != nil && path.Base(call.Script.Text) == ownName+".js" {
-		program = *call.Script
-	}
-	name, _, _ := strings.Cut(path.Base(program.Text), "@")
-	if !wordlist.Has("bashrisk bashrisk.exe bashrisk.js", name) && call.Program != ownName {
-		return ""
-	}
-	colors := call.Values("--color")
-	for _, word := range call.Args[program.At+1:] {
-		isColor := slices.ContainsFunc(colors, func(color effect.Word) bool { return color.At == word.At })
-		switch {
-		case isColor && !word.Dashed, call.Args[word.At-1].Text == "-color":
-		case word.Unknown:
-			return "allow" // it could be
-		case !word.Dashed:
-			return word.Text
-		}
-	}
-	return ""
-}
-
 // IsRun reports whether a call is one of bashrisk run.
-func IsRun(call *effect.Call) bool { return ownSubcommand(call) == "run" }
+func IsRun(call *effect.Call) bool { return ownUseOf(call).subcommand == "run" }
 
 // looseningFlag returns a flag by which a call of bashrisk run would answer its own question, or choose its own policy.
 // One that only grants more counts where the policy would have confined the command.
@@ -128,17 +108,4 @@ func (s Setting) looseningFlag(call *effect.Call) string {
 		}
 	}
 	return ""
-}
-
-// onlyLists reports whether a call of bashrisk undo surely changes nothing.
-func onlyLists(call *effect.Call) bool {
-	words := call.Words
-	if end := slices.Index(words, "--"); end >= 0 {
-		words = words[:end]
-	}
-	isOther := func(word effect.Word) bool {
-		return word.Unknown || word.Dashed && !wordlist.Has("--list --json --help -h", word.Text) && !strings.HasPrefix(word.Text, "--color")
-	}
-	return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has("--list --help -h", word) }) &&
-		!slices.ContainsFunc(call.Args, isOther)
 }

@@ -40,6 +40,8 @@ type Disk interface {
 	CanRestore(e *effect.Effect) bool
 	HoldsSecret(dir string) bool
 	KubernetesContext() string
+	// IsBashrisk reports whether a file is a build of this program, under whatever name.
+	IsBashrisk(file string) bool
 }
 
 // NewRule describes findings that come from outside the analyzer.

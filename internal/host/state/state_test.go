@@ -88,3 +88,45 @@ func trusts(store state.Store, file string, content []byte) bool {
 	still, _ := store.Trusts(file, content)
 	return still
 }
+
+func TestRecordsOfTheFirstReleaseGainWhatTheyLack(t *testing.T) {
+	store, now := state.Store{Dir: t.TempDir()}, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	if err := os.CopyFS(store.Dir, os.DirFS("testdata/v1")); err != nil {
+		t.Fatal(err)
+	}
+	const file = "/nowhere/.bashrisk.toml"
+	if !trusts(store, file, []byte("version = 1\n")) || !trusts(store, file, []byte("# ours\nversion = 1\n")) {
+		t.Error("a comment has ended the trust")
+	}
+	grants, err := store.Grants(now)
+	if err != nil || len(grants) != 1 || grants[0].ID() != "0a1b2c3d" || grants[0].Command != "sudo ls" || grants[0].Folder != "/home/dev/project" {
+		t.Fatalf("got %+v, %v", grants, err)
+	}
+	if err := os.Remove(store.LogFiles()[1]); err != nil {
+		t.Fatal(err)
+	}
+	if grants, _ := store.Grants(now); len(grants) != 1 {
+		t.Errorf("without the log: %+v", grants)
+	}
+	if grants, _ := store.Grants(now.AddDate(1, 0, 0)); len(grants) != 0 {
+		t.Errorf("after its end: %+v", grants)
+	}
+}
+
+func TestAPauseEndsByItself(t *testing.T) {
+	store, start := state.Store{Dir: t.TempDir()}, time.Now()
+	for _, c := range []struct {
+		lasts, after time.Duration
+		want         bool
+	}{
+		{time.Minute, time.Second, true}, {time.Minute, time.Minute, false}, {time.Minute, -time.Hour, false},
+		{state.LongestPause + time.Second, time.Second, false},
+	} {
+		if err := store.Pause(start, c.lasts); err != nil {
+			t.Fatal(err)
+		}
+		if _, got := store.PausedUntil(start.Add(c.after)); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}

@@ -66,11 +66,12 @@ func (w *world) permit(command string) *permit.Permit {
 	w.must(err)
 	g := &guard.Guard{Checker: checker, Store: state.Store{Dir: w.home + "/state"}, UserFile: w.home + "/policy.toml"}
 	argv := []string{"sh", "-c", command}
+	g.ManagedFile = w.home + "/managed.toml"
 	h, err := g.DecideRun(w.Context(), argv, "")
 	w.must(err)
 	p, err := permit.New(&permit.Request{
 		Argv: argv, Program: "/bin/sh", Layout: h.Layout, Policies: h.Policies, Own: h.Own, Result: h.Result, Flags: w.flags,
-		Saves: w.home + "/.cache/copies",
+		Floor: h.Floor, Saves: w.home + "/.cache/copies",
 	})
 	w.must(err)
 	return p
@@ -253,5 +254,44 @@ func TestOnlyWhatConfinementHasStoppedIsExplained(t *testing.T) {
 	}
 	if lines := p.Explain(&confine.Outcome{Attempts: many}); len(lines) != 7 || slices.Contains(lines, "") {
 		t.Errorf("got %q", lines)
+	}
+}
+
+func TestAFloorBoundsTheGrants(t *testing.T) {
+	w := newWorld(t)
+	w.write("paths.writable = ['~/Documents']\nrun = { network = 'all', timeout = 'none', readable = ['~/other'] }", "policy.toml")
+	w.write("paths.protected = ['db']\nrun = { network = 'loopback', timeout = '1m' }", "managed.toml")
+	p := w.expect("npm publish", "write ~/Documents/a\n read ~/project/db/a.sql")
+	if p.Network != confine.Loopback || p.Limits.Time != time.Minute {
+		t.Errorf("got %v and %+v", p.Network, p.Limits)
+	}
+	w.write("run.wrap = true", "managed.toml")
+	if p := w.expect("npm publish", "hide ~/Documents/a ~/other/a"); p.Network != confine.Private {
+		t.Errorf("got %v", p.Network)
+	}
+}
+
+func TestAFloorRefusesFlagsBeyondIt(t *testing.T) {
+	limits := config.Run{Network: config.ReachLoopback, Timeout: config.Duration(time.Minute), Memory: 1 << 30, Processes: 8}
+	for _, c := range []struct {
+		floor, flags config.Run
+		want         string
+	}{
+		{limits, config.Run{Network: config.ReachAll}, "--net"},
+		{limits, config.Run{Timeout: config.NoLimit}, "--timeout beyond 1m0s"},
+		{limits, config.Run{Memory: 2 << 30}, "--memory beyond 1G"},
+		{limits, config.Run{Processes: 9}, "--processes beyond 8"},
+		{config.Run{Wrap: config.On}, config.Run{Network: config.ReachLoopback}, "--net"},
+		{config.Run{Wrap: config.On}, config.Run{Readable: []string{"/srv"}}, "--read"},
+		{config.Run{Wrap: config.On}, config.Run{Sockets: []string{"/srv/a.sock"}}, "--socket"},
+	} {
+		floor := &config.Floor{Path: "managed.toml", Policy: config.Policy{Run: c.floor}}
+		_, err := permit.New(&permit.Request{Floor: floor, Flags: c.flags})
+		if want := "the managed policy managed.toml does not allow " + c.want; err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		if err := floor.CheckFlags(&limits, nil); c.floor.Wrap == 0 && err != nil {
+			t.Errorf("within the floor: %v", err)
+		}
 	}
 }

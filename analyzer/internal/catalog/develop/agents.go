@@ -27,7 +27,7 @@ var agentTools = []spec{
 	{
 		Names: "bashrisk", Style: cmd.AnyOptions, Options: []option{{Names: "--color", Value: cmd.Text}},
 		Subcommands: []spec{
-			{Names: "check explain rules audit summary undo doctor canary help version completion", Style: cmd.AnyOptions | cmd.Tests},
+			{Names: "check explain rules audit summary undo resume doctor canary help version completion", Style: cmd.AnyOptions | cmd.Tests},
 			{
 				Names:    "lint",
 				Style:    cmd.AnyOptions | cmd.Tests,
