@@ -98,3 +98,21 @@ func TestTheSandboxProfileKeepsTheWorkspace(t *testing.T) {
 		allow rm -rf build docs ~/Documents ~/.ssh /opt/shop /tmp/shop-*
 		allow sudo apt-get install jq; pkill node; echo x >> ~/.bashrc`)
 }
+
+func TestSettingsCannotBeBroughtInSideways(t *testing.T) {
+	w := newWorld(t)
+	w.write("{}", "kit/.claude/settings.json", "skills/a.md", ".claude/commands/a.md", "../.claude/settings.json")
+	w.git("add", ".")
+	w.git("commit", "-m", "kit")
+	w.git("branch", "other")
+	w.expect(`
+		ask   cp -r kit/.claude . => own-settings
+		ask   unzip -o kit.zip -d .claude => own-settings
+		ask   rsync -a kit/.claude/ .claude/ => own-settings
+		ask   git checkout other -- .claude => own-settings
+		ask   ln ~/.claude/settings.json s => own-settings
+		ask   cp -l ~/.claude/settings.json s => own-settings
+		ask   echo {} > .Claude/Settings.json => own-settings
+		allow cp -r skills .claude/; cp -r skills/. .; cp skills/a.md .claude; unzip kit.zip -d .claude/skills
+		allow prettier --write .claude; ln -s ~/.claude/settings.json s; ln src/a.go b.go; git checkout other`)
+}

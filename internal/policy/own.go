@@ -2,7 +2,6 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -27,7 +26,7 @@ func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "changes bashrisk's own hook entries"))
 		case e.Certainty != effect.If && changesFile(e) && e.Kind != effect.Delete && within(place, s.Sealed):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Deny, e.String()+", which pauses bashrisk and is for a person to do"))
-		case e.Certainty != effect.If && slices.ContainsFunc(s.Own, func(pattern string) bool { return s.reachesOwn(e, place, pattern) }):
+		case e.Certainty != effect.If && s.changesOwn(e, place):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, e.String()+", which can change bashrisk's own settings"))
 		}
 	}
@@ -63,23 +62,6 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		return analyzer.Ask, "loosens the policy with bashrisk run " + flag
 	}
 	return analyzer.Allow, ""
-}
-
-// reachesOwn leaves wipes and sweeps to their own rules. Most projects have none of the files, so there they count only if they are seen.
-func (s Setting) reachesOwn(e *effect.Effect, place effect.Place, pattern string) bool {
-	target := e.Target
-	switch {
-	case !reaches(e, place, pattern):
-		return false
-	case within(place, []string{pattern}):
-		return true
-	case target.Covers != effect.NoLandmark || place.Has(effect.Picked) || target.Partial:
-		return false
-	case strings.HasPrefix(pattern, "/**/") && place.Base().IsAnyName():
-		return false // such a file can lie in any folder, and nothing says that it lies in this one
-	default:
-		return !target.Zone.Local() || (s.Disk != nil && s.Disk.Holds(unquoted(pattern)))
-	}
 }
 
 // IsRun reports whether a call is one of bashrisk run.

@@ -68,7 +68,10 @@ func (s Setting) disguisedUse(result *analyzer.Result, at int) ownUse {
 	if named := slices.IndexFunc(call.Args, namesOwn); named > 0 {
 		isOpaque := func(e effect.Effect) bool { return e.Kind == effect.Opaque && e.Command == call.Span }
 		use := useAfter(call, named, false)
-		if wordlist.Has(forPeople, use.subcommand) && !call.Traits.Has(effect.ManyTasks) && slices.ContainsFunc(result.Effects, isOpaque) {
+		// A test runner takes such words for a folder and the value of an option.
+		isOption := func(word effect.Word) bool { return word.Dashed && word.Text != "--" }
+		follows := !slices.ContainsFunc(call.Args[named+1:len(call.Args)-len(use.rest)], isOption) && !call.Traits.Has(effect.ManyTasks)
+		if wordlist.Has(forPeople, use.subcommand) && follows && slices.ContainsFunc(result.Effects, isOpaque) {
 			return use
 		}
 	}

@@ -221,7 +221,11 @@ func TestALongOutputKeepsItsEnds(t *testing.T) {
 }
 
 func TestTheGuardStopsACommandAndTellsTheAgent(t *testing.T) {
-	runner, host := newRunner(t, "dev", "sandbox")
+	lenient := filepath.Join(t.TempDir(), "lenient.toml")
+	if err := os.WriteFile(lenient, []byte("rules.wipe-vital = 'allow'"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	runner, host := newRunner(t, "dev", lenient)
 	asked := 0
 	learner := func(c *agent.Conversation) (agent.Reply, error) {
 		if asked++; len(c.Steps) == 2 && strings.Contains(c.Steps[1].Output, "[wipe-vital]") {
