@@ -48,6 +48,8 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		use = s.disguisedUse(result, at)
 	}
 	switch {
+	case writesPolicy(call):
+		return analyzer.Ask, "writes the project's policy with bashrisk init"
 	case removesOwnPackage(call):
 		return analyzer.Ask, "removes or switches off bashrisk itself"
 	case use.subcommand == "" || use.onlyShows():

@@ -28,6 +28,8 @@ var agentTools = []spec{
 		Names: "bashrisk", Style: cmd.AnyOptions, Options: []option{{Names: "--color", Value: cmd.Text}},
 		Subcommands: []spec{
 			{Names: "check explain rules audit summary undo resume doctor canary help version completion", Style: cmd.AnyOptions | cmd.Tests},
+			{Names: "status log why", Style: cmd.AnyOptions | cmd.Tests},
+			{Names: "init", Style: cmd.Tests}, // with an option it may write, and is opaque
 			{
 				Names:    "lint",
 				Style:    cmd.AnyOptions | cmd.Tests,
