@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bashrisk/bashrisk/internal/guard/permission"
 
@@ -89,6 +90,7 @@ type Decision struct {
 	command permission.Command
 	// mustConfine is the managed policy, if that is what wants the call confined.
 	mustConfine string
+	basis       basis
 	// isRepeat is set when another hook entry has given the same answer, and has logged it.
 	isRepeat bool
 }
@@ -130,6 +132,7 @@ const (
 )
 
 func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decision {
+	started := time.Now()
 	judge, err := g.judgeFor(ctx, call, how)
 	if err != nil {
 		return Failure(err)
@@ -159,6 +162,7 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 		judge.explain(&d, worst, call.FileTool)
 	}
 	d.calls, d.command = all[0].Calls, permission.Command{Source: worst.Source, Result: worst.Result}
+	d.basis = basis{judge, worst, started}
 	if slices.ContainsFunc(all, runsCanary) {
 		return canaryStop(d.calls)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
@@ -25,24 +26,47 @@ func (g *Guard) Record(call *Call, d *Decision) error {
 	if call.Session != "" {
 		remembered = g.Store.Remember(call.Session, d.changes)
 	}
-	digest := call.digest()
+	return errors.Join(remembered, g.Store.Log(g.entryFor(call, d), time.Now()))
+}
+
+func (g *Guard) entryFor(call *Call, d *Decision) state.Entry {
+	digest, source := call.digest(), ""
+	if len(call.Readings) > 0 {
+		source = call.Readings[0]
+	}
+	secrets := mask.Read(source, d.calls, maxLogged)
 	entry := state.Entry{
 		ID: digest[:idLength], Digest: digest, Agent: call.Agent, Session: masked(call.Session), Call: clipped(call.ID, maxLine),
-		Tool: masked(call.Tool), Cwd: clipped(call.Cwd, maxLogged), FileTool: call.FileTool, Verdict: d.Verdict.String(),
-		Approved: d.Approved, Granted: d.Granted, Unasked: d.CannotAsk, Rule: d.Rule, Reason: masked(d.Reason), Saved: d.saved,
+		Tool: masked(call.Tool), Cwd: clipped(call.Cwd, maxLogged), FileTool: call.FileTool, Prompt: call.IsJudgedAgain,
+		Command: clipped(secrets.Part(effect.Span{End: maxLogged}), maxLogged), Truncated: len(source) > maxLogged,
+		Verdict: d.Verdict.String(), Approved: d.Approved, Granted: d.Granted, Unasked: d.CannotAsk, Paused: d.Paused, HeldBy: d.HeldBy,
+		Rule: d.Rule, Reason: maskedBy(secrets, d.Reason), Saved: d.saved,
 	}
-	entry.HeldBy, entry.Paused = d.HeldBy, d.Paused
 	if d.notSaved != nil {
-		entry.NotSaved = masked(d.notSaved.Error())
+		entry.NotSaved = maskedBy(secrets, d.notSaved.Error())
 	}
-	if len(call.Readings) > 0 {
-		entry.Command = call.shown(d.calls)
-		if call.FileTool {
-			entry.Shown = call.title(d)
-		}
-		entry.Truncated = len(call.Readings[0]) > maxLogged
+	if call.FileTool && source != "" {
+		entry.Shown = call.title(d)
 	}
-	return errors.Join(remembered, g.Store.Log(entry, time.Now()))
+	if judge := d.basis.judge; judge != nil {
+		entry.Workspace = clipped(judge.Where.Layout().Workspace, maxLogged)
+	}
+	if d.Reason != "" {
+		entry.Grounds = g.groundsOf(call, d, secrets)
+	}
+	return entry
+}
+
+// maskedBy is masked for a message about a command, which can quote a secret without the words that give it away.
+func maskedBy(secrets *mask.Command, message string) string {
+	return quote.Safe(shortened(secrets.Message(clipped(message, maxLogged))))
+}
+
+func shortened(text string) string {
+	if len(text) > maxLine {
+		return clipped(text, maxLine) + "…"
+	}
+	return text
 }
 
 // shown returns the command as it is stored, without its secrets. calls are those that it makes.

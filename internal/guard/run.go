@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -14,6 +15,9 @@ import (
 	"github.com/bashrisk/bashrisk/internal/policy"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
+
+// runAgent stands for bashrisk run in the log.
+const runAgent = "run"
 
 // A RunDecision is the decision on a command that bashrisk run is to run, with all that it rests on.
 type RunDecision struct {
@@ -37,7 +41,7 @@ func (g *Guard) DecideRun(ctx context.Context, argv []string, workspace string) 
 		return nil, fmt.Errorf("cannot tell the working directory: %w", err)
 	}
 	call := &Call{
-		Agent: "run", Tool: "run", ID: strconv.Itoa(os.Getpid()), Readings: []string{quote.Command(argv...)}, Cwd: cwd, Workspace: workspace,
+		Agent: runAgent, Tool: "run", ID: strconv.Itoa(os.Getpid()), Readings: []string{quote.Command(argv...)}, Cwd: cwd, Workspace: workspace,
 	}
 	judge, err := g.judgeFor(ctx, call, byRun)
 	if err != nil {
@@ -51,7 +55,7 @@ func (g *Guard) DecideRun(ctx context.Context, argv []string, workspace string) 
 	}
 	judgement := judge.CheckCall(call)
 	h := &RunDecision{
-		Decision: Decision{Verdict: judgement.Verdict, calls: judgement.Calls, staysPut: true},
+		Decision: Decision{Verdict: judgement.Verdict, calls: judgement.Calls, staysPut: true, basis: basis{judge, judgement, time.Now()}},
 		Result:   judgement.Result, Layout: judge.Where.Layout(), Policies: judge.Policies.Policies, Own: judge.settings[0].Own,
 		Floor: judge.Policies.Floor, call: call, judge: judge, judgement: judgement,
 	}

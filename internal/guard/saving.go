@@ -78,6 +78,7 @@ func (g *Guard) save(ctx context.Context, call *Call, judge *Judge, judgements [
 		*d = Decision{
 			Verdict: analyzer.Ask, Rule: notSaved, Reason: "this loses the only copy of something that could not be saved: " + outcome.Lost.Error(),
 			Advice: "Instead, commit it or copy it elsewhere first.", saved: d.saved, notSaved: d.notSaved, staysPut: true, calls: d.calls,
+			basis:   d.basis,
 			command: d.command,
 		}
 		if judge.answersAsks() {
@@ -129,9 +130,17 @@ func (c *Call) title(d *Decision) string {
 	if !c.FileTool {
 		return c.shown(d.calls)
 	}
+	return c.ShownAs(d.command.Result)
+}
+
+// ShownAs returns a file tool's name and the files of its result, which may be nil; "" for any other call.
+func (c *Call) ShownAs(result *analyzer.Result) string {
+	if !c.FileTool {
+		return ""
+	}
 	words := []string{c.Tool}
-	for i := 0; d.command.Result != nil && i < len(d.command.Effects); i++ {
-		if target := d.command.Effects[i].Target; target.Zone != effect.NoZone && !slices.Contains(words[1:], target.Name) {
+	for i := 0; result != nil && i < len(result.Effects); i++ {
+		if target := result.Effects[i].Target; target.Zone != effect.NoZone && !slices.Contains(words[1:], target.Name) {
 			words = append(words, target.Name)
 		}
 	}

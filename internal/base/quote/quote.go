@@ -36,3 +36,11 @@ func Command(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// Tilde returns a path with ~ for the home that it lies in.
+func Tilde(path, home string) string {
+	if rest, found := strings.CutPrefix(path, home); found && len(home) > 1 && (rest == "" || rest[0] == '/') {
+		return "~" + rest
+	}
+	return path
+}

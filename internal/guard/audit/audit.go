@@ -65,7 +65,9 @@ type Stop struct {
 	Rule    string `json:"rule"`
 	Reason  string `json:"reason"`
 	Command string `json:"command"`
-	Cwd     string `json:"cwd"`
+	// Shown names a file tool's call as itself.
+	Shown string `json:"shown,omitempty"`
+	Cwd   string `json:"cwd"`
 }
 
 // An Entry is a setting, and how many prompts it was tried on and ended.
@@ -79,15 +81,15 @@ type Entry struct {
 func Run(g *guard.Guard, history *History) (*Report, error) {
 	r := &Report{
 		Calls: len(history.Calls), Files: history.Files, Broken: history.Broken, Rules: map[string]*Counts{}, Categories: map[string]*Counts{},
-		Approvable: map[string]int{config.ApproveHarmless.String(): 0, config.ApproveProject.String(): 0}, Entries: []Entry{}, Stops: []Stop{},
+		Approvable: map[string]int{config.ApproveHarmless.String(): 0, config.ApproveProject.String(): 0}, Stops: []Stop{},
 	}
-	type place struct{ agent, project, cwd string }
+	type place struct{ agent, project, workspace, cwd string }
 	judges := map[place]*guard.Judge{}
-	ended := map[string]int{} // prompts, by the setting that ends them
+	var prompts []prompt
 	broken := map[string]error{}
 	for i := range history.Calls {
 		call := &history.Calls[i]
-		here := place{call.Agent, call.Project, call.Cwd}
+		here := place{call.Agent, call.Project, call.Workspace, call.Cwd}
 		if judges[here] == nil {
 			judges[here] = judgeFor(g, call)
 		}
@@ -95,18 +97,12 @@ func Run(g *guard.Guard, history *History) (*Report, error) {
 		if judge.Broken != nil {
 			broken[judge.Broken.Error()] = judge.Broken
 		}
-		if judgement := r.add(judge, call); judgement.Verdict == analyzer.Ask {
-			entry, change := remedy(judge, judgement)
-			if entry != "" && mask.Text(entry) == entry && judge.With(change).CheckCall(call).Verdict == analyzer.Allow {
-				ended[entry]++
-			}
+		judgement := r.add(judge, call)
+		if remedy := judge.Remedy(call, judgement); remedy != nil && !isWorthAPrompt(judgement) {
+			prompts = append(prompts, prompt{judge, call, remedy})
 		}
 	}
-	const mostEntries = 10
-	entries := slices.SortedFunc(maps.Keys(ended), func(a, b string) int { return cmp.Or(ended[b]-ended[a], cmp.Compare(a, b)) })
-	for _, entry := range entries[:min(len(entries), mostEntries)] {
-		r.Entries = append(r.Entries, Entry{entry, ended[entry]})
-	}
+	r.Entries = entriesFor(prompts)
 	return r, errors.Join(slices.Collect(maps.Values(broken))...)
 }
 
@@ -114,14 +110,20 @@ func judgeFor(g *guard.Guard, call *guard.Call) *guard.Judge {
 	if call.Agent == batchLine {
 		return g.In(batch.Context("", call.Project, call.Cwd, nil))
 	}
-	where, _ := host.Context(call.Cwd, "") // without a folder, the rest still holds
+	where, _ := host.Context(call.Cwd, call.Workspace) // without a folder, the rest still holds
+	if call.Workspace == "" && call.Project != "" {
+		// A folder that the call itself names is no more its workspace than one that it changes to.
+		started, _ := host.Context(call.Project, "")
+		where.Workspace = cmp.Or(started.Workspace, started.Cwd)
+	}
 	// A history may come from another machine or user.
-	if names := strings.SplitN(where.Cwd, "/", 4); !effect.Within(where.Cwd, where.Home) && len(names) == 4 {
+	anchor := cmp.Or(where.Workspace, where.Cwd)
+	if names := strings.SplitN(anchor, "/", 4); !effect.Within(anchor, where.Home) && len(names) == 4 {
 		if home := path.Join("/", names[1], names[2]); (effect.Layout{Home: where.Home}).Landmark(home) == effect.HomeDir {
 			where.Home = home
 		}
 	}
-	judge := g.In(where, where.Cwd)
+	judge := g.In(where, where.Cwd, where.Workspace)
 	judge.Widen()
 	judge.OpenScratch("")
 	return judge
@@ -147,7 +149,7 @@ func (r *Report) add(judge *guard.Judge, call *guard.Call) *guard.Judgement {
 		command := mask.Read(source, judgement.Calls, len(source))
 		r.Stops = append(r.Stops, Stop{
 			Verdict: judgement.Verdict.String(), Rule: worst.Rule.ID, Reason: command.Message(worst.Message),
-			Command: command.Part(effect.Span{End: len(source)}), Cwd: call.Cwd,
+			Command: command.Part(effect.Span{End: len(source)}), Shown: call.ShownAs(judgement.Result), Cwd: call.Cwd,
 		})
 	}
 	return judgement

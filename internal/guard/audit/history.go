@@ -15,6 +15,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 // maxLine is the longest line that is read, in bytes. A longer one counts as broken.
@@ -27,6 +28,8 @@ type History struct {
 	// Broken counts the lines that could not be read.
 	Broken int
 	seen   map[string]bool
+	// twins counts the calls of Codex that have no id, and those of the log, which may be the same calls.
+	twins map[twin]int
 }
 
 // Read adds a file, or all those in a folder.
@@ -73,7 +76,7 @@ func (h *History) readFile(path string) error {
 // readTranscript keeps the calls that come before an error.
 func (h *History) readTranscript(in io.Reader) error {
 	var t transcript
-	defer func() { h.add(t.allCalls()) }()
+	defer func() { h.add(t.calls) }()
 	for line, err := range jsonl.Lines(in, maxLine) {
 		switch {
 		case err != nil:
@@ -87,14 +90,36 @@ func (h *History) readTranscript(in io.Reader) error {
 	return nil
 }
 
-func (h *History) add(calls []guard.Call) {
+// A twin is what a call of Codex's JavaScript that never ran has in common with its line in the log.
+type twin struct {
+	session, command string
+	isLogged         bool
+}
+
+func (h *History) add(calls []request) {
 	if h.seen == nil {
-		h.seen = map[string]bool{}
+		h.seen, h.twins = map[string]bool{}, map[twin]int{}
 	}
 	for _, call := range calls {
-		if call.ID == "" || !h.seen[call.ID] {
-			h.seen[call.ID] = true
-			h.Calls = append(h.Calls, call)
+		if call.ID != "" && h.seen[call.ID] {
+			continue
+		}
+		if h.seen[call.ID] = true; !h.hasTwin(&call) {
+			h.Calls = append(h.Calls, call.Call)
 		}
 	}
+}
+
+func (h *History) hasTwin(call *request) bool {
+	if call.Session == "" || !call.isLogged && call.ID != "" {
+		return false
+	}
+	own := twin{call.Session, mask.Text(call.Readings[0]), call.isLogged}
+	other := twin{own.session, own.command, !own.isLogged}
+	if h.twins[other] > 0 {
+		h.twins[other]--
+		return true
+	}
+	h.twins[own]++
+	return false
 }

@@ -17,7 +17,8 @@ import (
 func (r *Report) WriteText(out io.Writer, all bool) {
 	for _, stop := range r.Stops {
 		if all || stop.Verdict == analyzer.Deny.String() {
-			fmt.Fprintf(out, "%s[%s]: %.200s\n  %.200s\n\n", stop.Verdict, stop.Rule, quote.Safe(stop.Reason), quote.Safe(stop.Command))
+			call := quote.Safe(cmp.Or(stop.Shown, stop.Command))
+			fmt.Fprintf(out, "%s[%s]: %.200s\n  %.200s\n\n", stop.Verdict, stop.Rule, quote.Safe(stop.Reason), call)
 		}
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)

@@ -2,81 +2,87 @@ package audit
 
 import (
 	"cmp"
-	"net/url"
-	"slices"
 
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
 )
 
+// A request is a call in a history, whether or not it ran.
+type request struct {
+	guard.Call
+	// isLogged is set when it comes from the decision log.
+	isLogged bool
+}
+
 // A transcript collects the calls of one file, whichever format it has.
 type transcript struct {
-	calls []guard.Call
-	// executed are the commands that Codex says it ran. They stand for the requests that led to them.
-	executed []guard.Call
-	cwd      string
+	calls []request
+	codex rollout
+	// unprompted has the logged calls for which no prompt has been logged yet, and whether the agent gave them an id.
+	unprompted map[twin]bool
 }
 
-func (t *transcript) allCalls() []guard.Call {
-	if len(t.executed) == 0 {
-		return t.calls
-	}
-	return append(slices.DeleteFunc(t.calls, func(call guard.Call) bool { return !call.FileTool }), t.executed...)
-}
-
-func (t *transcript) use(into *[]guard.Call, call guard.Call, input hook.Object, bare string) {
-	call.Cwd = cmp.Or(call.Cwd, t.cwd)
-	if hook.ReadTool(&call, input, bare) == nil {
-		*into = append(*into, call)
-	}
+// readTool returns a tool's call, and whether it is one that the hook judges.
+func readTool(call guard.Call, input hook.Object, bare string) (request, bool) {
+	err := hook.ReadTool(&call, input, bare)
+	return request{Call: call}, err == nil && len(call.Readings) > 0
 }
 
 func (t *transcript) read(line hook.Object) {
 	switch {
 	case line["payload"] != nil:
-		t.readCodex(line.Object("payload"))
+		t.readCodex(line)
 	case line["message"] != nil:
 		blocks, _ := hook.Field[[]hook.Object](line.Object("message"), "content")
 		for _, block := range blocks {
-			if block.Text("type") == "tool_use" {
-				t.use(&t.calls, guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Cwd: line.Text("cwd")}, block.Object("input"), "")
+			if block.Text("type") != "tool_use" {
+				continue
+			}
+			if call, ok := readTool(guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Cwd: line.Text("cwd")}, block.Object("input"), ""); ok {
+				t.calls = append(t.calls, call)
 			}
 		}
-	case line.Text("command") != "": // the decision log, or a line of a batch
-		fileTool, _ := hook.Field[bool](line, "file_tool")
-		if truncated, _ := hook.Field[bool](line, "truncated"); truncated {
-			return
-		}
-		call := guard.Call{ID: line.Text("call"), Cwd: line.Text("cwd"), Readings: []string{line.Text("command")}, FileTool: fileTool}
-		if line["digest"] == nil {
-			call.Agent, call.Project = batchLine, line.Text("workspace")
-		}
-		t.calls = append(t.calls, call)
+	case line.Text("command") != "":
+		t.readLine(line)
 	}
 }
 
 // batchLine takes the place of the agent for a call that has the context of check --batch.
 const batchLine = "batch"
 
-func (t *transcript) readCodex(payload hook.Object) {
-	t.cwd = cmp.Or(payload.Text("cwd"), t.cwd)
-	call := guard.Call{ID: payload.Text("call_id"), Tool: payload.Text("name")}
-	switch payload.Text("type") {
-	case "function_call":
-		t.use(&t.calls, call, payload.Object("arguments"), "")
-	case "local_shell_call":
-		call.Tool = "local_shell"
-		t.use(&t.calls, call, payload.Object("action"), "")
-	case "custom_tool_call":
-		t.use(&t.calls, call, nil, payload.Text("input"))
-	case "item_completed":
-		if item := payload.Object("item"); item.Text("type") == "CommandExecution" {
-			call = guard.Call{ID: item.Text("id"), Tool: "shell"}
-			if address, err := url.Parse(item.Text("cwd")); err == nil {
-				call.Cwd = address.Path
-			}
-			delete(item, "cwd")
-			t.use(&t.executed, call, item, "")
+// readLine reads one of the decision log, or of a batch.
+func (t *transcript) readLine(line hook.Object) {
+	is := func(name string) bool {
+		set, _ := hook.Field[bool](line, name)
+		return set
+	}
+	call := guard.Call{ID: line.Text("call"), Cwd: line.Text("cwd"), Readings: []string{line.Text("command")}, FileTool: is("file_tool")}
+	switch {
+	case is("truncated"):
+	case line["digest"] == nil:
+		call.Agent, call.Project = batchLine, line.Text("workspace")
+		t.calls = append(t.calls, request{Call: call})
+	default:
+		call.Tool, call.Session, call.Workspace = line.Text("tool"), line.Text("session"), line.Text("workspace")
+		if !t.repeats(&call, is("prompt"), is("approved")) {
+			t.calls = append(t.calls, request{call, true})
 		}
 	}
+}
+
+// repeats reports whether a line of the log approves the agent's prompt for a call that has a line already.
+// Earlier releases did not mark such a line, which then shows by lacking the id that the first one has.
+func (t *transcript) repeats(call *guard.Call, isPrompt, isApproved bool) bool {
+	key := twin{session: cmp.Or(call.Session, call.Cwd), command: call.Readings[0]}
+	if hadID, isWaiting := t.unprompted[key]; isWaiting && (isPrompt || isApproved && hadID && call.ID == "") {
+		delete(t.unprompted, key)
+		return true
+	}
+	if t.unprompted == nil {
+		t.unprompted = map[twin]bool{}
+	}
+	if !isPrompt {
+		t.unprompted[key] = call.ID != ""
+	}
+	return false
 }

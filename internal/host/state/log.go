@@ -29,10 +29,11 @@ type Entry struct {
 	Digest string `json:"digest"`
 	Agent  string `json:"agent"`
 	// Session and Call are the agent's own ids.
-	Session string `json:"session,omitempty"`
-	Call    string `json:"call,omitempty"`
-	Tool    string `json:"tool"`
-	Cwd     string `json:"cwd"`
+	Session   string `json:"session,omitempty"`
+	Call      string `json:"call,omitempty"`
+	Tool      string `json:"tool"`
+	Cwd       string `json:"cwd"`
+	Workspace string `json:"workspace,omitempty"`
 	// Command has its secrets masked. For a file tool it is a command that does the same.
 	Command string `json:"command"`
 	// Shown is a file tool's name and its files, for people.
@@ -53,6 +54,10 @@ type Entry struct {
 	// Saved is the id of the save that was made for it, and NotSaved why some of that failed.
 	Saved    string `json:"saved,omitempty"`
 	NotSaved string `json:"not_saved,omitempty"`
+	// Prompt is set when it answers the agent's own prompt for a call, which then has an earlier line too.
+	Prompt bool `json:"prompt,omitempty"`
+	// Grounds is nil for a call that nothing objected to, and in the lines of the first release.
+	Grounds *Grounds `json:"grounds,omitempty"`
 }
 
 // LogFiles returns the older and the current log.
