@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os/exec"
 
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/guard/journal"
 	"github.com/bashrisk/bashrisk/internal/lint/scripts"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
@@ -13,7 +15,7 @@ func (a *app) explainCommand() cli.Command {
 	var flags contextFlags
 	return cli.Command{
 		Name: "explain", Operands: "COMMAND|FILE|-", Short: "List in plain words what a command or script would do",
-		Long:    "Nothing is run. An argument that names a file is read as a script; any other is a command.",
+		Long:    "Nothing is run. An argument that names a file is read as a script, and the id of\na stop goes to bashrisk why. Any other is a command.",
 		Example: "  bashrisk explain 'find ~ -name \"*.bak\" | xargs rm'\n  bashrisk explain install.sh",
 		Flags:   flags.register, Misused: hintAtQuoting,
 		Run: func(args []string) error { return a.explain(args, &flags) },
@@ -21,6 +23,11 @@ func (a *app) explainCommand() cli.Command {
 }
 
 func (a *app) explain(args []string, flags *contextFlags) error {
+	if len(args) == 1 && journal.IsID(args[0]) && !scripts.NamesFile(args[0]) {
+		if _, err := exec.LookPath(args[0]); err != nil {
+			return a.why(args[0], whyFlags{json: flags.json})
+		}
+	}
 	source, err := a.subjectOf(args, flags)
 	if err != nil {
 		return err
