@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -48,8 +49,6 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		use = s.disguisedUse(result, at)
 	}
 	switch {
-	case writesPolicy(call):
-		return analyzer.Ask, "writes the project's policy with bashrisk init"
 	case removesOwnPackage(call):
 		return analyzer.Ask, "removes or switches off bashrisk itself"
 	case use.subcommand == "" || use.onlyShows():
@@ -57,6 +56,8 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		return analyzer.Deny, "runs bashrisk " + use.subcommand + ", which is for a person to run"
 	case use.subcommand == "undo":
 		return analyzer.Ask, "runs bashrisk undo, which replaces files or empties the saves"
+	case use.subcommand == "init" && slices.ContainsFunc(call.Args[1:], mayBeWrite):
+		return analyzer.Ask, "writes the project's policy with bashrisk init"
 	case use.subcommand == "hook":
 		return analyzer.Ask, "runs bashrisk hook, which can record a person's approval"
 	}
@@ -64,6 +65,11 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		return analyzer.Ask, "loosens the policy with bashrisk run " + flag
 	}
 	return analyzer.Allow, ""
+}
+
+// mayBeWrite reports whether a word can be --write, which also works with one dash, with a value and before the subcommand.
+func mayBeWrite(word effect.Word) bool {
+	return word.Unknown || word.Dashed && strings.HasPrefix(strings.TrimLeft(word.Text, "-"), "write")
 }
 
 // IsRun reports whether a call is one of bashrisk run.
