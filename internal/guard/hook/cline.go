@@ -13,12 +13,13 @@ var cline = Agent{
 		Program: "cline", InHome: "Documents/Cline", Signs: []string{".cline"},
 		Template: "cline.sh", UserFile: "Hooks/PreToolUse", ProjectFile: ".clinerules/hooks/PreToolUse",
 		Sample:   `{"taskId":%s,"workspaceRoots":[%s],"hookName":"PreToolUse","preToolUse":{"toolName":"execute_command","parameters":{"command":%s}}}`,
-		Reminder: `Cline runs no hook with --yolo, or where "Enable Hooks" is off in its settings.`,
+		Reminder: `Keep "Enable Hooks" on in Cline's extension. A stop ends Cline's task; bashrisk log says why.`,
 	},
 }
 
 func isCline(p Object) bool { return p.has("hookName") && (p.has("taskId") || p.has("preToolUse")) }
 
+// readCline counts a call of its shell tool as one in the project, which is where it runs each.
 func readCline(payload Object) (*guard.Call, error) {
 	call, use := newCall(payload), payload.Object("preToolUse")
 	if use == nil {

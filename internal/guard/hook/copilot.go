@@ -8,7 +8,7 @@ import (
 
 // Copilot CLI has a payload of its own, and also sends that of Claude Code.
 var copilot = Agent{
-	Name: "copilot", recognises: isCopilot, read: readCall, observe: observeCopilot, Reply: replyCopilot, RunsClaudeHooks: true,
+	Name: "copilot", recognises: isCopilot, read: readCopilot, observe: observeCopilot, Reply: replyCopilot, RunsClaudeHooks: true,
 	Setup: &Setup{
 		Program: "copilot", Alias: "vscode", Signs: []string{".vscode", ".vscode-server", ".vscode-insiders"},
 		Variable: "COPILOT_HOME", InHome: ".copilot", UserFile: "hooks/bashrisk.json",
@@ -28,6 +28,10 @@ var copilot = Agent{
 
 func isCopilot(p Object) bool {
 	return p.has("toolName") && (p.has("toolArgs") || p.has("sessionId")) || isStamped(p)
+}
+
+func readCopilot(payload Object) (*guard.Call, error) {
+	return readCall(withSearchDefault(payload, "output_mode", encoded("files_with_matches")))
 }
 
 func observeCopilot(payload Object, call *guard.Call, s *Setup) {

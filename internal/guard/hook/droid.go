@@ -8,9 +8,10 @@ import (
 
 const droidShell = "Execute"
 
-// Droid has the events and replies of Claude Code, and tools of its own.
+// Droid has the events and replies of Claude Code, and tools of its own. It is never sent an ask:
+// with --skip-permissions-unsafe it runs the call all the same, and its payload does not show that mode.
 var droid = Agent{
-	Name: "droid", recognises: isDroid, read: readCall, Reply: askOrDeny, passesForClaude: true,
+	Name: "droid", recognises: isDroid, read: readCall, observe: cannotAsk, Reply: askOrDeny, passesForClaude: true,
 	Setup: &Setup{
 		Program: "droid", InHome: ".factory", Variable: "FACTORY_HOME_OVERRIDE", InVariable: ".factory",
 		UserFile: "hooks.json", ProjectFile: ".factory/hooks.json", Unwrapped: true,

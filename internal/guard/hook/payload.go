@@ -20,6 +20,8 @@ func eventOf(payload Object) string {
 	return payload.Text("hook_event_name", "hookEventName", "event", "event_type", "agent_action_name", "hookName")
 }
 
+func toolOf(payload Object) string { return payload.Text("tool_name", "toolName", "tool") }
+
 // isToolEvent reports whether an event is known to have a tool's name and input at the top of its payload.
 func isToolEvent(event string) bool {
 	const events = "PreToolUse preToolUse PermissionRequest BeforeTool beforeMCPExecution opencode kilo pi " +
@@ -33,7 +35,7 @@ func newCall(payload Object) *guard.Call {
 	call := &guard.Call{
 		Session: payload.Text("conversation_id", "session_id", "sessionId", "sessionID", "trajectory_id", "taskId"),
 		ID:      payload.Text("tool_use_id", "callID", "call_id", "tool_call_id"),
-		Tool:    payload.Text("tool_name", "toolName", "tool"),
+		Tool:    toolOf(payload),
 		Cwd:     payload.Text("cwd", "working_dir"), Roots: roots, Scratch: payload.Text("scratchpad_dir"),
 		Project:     cmp.Or(os.Getenv("GEMINI_PROJECT_DIR"), os.Getenv("FACTORY_PROJECT_DIR"), os.Getenv("CLAUDE_PROJECT_DIR")),
 		NeedsPerson: payload.Text("permission_mode") == "plan", IsJudgedAgain: IsPermissionRequest(payload),

@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/internal/guard"
@@ -25,7 +24,7 @@ func isPi(p Object) bool { return pluginOf(p) == "pi" }
 func readPi(payload Object) (*guard.Call, error) {
 	input := payload.Object("args")
 	if path, marked := strings.CutPrefix(input.Text("path"), "@"); marked {
-		payload = payload.with("args", json.RawMessage(encoded(input.with("path", encoded(path)))))
+		payload = payload.with("args", encoded(input.with("path", encoded(path))))
 	}
 	return readCall(payload)
 }

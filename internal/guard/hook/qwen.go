@@ -11,7 +11,7 @@ import (
 
 // Qwen Code has the tools of Gemini CLI, and the events and replies of Claude Code.
 var qwen = Agent{
-	Name: "qwen", recognises: isQwen, read: readCall, observe: observeQwen, Reply: askOrDeny, passesForClaude: true,
+	Name: "qwen", recognises: isQwen, read: readQwen, observe: observeQwen, Reply: askOrDeny, passesForClaude: true,
 	Setup: &Setup{
 		Program: "qwen", InHome: ".qwen", Variable: "QWEN_HOME", UserFile: "settings.json", ProjectFile: ".qwen/settings.json",
 		ShellTool: "run_shell_command", FileTools: []string{"write_file", "edit"},
@@ -32,6 +32,11 @@ func isQwen(p Object) bool {
 	tool := p.Text("tool_name")
 	hasMode := p.has("permission_mode") && !isClaudesName(tool)
 	return isStamped(p) && (hasMode || p.has("tool_call_id") || wordlist.Has("run_shell_command write_file", tool))
+}
+
+// readQwen knows that its search, unlike Gemini CLI's, shows no lines around a match.
+func readQwen(payload Object) (*guard.Call, error) {
+	return readCall(withSearchDefault(payload, "context", encoded(0)))
 }
 
 // observeQwen knows that an ask is refused in a headless run, under ACP and in a subagent in the background.

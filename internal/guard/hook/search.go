@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -9,17 +10,26 @@ import (
 	"github.com/bashrisk/bashrisk/internal/guard"
 )
 
-func isSearchTool(name toolName) bool { return name.is("grep rg grep_search search_file_content") }
+func isSearchTool(name toolName, input Object) bool {
+	return name.is("grep rg grep_search search_file_content search_codebase") || name == "search_files" && input.has("regex")
+}
+
+// withSearchDefault writes out what one agent's search tool takes for an option that is not given.
+func withSearchDefault(payload Object, option string, value json.RawMessage) Object {
+	for _, field := range inputFields {
+		if input := payload.Object(field); input != nil && !input.has(option) && isSearchTool(nameOf(toolOf(payload)), input) {
+			return payload.with(field, encoded(input.with(option, value)))
+		}
+	}
+	return payload
+}
 
 // readSearchTool spells a search as the call of rg that the agents make for it.
 func readSearchTool(call *guard.Call, input Object) error {
 	if listsOnlyNames(call, input) {
 		return ErrNotJudged
 	}
-	paths, _ := Field[[]string](input, "paths")
-	if one := input.Text("path", "paths", "file_path", "filePath"); one != "" {
-		paths = append(paths, one)
-	}
+	paths := filesIn(input.with("include", nil)) // that is a glob here
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -42,7 +52,7 @@ func listsOnlyNames(call *guard.Call, input Object) bool {
 func searchOptions(call *guard.Call, input Object) []string {
 	words := []string{"rg", "--hidden"}
 	// Gemini CLI ignores case unless told not to, and adds the lines around a lone match by itself.
-	isGemini := strings.Contains(call.Tool, "_") && !input.has("query") && !input.has("glob")
+	isGemini := strings.Contains(call.Tool, "_") && input.has("pattern")
 	if input.isOn("-i", "ignoreCase", "case_insensitive") || strings.Contains(call.Tool, "_") && !input.isOn("case_sensitive") {
 		words = append(words, "-i")
 	}
@@ -54,10 +64,10 @@ func searchOptions(call *guard.Call, input Object) []string {
 		}
 	}
 	hasContext := false
-	for _, side := range [...][2]string{{"-A", "after"}, {"-B", "before"}, {"-C", "context"}} {
-		if count, given := Field[float64](input, side[0], side[1]); given {
+	for _, side := range [][]string{{"-A", "after", "context_after"}, {"-B", "before", "context_before"}, {"-C", "context"}} {
+		if count, given := Field[float64](input, side...); given {
 			words, hasContext = append(words, side[0], strconv.Itoa(int(count))), true
-		} else if text := input.Text(side[0], side[1]); text != "" {
+		} else if text := input.Text(side...); text != "" {
 			words, hasContext = append(words, side[0], text), true
 		}
 	}
@@ -65,7 +75,7 @@ func searchOptions(call *guard.Call, input Object) []string {
 		words = append(words, "-C", "50")
 	}
 	globs, _ := Field[[]string](input, "include")
-	for _, group := range append(globs, strings.Fields(input.Text("glob", "include", "include_pattern", "includePattern", "glob_pattern"))...) {
+	for _, group := range append(globs, strings.Fields(input.Text("glob", "include", "include_pattern", "includePattern", "glob_pattern", "file_pattern"))...) {
 		if strings.Contains(group, "{") {
 			words = append(words, "-g", group)
 			continue
@@ -77,5 +87,11 @@ func searchOptions(call *guard.Call, input Object) []string {
 	if kind := input.Text("type"); kind != "" {
 		words = append(words, "-t", kind)
 	}
-	return append(words, "-e", input.Text("pattern", "query"))
+	for _, query := range input.list("queries") {
+		words = append(words, "-e", textOf(query))
+	}
+	if !input.has("queries") {
+		words = append(words, "-e", input.Text("pattern", "query", "regex"))
+	}
+	return words
 }

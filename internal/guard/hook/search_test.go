@@ -18,6 +18,8 @@ func TestASearchToolIsJudgedAsRipgrep(t *testing.T) {
 		{"Grep", `{"pattern":"KEY","output_mode":"content","-i":true,"-A":2}`, "rg --hidden -i -A 2 -e KEY -- ."},
 		{"Grep", `{"pattern":"a b","path":"~/c","glob":"d,.env","output_mode":"content"}`, "rg --hidden -g d -g .env -e 'a b' -- ~/c"},
 		{"grep", `{"pattern":"KEY","paths":".env"}`, "rg --hidden -e KEY -- .env"},
+		{"search_codebase", `{"queries":["a","b"]}`, "rg --hidden -i -e a -e b -- ."},
+		{"grep_search", `{"query":"a","includePattern":".env","includeIgnoredFiles":true}`, "rg --hidden -i --no-ignore -g .env -e a -- ."},
 		{"grep_search", `{"pattern":"PORT","include_pattern":".env"}`, "rg --hidden -i -C 50 -g .env -e PORT -- ."},
 	} {
 		var input hook.Object

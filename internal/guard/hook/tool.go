@@ -70,7 +70,7 @@ func ReadTool(call *guard.Call, input Object, bare string) error {
 	switch {
 	case name.is("apply_patch patch") || action == guard.Edits && strings.Contains(patch, "*** Begin Patch"):
 		read = func() error { return readPatch(call, patch) }
-	case isSearchTool(name):
+	case isSearchTool(name, input):
 		read = func() error { return readSearchTool(call, input) }
 	case action != "":
 		read = func() error { return readFileTool(call, action, input) }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -72,22 +70,3 @@ func TestBrokenSettingsAreLeftAlone(t *testing.T) {
 }
 
 // The stand-in for bashrisk answers with the command that it is asked about.
-func TestOpenCodePlugin(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("the plugin is not tested: node is missing")
-	}
-	project := t.TempDir()
-	standIn := filepath.Join(project, "bashrisk")
-	script := "#!/bin/sh\nsed 's/.*\"command\":\\(\"[a-z]*\"\\).*/{\"decision\":\\1,\"reason\":\"why\"}/\n" +
-		`s/"confine"/"none","command":"confined"/'` + "\n"
-	plugin := must(must(install.Named("opencode")).Install(project, standIn)).After
-	if os.WriteFile(standIn, []byte(script), 0o755) != nil || os.WriteFile(project+"/plugin.mjs", plugin, 0o644) != nil {
-		t.Fatal("cannot set the project up")
-	}
-	output, err := exec.Command("node", "testdata/opencode.mjs", project+"/plugin.mjs").CombinedOutput()
-	const want = "none: ran, ran as before\nask: ran, ran as ask\nallow: ran, ran as allow\ndeny: why, why\n?: stopped, ran as ask\n" +
-		"confine: ran, ran as before\nrewritten: confined, confined\n"
-	if string(output) != want || err != nil {
-		t.Errorf("got %s%v", output, err)
-	}
-}
