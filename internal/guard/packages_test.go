@@ -16,10 +16,11 @@ func TestThePackagesOpenNoWayAroundTheGuard(t *testing.T) {
 		ask   pipx uninstall bashrisk => own-settings
 		ask   python3 -m pip uninstall -y bashrisk => own-settings
 		ask   uv tool uninstall bashrisk => own-settings
+		ask   npm rm -g bashrisk => bashrisk itself
 		ask   claude plugin disable bashrisk@bashrisk => own-settings
 		ask   claude plugin disable --all => own-settings
 		ask   claude plugin uninstall bashrisk => own-settings
 		ask   claude plugin marketplace remove bashrisk => own-settings
-		allow python -m bashrisk lint .; pnpm bashrisk lint; pip show bashrisk; pip uninstall -y requests
+		allow python -m bashrisk lint .; pnpm bashrisk lint; pip show bashrisk; pip uninstall -y requests; npm rm bashrisk
 		allow claude plugin list; claude plugin enable bashrisk; claude plugin disable other; claude -p 'plugin disable bashrisk'`)
 }
