@@ -19,9 +19,10 @@ func TestPluginHasTheEntriesOfInstall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	events := map[string][]hook.Entry{"SessionStart": {{Hooks: []hook.Entry{{Type: "command", Command: command + " start"}}}}}
-	for _, next := range claude.Entries(command, true) {
-		events[next.Event] = append(events[next.Event], next.Entry)
+	events := map[string][]hook.Entry{"SessionStart": {{Hooks: []hook.Entry{{Type: "command", Command: command + " SessionStart"}}}}}
+	for i, next := range claude.Entries(command, true) {
+		// The script is told the event.
+		events[next.Event] = append(events[next.Event], claude.Entries(command+" "+next.Event, true)[i].Entry)
 	}
 	want, err := json.MarshalIndent(map[string]any{"hooks": events}, "", "  ")
 	if err != nil {

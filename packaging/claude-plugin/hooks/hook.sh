@@ -1,5 +1,5 @@
 #!/bin/sh
-# Starts the bashrisk program, which the plugin does not carry. With "start", it only warns if that is missing.
+# Starts the bashrisk program, which the plugin does not carry. The argument is the event.
 
 # The copy that `bashrisk install` keeps is native, where PATH may have a launcher. Claude Code may also lack the user's PATH.
 folders="${XDG_DATA_HOME:-$HOME/.local/share}/bashrisk/bin:$PATH:$HOME/.local/bin:$HOME/go/bin"
@@ -15,15 +15,16 @@ for folder in $folders; do
 done
 
 if [ -n "$program" ]; then
-  [ "$1" = start ] || exec "$program" hook claude
+  [ "$1" = SessionStart ] || exec "$program" hook claude
   exit 0
 fi
 
 missing='bashrisk is NOT INSTALLED, so its plugin stops every command and file tool.'
 missing="$missing Put the bashrisk program on PATH, or switch the plugin off with /plugin."
-if [ "$1" = start ]; then
-  printf '{"systemMessage":"%s"}\n' "$missing"
-  exit 0
-fi
-echo "$missing Tell the user." >&2
-exit 2
+case $1 in
+  SessionStart) printf '{"systemMessage":"%s"}\n' "$missing" ;;
+  PreToolUse)
+    echo "$missing Tell the user." >&2
+    exit 2
+    ;;
+esac

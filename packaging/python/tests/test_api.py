@@ -84,5 +84,7 @@ def test_lint_of_source(machine: Machine) -> None:
 
 
 def test_the_module_is_the_program(machine: Machine) -> None:
-    done = subprocess.run([sys.executable, "-m", "bashrisk", "check", "-"], input=WIPE, text=True, capture_output=True, env={"HOME": machine.home})
+    done = subprocess.run(
+        [sys.executable, "-m", "bashrisk", "check", "-"], input=WIPE, text=True, capture_output=True, env={"HOME": machine.home}
+    )
     assert (done.returncode, done.stderr) == (3, "")

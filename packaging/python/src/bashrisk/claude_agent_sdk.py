@@ -46,7 +46,7 @@ def guard(
 
 def _only_stops(reply: Mapping[str, Any] | None) -> HookJSONOutput:
     """Drop an approval or a rewrite, either of which could pass a call that the caller's own rules would stop."""
-    output = reply["hookSpecificOutput"] if reply else {}
+    output = (reply or {}).get("hookSpecificOutput", {})
     decision = output.get("permissionDecision", "allow")
     if decision == "allow":
         return {}
