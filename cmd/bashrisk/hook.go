@@ -42,8 +42,9 @@ func (a *app) hookCommand() cli.Command {
 	return cli.Command{
 		Name: "hook", Operands: "[AGENT]", Short: "Answer one tool call of a coding agent",
 		Long: `The call comes on stdin, and the answer is in the agent's own protocol. The exit
-code is 0 whatever the verdict. AGENT is needed only when the call does not tell,
-and is one of ` + strings.Join(hook.AgentNames(), ", ") + ".",
+code is 0 whatever the verdict, except where only the code 2 stops a call.
+AGENT is needed only when the call does not tell, and is one of
+` + strings.Join(hook.AgentNames(), ", ") + ".",
 		Flags: func(set *flag.FlagSet) {
 			flags.register(set)
 			set.Func("ask-becomes", "the `verdict` in place of ask, for unattended runs: allow or deny", func(verdict string) error {

@@ -27,6 +27,7 @@ func (g *Guard) wrap(ctx context.Context, call *Call, plain *Decision) Decision 
 		may, needsApproval = rules.Rewrite(plain.command, plain.Confined)
 		mayApprove = rules.MayApprove(plain.command)
 	}
+	may = may && !call.IsRetold && len(call.Readings) == 1
 	if !may && plain.mustConfine != "" {
 		return Decision{
 			Verdict: analyzer.Deny, Rule: notConfined, HeldBy: plain.mustConfine, Ref: call.digest()[:idLength],

@@ -94,7 +94,7 @@ func (g *Guard) ApplyGrant(h *RunDecision) {
 // confined returns a call as bashrisk run would have it, if a policy wants that and the call is not fully understood; else "".
 func (g *Guard) confined(call *Call, judge *Judge, judgement *Judgement) string {
 	wraps := func(p config.Policy) bool { return p.Run.Wrap == config.On }
-	if call.FileTool || call.IsRetold || judgement.Complete || len(call.Readings) > 1 || !slices.ContainsFunc(judge.Policies.Policies, wraps) {
+	if call.FileTool || call.MayNotBeShell || judgement.Complete || !slices.ContainsFunc(judge.Policies.Policies, wraps) {
 		return ""
 	}
 	self, err := os.Executable()

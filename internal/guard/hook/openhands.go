@@ -4,7 +4,7 @@ package hook
 var openHands = Agent{
 	Name: "openhands", recognises: isOpenHands, read: readInTerminal, observe: cannotAsk, Reply: replyReason, stopsByExit: true,
 	Setup: &Setup{
-		Program: "openhands", InHome: ".openhands", UserFile: "hooks.json", ProjectFile: ".openhands/hooks.json",
+		Program: "openhands", InHome: ".openhands", UserFile: "hooks.json", ProjectFile: ".openhands/hooks.json", Lenient: true,
 		ShellTool: "terminal", FileTools: []string{"file_editor"},
 		Sample: `{"session_id":%s,"working_dir":%s,"event_type":"PreToolUse","tool_name":"terminal","tool_input":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {

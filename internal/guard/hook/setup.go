@@ -30,6 +30,8 @@ type Setup struct {
 	Entries func(command string, forUser bool) []EventEntry
 	// Versioned is set when the file needs "version": 1, and Unwrapped when the events are not under "hooks".
 	Versioned, Unwrapped bool
+	// Lenient is set when it takes the events with or without "hooks", and in snake case too, but a file has to keep to one way.
+	Lenient bool
 
 	// Template names a file in the templates folder of package install, which says where the command goes in it.
 	Template string

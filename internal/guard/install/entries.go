@@ -17,18 +17,27 @@ import (
 type settings struct {
 	*document
 	agent *Agent
+	// unwrapped is set when the events are not under "hooks".
+	unwrapped bool
 	// notes say what has been changed in the entries that were there, and which edits of the user's have been kept.
 	notes []string
 }
 
 func (a *Agent) parseSettings(content []byte) (*settings, error) {
 	parsed, err := parseDocument(content)
-	return &settings{document: parsed, agent: a}, err
+	s := &settings{document: parsed, agent: a, unwrapped: a.Unwrapped}
+	if err == nil && a.Lenient {
+		s.unwrapped = s.at("hooks") == nil && len(itemsOf(&s.root)) > 0
+	}
+	return s, err
 }
 
 // pathTo returns the way to the events, or on to the list of one.
 func (s *settings) pathTo(event ...string) []string {
-	if s.agent.Unwrapped {
+	if len(event) > 0 && s.agent.Lenient && s.at(append(s.pathTo(), snakeCase(event[0]))...) != nil {
+		event = []string{snakeCase(event[0])}
+	}
+	if s.unwrapped {
 		return event
 	}
 	return append([]string{"hooks"}, event...)
@@ -55,6 +64,7 @@ func (s *settings) own() (own []ownHook) {
 		if !isA('{', events) || !isA('[', event.value) || member(events, event.name) != event.value {
 			continue
 		}
+		name := s.agent.usualSpelling(event.name)
 		for position, group := range itemsOf(event.value) {
 			entries := []item{group}
 			if list := member(group.value, "hooks"); isA('[', list) {
@@ -62,7 +72,7 @@ func (s *settings) own() (own []ownHook) {
 			}
 			for inGroup, entry := range entries {
 				if argv := argvOf(decoded[hook.Entry](entry.value)); argv != nil {
-					own = append(own, ownHook{event.name, decoded[hook.Entry](group.value).Matcher, argv, position, inGroup, group.value, entry.value})
+					own = append(own, ownHook{name, decoded[hook.Entry](group.value).Matcher, argv, position, inGroup, group.value, entry.value})
 				}
 			}
 		}
@@ -133,7 +143,7 @@ func (s *settings) put(program string, forUser bool) error {
 }
 
 func (s *settings) append(wanted hook.EventEntry) error {
-	if !s.agent.Unwrapped {
+	if !s.unwrapped {
 		if err := s.ensure("{}", s.pathTo()...); err != nil {
 			return err
 		}
@@ -215,7 +225,7 @@ func (s *settings) takeOut(h ownHook) {
 		return
 	}
 	s.remove(s.at(s.pathTo()...), list())
-	if events := s.at(s.pathTo()...); !s.agent.Unwrapped && s.isVacant(events) {
+	if events := s.at(s.pathTo()...); !s.unwrapped && s.isVacant(events) {
 		s.remove(&s.root, events)
 	}
 }

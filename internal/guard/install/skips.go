@@ -36,6 +36,8 @@ func (c *Checkup) checkSkips() {
 		c.checkPi()
 	case "droid":
 		c.failIf(append(layers{c.userLayer("settings.json")}, c.projectLayers(".factory/settings.json")...), true, "hooksDisabled")
+	case "openhands":
+		c.checkOpenHands()
 	case "goose":
 		c.checkGoose()
 	}
