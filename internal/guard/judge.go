@@ -105,7 +105,11 @@ type Judgement struct {
 func (j *Judge) Check(command string) *Judgement { return j.check(command, false) }
 
 // CheckCall judges the first reading of a call.
-func (j *Judge) CheckCall(call *Call) *Judgement { return j.check(call.Readings[0], call.FileTool) }
+func (j *Judge) CheckCall(call *Call) *Judgement {
+	forCall := *j
+	forCall.mayNotBeShell = call.MayNotBeShell
+	return forCall.check(call.Readings[0], call.FileTool)
+}
 
 // With returns the Judge as it would be with some more trusted settings. They do not touch the floor.
 func (j *Judge) With(change *config.Policy) *Judge {

@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -20,7 +21,7 @@ func excuseOtherLanguages(checker *analyzer.Checker, text string, result *analyz
 		return
 	}
 	isExpression := len(words) > 1 && strings.ContainsAny(words[1][:1], "=(")
-	isStatement := isExpression || wordlist.Has(statementWords, strings.ToLower(words[0]))
+	isStatement := isExpression || isCapitalized(words[0]) || wordlist.Has(statementWords, words[0])
 	isName := !strings.ContainsAny(words[0], "$`'\"\\;&|<>(){}=")
 	if !isStatement && isName && isKnownProgram(checker, words[0]) {
 		return
@@ -34,6 +35,11 @@ func excuseOtherLanguages(checker *analyzer.Checker, text string, result *analyz
 			return isBadSyntax(f) || isOther && goesByWords || (isBroken || isExpression) && f.Rule.ID == "dynamic-code"
 		})
 	})
+}
+
+// isCapitalized is true of the first word of a sentence, and of SQL as it is mostly written.
+func isCapitalized(word string) bool {
+	return unicode.IsUpper(rune(word[0])) && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func isKnownProgram(checker *analyzer.Checker, word string) bool {

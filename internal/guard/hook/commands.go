@@ -25,7 +25,7 @@ const (
 	// wrapperFields can hold a tool's input as JSON in a string.
 	wrapperFields = "arguments args input params parameters tool_input tool_args action_json"
 	// deepest is how far objects and lists may be nested in an input.
-	deepest = 32
+	deepest = 64
 )
 
 // takesShell reports whether a tool's name says that it has to do with a shell.

@@ -126,6 +126,6 @@ func TestAServersCommandIsNotRewritten(t *testing.T) {
 }
 
 func TestADeepInputIsNotPassed(t *testing.T) {
-	input := strings.Repeat(`{"a":`, 40) + `{"command":"ls"}` + strings.Repeat("}", 40)
+	input := strings.Repeat(`{"a":`, 80) + `{"command":"ls"}` + strings.Repeat("}", 80)
 	expect(t, newHook(t, "claude"), toolCall("/home/nobody/project", "mcp__a__b", input), "nested too deeply")
 }

@@ -29,11 +29,8 @@ func readWindsurf(payload Object) (*guard.Call, error) {
 	call, info := newCall(payload), payload.Object("tool_info")
 	switch _, call.Tool, _ = strings.Cut(eventOf(payload), "_"); call.Tool {
 	case "run_command":
-		// Its folder is the model's choice. The hook itself runs in the project.
-		if here, err := os.Getwd(); err == nil {
-			call.Cwd = here
-		}
-		enter(call, info.Text("cwd"))
+		call.Project, _ = os.Getwd() // where it runs its hooks
+		call.Cwd, call.CwdIsGuessed = folderIn(call.Project, info.Text("cwd")), !info.has("cwd")
 		return call, readShellTool(call, info, info.Text("command_line"))
 	case "read_code":
 		return call, readFileTool(call, guard.Reads, info)
