@@ -12,7 +12,8 @@ var cline = Agent{
 	Setup: &Setup{
 		Program: "cline", InHome: "Documents/Cline", Signs: []string{".cline"},
 		Template: "cline.sh", UserFile: "Hooks/PreToolUse", ProjectFile: ".clinerules/hooks/PreToolUse",
-		Sample:   `{"taskId":%s,"workspaceRoots":[%s],"hookName":"PreToolUse","preToolUse":{"toolName":"execute_command","parameters":{"command":%s}}}`,
+		Sample: `{"taskId":%s,"workspaceRoots":[%s],"hookName":"PreToolUse",` +
+			`"preToolUse":{"toolName":"execute_command","parameters":{"command":%s}}}`,
 		Reminder: `Keep "Enable Hooks" on in Cline's extension. A stop ends Cline's task; bashrisk log says why.`,
 	},
 }

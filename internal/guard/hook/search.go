@@ -75,7 +75,8 @@ func searchOptions(call *guard.Call, input Object) []string {
 		words = append(words, "-C", "50")
 	}
 	globs, _ := Field[[]string](input, "include")
-	for _, group := range append(globs, strings.Fields(input.Text("glob", "include", "include_pattern", "includePattern", "glob_pattern", "file_pattern"))...) {
+	written := input.Text("glob", "include", "include_pattern", "includePattern", "glob_pattern", "file_pattern")
+	for _, group := range append(globs, strings.Fields(written)...) {
 		if strings.Contains(group, "{") {
 			words = append(words, "-g", group)
 			continue

@@ -25,7 +25,8 @@ func (s *source) validate(p *Policy, checker *analyzer.Checker) error {
 		}
 	}
 	globs := slices.Concat(p.Paths.Protected, p.Paths.Writable, p.Run.Readable, p.Run.Sockets, slices.Sorted(maps.Keys(p.Network.Domains)))
-	return errors.Join(s.validateDomains(p.Network.Domains), s.validateGlobs(globs), s.validateLint(&p.Lint, checker), s.validateTools(p.Tools),
+	return errors.Join(s.validateDomains(p.Network.Domains), s.validateGlobs(globs), s.validateLint(&p.Lint, checker),
+		s.validateTools(p.Tools),
 		s.validatePrograms(p, checker))
 }
 
