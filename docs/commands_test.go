@@ -111,6 +111,10 @@ func (r *reader) adapted(argv []string) []string {
 	switch argv[0] = bashrisk; argv[1] {
 	case "allow":
 		argv[2] = r.stopID
+	case "why":
+		if len(argv) > 2 {
+			argv[2] = r.stopID
+		}
 	case "run":
 		if exec.CommandContext(r.Context(), bashrisk, "run", "--", "true").Run() != nil && os.Getenv("CI") == "" {
 			r.Skip("this system cannot confine a command")

@@ -13,6 +13,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/host/state"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 type allowFlags struct {
@@ -117,7 +118,9 @@ func (a *app) showGrant(heading string, grant *state.Grant) {
 	if grant.Folder != "" {
 		heading += ", in " + grant.Folder
 	}
-	fmt.Fprintf(a.stdout, "%s:\n  %s\n", quote.Safe(heading), quote.Safe(cmp.Or(grant.Command, "(a call that the log no longer holds)")))
+	// The release that logged it may have masked less.
+	command := cmp.Or(mask.Text(grant.Command), "(a call that the log no longer holds)")
+	fmt.Fprintf(a.stdout, "%s:\n  %s\n", quote.Safe(heading), quote.Safe(command))
 }
 
 // A listedGrant is a grant as allow --list --json prints it.
@@ -137,7 +140,7 @@ func (a *app) listGrants(asJSON bool) error {
 	if asJSON {
 		listed := make([]listedGrant, len(grants))
 		for i, grant := range grants {
-			listed[i] = listedGrant{grant.ID(), grant.Command, grant.Folder, grant.Until.UTC().Format(time.RFC3339), grant.Once}
+			listed[i] = listedGrant{grant.ID(), mask.Text(grant.Command), grant.Folder, grant.Until.UTC().Format(time.RFC3339), grant.Once}
 		}
 		return jsonl.Write(a.stdout, map[string][]listedGrant{"grants": listed})
 	}

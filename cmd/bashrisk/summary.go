@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"slices"
@@ -88,13 +89,13 @@ func (a *app) writeSummary(sum *conversationSummary, saves []*undo.Save, layout 
 		fmt.Fprintln(a.stdout, "\nDenied; bashrisk allow ID lets one pass:")
 	}
 	for _, entry := range sum.Denied {
-		fmt.Fprintf(a.stdout, "%s  %s\n          %s\n", entry.ID, quote.Safe(entry.Command), quote.Safe(entry.Reason))
+		fmt.Fprintf(a.stdout, "%s  %s\n          %s\n", entry.ID, quote.Safe(cmp.Or(entry.Shown, entry.Command)), quote.Safe(entry.Reason))
 	}
 	if len(sum.NotSaved) > 0 {
 		fmt.Fprintln(a.stdout, "\nNot saved in full:")
 	}
 	for _, entry := range sum.NotSaved {
-		fmt.Fprintf(a.stdout, "%s  %s\n          %s\n", entry.ID, quote.Safe(entry.Command), quote.Safe(entry.NotSaved))
+		fmt.Fprintf(a.stdout, "%s  %s\n          %s\n", entry.ID, quote.Safe(cmp.Or(entry.Shown, entry.Command)), quote.Safe(entry.NotSaved))
 	}
 	if len(saves) > 0 {
 		fmt.Fprintln(a.stdout, "\nSaved; bashrisk undo ID restores one:")

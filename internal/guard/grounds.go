@@ -44,6 +44,7 @@ func (g *Guard) groundsOf(call *Call, d *Decision, secrets *mask.Command) *state
 		grounds.Part = shortened(secrets.Part(span))
 	}
 	grounds.Policy = g.linesBehind(call, d)
+	grounds.Also = g.linesBeside(d, grounds.Policy)
 	if !grounds.ByGrant || len(call.Readings) > 1 || judge.Broken != nil || !d.basis.hasTime() {
 		return grounds
 	}

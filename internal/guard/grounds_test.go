@@ -68,6 +68,8 @@ func TestAStopNamesItsLines(t *testing.T) {
 	const twoDenied = "[commands]\nask = ['git push']\ndeny = [\n'make a',\n{match = 'git push -f'}]"
 	for _, test := range []struct{ managed, user, project, command, want string }{
 		{command: "sudo id", want: ""},
+		{project: "commands.ask = ['make deploy']", command: "make deploy", want: "also .bashrisk.toml:1"},
+		{managed: "rules.become-user = 'ask'", command: "sudo rm -rf ~", want: "also managed:1"},
 		{user: "profile = 'strict'\ncategories.network = 'deny'", command: "sudo id", want: ""},
 		{user: "rules.become-user = 'ask'", project: "\nrules.become-user = 'deny'", command: "sudo id", want: ".bashrisk.toml:2"},
 		{user: "rules.become-user = 'deny'", project: "rules.become-user = 'allow'", command: "sudo id", want: "user:1"},
@@ -77,7 +79,7 @@ func TestAStopNamesItsLines(t *testing.T) {
 		{managed: "profile = 'strict'", user: "profile = 'dev'", command: "./unknown", want: "managed:1"},
 		{user: "ask_becomes = 'deny'", project: twoDenied, command: "git push origin a", want: ".bashrisk.toml:2 user:1"},
 		{user: "profile = 'unattended'", project: twoDenied, command: "git push origin a", want: ".bashrisk.toml:2 user:1"},
-		{project: twoDenied, command: "ls; git push --force origin a", want: ".bashrisk.toml:5"},
+		{project: twoDenied, command: "ls; git push --force origin a", want: ".bashrisk.toml:5 also .bashrisk.toml:2"},
 		{user: "paths.protected = ['x']", project: "paths.protected = [\n'a',\n'b/**']", command: "touch b/c", want: ".bashrisk.toml:3"},
 		{user: "paths.protected = ['x']", project: "paths.protected = ['a']", command: "touch x", want: "user:1"},
 		{project: "branches.protected = [\n'main',\n'release/*']", command: "git push origin release/1", want: ".bashrisk.toml:3"},
@@ -92,6 +94,9 @@ func TestAStopNamesItsLines(t *testing.T) {
 		var got []string
 		for _, line := range entry.Grounds.Policy {
 			got = append(got, fmt.Sprintf("%s:%d", filepath.Base(line.File), line.Line))
+		}
+		for _, line := range entry.Grounds.Also {
+			got = append(got, fmt.Sprintf("also %s:%d", filepath.Base(line.File), line.Line))
 		}
 		if strings.Join(got, " ") != test.want {
 			t.Errorf("%+v: got %q", test, got)

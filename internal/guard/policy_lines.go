@@ -8,17 +8,19 @@ import (
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
-// linesBehind returns the settings that have made the worst finding of a stop, and those that have given it its verdict.
-func (g *Guard) linesBehind(call *Call, d *Decision) []state.PolicyLine {
-	judge, judgement := d.basis.judge, d.basis.judgement
-	f := judgement.Worst()
-	s := sources{files: slices.Clone(judge.Policies.Files), flags: &g.Override}
+func (g *Guard) sourcesOf(d *Decision) sources {
+	s := sources{files: slices.Clone(d.basis.judge.Policies.Files), flags: &g.Override}
 	// A later file overrides an earlier one, except the one that holds the stop.
 	slices.Reverse(s.files)
 	if at := slices.IndexFunc(s.files, func(file config.File) bool { return file.Path == d.HeldBy }); at >= 0 {
 		s.files, s.flags = slices.Insert(s.files, 0, s.files[at]), &config.Policy{}
 	}
-	isAdded := s.find(func(file *config.File) (config.Key, bool) {
+	return s
+}
+
+// findCause adds the item of a list that makes a finding, and reports whether one does.
+func (s *sources) findCause(f *analyzer.Finding, judgement *Judgement) bool {
+	return s.find(func(file *config.File) (config.Key, bool) {
 		setting := judgement.setting
 		setting.Policy = inEveryWorkTree(*file)
 		key, found := setting.CauseOf(f, judgement.Result)
@@ -27,6 +29,33 @@ func (g *Guard) linesBehind(call *Call, d *Decision) []state.PolicyLine {
 		}
 		return key, found
 	})
+}
+
+// linesBeside returns the settings that stop a call through other findings than its worst, and that are not among some lines.
+func (g *Guard) linesBeside(d *Decision, known []state.PolicyLine) []state.PolicyLine {
+	const mostLines = 8
+	s, judgement := g.sourcesOf(d), *d.basis.judgement
+	s.found = slices.Clone(known)
+	// An untrusted file's findings are only in its own result.
+	for _, judgement.Result = range judgement.all {
+		for i := range judgement.Findings {
+			f := &judgement.Findings[i]
+			rules := func(file *config.File) (config.Key, bool) {
+				return config.KeyOf("rules", f.Rule.ID), file.Policy.Rules[f.Rule.ID].Verdict.Or(0) == f.Verdict()
+			}
+			if f.Verdict() != analyzer.Allow && len(s.found) < mostLines && d.basis.hasTime() && !s.findCause(f, &judgement) {
+				s.find(rules)
+			}
+		}
+	}
+	return s.found[len(known):]
+}
+
+// linesBehind returns the settings that have made the worst finding of a stop, and those that have given it its verdict.
+func (g *Guard) linesBehind(call *Call, d *Decision) []state.PolicyLine {
+	s, judge, judgement := g.sourcesOf(d), d.basis.judge, d.basis.judgement
+	f := judgement.Worst()
+	isAdded := s.findCause(f, judgement)
 	isUnattended := judge.isUnattended() || judge.Policies.Floor != nil && judge.Policies.Floor.Profile.Value() == analyzer.Unattended
 	var ruled analyzer.Verdict
 	s.find(func(file *config.File) (config.Key, bool) {
@@ -83,7 +112,10 @@ func (s *sources) find(keyIn func(*config.File) (config.Key, bool)) bool {
 	for i := range s.files {
 		if key, has := keyIn(&s.files[i]); has {
 			number, text := s.files[i].Line(key)
-			s.found = append(s.found, state.PolicyLine{File: absolute(s.files[i].Path), Line: number, Key: key.String(), Text: masked(text)})
+			line := state.PolicyLine{File: absolute(s.files[i].Path), Line: number, Key: key.String(), Text: masked(text)}
+			if !slices.Contains(s.found, line) {
+				s.found = append(s.found, line)
+			}
 			return true
 		}
 	}

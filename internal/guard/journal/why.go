@@ -104,6 +104,9 @@ func (t *Teller) Tell(s *Story) {
 		t.row("rule", t.describe(s.Rule))
 		t.row("policy", t.policy(&s.Entry)...)
 	}
+	if s.Grounds != nil {
+		t.row("also", t.quoted(s.Grounds.Also)...)
+	}
 	if s.Grounds != nil && s.Grounds.Advice != "" {
 		t.row("advice", s.Grounds.Advice)
 	}
@@ -153,18 +156,21 @@ func isPolicysOwn(rule string) bool {
 	}, rule)
 }
 
-func (t *Teller) policy(e *state.Entry) (lines []string) {
+func (t *Teller) policy(e *state.Entry) []string {
 	switch {
 	case e.Grounds == nil:
 		return []string{"not known: an earlier release logged this, without the part of the command or the line of the policy"}
-	case len(e.Grounds.Policy) == 0 && e.HeldBy != "":
-		return []string{"the default, which " + quote.Tilde(e.HeldBy, t.Home) + " holds"}
-	case len(e.Grounds.Policy) == 0 && isPolicysOwn(e.Rule):
+	case len(e.Grounds.Policy) > 0:
+		return t.quoted(e.Grounds.Policy)
+	case isPolicysOwn(e.Rule):
 		return []string{"a policy file; bashrisk status lists them"}
-	case len(e.Grounds.Policy) == 0:
-		return []string{"the default; no line of a policy file decided it"}
+	default:
+		return []string{"the default for this rule"}
 	}
-	for _, line := range e.Grounds.Policy {
+}
+
+func (t *Teller) quoted(settings []state.PolicyLine) (lines []string) {
+	for _, line := range settings {
 		if line.File == "" {
 			lines = append(lines, "the flag "+line.Text)
 		} else {

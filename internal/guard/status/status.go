@@ -14,6 +14,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/guard/journal"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 // A Report is the status in one folder.
@@ -174,7 +175,7 @@ func policyOf(judge *guard.Judge) Policy {
 func grantsOf(kept []state.Grant) []Grant {
 	grants := []Grant{}
 	for _, grant := range kept {
-		grants = append(grants, Grant{grant.ID(), grant.Command, grant.Folder, grant.Until, grant.Once})
+		grants = append(grants, Grant{grant.ID(), mask.Text(grant.Command), grant.Folder, grant.Until, grant.Once})
 	}
 	return grants
 }

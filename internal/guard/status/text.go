@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
-	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 // A page is the report as it is printed.
@@ -154,7 +153,7 @@ func (p page) grants(grants []Grant) {
 		if grant.Once {
 			times = "once, until"
 		}
-		p.line("  %s  %-11s %s  %.80s", grant.ID, times, grant.Until.Local().Format("2006-01-02 15:04"), mask.Text(grant.Command))
+		p.line("  %s  %-11s %s  %.80s", grant.ID, times, grant.Until.Local().Format("2006-01-02 15:04"), grant.Command)
 	}
 	if len(grants) > most {
 		p.line("  and %d more; bashrisk allow --list shows all", len(grants)-most)

@@ -13,6 +13,8 @@ type Grounds struct {
 	Advice string `json:"advice,omitempty"`
 	// Policy has the settings that made the stop, or made it stricter. There are none for a stop by default.
 	Policy []PolicyLine `json:"policy,omitempty"`
+	// Also has those that stop the call as well, by other findings.
+	Also []PolicyLine `json:"also,omitempty"`
 	// ByGrant and ByPause are set when bashrisk allow and bashrisk pause can pass the call, and ByEntry when a setting does.
 	ByGrant bool      `json:"by_grant,omitempty"`
 	ByPause bool      `json:"by_pause,omitempty"`
