@@ -15,7 +15,8 @@ func (a *app) explainCommand() cli.Command {
 	var flags contextFlags
 	return cli.Command{
 		Name: "explain", Operands: "COMMAND|FILE|-", Short: "List in plain words what a command or script would do",
-		Long:    "Nothing is run. An argument that names a file is read as a script, and the id of\na stop goes to bashrisk why. Any other is a command.",
+		Long: `Nothing is run. An argument that names a file is read as a script, and the id of
+a stop goes to bashrisk why. Any other is a command.`,
 		Example: "  bashrisk explain 'find ~ -name \"*.bak\" | xargs rm'\n  bashrisk explain install.sh",
 		Flags:   flags.register, Misused: hintAtQuoting,
 		Run: func(args []string) error { return a.explain(args, &flags) },

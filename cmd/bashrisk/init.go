@@ -14,9 +14,9 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
+	"github.com/bashrisk/bashrisk/internal/guard/propose"
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
-	"github.com/bashrisk/bashrisk/internal/policy/propose"
 )
 
 // It never asks at the terminal, since an agent can have one: whether it writes has to show in the command.

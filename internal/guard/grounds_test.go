@@ -57,8 +57,10 @@ func (d *desk) logged(command string) state.Entry {
 	if err := d.guard.Record(call, &decision); err != nil {
 		d.Fatal(err)
 	}
-	for entry := range d.guard.Store.Entries("") {
-		return entry
+	for entry, err := range d.guard.Store.Entries("") {
+		if err == nil {
+			return entry
+		}
 	}
 	d.Fatal("nothing is logged")
 	return state.Entry{}
@@ -71,7 +73,7 @@ func TestAStopNamesItsLines(t *testing.T) {
 		{project: "commands.ask = ['make deploy']", command: "make deploy", want: "also .bashrisk.toml:1"},
 		{managed: "rules.become-user = 'ask'", command: "sudo rm -rf ~", want: "also managed:1"},
 		{user: "profile = 'strict'\ncategories.network = 'deny'", command: "sudo id", want: ""},
-		{user: "rules.become-user = 'ask'", project: "\nrules.become-user = 'deny'", command: "sudo id", want: ".bashrisk.toml:2"},
+		{user: "rules.become-user = 'ask'", project: "rules.become-user = 'deny'", command: "sudo id", want: ".bashrisk.toml:1 also user:1"},
 		{user: "rules.become-user = 'deny'", project: "rules.become-user = 'allow'", command: "sudo id", want: "user:1"},
 		{managed: "\n[rules]\nbecome-user = 'deny'", user: "rules.become-user = 'deny'", command: "sudo id", want: "managed:3"},
 		{user: "\ncategories.privilege = 'deny'", command: "sudo id", want: "user:2"},

@@ -82,7 +82,8 @@ func (j *Judge) MayOpen(folder string) bool {
 		if top := j.TopFolder(own); strings.HasPrefix(top, layout.Home+"/.") {
 			return overlaps(top) || strings.HasPrefix(folder, top+".") // such as ~/.claude.json
 		}
-		return overlaps(own) || path.Base(own) != config.ProjectFile && layout.Landmark(path.Dir(own)) == effect.NoLandmark && overlaps(path.Dir(own))
+		hasOwnFolder := path.Base(own) != config.ProjectFile && layout.Landmark(path.Dir(own)) == effect.NoLandmark
+		return overlaps(own) || hasOwnFolder && overlaps(path.Dir(own))
 	})
 }
 

@@ -137,15 +137,16 @@ func (t *transcript) readItem(item hook.Object) {
 
 // patchOf returns the headers of the patch that makes some changes.
 func patchOf(changes hook.Object) string {
-	patch := "*** Begin Patch\n"
+	lines := []string{"*** Begin Patch"}
 	for _, file := range slices.Sorted(maps.Keys(changes)) {
 		change := changes.Object(file)
-		patch += "*** " + cmp.Or(map[string]string{"add": "Add", "delete": "Delete"}[change.Text("type")], "Update") + " File: " + file + "\n"
+		verb := cmp.Or(map[string]string{"add": "Add", "delete": "Delete"}[change.Text("type")], "Update")
+		lines = append(lines, "*** "+verb+" File: "+file)
 		if moved := change.Text("move_path"); moved != "" {
-			patch += "*** Move to: " + moved + "\n"
+			lines = append(lines, "*** Move to: "+moved)
 		}
 	}
-	return patch + "*** End Patch\n"
+	return strings.Join(append(lines, "*** End Patch"), "\n")
 }
 
 // readBlocked adds the call for which a hook has ended some JavaScript, unless the code spells it out. Codex quotes it in the error.

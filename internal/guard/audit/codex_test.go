@@ -59,7 +59,7 @@ func TestEachCallOfCodexCountsOnce(t *testing.T) {
 		"blocked":    {rollout: command("1", "ls") + executed("1", "ls") + command("2", "sudo id"), want: []string{"ls", "sudo id"}},
 		"other ids":  {rollout: command("1", "ls") + executed("x", "ls") + command("2", "ls") + executed("y", "ls"), want: []string{"ls", "ls"}},
 		"patch":      {rollout: custom("1", "apply_patch", patch) + changed("1", "/home/dev/project/a", `"type":"add"`), want: []string{added}},
-		"in a shell": {rollout: command("1", hereDocument) + changed("x", "/home/dev/project/src/a", `"type":"add"`), want: []string{hereDocument}},
+		"in a shell": {rollout: command("1", hereDocument) + changed("x", "/src/a", `"type":"add"`), want: []string{hereDocument}},
 		"only an item": {
 			rollout: changed("x", "/a", `"type":"update","move_path":"/b"`),
 			want:    []string{guard.Patch("*** Begin Patch\n*** Update File: /a\n*** Move to: /b\n*** End Patch")},
@@ -71,12 +71,13 @@ func TestEachCallOfCodexCountsOnce(t *testing.T) {
 			want: []string{added, "sudo id"},
 		},
 		"computed": {
-			rollout: custom("1", "exec", `for (const n of names) await tools.exec_command({cmd: "rm " + n})`) + executed("x", "rm a") + blocked("1", "rm b"),
+			rollout: custom("1", "exec", `for (n of all) tools.exec_command({cmd: "rm " + n})`) + executed("x", "rm a") + blocked("1", "rm b"),
 			log:     logged("x", "rm a", "") + logged("y", "rm b", ""),
 			want:    []string{"rm a", "rm b"},
 		},
 		"approved prompt": {
-			log:  logged("1", "ls", "") + logged("", "ls", `,"approved":true`) + logged("", "id", "") + logged("", "id", `,"approved":true,"prompt":true`),
+			log: logged("1", "ls", "") + logged("", "ls", `,"approved":true`) +
+				logged("", "id", "") + logged("", "id", `,"approved":true,"prompt":true`),
 			want: []string{"ls", "id"},
 		},
 		"approved twice": {log: logged("", "ls", `,"approved":true`) + logged("", "ls", `,"approved":true`), want: []string{"ls", "ls"}},

@@ -38,7 +38,8 @@ func (t *transcript) read(line hook.Object) {
 			if block.Text("type") != "tool_use" {
 				continue
 			}
-			if call, ok := readTool(guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Cwd: line.Text("cwd")}, block.Object("input"), ""); ok {
+			use := guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Cwd: line.Text("cwd")}
+			if call, ok := readTool(use, block.Object("input"), ""); ok {
 				t.calls = append(t.calls, call)
 			}
 		}

@@ -143,7 +143,8 @@ func agentsIn(project string, lastCall map[string]time.Time) []Agent {
 // policyOf takes the strictest of each setting, as the hook does.
 func policyOf(judge *guard.Judge) Policy {
 	set := &judge.Policies
-	p := Policy{Files: []File{}, Errors: linesOf(judge.Broken), Warnings: linesOf(set.Warnings...), Saves: set.Policies[0].Undo.Save != config.Off}
+	p := Policy{Files: []File{}, Errors: linesOf(judge.Broken), Warnings: linesOf(set.Warnings...)}
+	p.Saves = set.Policies[0].Undo.Save != config.Off
 	approval, becomes := config.ApproveProject, analyzer.Allow
 	addProfile := func(profile config.Profile) {
 		if name := profile.Value().String(); !slices.Contains(p.Profiles, name) {

@@ -25,7 +25,8 @@ func (p page) line(format string, values ...any) {
 func (r *Report) WriteText(out io.Writer, home string, now time.Time) {
 	p := page{out, home, now}
 	if !r.PausedUntil.IsZero() {
-		p.line("Paused until %s: what would ask passes, and is still saved. bashrisk resume ends the pause.", r.PausedUntil.Local().Format("15:04"))
+		until := r.PausedUntil.Local().Format("15:04")
+		p.line("Paused until %s: what would ask passes, and is still saved. bashrisk resume ends the pause.", until)
 		p.line("")
 	}
 	p.agents(r.Agents)

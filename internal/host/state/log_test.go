@@ -25,7 +25,10 @@ func TestATornLineCostsNoOther(t *testing.T) {
 		t.Errorf("the new line does not stand alone: %s, %v", data, err)
 	}
 	ids := ""
-	for entry := range store.Entries("") {
+	for entry, err := range store.Entries("") {
+		if err != nil {
+			t.Fatal(err)
+		}
 		ids += entry.ID
 	}
 	if ids != "cb" {

@@ -65,7 +65,8 @@ func (s *scanner) urlLogin(start int) {
 	text = text[:indexAny(text, " \t\r\n'\"")]
 	authority := text[:indexAny(text, "/")]
 	// A password can hold a slash, where a port would be all digits.
-	if _, port, has := strings.Cut(authority, ":"); has && !strings.ContainsAny(authority, "@$[{<%") && strings.Trim(port, "0123456789") != "" {
+	_, port, _ := strings.Cut(authority, ":")
+	if !strings.ContainsAny(authority, "@$[{<%") && strings.Trim(port, "0123456789") != "" {
 		authority = text[:indexAny(text, "?")]
 	}
 	user, password, hasBoth := strings.Cut(authority[:max(strings.LastIndex(authority, "@"), 0)], ":")

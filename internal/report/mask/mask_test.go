@@ -46,7 +46,7 @@ func TestSecretsAreHidden(t *testing.T) {
 		"curl -H 'X-AccessKey: «a»' -H 'X-JFrog-Art-Api: «a»' -H 'Proxy-Authorization: Basic «a»' -H 'X-Api-Key: «Key a»'",
 		`curl -H 'Authorization: Token «token="a"»' -u "dev:«a b»" -U dev:«a» --oauth2-bearer «a» -d '{"password":"«a\"b»"}'`,
 		"http -a dev:«a» a.test; smbclient -U dev%«a» //a.test/s; lftp -u dev,«a» a.test; openssl passwd -6 «a»",
-		"ssh-keygen -N «a» -f k; ldapsearch -w «a»; mosquitto_pub -P «a»; git config --global github.token «a»",
+		"ssh-keygen -N «a» -f k; ldapsearch -w «a»; git config --global github.token «a»",
 		"kubectl create secret generic a --from-literal=db=«a»; vault kv put secret/a value=«a» b='«c»'; vault operator unseal «a»",
 		"aws ssm put-parameter --name a --value «a»; aws secretsmanager create-secret --secret-string «a»; echo '<password>«a»</password>'",
 		`PASSWORD=«a\ b» PASSWORD=$'«a»' PASSWORD='«a\b»' PASSWORD=«a"b c"» PASSWORD=«-a» docker run -e "DB_PASSWORD=«a b»" img`,

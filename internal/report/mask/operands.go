@@ -76,7 +76,8 @@ func (s *scanner) operands(word string, end int) bool {
 // fields hides the value of each word of the form name=value.
 func (s *scanner) fields(words []effect.Span) {
 	for _, word := range words {
-		if name, value, _ := strings.Cut(s.text[word.Start:word.End], "="); value != "" && isWordRune(rune(s.text[word.Start])) && name[0] != '-' {
+		name, value, _ := strings.Cut(s.text[word.Start:word.End], "=")
+		if value != "" && isWordRune(rune(s.text[word.Start])) && name[0] != '-' {
 			s.hideWord(effect.Span{Start: word.End - len(value), End: word.End})
 		}
 	}
@@ -110,7 +111,8 @@ func takesPassword(text string) bool {
 	words := strings.Fields(text[:indexAny(strings.ReplaceAll(text, "\\\n", "  "), ";&|\n")])
 	for i, word := range words {
 		isAsked := i > 0 && words[i-1] == "sudo" && word[0] == '-' && strings.Contains(word, "S")
-		if isAsked || strings.HasSuffix(word, "-stdin") || strings.HasSuffix(word, ".pgpass") || word == "set" && i > 0 && words[i-1] == "secret" ||
+		setsSecret := word == "set" && i > 0 && words[i-1] == "secret"
+		if isAsked || setsSecret || strings.HasSuffix(word, "-stdin") || strings.HasSuffix(word, ".pgpass") ||
 			wordlist.Has("passwd chpasswd htpasswd smbpasswd kinit --with-token --passphrase-fd", word) {
 			return true
 		}

@@ -110,7 +110,7 @@ func (s *scanner) fieldLength(nameAt int, text string) int {
 		return strings.Index(line, "}") + 1
 	case nameAt == s.quoteAt+1 && wordlist.Has("-e --env --build-arg -H --header", option):
 		return len(line)
-	case strings.HasSuffix(s.text[:nameAt], ";") && (strings.HasPrefix(s.text[nameAt:], "Pwd=") || strings.HasPrefix(s.text[nameAt:], "Password=")):
+	case strings.HasSuffix(s.text[:nameAt], ";") && wordlist.Has("Pwd Password", s.ahead(nameAt)[:indexAny(s.ahead(nameAt), "=")]):
 		return indexAny(line, ";")
 	default:
 		return indexAny(text, stops+" \t&;|)}")

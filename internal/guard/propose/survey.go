@@ -51,7 +51,9 @@ func Look(ctx context.Context, root string) *Survey {
 			return fs.SkipAll
 		}
 		switch {
-		case err != nil || file == ".":
+		case err != nil:
+			return fs.SkipDir
+		case file == ".":
 		case entry.IsDir():
 			return s.addFolder(root, file)
 		case entry.Type().IsRegular():

@@ -11,8 +11,8 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/guard/propose"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
-	"github.com/bashrisk/bashrisk/internal/policy/propose"
 	"github.com/bashrisk/bashrisk/rules"
 )
 
@@ -96,7 +96,8 @@ func TestThePreCommitEntryKeepsEveryByte(t *testing.T) {
 	} {
 		changed, err := propose.WithPreCommitEntry([]byte(before))
 		after := string(changed)
-		if err != nil || !isInsertion(before, after) || strings.Contains(before, "\r") && strings.Count(after, "\n") != strings.Count(after, "\r\n") {
+		mixesEndings := strings.Contains(before, "\r") && strings.Count(after, "\n") != strings.Count(after, "\r\n")
+		if err != nil || !isInsertion(before, after) || mixesEndings {
 			t.Errorf("%q: got %q, %v", before, after, err)
 		}
 		if _, err := propose.WithPreCommitEntry(changed); !errors.Is(err, propose.ErrHasEntry) {
