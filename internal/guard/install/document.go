@@ -262,9 +262,12 @@ func (d *document) remove(container, value *hujson.Value) {
 	}
 }
 
-// isVacant reports whether a list or an object holds not even a comment.
-func (d *document) isVacant(container *hujson.Value) bool {
-	return len(bytes.Trim(d.text[container.StartOffset+1:container.EndOffset-1], blanks)) == 0
+// removeIfVacant removes a member that is an empty list or object, unless a comment would go with it, or it hides one of the same name.
+func (d *document) removeIfVacant(object *hujson.Value, name string) {
+	named := slices.DeleteFunc(itemsOf(object), func(it item) bool { return it.name != name })
+	if len(named) == 1 && len(itemsOf(named[0].value)) == 0 && !bytes.Contains(d.text[named[0].start:named[0].value.EndOffset], []byte("/")) {
+		d.remove(object, named[0].value)
+	}
 }
 
 // compact returns a value of plain types as JSON, with > and & as people write them.

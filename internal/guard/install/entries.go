@@ -91,7 +91,8 @@ func counterpart(own []ownHook, usual []hook.EventEntry, index int) (ownHook, bo
 		return own[at], true
 	}
 	edited := slices.DeleteFunc(slices.Clone(own), func(h ownHook) bool {
-		return h.event != event || slices.ContainsFunc(usual, func(e hook.EventEntry) bool { return e.Event == event && e.Entry.Matcher == h.matcher })
+		isUsual := slices.ContainsFunc(usual, func(e hook.EventEntry) bool { return e.Event == event && e.Entry.Matcher == h.matcher })
+		return h.event != event || isUsual
 	})
 	n := 0
 	for _, before := range usual[:index] {
@@ -181,7 +182,7 @@ func (s *settings) repoint(h ownHook, program string, forUser bool) {
 	}
 }
 
-// update brings the hook for one of the usual entries up to date. It reports false if there is none, or if it had to leave its group.
+// update brings the hook for one of the usual entries up to date. It reports false if there is none that can stay where it is.
 func (s *settings) update(usual []hook.EventEntry, index int) bool {
 	h, found := counterpart(s.own(), usual, index)
 	if !found {
@@ -192,7 +193,7 @@ func (s *settings) update(usual []hook.EventEntry, index int) bool {
 	switch {
 	case (h.group == h.entry) != (len(wanted.Entry.Hooks) == 0), h.matcher != matcher && isOutdated && h.hasCompany():
 		s.takeOut(h)
-		return false
+		return s.err == nil && s.update(usual, index)
 	case h.matcher == matcher:
 	case isOutdated:
 		s.note("changed the matcher for %s from %q to %q", h.event, h.matcher, matcher)
@@ -215,18 +216,15 @@ func (s *settings) update(usual []hook.EventEntry, index int) bool {
 
 // takeOut removes a hook, and whatever that leaves empty.
 func (s *settings) takeOut(h ownHook) {
-	list := func() *hujson.Value { return s.at(s.pathTo(h.event)...) }
 	if h.group != h.entry && h.hasCompany() {
 		s.remove(member(h.group, "hooks"), h.entry)
 		return
 	}
-	s.remove(list(), h.group)
-	if !s.isVacant(list()) {
-		return
-	}
-	s.remove(s.at(s.pathTo()...), list())
-	if events := s.at(s.pathTo()...); !s.unwrapped && s.isVacant(events) {
-		s.remove(&s.root, events)
+	list := s.pathTo(h.event)
+	s.remove(s.at(list...), h.group)
+	s.removeIfVacant(s.at(s.pathTo()...), list[len(list)-1])
+	if !s.unwrapped {
+		s.removeIfVacant(&s.root, "hooks")
 	}
 }
 

@@ -3,6 +3,7 @@ package install
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,11 +19,13 @@ import (
 var settingsSeeds = []string{
 	"", "\n", " \t", "\uFEFF", "{}", "{}\n", "{ }", "{\n}", "{\r\n\r\n}\r\n", `{"a":1}`, `{"a":1,}`, `{ "a" : 1 /* c */ , }`, `{"version":1}`,
 	"// only a comment", "// only a comment\r\n", "/* only */", "{// in\n}", "{/* in */}", "{}// after", "{\n  \"a\": 1 // last  \n}\n",
-	"{\n  \"a\": 1,\n  // last\n}\n// end", "{\r\n  \"a\": 1,\n  \"b\": 2\r\n}\n", "\uFEFF{\r\n\t// mine\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}",
-	"{\n    \"z\": 1.50,\n    \"a\": \"<\\u00e9>\"\n}\n", "{\r\"a\": 1\r}\r", `{"hooks":{}}`, `{"hooks":[]}`, `{"hooks":null}`, `{"hooks":[/* c */]}`,
+	"{\n  \"a\": 1,\n  // last\n}\n// end", "{\r\n  \"a\": 1,\n  \"b\": 2\r\n}\n",
+	"\uFEFF{\r\n\t// mine\r\n\t\"hooks\": {\r\n\t\t\"Stop\": []\r\n\t}\r\n}",
+	"{\n    \"z\": 1.50,\n    \"a\": \"<\\u00e9>\"\n}\n", "{\r\"a\": 1\r}\r", `{"hooks":{}}`, `{"hooks":[]}`, `{"hooks":null}`,
+	`{"hooks":[/* c */]}`,
 	"{\n  \"hooks\": {\n  }\n}\n", `{"hooks":{"PreToolUse":[]}}`, `{"hooks":{"PreToolUse":null,"preToolUse":{}},"a":[]}`,
 	"{\"hooks\":{\"PreToolUse\":[// none yet\n]}}", `{"hooks":{"Stop":[]},"hooks":{}}`, `{"hooks":{"PreToolUse":[1],"PreToolUse":[]}}`,
-	"{\n \"hooks\": {\n  \"PreToolUse\": [\n   {\"hooks\": [{\"type\": \"command\", \"command\": \"echo bashrisk hook\"}]}, // mine\n  ]\n }\n}",
+	"{\n \"hooks\": {\n  \"PreToolUse\": [\n   {\"hooks\": [{\"command\": \"echo bashrisk hook\"}]}, // mine\n  ]\n }\n}",
 }
 
 // shapes returns an agent for each layout of entries.
@@ -39,12 +42,33 @@ func FuzzRoundTrip(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, original []byte) {
-		for _, a := range shapes() {
-			if own, err := a.installed("", original); err == nil && len(own) == 0 {
-				checkRoundTrip(t, a, append([]byte{}, original...))
-			}
-		}
+		checkAnySettings(t, append([]byte{}, original...))
 	})
+}
+
+func checkAnySettings(t *testing.T, original []byte) {
+	t.Helper()
+	for _, a := range shapes() {
+		if own, err := a.installed("", original); err == nil && len(own) == 0 {
+			checkRoundTrip(t, a, original)
+		} else if err == nil {
+			checkUpgrade(t, a, original)
+		}
+	}
+}
+
+// checkUpgrade is for settings that have a hook already, in any state.
+func checkUpgrade(t *testing.T, a *Agent, original []byte) {
+	t.Helper()
+	after, _, err := a.withHook(original, nil, "/new/bashrisk", true)
+	if err != nil && strings.Contains(err.Error(), " is not a") {
+		return
+	}
+	again, _, againErr := a.withHook(after, nil, "/new/bashrisk", true)
+	left, leftErr := a.withoutHook(after)
+	if own, _ := a.installed("", left); errors.Join(err, againErr, leftErr) != nil || !bytes.Equal(again, after) || len(own) > 0 {
+		t.Errorf("%q became %q, then %q, and leaves %q: %v", original, after, again, left, errors.Join(err, againErr, leftErr))
+	}
 }
 
 func checkRoundTrip(t *testing.T, a *Agent, original []byte) {
@@ -75,7 +99,7 @@ func checkRoundTrip(t *testing.T, a *Agent, original []byte) {
 			t.Errorf("%q has lost a comment of %q", text, original)
 		}
 	}
-	if want, got := valuesOf(original), valuesOf(left); !reflect.DeepEqual(got, want) && !hasDuplicates(original) {
+	if want, got := valuesOf(original), valuesOf(left); !reflect.DeepEqual(got, want) {
 		t.Errorf("%q leaves %v, want %v", original, got, want)
 	}
 	var record receipt
@@ -128,18 +152,6 @@ func valuesOf(text []byte) any {
 	}
 	parsed, _ := parseDocument(text)
 	return prune(decoded[any](&parsed.root))
-}
-
-func hasDuplicates(text []byte) bool {
-	parsed, _ := parseDocument(text)
-	for value := range parsed.root.All() {
-		for _, it := range itemsOf(value) {
-			if isA('{', value) && member(value, it.name) != it.value {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func TestFilesComeBackWithEveryByte(t *testing.T) {
@@ -222,7 +234,8 @@ func TestAMatcherThatOthersShareIsNotChanged(t *testing.T) {
 	claude, theirs := w.agent("claude"), `{"hooks":{"PreToolUse":[{"matcher":"Write","hooks":[{"type":"command","command":"fmt"}`
 	w.write(".claude/settings.json", theirs+`,{"type":"command","command":"bashrisk hook claude --profile strict"}]}]}}`)
 	w.install(claude, "")
-	if got := w.read(".claude/settings.json"); !strings.HasPrefix(got, theirs+"]},") || strings.Count(got, "strict") != len(claude.usualEntries()) {
+	got := w.read(".claude/settings.json")
+	if !strings.HasPrefix(got, theirs+"]},") || strings.Count(got, "strict") != len(claude.usualEntries()) {
 		t.Errorf("got %s", got)
 	}
 	if state := claude.State(""); state.Standing != Guarded {

@@ -20,7 +20,8 @@ const (
 // geminiSystemFiles returns the administrator's defaults and overrides.
 func geminiSystemFiles(prefix, usual string) []string {
 	overrides := cmp.Or(os.Getenv(prefix+"_SYSTEM_SETTINGS_PATH"), usual)
-	return []string{cmp.Or(os.Getenv(prefix+"_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(overrides), "system-defaults.json")), overrides}
+	defaults := cmp.Or(os.Getenv(prefix+"_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(overrides), "system-defaults.json"))
+	return []string{defaults, overrides}
 }
 
 // geminiSettings leaves out those of a project that is distrusted.

@@ -54,6 +54,8 @@ func file(name, content string) map[string]string { return map[string]string{nam
 const (
 	hooksOff       = `{"disableAllHooks":true}`
 	copilotTrusted = `{"trustedFolders":["$HOME"]}`
+	geminiOff      = `{"hooksConfig":{"enabled":false}}`
+	codexDisabled  = "[hooks.state.'$HOME/.codex/hooks.json:pre_tool_use:0:0']\nenabled=false"
 	qwenAsks       = `{"security":{"folderTrust":{"enabled":true}}}`
 )
 
@@ -84,7 +86,7 @@ var skipCases = []skipCase{
 	{agent: "codex", files: file(".codex/config.toml", ""), want: "until you trust it"},
 	{agent: "codex", old: `"timeout": 10`, edited: `"timeout": 11`, want: "changed since"},
 	{agent: "codex", old: `"PreToolUse": [`, edited: `"PreToolUse": [{},`, want: "Codex skips it"},
-	{agent: "codex", files: file(".codex/config.toml", "[hooks.state.'$HOME/.codex/hooks.json:pre_tool_use:0:0']\nenabled=false"), want: "disabled"},
+	{agent: "codex", files: file(".codex/config.toml", codexDisabled), want: "disabled"},
 	{agent: "codex", files: file("project/.codex/config.toml", "features = {hooks = false}"), want: "features.hooks"},
 	{agent: "codex", files: file("project/.codex/config.toml", "[other]\nhooks = false")},
 	{agent: "codex", files: file("../etc/codex/requirements.toml", "allow_managed_hooks_only = true"), want: "allow_managed_hooks_only"},
@@ -96,8 +98,8 @@ var skipCases = []skipCase{
 	{agent: "gemini", old: "{", edited: "{ // mine"},
 	{agent: "gemini", old: "{", edited: `{"hooksConfig":{"disabled":["bashrisk"]},`, want: "hooksConfig.disabled"},
 	{agent: "gemini", old: "{", edited: `{"hooksConfig":{"disabled":["other"]},`},
-	{agent: "gemini", files: file("project/.gemini/settings.json", `{"hooksConfig":{"enabled":false}}`), want: "hooksConfig.enabled"},
-	{agent: "gemini", files: file("s.json", `{"hooksConfig":{"enabled":false}}`), variable: "GEMINI_CLI_SYSTEM_SETTINGS_PATH=$HOME/s.json", want: "s.json"},
+	{agent: "gemini", files: file("project/.gemini/settings.json", geminiOff), want: "hooksConfig.enabled"},
+	{agent: "gemini", files: file("s.json", geminiOff), variable: "GEMINI_CLI_SYSTEM_SETTINGS_PATH=$HOME/s.json", want: "s.json"},
 	{agent: "gemini", files: file(".gemini/trustedFolders.json", `{"$HOME":"DO_NOT_TRUST"}`), want: "do not trust"},
 	{agent: "gemini", files: file(".gemini/trustedFolders.json", `{"$HOME":"DO_NOT_TRUST","$HOME/other":"TRUST_PARENT"}`)},
 	{agent: "gemini", old: `"timeout": 10000`, edited: `"timeout": 10`, want: "milliseconds"},
@@ -112,7 +114,10 @@ var skipCases = []skipCase{
 	{agent: "copilot", old: `"version": 1`, edited: `"version": 2`, want: "version"},
 	{agent: "copilot", files: file(".copilot/settings.json", hooksOff)},
 	{agent: "copilot", files: file("project/.claude/settings.json", hooksOff)},
-	{agent: "copilot", files: map[string]string{"project/.claude/settings.json": hooksOff, ".copilot/config.json": copilotTrusted}, want: ".claude"},
+	{
+		agent: "copilot", want: ".claude",
+		files: map[string]string{"project/.claude/settings.json": hooksOff, ".copilot/config.json": copilotTrusted},
+	},
 	{agent: "copilot", forProject: true, want: "trust the folder"},
 	{agent: "copilot", forProject: true, files: file(".copilot/config.json", "// managed\n"+copilotTrusted)},
 
