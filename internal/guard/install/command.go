@@ -15,10 +15,13 @@ func commandOf(e hook.Entry) string { return cmp.Or(e.Command, e.Bash) }
 
 // argvOf returns the words of a hook's command if that is a plain call of bashrisk hook, and else nil.
 func argvOf(e hook.Entry) []string {
+	if len(e.Hooks) > 0 || !strings.Contains(commandOf(e), "bashrisk") {
+		return nil
+	}
 	words := config.Words{List: []string{commandOf(e)}}
 	command := strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/").Replace(strings.TrimPrefix(commandOf(e), hook.IfInstalled))
 	// With a list of arguments there is no shell, and the command is one word.
-	if len(e.Hooks) > 0 || (len(e.Args) == 0 && words.UnmarshalText([]byte(command)) != nil) {
+	if len(e.Args) == 0 && words.UnmarshalText([]byte(command)) != nil {
 		return nil
 	}
 	if rest, inHome := strings.CutPrefix(words.List[0], "~/"); inHome {
