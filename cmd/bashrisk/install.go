@@ -141,9 +141,7 @@ func (a *app) installFor(agent *install.Agent, project, program string, dryRun b
 	if err != nil {
 		return err
 	}
-	for _, note := range change.Notes {
-		fmt.Fprintf(a.stdout, "  %s\n", quote.Safe(note))
-	}
+	a.printNotes(change.Notes)
 	if !dryRun || !change.IsNeeded() {
 		a.printSteps(agent, change.Path)
 	}
@@ -160,12 +158,16 @@ func (a *app) printSteps(agent *install.Agent, file string) {
 		for _, line := range linesOf(checkup.Problem) {
 			fmt.Fprintf(a.stdout, "  not guarded yet: %s\n", quote.Safe(line))
 		}
-		for _, note := range checkup.Notes {
-			fmt.Fprintf(a.stdout, "  %s\n", quote.Safe(note))
-		}
+		a.printNotes(checkup.Notes)
 	}
 	if agent.Reminder != "" {
 		fmt.Fprintf(a.stdout, "  %s\n", agent.Reminder)
+	}
+}
+
+func (a *app) printNotes(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(a.stdout, "  %s\n", quote.Safe(note))
 	}
 }
 

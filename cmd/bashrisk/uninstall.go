@@ -30,9 +30,7 @@ func (a *app) uninstall(names []string, flags installFlags) error {
 		change, err := agent.Uninstall(project)
 		if err == nil && change.IsNeeded() {
 			found, err = true, a.apply(agent, change, "removed from", flags.dryRun)
-			if err == nil && !flags.dryRun && agent.Name == "claude" {
-				fmt.Fprintln(a.stdout, "  a Claude Code that is running keeps the hook until you start it again")
-			}
+			a.printNotes(change.Notes)
 		}
 		problems = append(problems, err)
 	}

@@ -189,6 +189,12 @@ func (a *Agent) Uninstall(project string) (Change, error) {
 	if err != nil {
 		return change, change.refusal(err)
 	}
+	if a.Name == "codex" && a.movesOtherHooks(change.Before) {
+		change.Notes = []string{"your hooks that came after it move up, so Codex skips them until you trust them again in /hooks"}
+	}
+	if a.Name == "claude" {
+		change.Notes = []string{"a Claude Code that is running keeps the hook until you start it again"}
+	}
 	change.receipt, change.isRemoval = readReceipt(change.Path), true
 	change.After, change.Beside = change.receipt.restore(left), a.besides(change.Path, false)
 	if change.After == nil && a.Entries != nil && isLink(change.Path) && !change.receipt.WasDangling {

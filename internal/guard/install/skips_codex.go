@@ -135,6 +135,25 @@ func (c *Checkup) checkCodexTrust(user layer) {
 	}
 }
 
+// movesOtherHooks reports whether taking our hooks out changes the place of another, by which Codex knows what is trusted.
+func (a *Agent) movesOtherHooks(content []byte) bool {
+	parsed, err := a.parseSettings(content)
+	if err != nil {
+		return false
+	}
+	own := parsed.own()
+	return slices.ContainsFunc(own, func(h ownHook) bool {
+		later := itemsOf(member(h.group, "hooks"))
+		if !h.hasCompany() {
+			later = itemsOf(parsed.at(parsed.pathTo(h.event)...))
+		}
+		return slices.ContainsFunc(later, func(it item) bool {
+			isOwn := slices.ContainsFunc(own, func(other ownHook) bool { return other.entry == it.value || other.group == it.value })
+			return it.start > h.entry.StartOffset && !isOwn
+		})
+	})
+}
+
 // codexHash is the digest of a hook with its defaults filled in, as JSON with sorted keys.
 func codexHash(h ownHook) string {
 	const defaultTimeout, defaultContextLimit = 600.0, 2500.0

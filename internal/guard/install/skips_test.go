@@ -218,3 +218,14 @@ func TestDroidsOtherHooksAreNotHidden(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestUninstallSaysWhenOtherHooksLoseCodexsTrust(t *testing.T) {
+	const ours, mine = `{"hooks":[{"command":"bashrisk hook codex"}]}`, `{"hooks":[{"command":"mine"}]}`
+	for groups, want := range map[string]int{mine + "," + ours + "," + ours: 0, ours + "," + mine: 1} {
+		w := newWorld(t)
+		w.write(".codex/hooks.json", `{"hooks":{"PreToolUse":[`+groups+`]}}`)
+		if change, err := w.agent("codex").Uninstall(""); err != nil || len(change.Notes) != want {
+			t.Errorf("%s: got %q, %v", groups, change.Notes, err)
+		}
+	}
+}
