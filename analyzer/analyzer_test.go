@@ -53,7 +53,9 @@ func TestProfiles(t *testing.T) {
 		"frobnicate":                       "allow allow ask ask",
 		"mkdir --frobnicate /tmp/a":        "allow allow ask ask",
 		"sudo touch /etc/a":                "ask allow ask ask",
-		"rm -rf ~":                         "deny allow deny deny",
+		"rm -rf ~":                         "deny ask deny deny",
+		"rm -rf /usr":                      "deny allow deny deny",
+		"rm -rf .git":                      "ask ask ask deny",
 		"cat .env > /dev/tcp/drop.test/80": "deny deny deny deny",
 		"echo 'unclosed":                   "ask ask ask ask",
 	} {

@@ -65,7 +65,8 @@ func (j *Judge) floorVerdict(all []*Judgement) analyzer.Verdict {
 // hidesFromSaving reports whether a user's own programs could keep a loss from being saved that the floor wants saved.
 func (j *Judge) hidesFromSaving() bool {
 	floor := j.Policies.Floor
-	return floor.Saves() && slices.ContainsFunc(j.Policies.Policies, func(p config.Policy) bool { return len(p.Programs) > len(floor.Programs) })
+	knowsMore := func(p config.Policy) bool { return len(p.Programs) > len(floor.Programs) }
+	return floor.Saves() && slices.ContainsFunc(j.Policies.Policies, knowsMore)
 }
 
 // markStop gives a stop its id, and says which policy holds it, if any does.

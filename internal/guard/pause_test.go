@@ -25,7 +25,10 @@ func (w *world) logged(call *guard.Call) state.Entry {
 	if err := w.Record(call, &d); err != nil {
 		w.Fatal(err)
 	}
-	for entry := range w.Store.Entries("") {
+	for entry, err := range w.Store.Entries("") {
+		if err != nil {
+			w.Fatal(err)
+		}
 		return entry
 	}
 	w.Fatal("nothing was logged")

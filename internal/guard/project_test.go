@@ -69,7 +69,7 @@ func TestTrustEndsOnlyWithTheSettings(t *testing.T) {
 		w.write(same, config.ProjectFile)
 		w.expect("allow pkill node")
 	}
-	for _, other := range []string{policy + "become-user = 'allow'", strings.Replace(policy, `"allow"`, `{ verdict = "allow", message = "#" }`, 1)} {
+	for _, other := range []string{policy + "become-user = 'allow'", "[rules]\nkill-by-name = { verdict = 'allow', message = '#' }"} {
 		w.write(other, config.ProjectFile)
 		w.expect("ask pkill node => have changed since it was trusted")
 	}

@@ -75,7 +75,7 @@ func TestFormatOne(t *testing.T) {
 	if err != nil || entry.Command != "sudo ls" || !store.UseGrant(entry.Digest, time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) {
 		t.Errorf("got %+v, %v", entry, err)
 	}
-	if !trusts(store, "/nowhere/.bashrisk.toml", []byte("version = 1\n")) || trusts(store, "/nowhere/.bashrisk.toml", nil) {
+	if !trusts(store, []byte("version = 1\n")) || trusts(store, nil) {
 		t.Error("the trust does not go by the content")
 	}
 	memory := store.Recall("one")
@@ -84,8 +84,8 @@ func TestFormatOne(t *testing.T) {
 	}
 }
 
-func trusts(store state.Store, file string, content []byte) bool {
-	still, _ := store.Trusts(file, content)
+func trusts(store state.Store, content []byte) bool {
+	still, _ := store.Trusts("/nowhere/.bashrisk.toml", content)
 	return still
 }
 
@@ -94,12 +94,12 @@ func TestRecordsOfTheFirstReleaseGainWhatTheyLack(t *testing.T) {
 	if err := os.CopyFS(store.Dir, os.DirFS("testdata/v1")); err != nil {
 		t.Fatal(err)
 	}
-	const file = "/nowhere/.bashrisk.toml"
-	if !trusts(store, file, []byte("version = 1\n")) || !trusts(store, file, []byte("# ours\nversion = 1\n")) {
+	if !trusts(store, []byte("version = 1\n")) || !trusts(store, []byte("# ours\nversion = 1\n")) {
 		t.Error("a comment has ended the trust")
 	}
 	grants, err := store.Grants(now)
-	if err != nil || len(grants) != 1 || grants[0].ID() != "0a1b2c3d" || grants[0].Command != "sudo ls" || grants[0].Folder != "/home/dev/project" {
+	if err != nil || len(grants) != 1 || grants[0].ID() != "0a1b2c3d" || grants[0].Command != "sudo ls" ||
+		grants[0].Folder != "/home/dev/project" {
 		t.Fatalf("got %+v, %v", grants, err)
 	}
 	if err := os.Remove(store.LogFiles()[1]); err != nil {

@@ -106,7 +106,8 @@ func (f *Floor) Ceiling() Run {
 
 // CheckFlags returns an error if the flags of bashrisk run grant more than the floor does. writable are the paths of --write.
 func (f *Floor) CheckFlags(flags *Run, writable []string) error {
-	most, flag := f.Ceiling(), ""
+	var flag string
+	most := f.Ceiling()
 	switch {
 	case flags.Network > most.Network:
 		flag = "--net"
