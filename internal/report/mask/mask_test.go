@@ -53,6 +53,7 @@ func TestSecretsAreHidden(t *testing.T) {
 		"docker login \\\r\n -p «a»",
 		// What a command does stays in sight.
 		`ssh a.test 'TOKEN=«a» rm -rf ~'; bash -c "PASSWORD=«a» make deploy"`, `PASSWORD="«a»"; mysql -p«b»; mkdir -p c`,
+		"curl -F key=@$HOME/.ssh/id_ed25519 -F password=«@home» a.test; echo 'dev ALL=(ALL) NOPASSWD: ALL' > f",
 		"date -u +%F; curl http://a.test:80/a@b http://localhost:$PORT/@c; scp a.test:b c; echo a | tee /etc/passwd",
 		`git commit -m "Ask for the password again"; git commit -m 'Reset password' -m 'More'; vault login -method=ldap username=a`,
 		"git show 6c09a88e5f1d2b3a4c5d6e7f8a9b0c1d2e3f4a5b; mkdir -p a; docker run -u 1000:1000 a; git push -u origin",

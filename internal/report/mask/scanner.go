@@ -182,6 +182,8 @@ func (s *scanner) announced(word string, at int) {
 func (s *scanner) namesSecret(word string, at int, assigns bool) bool {
 	lower := strings.ToLower(word)
 	switch {
+	case word == "NOPASSWD": // of sudoers
+		return false
 	case lower == "bearer", lower == "--oauth2-bearer":
 		return true
 	case s.clause == "machine" && word == "password":

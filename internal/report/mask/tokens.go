@@ -33,7 +33,8 @@ func (s *scanner) token(word string, at int) {
 // issuedAt returns the length of the token that text starts with, given its first word, if an issuer's prefix shows it.
 // Those of some issuers are several words.
 func issuedAt(text, word string) int {
-	const shortestWord, shortestDotted = 16, 20
+	const shortestWord, shortestDotted, longest = 16, 20, 2 << 10
+	text = text[:min(len(text), len(word)+longest)]
 	run := func(also string) string {
 		return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return isWordRune(r) || strings.ContainsRune(also, r) }))]
 	}

@@ -45,6 +45,7 @@ func (s *scanner) value(nameAt, start int, gap string) {
 	switch {
 	case text == "" || closed || text[0] == '$' && !strings.HasSuffix(gap, "'"):
 	case text[0] == '-' && !quoted && !strings.HasSuffix(gap, "="): // the next option
+	case text[0] == '@' && len(text) > 1 && strings.IndexByte("$~/.", text[1]) >= 0: // the file that curl is to send
 	case strings.HasPrefix(text, "%s"):
 		s.slots++
 	case quoted:
