@@ -19,6 +19,8 @@ func FuzzAnswer(f *testing.F) {
 	}
 	f.Add(`{"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: a\n*** Move to: ../b\n*** End Patch"}}`)
 	f.Add(`{"tool_name":"Edit","tool_input":{"file_path":"~/.bashrc","new_string":"a"}}`)
+	f.Add(`{"tool_name":"mcp__ssh__run","tool_input":{"steps":[{"command":["sh"],"stdin":"ls","cwd":"~"}],"commands":"[\"a = (\"]"}}`)
+	f.Add(`{"call":{"name":"send_keys","args":"{\"text\":\"Drop it{enter}\"}"}}`)
 	f.Fuzz(func(t *testing.T, payload string) {
 		got := answer(t, newHook(t, "claude"), strings.NewReader(payload))
 		if got != "" && !json.Valid([]byte(got)) || strings.Contains(got, "internal error") && !strings.Contains(payload, "internal error") {
