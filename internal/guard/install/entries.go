@@ -133,7 +133,9 @@ func (s *settings) put(program string, forUser bool) error {
 		if s.update(usual, index) || seesEveryTool(s.own(), wanted.Event) {
 			continue
 		}
-		if len(own) > 0 {
+		if slices.ContainsFunc(own, func(h ownHook) bool { return h.event == wanted.Event }) {
+			s.note("added an entry for %s with the matcher %q", wanted.Event, wanted.Entry.Matcher)
+		} else if len(own) > 0 {
 			s.note("added an entry for %s", wanted.Event)
 		}
 		if err := s.append(wanted); err != nil {
