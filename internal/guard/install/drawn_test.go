@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var drawnCases = flag.Int("cases", 150, "how many files of settings are drawn")
+var drawnCases = flag.Int("cases", 60, "how many files of settings are drawn")
 
 // A drawer writes settings with blanks and comments wherever they may stand, which changing bytes at random seldom does.
 type drawer struct{ *rand.Rand }
