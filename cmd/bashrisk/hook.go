@@ -21,7 +21,7 @@ func (a *app) hookCommand() cli.Command {
 	var flags policyFlags
 	answer := func(args []string, misuse error) error {
 		h := &hook.Hook{Guard: flags.applyTo(a.guard()), HasOwnEntry: install.HasUserEntry, Misuse: misuse, Deadline: hook.Deadline}
-		h.Entry, h.IsInstalled = strings.Join(os.Args, " "), isInstalled
+		h.Entry, h.IsGuarded = strings.Join(os.Args, " "), isGuarded
 		h.Unattended = flags.override.AskBecomes.Or(analyzer.Ask) != analyzer.Ask
 		if len(args) > 0 {
 			h.Agent = strings.ToLower(args[0])
@@ -57,7 +57,7 @@ AGENT is needed only when the call does not tell, and is one of
 	}
 }
 
-func isInstalled(name, project string) bool {
+func isGuarded(name, project string) bool {
 	agent, err := install.Named(name)
-	return err == nil && len(agent.State(project).Files) > 0
+	return err == nil && agent.State(project).Standing == install.Guarded
 }

@@ -73,7 +73,8 @@ func (j *Judge) hidesFromSaving() bool {
 func (j *Judge) markStop(call *Call, all []*Judgement, d *Decision) {
 	d.Ref, d.notes = call.digest()[:idLength], j.EndedTrust()
 	floor := j.Policies.Floor
-	if floor != nil && (floor.IsBroken || j.floorVerdict(all) != analyzer.Allow || d.Rule == notSaved && floor.HoldsDefaults()) {
+	holdsEveryStop := floor != nil && (floor.IsBroken || floor.AskBecomes.Or(analyzer.Ask) == analyzer.Deny)
+	if holdsEveryStop || j.floorVerdict(all) != analyzer.Allow || d.Rule == notSaved && floor.HoldsDefaults() {
 		d.HeldBy, d.notes = floor.Path, append(d.notes, j.FloorNote())
 		return
 	}

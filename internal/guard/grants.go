@@ -33,7 +33,12 @@ func (g *Guard) useGrant(call *Call, d *Decision) {
 	digest := call.digest()
 	d.ID = digest[:idLength]
 	use := func(digest string) bool { return g.Store.UseGrant(digest, time.Now()) }
-	if d.Granted = call.wasGranted || use(digest) || !d.staysPut && slices.ContainsFunc(call.digestsInOtherWorkTrees(), use); d.Granted {
+	// The first release granted a file tool its file, whatever the content.
+	anyContent := *call
+	anyContent.Content = ""
+	d.Granted = call.wasGranted || use(digest) || call.Content != "" && use(anyContent.digest()) ||
+		!d.staysPut && slices.ContainsFunc(call.digestsInOtherWorkTrees(), use)
+	if d.Granted {
 		d.Verdict = analyzer.Allow
 	}
 }

@@ -158,11 +158,11 @@ func (g *Guard) Settle(ctx context.Context, call *Call) error {
 	return undo.StoreIn(g.Store.Dir).Settle(ctx, call.saveKey())
 }
 
-// IsUnattended reports whether the policies of a call's place, or else of this one, have the profile of that name.
+// IsUnattended reports whether the policies of a call's place, or else of this one, leave nobody to ask.
 func (g *Guard) IsUnattended(call *Call) bool {
 	if call == nil {
 		call = &Call{}
 	}
 	where, err := host.Context(cmp.Or(call.Cwd, call.Project), "")
-	return err == nil && g.In(where, filepath.FromSlash(where.Cwd), call.Project).isUnattended()
+	return err == nil && g.In(where, filepath.FromSlash(where.Cwd), call.Project).answersAsks()
 }

@@ -69,7 +69,7 @@ func replyClaude(payload Object, d *guard.Decision) []byte {
 	case output.Decision == "":
 		return nil
 	case output.Decision == "ask":
-		if output.ForModel = guard.StayPut; d.HidesReason {
+		if output.ForModel = guard.StayPut; d.HidesReason || payload.Text("tool_name") == "Read" {
 			reply.ForPerson = output.Reason
 		}
 	}

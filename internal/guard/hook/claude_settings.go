@@ -20,8 +20,8 @@ const settingsChange = "ConfigChange"
 // judgeSettingsChange has no reply to a change that leaves the hook at work. One that it refuses is logged as the edit of that file.
 func (h *Hook) judgeSettingsChange(payload Object) *exchange {
 	x, file := &exchange{from: &claude, payload: payload}, payload.Text("file_path")
-	isFromFiles := os.Getenv("CLAUDE_PLUGIN_ROOT") == "" && !host.Caller(claude.Setup.Program).Arguments.Has("--settings")
-	isGone := isFromFiles && !h.IsInstalled(claude.Name, os.Getenv("CLAUDE_PROJECT_DIR"))
+	isFromFiles := !host.Caller(claude.Setup.Program).Arguments.Has("--settings --plugin-dir")
+	isGone := isFromFiles && !h.IsGuarded(claude.Name, os.Getenv("CLAUDE_PROJECT_DIR"))
 	if !isGone && !switchesHookOff(file) {
 		return x
 	}

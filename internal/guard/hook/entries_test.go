@@ -2,6 +2,7 @@ package hook_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -103,4 +104,35 @@ func TestAGrantIsForOneEdit(t *testing.T) {
 	if shown := logOf(t, h)[0].Shown; shown != "Write ~/.zshrc" {
 		t.Errorf("it is shown as %q", shown)
 	}
+}
+
+func TestAGrantOfTheFirstReleaseStillPassesItsFile(t *testing.T) {
+	h, home := hookAtHome(t, map[string]string{".zshrc": "x"})
+	stored := state.Digest(home+"/project", guard.Writes.On(home+"/.zshrc"))
+	if err := h.Guard.(*guard.Guard).Store.Grant(stored, time.Now().Add(time.Hour), true); err != nil {
+		t.Fatal(err)
+	}
+	payload := fmt.Sprintf(`{"cwd":%q,"tool_name":"Write","tool_input":{"file_path":%q,"content":"a"}}`, home+"/project", home+"/.zshrc")
+	if got := answer(t, h, strings.NewReader(payload)); got != "" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNeitherAWrongFlagNorAFailureLowersTheFloor(t *testing.T) {
+	const call = claudeCall + `"hook_event_name":"PreToolUse"}`
+	h, home := hookAtHome(t, map[string]string{"list.toml": `commands.deny = ["make"]`, "strict.toml": `ask_becomes = "deny"`})
+	g := h.Guard.(*guard.Guard)
+	mustDeny := func(payload string) {
+		t.Helper()
+		if got := answer(t, h, strings.NewReader(payload)); !strings.Contains(got, `"deny"`) {
+			t.Errorf("%s: got %s", payload, got)
+		}
+	}
+	g.ManagedFile, h.Misuse = home+"/list.toml", errors.New("unknown flag")
+	mustDeny(fmt.Sprintf(call, home+"/project", "make"))
+	g.ManagedFile, h.Misuse = home+"/strict.toml", nil
+	mustDeny(`{"tool_name":"Bash","tool_input":{}}`)
+	mustDeny(fmt.Sprintf(call, home+"/project", "sudo ls"))
+	allowLast(t, h)
+	mustDeny(fmt.Sprintf(call, home+"/project", "sudo ls"))
 }

@@ -46,8 +46,8 @@ type Hook struct {
 	Entry string
 	// HasOwnEntry reports whether an agent has a hook entry of its own, which will answer the same call.
 	HasOwnEntry func(name string) bool
-	// IsInstalled reports whether any of an agent's files holds the hook, for the user or for a project.
-	IsInstalled func(name, project string) bool
+	// IsGuarded reports whether an agent's files, the user's and a project's, would have it call the hook.
+	IsGuarded func(name, project string) bool
 	// Misuse is what is wrong with the hook's command line.
 	Misuse error
 	// Unattended is set when nobody can be asked about a call that cannot be judged.
@@ -129,11 +129,11 @@ func (h *Hook) decide(ctx context.Context, in io.Reader, latest *atomic.Pointer[
 	if err != nil {
 		return err
 	}
-	if h.Misuse != nil {
-		return fmt.Errorf("the hook is set up wrongly: %w", h.Misuse)
-	}
 	from.Setup.addFolders(call)
 	decision := h.Guard.Decide(ctx, call)
+	if h.Misuse != nil && decision.Verdict != analyzer.Deny { // a wrong flag must not turn a deny into an ask
+		return fmt.Errorf("the hook is set up wrongly: %w", h.Misuse)
+	}
 	latest.Store(&exchange{from, payload, call, decision, from.Reply(payload, &decision)})
 	return nil
 }

@@ -32,7 +32,7 @@ func newHook(t *testing.T, agent string) *hook.Hook {
 	g := &guard.Guard{Checker: checker, Store: state.Store{Dir: os.DevNull}, Override: config.Policy{AutoApprove: config.ApproveHarmless}}
 	return &hook.Hook{
 		Guard: g, Agent: agent, Deadline: time.Minute,
-		HasOwnEntry: func(string) bool { return false }, IsInstalled: func(string, string) bool { return true },
+		HasOwnEntry: func(string) bool { return false }, IsGuarded: func(string, string) bool { return true },
 	}
 }
 

@@ -53,6 +53,12 @@ func TestCodexIsJudgedInItsProject(t *testing.T) {
 		{inside, "project/web", "PreToolUse", "mkdir ../b", ""},
 		{inside, "project", "PreToolUse", "bash", "unseen-shell"},
 		{inside, "project", "PreToolUse", "cd web && env A=1 zsh -l", "unseen-shell"},
+		{inside, "project", "PreToolUse", "tmux", "unseen-shell"},
+		{inside, "project", "PreToolUse", "pwsh", "unseen-shell"},
+		{inside, "project", "PreToolUse", "screen", "unseen-shell"},
+		{inside, "project", "PreToolUse", "nix-shell", "unseen-shell"},
+		{inside, "project", "PreToolUse", "poetry shell", "unseen-shell"},
+		{inside, "project", "PreToolUse", "tmux ls; screen -ls; poetry run pytest -k shell; poetry add shell", ""},
 		{inside, "project", "PreToolUse", "ssh a.test", "unseen-shell"},
 		{inside, "project", "PreToolUse", "echo ls | bash; bash -c ls; bash --version; sh <<< ls; env; ssh -T git@a.test; ssh a.test ls", ""},
 		{inside, "project", "PermissionRequest", "ls", ""},
@@ -102,8 +108,7 @@ func TestALiveChangeOfSettingsCannotSwitchTheHookOff(t *testing.T) {
 		{text: `{}`, isRemoved: true, refuses: true},
 	} {
 		h, home := hookAtHome(t, map[string]string{"settings.json": test.text})
-		t.Setenv("CLAUDE_PLUGIN_ROOT", "")
-		h.IsInstalled = func(string, string) bool { return !test.isRemoved }
+		h.IsGuarded = func(string, string) bool { return !test.isRemoved }
 		got := answer(t, h, strings.NewReader(fmt.Sprintf(`{"hook_event_name":"ConfigChange","file_path":%q}`, home+"/settings.json")))
 		if strings.Contains(got, `"decision":"block"`) != test.refuses || !test.refuses && got != "" {
 			t.Errorf("%+v: got %s", test, got)

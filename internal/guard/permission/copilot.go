@@ -14,7 +14,11 @@ import (
 // Copilot reads the rules of Copilot CLI. As a server it gets them from its client.
 func Copilot(p Place, mayApprove bool) Set {
 	allowsAll := p.Arguments.Has("--yolo --allow-all --allow-all-tools") || os.Getenv("COPILOT_ALLOW_ALL") != ""
-	s := Set{rewrites: true, prompts: !allowsAll, askOverrides: true}
+	s := Set{rewrites: true, prompts: true, askOverrides: true, hasOwnCheck: namesOtherFolders}
+	s.promptsForUs = !p.Arguments.Has("--yolo --allow-all --allow-all-paths")
+	if allowsAll {
+		s.addCommands(analyzer.Allow, "*")
+	}
 	if mayApprove {
 		s.approval = overrides
 	}
@@ -24,7 +28,7 @@ func Copilot(p Place, mayApprove bool) Set {
 			switch tool := strings.ToLower(e.tool); {
 			case tool == "shell" || tool == "bash":
 				pattern := starred(e.pattern)
-				if verdict != analyzer.Allow {
+				if verdict != analyzer.Allow || strings.HasPrefix(pattern, "./") {
 					pattern = strings.TrimSuffix(pattern, " *") + " *"
 				}
 				s.addCommands(verdict, pattern)
@@ -50,6 +54,14 @@ func Copilot(p Place, mayApprove bool) Set {
 		s.addAddresses(slices.Concat(settings.DeniedUrls, settings.OlderName)...)
 	}
 	return s
+}
+
+// namesOtherFolders reports whether Copilot CLI may ask for a path or an address, which an approval would pass as well.
+func namesOtherFolders(c Command) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(c.Source, isShellMark), func(word string) bool {
+		return strings.HasPrefix(word, "/") || strings.HasPrefix(word, "~") || strings.Contains(word, "://") ||
+			slices.Contains(strings.Split(word, "/"), "..")
+	})
 }
 
 // addAddresses denies the commands that hold the host of a URL, or any URL for an empty one.

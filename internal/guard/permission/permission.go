@@ -21,6 +21,8 @@ type Set struct {
 	rewrites  bool
 	// prompts is set when a command that no rule names needs a person's consent.
 	prompts bool
+	// promptsForUs is set when the path of bashrisk needs that too, whatever the rules say of the command.
+	promptsForUs bool
 	// askOverrides is set when the hook's ask takes the place of a rule's deny.
 	askOverrides bool
 	// hasOwnCheck is nil, or reports whether the agent may examine a call beyond its rules. It then words the prompt itself.
@@ -61,7 +63,7 @@ func (s *Set) Rewrite(c Command, text string) (may, needsApproval bool) {
 	answersText := func(verdicts ...analyzer.Verdict) bool {
 		return slices.ContainsFunc(s.rules, func(r rule) bool { return slices.Contains(verdicts, r.verdict) && r.matches(text) })
 	}
-	runsUnasked := !answersText(analyzer.Ask, analyzer.Deny) && (!s.prompts || answersText(analyzer.Allow))
+	runsUnasked := !s.promptsForUs && !answersText(analyzer.Ask, analyzer.Deny) && (!s.prompts || answersText(analyzer.Allow))
 	if runsUnasked || !s.allows(c) {
 		return true, false
 	}

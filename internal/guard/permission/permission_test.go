@@ -121,6 +121,9 @@ func TestCopilot(t *testing.T) {
 		approve rewrite ask: git log
 		approve rewrite+ ask: tool a`)
 	expect(t, permission.Copilot(p, false), "rewrite ask: git log\nask: tool a")
+	expect(t, permission.Copilot(placeWith(t, nil, "--allow-all-tools"), true), "approve rewrite+ ask: tool a\napprove rewrite ask: tool ../a")
+	expect(t, permission.Copilot(placeWith(t, nil, "--allow-tool=shell(./job)"), true), "approve rewrite+ ask: ./job a")
+	expect(t, permission.Copilot(placeWith(t, nil, "--yolo"), true), "approve rewrite ask: tool a")
 	// A rule for every command holds for the new text too.
 	expect(t, permission.Copilot(placeWith(t, nil, "--deny-tool", "shell"), true), "rewrite: ls")
 	expect(t, permission.Copilot(placeWith(t, nil, "--acp"), true), ": ls")

@@ -2,6 +2,7 @@ package develop
 
 import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 )
 
@@ -212,7 +213,7 @@ var interpreters = []spec{
 		},
 	},
 	{
-		Names: "pwsh powershell", Style: cmd.NoOptions, Handler: runPowerShell,
+		Names: "pwsh powershell", Style: cmd.NoOptions, Handler: runPowerShell, About: &kit.ShellWhenBare,
 		Examples: []example{
 			{Run: "pwsh -NoProfile -ExecutionPolicy Bypass -File a.ps1", Want: "read a.ps1; opaque a.ps1 [project-code]"},
 			{Run: "pwsh -c Get-Date", Want: "opaque shell-builtin; opaque the code given to pwsh"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -123,6 +124,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "nix-shell", Style: cmd.AnyOptions, Options: []option{{Names: "--run --command", Value: cmd.Code}}, Does: runsProjectCode,
+		About:    &kit.ShellWhenBare,
 		Examples: []example{{Run: "nix-shell -p jq --run 'rm a'", Want: "opaque nix-shell [project-code]; delete a"}},
 	},
 	{

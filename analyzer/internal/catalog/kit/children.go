@@ -57,3 +57,12 @@ func RunScript(c *cmd.Call, script value.Field, scope cmd.Scope) {
 		c.RunCode(script.With(content), scope)
 	}
 }
+
+// ShellWhenBare is said of a program that opens a shell when it is given nothing.
+var ShellWhenBare = cmd.About{Refine: markIfBare}
+
+func markIfBare(call *effect.Call) {
+	if len(call.Args) == 1 {
+		call.Traits |= effect.AwaitsTyping
+	}
+}

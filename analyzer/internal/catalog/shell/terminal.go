@@ -15,7 +15,7 @@ import (
 
 var terminalTools = []spec{
 	{
-		Names: "tmux", Style: cmd.NoOptions, Handler: runTmux,
+		Names: "tmux", Style: cmd.NoOptions, Handler: runTmux, About: &kit.ShellWhenBare,
 		Examples: []example{
 			{Run: "tmux new -d -s app 'rm a'", Want: "background a tmux pane; delete a"},
 			{Run: `tmux -L x new -d \; splitw -c /srv rm a`, Want: "background a tmux pane; delete /srv/a"},
@@ -29,7 +29,7 @@ var terminalTools = []spec{
 		},
 	},
 	{
-		Names: "screen", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runScreen,
+		Names: "screen", Style: cmd.OptionsFirst | cmd.AnyOptions, Handler: runScreen, About: &kit.ShellWhenBare,
 		Options: []option{
 			{Names: "-S -p -t -T -e -h -s", Value: cmd.Text},
 			{Names: "-c", Value: cmd.Loads},
