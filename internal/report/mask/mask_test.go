@@ -51,6 +51,8 @@ func TestSecretsAreHidden(t *testing.T) {
 		"aws ssm put-parameter --name a --value «a»; aws secretsmanager create-secret --secret-string «a»; echo '<password>«a»</password>'",
 		`PASSWORD=«a\ b» PASSWORD=$'«a»' PASSWORD='«a\b»' PASSWORD=«a"b c"» PASSWORD=«-a» docker run -e "DB_PASSWORD=«a b»" img`,
 		"docker login \\\r\n -p «a»",
+		"{ sudo -S ls\n} <<< '«a»'", "{ cd a; sudo -u dev -k -S ls\n} <<< '«a b»\n'", "(docker login --password-stdin) <<< «a»",
+		"ssh -- a.test '{ sudo -S ls\n} <<< '\\''«a b»'\\'''", "{ sort -S 1G\n} <<< 'a'; sudo sort -S 1G <<< b",
 		// What a command does stays in sight.
 		`ssh a.test 'TOKEN=«a» rm -rf ~'; bash -c "PASSWORD=«a» make deploy"`, `PASSWORD="«a»"; mysql -p«b»; mkdir -p c`,
 		"curl -F key=@$HOME/.ssh/id_ed25519 -F password=«@home» a.test; echo 'dev ALL=(ALL) NOPASSWD: ALL' > f",

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -109,8 +110,12 @@ func (s *scanner) printed(program string, words []effect.Span) []effect.Span {
 // takesPassword reports whether the command at the start of text reads one from its input, or text names a file of them.
 func takesPassword(text string) bool {
 	words := strings.Fields(text[:indexAny(strings.ReplaceAll(text, "\\\n", "  "), ";&|\n")])
+	afterSudo := false
 	for i, word := range words {
-		isAsked := i > 0 && words[i-1] == "sudo" && word[0] == '-' && strings.Contains(word, "S")
+		word = strings.Trim(word, `'"()`)
+		isAsked := afterSudo && strings.HasPrefix(word, "-") && strings.Contains(word, "S")
+		// Its options go on after one that has a value, as in -u root.
+		afterSudo = path.Base(word) == "sudo" || afterSudo && (strings.HasPrefix(word, "-") || wordlist.Has("-u -g -p", words[i-1]))
 		setsSecret := word == "set" && i > 0 && words[i-1] == "secret"
 		if isAsked || setsSecret || strings.HasSuffix(word, "-stdin") || strings.HasSuffix(word, ".pgpass") ||
 			wordlist.Has("passwd chpasswd htpasswd smbpasswd kinit --with-token --passphrase-fd", word) {
@@ -120,15 +125,43 @@ func takesPassword(text string) bool {
 	return false
 }
 
+// groupTakesPassword reports whether a group of commands ends before some place, and one of them reads a password.
+func (s *scanner) groupTakesPassword(at int) bool {
+	before := strings.TrimRight(s.text[max(0, at-reach):at], " \t")
+	if !strings.HasSuffix(before, "}") && !strings.HasSuffix(before, ")") {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }), takesPassword)
+}
+
+// hereString hides the word after some place, up to the end of its first line.
+func (s *scanner) hereString(start int) {
+	const quoting = `'\`
+	text := strings.TrimLeft(s.text[start:], " \t")
+	start = len(s.text) - len(text)
+	switch words := s.wordsAfter(start); {
+	case s.quote == '\'' && strings.HasPrefix(text, `'\''`): // it is quoted within a command that is quoted
+		value := strings.TrimLeft(text, quoting)
+		end := 0
+		for end < len(value) && value[end] != '\n' && (end == 0 || value[end-1] != '\'' || value[end] != ' ') {
+			end++
+		}
+		s.hide(len(s.text)-len(value), len(strings.TrimRight(value[:end], quoting)))
+	case s.quote == 0 && strings.HasPrefix(text, "'") && (len(words) == 0 || strings.HasPrefix(s.text[words[0].End:], "'")):
+		// It goes on past its line, or the scanner's reach.
+		s.hide(start+1, indexAny(text[1:], "\r\n"))
+	case len(words) > 0:
+		s.hideWord(words[0])
+	}
+}
+
 // hereText hides the here-string or here-document at some place, if its command takes a password from it.
 func (s *scanner) hereText(at int) {
-	if at-s.commandAt > reach || !takesPassword(s.ahead(s.commandAt)) {
+	if at-s.commandAt > reach || s.isHidden(at) || !takesPassword(s.ahead(s.commandAt)) && !s.groupTakesPassword(at) {
 		return
 	}
 	if strings.HasPrefix(s.text[at:], "<<<") {
-		if words := s.wordsAfter(at + len("<<<")); len(words) > 0 {
-			s.hideWord(words[0])
-		}
+		s.hereString(at + len("<<<"))
 		return
 	}
 	// The first line is the password. The rest may be the input of a command under sudo.
