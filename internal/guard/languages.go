@@ -20,8 +20,11 @@ func excuseOtherLanguages(checker *analyzer.Checker, text string, result *analyz
 	if len(words) == 0 {
 		return
 	}
-	isExpression := len(words) > 1 && strings.ContainsAny(words[1][:1], "=(")
-	isStatement := isExpression || isCapitalized(words[0]) || wordlist.Has(statementWords, words[0])
+	isExpression := len(words) > 1 && strings.ContainsAny(words[1][:1], "=(") || isTemplate(strings.TrimSpace(text))
+	isExport := len(words) > 2 && words[0] == "export" && wordlist.Has("default async function const class {", words[1])
+	isStatement := isExpression || isExport || isCapitalized(words[0]) || wordlist.Has(statementWords, words[0]) || isProse(text)
+	isArrow := len(words) > 2 && words[1] == "=>" && strings.Contains(words[2], "(") &&
+		!strings.ContainsAny(strings.TrimSpace(text), "\n;")
 	isName := !strings.ContainsAny(words[0], "$`'\"\\;&|<>(){}=")
 	if !isStatement && isName && isKnownProgram(checker, words[0]) {
 		return
@@ -32,9 +35,27 @@ func excuseOtherLanguages(checker *analyzer.Checker, text string, result *analyz
 	result.Revise(func(findings []analyzer.Finding) []analyzer.Finding {
 		return slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
 			goesByWords := f.Effect != nil && f.Effect.Traits.Has(effect.NamesDestruction)
-			return isBadSyntax(f) || isOther && goesByWords || (isBroken || isExpression) && f.Rule.ID == "dynamic-code"
+			isInArrow := isArrow && f.Rule.ID == "outside-workspace" // to a shell, x => /a/.test(x) is a redirection
+			return isBadSyntax(f) || isInArrow || isOther && goesByWords || (isBroken || isExpression) && f.Rule.ID == "dynamic-code"
 		})
 	})
+}
+
+// isTemplate is true of a template literal that fills in a property or a call, which no shell can expand.
+func isTemplate(text string) bool {
+	_, filled, _ := strings.Cut(text, "${")
+	rest := strings.TrimLeftFunc(filled, unicode.IsLetter)
+	return text[0] == '`' && strings.IndexByte(text[1:], '`') == len(text)-2 && rest != filled && strings.IndexAny(rest, ".(") == 0
+}
+
+// isProse is true of plain words whose only quote is an apostrophe, with which no shell would run them.
+func isProse(text string) bool {
+	before, after, _ := strings.Cut(text, "'")
+	isOdd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" ,.:!?-'", r)
+	}
+	return strings.Count(text, "'")%2 == 1 && !strings.HasSuffix(before, " ") && after != "" && !strings.Contains(text, " -") &&
+		!strings.ContainsFunc(strings.TrimSpace(text), isOdd)
 }
 
 // isCapitalized is true of the first word of a sentence, and of SQL as it is mostly written.

@@ -11,6 +11,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/codemode"
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
 )
 
@@ -48,8 +49,8 @@ func (t *transcript) readCodex(line hook.Object) {
 			return
 		}
 		c.inScript[id] = []string{}
-		for _, call := range toolCallsIn(payload.Text("input")) {
-			c.inScript[id] = append(c.inScript[id], t.request("", call.tool, call.input, call.bare))
+		for _, call := range codemode.Calls(payload.Text("input")) {
+			c.inScript[id] = append(c.inScript[id], t.request("", call.Tool, call.Input, call.Bare))
 		}
 	case "custom_tool_call_output":
 		t.readBlocked(id, payload)

@@ -98,33 +98,6 @@ func TestEachCallOfCodexCountsOnce(t *testing.T) {
 	}
 }
 
-func TestCallsInJavaScript(t *testing.T) {
-	for code, want := range map[string]string{
-		`tools.exec_command({ yield_time_ms: f(1, {a: 2}), "cmd": 'a\'\u00e9\n' + "b", })`:                        "a'é\nb",
-		"const dir = `src`, x = 1; const cmd = `ls ${dir}`\ntools.exec_command({cmd})":                            "ls src",
-		"tools.apply_patch(['a', 'b',].join('\\n')); tools.apply_patch(String.raw`\\n`)":                          "a\nb\\n",
-		"// tools.apply_patch('a')\ntext(\"tools.apply_patch('b')\") /* tools.apply_patch('c') */":                "",
-		"let p = 'a'; p += b; tools.apply_patch(p); tools.apply_patch(`a${b}`); tools.apply_patch('a'.repeat(2))": "",
-	} {
-		got := ""
-		for _, call := range toolCallsIn(code) {
-			got += call.bare + call.input.Text("cmd")
-		}
-		if got != want {
-			t.Errorf("%s: got %q", code, got)
-		}
-	}
-}
-
-func FuzzJavaScript(f *testing.F) {
-	f.Add("const a = ['b'].join(`${c}`) + String.raw`\\n`; tools.exec_command({cmd: a, b: [{}], ...c}) /* d */")
-	f.Fuzz(func(t *testing.T, code string) {
-		if calls := toolCallsIn(code); len(calls) > strings.Count(code, "tools") {
-			t.Errorf("got %d calls", len(calls))
-		}
-	})
-}
-
 func TestEntriesThatAreSuggested(t *testing.T) {
 	checker, err := analyzer.New(rules.All()...)
 	if err != nil {

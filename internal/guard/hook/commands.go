@@ -17,7 +17,10 @@ import (
 // MCP servers share no shape, and users name them as they like. So a command is found by the names of its field and its tool.
 
 const (
-	commandFields = "command cmd command_line commandline cmdline cmd_string command_string shell_command bash_command argv script"
+	commandFields = "command cmd command_line commandline cmdline cmd_string command_string shell_command bash_command cli_command argv script"
+	// programFields hold a command where operands are beside them, or the tool runs programs.
+	programFields = "program executable exe binary"
+	operandFields = "args arguments"
 	listFields    = "commands cmds command_lines"
 	// typedFields hold a command only where the tool's name says so.
 	typedFields  = "input text chars keys line send_text"
@@ -28,15 +31,6 @@ const (
 	deepest = 64
 )
 
-// takesShell reports whether a tool's name says that it has to do with a shell.
-func (n toolName) takesShell() bool {
-	return n.hasWord("shell bash sh zsh terminal iterm tmux pty ssh stdin powershell pwsh") || n.endsIn("power_shell process") ||
-		n.endsIn("run_command run_commands execute_command bash_command")
-}
-
-// types reports whether a tool writes to a program that is running, which need not be a shell.
-func (n toolName) types() bool { return n.hasWord("write send interact type input keys") }
-
 // A found is one command of an input.
 type found struct {
 	script string
@@ -44,11 +38,13 @@ type found struct {
 	around Object
 	// isTyped is set for text that goes to a running program.
 	isTyped bool
+	// isAlternative is set for one more reading of the command before it.
+	isAlternative bool
 }
 
 // A finder collects the commands of an input.
 type finder struct {
-	tool    toolName
+	tool    string
 	found   []found
 	tooDeep bool
 }
@@ -81,20 +77,25 @@ func (f *finder) search(value json.RawMessage, above Object, depth int) {
 
 func (f *finder) searchField(object Object, key string, around Object, depth int) {
 	name, value := nameOf(key), object[key]
-	tool := cmp.Or(f.tool, nameOf(around.Text("tool_name", "tool", "name")))
-	switch text := textOf(value); {
-	case name.is(listFields):
-		for _, item := range object.list(key) {
-			if script := scriptOf(item); script != "" {
-				f.found = append(f.found, found{script: script, around: around})
-			} else {
-				f.search(item, around, depth+1)
-			}
+	tool := nameOf(cmp.Or(f.tool, around.Text("tool_name", "tool", "name")))
+	switch readings := commandIn(object, key, tool, around); {
+	case (readings != nil || name.is(listFields)) && onlyKeeps(f.tool), name == "script" && nameOf(f.tool).drivesBrowser():
+	case readings != nil:
+		for i, reading := range readings {
+			readings[i] = withOperands(reading, object)
 		}
-	case name.is(commandFields) && scriptOf(value) != "", name == "code" && text != "" && (tool.takesShell() || isShell(languageIn(around))):
-		f.found = append(f.found, found{withOperands(scriptOf(value), object), around, tool.types() || around.isOn("is_input", "raw_mode")})
-	case name.is(typedFields) && text != "" && tool.takesShell() && (tool.types() || tool.hasWord("run exec execute command")):
-		f.found = append(f.found, found{text, around, true})
+		f.add(readings, around, tool.types() || around.isOn("is_input", "raw_mode"))
+	case name.is(listFields), name.is(commandFields) && listOf(value) != nil:
+		for _, item := range object.list(key) {
+			f.add(readingsOf(item, mostlyWords), around, false)
+			f.search(item, around, depth+1)
+		}
+	case name.is(typedFields) && tool.takesShell() && (tool.types() || tool.hasWord("run exec execute command")) &&
+		(key != "input" || !namesProgram(object)) && typedBy(value) != nil:
+		f.add(typedBy(value), around, true)
+	case name.is(operandFields) && tool.runs() && !tool.hasOwnLanguage() && !namesProgram(object) && objectOf(decoded(value)) == nil &&
+		readingsOf(value, mostlyWords) != nil:
+		f.add(readingsOf(value, mostlyWords), around, false)
 	case name.is(wrapperFields):
 		f.search(decoded(value), around, depth+1)
 	default:
@@ -102,43 +103,34 @@ func (f *finder) searchField(object Object, key string, around Object, depth int
 	}
 }
 
-// scriptOf returns a string as it is, and spells a list of words as a command; "" for any other value.
-func scriptOf(value json.RawMessage) string {
-	var argv []string
-	if json.Unmarshal(decoded(value), &argv) != nil {
-		return textOf(value)
+func (f *finder) add(readings []string, around Object, isTyped bool) {
+	for i, script := range readings {
+		f.found = append(f.found, found{script, around, isTyped, i > 0})
 	}
-	if len(argv) == 1 {
-		return argv[0]
-	}
-	return spelled(argv)
 }
 
-// spelled leaves operators, ~, variables and globs to the shell, since some servers act on those in a list of words too.
-func spelled(argv []string) string {
-	words := slices.Clone(argv)
-	for i, word := range words {
-		if !wordlist.Has("| || && > >> <", word) && (word == "" || strings.ContainsAny(word, " \t\r\n'\"\\`;&|<>(){}#!")) {
-			words[i] = quote.Shell(word)
-		}
+// commandIn returns the readings of a field that holds a command; nil for any other.
+func commandIn(object Object, key string, tool toolName, around Object) []string {
+	switch name := nameOf(key); {
+	case name == "script", name == "code" && (tool.takesShell() || isShell(languageIn(around))):
+		return readingsOf(object[key], linesOfScript)
+	case name.is(listFields) && slices.ContainsFunc(wordsOf(object[key]), isOption) && !isCommandLine(wordsOf(object[key])[0]):
+		return append(readingsOf(object[key], mostlyWords), wordsOf(object[key])...)
+	case name.is(commandFields), wordlist.Has(commandFields, strings.ToLower(key)),
+		name.is(programFields) && (tool.runs() || object.has("args") || object.has("arguments")):
+		return readingsOf(object[key], mostlyWords)
+	default:
+		return nil
 	}
-	return strings.Join(words, " ")
 }
 
-// withOperands adds the arguments and the input that a tool takes apart from its command.
-func withOperands(script string, object Object) string {
-	for _, name := range []string{"args", "arguments"} {
-		var argv []string
-		if json.Unmarshal(decoded(object[name]), &argv) == nil && len(argv) > 0 {
-			script += " " + spelled(argv)
-		} else if text := object.Text(name); text != "" && !json.Valid([]byte(text)) {
-			script += " " + text
+func namesProgram(object Object) bool {
+	for key, value := range object {
+		if nameOf(key).is(commandFields+" code "+programFields) && readingsOf(value, mostlyWords) != nil {
+			return true
 		}
 	}
-	if stdin := object.Text("stdin", "stdin_text"); stdin != "" {
-		return "{ " + script + "\n} <<< " + quote.Shell(stdin)
-	}
-	return script
+	return false
 }
 
 // settingFields say how a command is run.
@@ -175,6 +167,20 @@ func (c found) reading(tool toolName) (script string, isRemote bool) {
 	return quote.Command("ssh", "--", machine, inFolder(c.folder(), script)), true
 }
 
+func (c found) mayNotBeShell(tool toolName) bool {
+	return c.isTyped || tool != "" && (!tool.takesShell() || tool.hasOwnLanguage()) && !isShell(languageIn(c.around))
+}
+
+func variablesIn(env Object) map[string]string {
+	variables := map[string]string{}
+	for name, value := range env {
+		if word, isWord := wordOf(value); isWord {
+			variables[name] = word
+		}
+	}
+	return variables
+}
+
 func (c found) folder() string { return c.around.Text(strings.Fields(folderFields)...) }
 
 func inFolder(dir, script string) string {
@@ -186,7 +192,7 @@ func inFolder(dir, script string) string {
 
 // readCommands reads every command that an input holds, at any depth.
 func readCommands(call *guard.Call, input Object) error {
-	f := finder{tool: nameOf(call.Tool)}
+	f := finder{tool: call.Tool}
 	f.search(encoded(input), nil, 0)
 	if f.tooDeep {
 		return errors.New("the input is nested too deeply")
@@ -198,20 +204,27 @@ func readCommands(call *guard.Call, input Object) error {
 	call.Tool = cmp.Or(call.Tool, first.around.Text("tool_name", "tool", "name"))
 	tool := nameOf(call.Tool)
 	inOneFolder := !slices.ContainsFunc(f.found, func(c found) bool { return c.folder() != first.folder() })
-	scripts, isRemote := make([]string, len(f.found)), false
-	for i, c := range f.found {
-		if scripts[i], isRemote = c.reading(tool); !isRemote && !inOneFolder && c.folder() != "" {
-			scripts[i] = inFolder(folderIn(call.Cwd, c.folder()), scripts[i])
+	var scripts, alternatives []string
+	isRemote := false
+	for _, c := range f.found {
+		var script string
+		if script, isRemote = c.reading(tool); !isRemote && !inOneFolder && c.folder() != "" {
+			script = inFolder(folderIn(call.Cwd, c.folder()), script)
 		}
-		call.MayNotBeShell = call.MayNotBeShell || c.isTyped || tool != "" && !tool.takesShell() && !isShell(languageIn(c.around))
+		if c.isAlternative {
+			alternatives = append(alternatives, script)
+		} else {
+			scripts = append(scripts, script)
+		}
+		call.MayNotBeShell = call.MayNotBeShell || c.mayNotBeShell(tool)
 	}
 	// A server has a folder of its own, and a terminal keeps that of the last cd.
 	call.CwdIsGuessed = true
 	if inOneFolder && !isRemote {
 		enter(call, first.folder())
-		call.Env, _ = Field[map[string]string](first.around, "env")
+		call.Env = variablesIn(first.around.Object("env"))
 	}
-	call.Readings, call.IsRetold = inOneShellOrApart(scripts), true
+	call.Readings, call.IsRetold = append(inOneShellOrApart(scripts), alternatives...), true
 	return nil
 }
 

@@ -1,12 +1,14 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 )
@@ -37,7 +39,8 @@ func actionOf(name toolName, input Object) guard.FileAction {
 // readServerFileTool reads the file tools of common MCP servers.
 func readServerFileTool(call *guard.Call, input Object) error {
 	// These say that the file lies with a service.
-	if slices.ContainsFunc([]string{"repo", "repository", "project_id", "bucket"}, input.has) || input.isOn("isUrl") {
+	elsewhere := []string{"repo", "repository", "project_id", "bucket", "sandbox_id", "sandboxId", "drive_id", "driveId"}
+	if slices.ContainsFunc(elsewhere, input.has) || input.isOn("isUrl") || nameOf(call.Tool).isOfService() {
 		return ErrNotJudged
 	}
 	var action guard.FileAction
@@ -46,12 +49,19 @@ func readServerFileTool(call *guard.Call, input Object) error {
 	case name.endsIn("move_file") && from != "" && to != "":
 		call.FileTool, call.Readings = true, []string{guard.FileAction(guard.Moves.On(from)).On(to)}
 		return nil
-	case name.endsIn("read_file read_files read_text_file read_multiple_files get_file_text_by_path"):
+	case serverSearch(name, input) != nil:
+		folder := cmp.Or(input.Text("path", "relative_path", "directoryToSearch"), ".")
+		search := guard.FileAction(quote.Command(serverSearch(name, input)...) + " --")
+		call.FileTool, call.Readings = true, []string{search.On(filepath.ToSlash(folder))}
+		return nil
+	case name.endsIn("read_file read_files read_text_file read_media_file read_multiple_files get_file_text_by_path"):
 		action = guard.Reads
-	case name.endsIn("write_file create_text_file create_new_file") && input.Text("mode") != "append", name == "download":
+	case name.endsIn("write_file create_text_file create_new_file create_new_file_with_text replace_file_text_by_path") &&
+		input.Text("mode") != "append", name == "download":
 		action = guard.Writes
 	case name.endsIn("write_file edit_file edit_block file_write_or_edit replace_content replace_text_in_file " +
-		"replace_lines delete_lines insert_at_line"):
+		"replace_specific_text reformat_file rename_refactoring write_pdf replace_lines delete_lines insert_at_line replace_regex " +
+		"replace_in_files replace_symbol_body insert_after_symbol insert_before_symbol rename_symbol safe_delete_symbol"):
 		action = guard.Edits
 	case name.endsIn("delete_file delete_directory"):
 		action = guard.Deletes
@@ -60,6 +70,52 @@ func readServerFileTool(call *guard.Call, input Object) error {
 		return ErrNotJudged
 	}
 	return readFileTool(call, action, input)
+}
+
+// serverSearch returns the call of rg, without its folder, that shows the same lines as a server's tool; nil for any other tool.
+func serverSearch(name toolName, input Object) []string {
+	words := []string{"rg"}
+	var pattern string
+	var globs []string
+	switch {
+	case name.endsIn("search_for_pattern"): // Serena's, whose dot matches the end of a line too
+		pattern, globs = input.Text("substring_pattern"), []string{input.Text("paths_include_glob")}
+		words = append(words, "--hidden", "-U", "--multiline-dotall")
+		if excluded := input.Text("paths_exclude_glob"); excluded != "" {
+			globs = append(globs, "!"+excluded)
+		}
+	case name.endsIn("start_search") && input.Text("searchType") == "content", name.endsIn("search_code") && input.has("path"):
+		pattern, globs = input.Text("pattern"), strings.Split(input.Text("filePattern"), "|")
+		if input.isOn("includeHidden") {
+			words = append(words, "--hidden")
+		}
+		if !input.has("ignoreCase") || input.isOn("ignoreCase") {
+			words = append(words, "-i")
+		}
+		if !input.has("contextLines") {
+			words = append(words, "-C", "5")
+		}
+	case name.endsIn("search_in_files_by_text search_in_files_by_regex"):
+		pattern, globs = input.Text("searchText", "regexPattern"), []string{input.Text("fileMask")}
+		words = append(words, "--hidden", "-i")
+	}
+	if pattern == "" {
+		return nil
+	}
+	if input.isOn("literalSearch") || input.has("searchText") {
+		words = append(words, "-F")
+	}
+	for _, side := range [][2]string{{"context_lines_before", "-B"}, {"context_lines_after", "-A"}, {"contextLines", "-C"}} {
+		if count, isGiven := wordOf(input[side[0]]); isGiven {
+			words = append(words, side[1], count)
+		}
+	}
+	for _, glob := range globs {
+		if glob != "" {
+			words = append(words, "-g", glob)
+		}
+	}
+	return append(words, "-e", pattern)
 }
 
 // filesIn returns the files that a tool's input names, alone or in lists.

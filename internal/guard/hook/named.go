@@ -25,17 +25,20 @@ func (h *Hook) readNamed(call *guard.Call, payload Object, err error) error {
 	replaces := false
 	for _, tool := range namedIn(policies, call.Tool) {
 		isEverywhere := !slices.ContainsFunc(policies, func(p config.Policy) bool { return !slices.Contains(p.Tools, tool) })
-		script := scriptOf(fieldAt(call.OtherInput, tool.Command))
-		if script == "" {
+		scripts := describedIn(fieldAt(call.OtherInput, tool.Command))
+		if scripts == nil {
 			if err != nil && !strings.Contains(tool.Name, "*") {
 				err = fmt.Errorf("the input of %s has no command in %q, where a policy expects it", call.Tool, tool.Command)
 			}
 			continue
 		}
-		if dir := textOf(fieldAt(call.OtherInput, tool.Cwd)); dir != "" {
-			script = inFolder(folderIn(start.Cwd, dir), script)
+		for _, script := range scripts {
+			if dir := textOf(fieldAt(call.OtherInput, tool.Cwd)); dir != "" {
+				script = inFolder(folderIn(start.Cwd, dir), script)
+			}
+			readings = append(readings, script)
 		}
-		readings, replaces = append(readings, script), replaces || isEverywhere
+		replaces = replaces || isEverywhere
 	}
 	switch {
 	case len(readings) == 0 && err != nil && broken != nil: // it may be the one that names the tool
@@ -49,6 +52,25 @@ func (h *Hook) readNamed(call *guard.Call, payload Object, err error) error {
 	}
 	call.IsRetold, call.FileTool, call.MayNotBeShell = true, false, false
 	return nil
+}
+
+// describedIn returns the readings of a field that a policy names. A list of lists of words is several commands.
+func describedIn(value json.RawMessage) []string {
+	if readings := readingsOf(value, wordsOrCommands); readings != nil {
+		return readings
+	}
+	var scripts, alternatives []string
+	for _, item := range listOf(value) {
+		readings := readingsOf(item, mostlyWords)
+		if readings == nil {
+			return nil
+		}
+		scripts, alternatives = append(scripts, readings[0]), append(alternatives, readings[1:]...)
+	}
+	if scripts == nil {
+		return nil
+	}
+	return append(inOneShellOrApart(scripts), alternatives...)
 }
 
 // namedIn returns each description of a tool once.

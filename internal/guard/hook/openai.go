@@ -3,11 +3,14 @@ package hook
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/guard/codemode"
 	"github.com/bashrisk/bashrisk/internal/guard/permission"
 )
 
@@ -52,12 +55,56 @@ func readOpenAI(item Object) (*guard.Call, error) {
 		return call, ReadTool(call, item.Object("arguments"), "")
 	case "custom_tool_call":
 		call.Tool = item.Text("name")
+		if code := item.Text("input"); call.Tool == "exec" && item.Object("input") == nil && callsTools(code) {
+			return call, readJavaScript(call, code)
+		}
 		return call, ReadTool(call, item.Object("input"), item.Text("input"))
 	case "":
 		return call, errors.New("the item has no type")
 	default:
 		return call, readCommands(call, item)
 	}
+}
+
+// callsTools tells JavaScript from the input of a shell tool that has the same name.
+func callsTools(code string) bool {
+	return len(codemode.Calls(code)) > 0 || strings.Contains(code, "tools") && wordlist.AnyIn("exec_command apply_patch", code)
+}
+
+// readJavaScript reads the calls of tools in some code. No hook will see them when they run, so each has to be spelled out.
+func readJavaScript(call *guard.Call, code string) error {
+	calls := codemode.Calls(code)
+	if len(calls) == 0 {
+		return errors.New("the JavaScript does not spell out which tool it calls")
+	}
+	var parts []guard.Call
+	for _, made := range calls {
+		part := guard.Call{Tool: made.Tool, Cwd: call.Cwd}
+		if err := ReadTool(&part, made.Input, made.Bare); err == nil {
+			parts = append(parts, part)
+		} else if !errors.Is(err, ErrNotJudged) {
+			return fmt.Errorf("the JavaScript does not spell out what it gives to %s: %w", made.Tool, err)
+		}
+	}
+	if len(parts) == 0 {
+		return ErrNotJudged
+	}
+	var scripts, others []string
+	for _, part := range parts {
+		for i, reading := range part.Readings {
+			if part.Cwd != call.Cwd {
+				reading = "(" + inFolder(part.Cwd, reading) + "\n)"
+			}
+			if i == 0 {
+				scripts = append(scripts, reading)
+			} else {
+				others = append(others, reading)
+			}
+		}
+	}
+	call.Readings, call.IsRetold = append(inOneShellOrApart(scripts), others...), true
+	call.MayNotBeShell = !slices.ContainsFunc(parts, func(part guard.Call) bool { return !part.MayNotBeShell })
+	return nil
 }
 
 type openAIReply struct {

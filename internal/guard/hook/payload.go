@@ -2,7 +2,9 @@ package hook
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"strings"
 
@@ -48,6 +50,19 @@ func newCall(payload Object) *guard.Call {
 	return call
 }
 
+// commandBeside returns the command at the top of a payload, with its operands and folder; nil if there is none.
+// One that lies deeper may be what has started an MCP server.
+func commandBeside(payload Object) Object {
+	if !namesProgram(payload) {
+		return nil
+	}
+	beside := maps.Clone(payload)
+	maps.DeleteFunc(beside, func(key string, _ json.RawMessage) bool {
+		return !nameOf(key).is(commandFields + " " + programFields + " " + operandFields + " " + folderFields)
+	})
+	return beside
+}
+
 // readCall reads what the agents' payloads have in common.
 func readCall(payload Object) (*guard.Call, error) {
 	call, event := newCall(payload), eventOf(payload)
@@ -62,7 +77,10 @@ func readCall(payload Object) (*guard.Call, error) {
 	case strings.HasSuffix(event, "MCPExecution"): // the command beside the input is the one that has started the server
 		return call, readOtherTool(call, input)
 	case isToolEvent(event) && call.Tool != "" && (input != nil || bare != ""):
-		return call, ReadTool(call, input, bare)
+		if err := ReadTool(call, input, bare); !errors.Is(err, ErrNotJudged) || commandBeside(payload) == nil {
+			return call, err
+		}
+		return call, readCommands(call, commandBeside(payload))
 	}
 	err := readUnknownShape(call, payload)
 	switch {

@@ -78,7 +78,7 @@ func ReadTool(call *guard.Call, input Object, bare string) error {
 		read = func() error { return readShellTool(call, input, bare) }
 	case name.is(idleTools):
 		return ErrNotJudged
-	case bare != "" && name.takesShell():
+	case bare != "" && name.runs():
 		return readOtherTool(call, Object{"command": encoded(bare)})
 	default:
 		return readOtherTool(call, input)
@@ -110,9 +110,12 @@ func folderIn(cwd, dir string) string {
 func readShellTool(call *guard.Call, input Object, bare string) error {
 	call.NeedsPerson = call.NeedsPerson || input.isOn("dangerouslyDisableSandbox")
 	call.InBackground = input.isOn("run_in_background", "is_background", "isBackground", "fireAndForget") || input.Text("mode") == "async"
-	argv, _ := Field[[]string](input, "command")
+	var argv []string
+	if listOf(input["command"]) != nil {
+		argv = wordsOf(input["command"])
+	}
 	switch command := cmp.Or(input.Text("command", "cmd"), bare); {
-	case len(argv) > 0:
+	case len(argv) > 0 && !isCommandLine(argv[0]):
 		call.Readings = []string{quote.Command(argv...)}
 	case command != "" || string(input["command"]) == `""`:
 		call.Readings = []string{command}

@@ -12,6 +12,7 @@ import (
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
+	"github.com/bashrisk/bashrisk/internal/report/mask"
 )
 
 func toolCall(cwd, tool, input string) string {
@@ -100,6 +101,10 @@ func TestAPolicyNamesTools(t *testing.T) {
 	for _, c := range [][3]string{
 		{"mcp__ops__apply", `{"steps":"rm -rf ./*","where":"~"}`, "everything under ~"},
 		{"@ops/apply", `{"steps":["rm","-rf","/etc"]}`, "wipe-vital"},
+		{"mcp__ops__apply", `{"steps":["find ~ -delete","ls"]}`, `"deny"`},
+		{"mcp__ops__apply", `{"steps":["make","sudo ls"]}`, "acts as root"},
+		{"mcp__ops__apply", `{"steps":[["ls"],["rm","-rf","/etc"]]}`, "wipe-vital"},
+		{"mcp__ops__apply", `{"steps":["git","commit","-m","rm -rf ~"]}`, "-"},
 		{"ops-apply", `{"steps":"echo 'a"}`, "syntax-error"},
 		{"apply", `{"steps":"sudo ls"}`, "acts as root"},
 		{"mcp__ops__apply", `{"steps":"ls","command":"reboot"}`, "-"},
@@ -123,6 +128,27 @@ func TestAServersCommandIsNotRewritten(t *testing.T) {
 	h.Guard.(*guard.Guard).Override.Run.Wrap = config.On
 	expect(t, h, toolCall("/home/nobody/project", "Bash", `{"command":"frobnicate"}`), "updatedInput")
 	expect(t, h, toolCall("/home/nobody/project", "mcp__a__run_command", `{"command":"frobnicate"}`), "-")
+}
+
+func TestAPasswordOnStdinIsNotShown(t *testing.T) {
+	for _, tool := range []string{"mcp__a__shell_execute", "mcp__ssh__exec", "mcp__a__sudo_exec", "mcp__ssh__sudo_exec"} {
+		for _, input := range []string{
+			`{"command":["sudo","-S","ls"],"stdin":"Hunter2xyz"}`, `{"command":"sudo -S ls","input":"Hunter2xyz\n"}`,
+			`{"command":"docker","args":["login","--password-stdin"],"stdin":"it's Hunter2xyz\n"}`,
+		} {
+			var payload hook.Object
+			if err := json.Unmarshal([]byte(toolCall("/a", tool, input)), &payload); err != nil {
+				t.Fatal(err)
+			}
+			call, err := hook.AgentOf(payload, "claude").Read(payload)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if shown := mask.Text(call.Readings[0]); strings.Contains(shown, "Hunter") || !strings.Contains(shown, mask.Hidden) {
+				t.Errorf("%s %s is shown as %s", tool, input, shown)
+			}
+		}
+	}
 }
 
 func TestADeepInputIsNotPassed(t *testing.T) {

@@ -7,7 +7,8 @@ var unknown = Agent{Name: "unknown", read: readCall, observe: cannotAsk, Reply: 
 
 // isUnknown reports whether a payload is not in Claude Code's shape, and yet carries a command.
 func isUnknown(p Object) bool {
-	if event := eventOf(p); p.has("tool_name") && p.has("tool_input") && isToolEvent(event) && event == p.Text("hook_event_name") {
+	event := eventOf(p)
+	if p.has("tool_name") && p.has("tool_input") && isToolEvent(event) && event == p.Text("hook_event_name") && !namesProgram(p) {
 		return false
 	}
 	_, err := readCall(p)

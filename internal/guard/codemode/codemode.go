@@ -1,19 +1,19 @@
-package audit
+// Package codemode finds the calls of tools in the JavaScript that a model gives to the exec tool of Codex.
+package codemode
 
 import (
 	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/bashrisk/bashrisk/internal/guard/hook"
 )
 
-// A scriptCall is a call such as tools.exec_command({cmd: "ls"}), with those of its values that the code spells out.
-type scriptCall struct {
-	tool  string
-	input hook.Object
-	bare  string
+// A Call is a call such as tools.exec_command({cmd: "ls"}), with those of its values that the code spells out.
+type Call struct {
+	Tool string
+	// Input is the argument if that is an object, and Bare if it is a string. Both are empty if it is computed.
+	Input map[string]json.RawMessage
+	Bare  string
 }
 
 // A script reads as much JavaScript as it takes to find such calls: strings, their sums and joins, and the constants that name them.
@@ -25,8 +25,8 @@ type script struct {
 // maxString keeps sums of constants from growing without bound.
 const maxString = 1 << 20
 
-// toolCallsIn returns the calls of tools in some code, each once, whether or not it would run.
-func toolCallsIn(code string) (calls []scriptCall) {
+// Calls returns the calls of tools in some code, each once, whether or not it would run.
+func Calls(code string) (calls []Call) {
 	s := &script{rest: code, constants: map[string]string{}}
 	for s.skipBlanks(); s.rest != ""; s.skipBlanks() {
 		switch word := s.word(); {
@@ -39,7 +39,8 @@ func toolCallsIn(code string) (calls []scriptCall) {
 				}
 			}
 		case word == "tools" && s.take("."):
-			if call := (scriptCall{tool: s.word()}); s.take("(") && s.argument(&call) {
+			if call := (Call{Tool: s.word()}); s.take("(") {
+				s.argument(&call)
 				calls = append(calls, call)
 			}
 		case word == "":
@@ -91,12 +92,14 @@ func (s *script) skipToken() {
 	}
 }
 
-func (s *script) argument(call *scriptCall) (isKnown bool) {
+func (s *script) argument(call *Call) {
 	if !s.take("{") {
-		call.bare, isKnown = s.text()
-		return isKnown
+		if text, isKnown := s.text(); isKnown {
+			call.Bare = text
+		}
+		return
 	}
-	call.input = hook.Object{}
+	call.Input = map[string]json.RawMessage{}
 	for s.rest != "" && !s.take("}") {
 		key := s.word()
 		if s.atQuote() {
@@ -107,11 +110,10 @@ func (s *script) argument(call *scriptCall) (isKnown bool) {
 			value, isKnown = s.text()
 		}
 		if isKnown {
-			call.input[key], _ = json.Marshal(value) // a string always encodes
+			call.Input[key], _ = json.Marshal(value) // a string always encodes
 		}
 		s.skipValue()
 	}
-	return true
 }
 
 // skipValue passes over the rest of a property, and the comma after it.
