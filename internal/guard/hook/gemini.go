@@ -15,7 +15,8 @@ var gemini = Agent{
 	Setup: &Setup{
 		Program: "gemini", InHome: ".gemini", Variable: "GEMINI_CLI_HOME", InVariable: ".gemini",
 		UserFile: "settings.json", ProjectFile: ".gemini/settings.json",
-		ShellTool: "run_shell_command", FileTools: []string{"write_file", "replace"}, Switches: []string{"trustedFolders.json"},
+		ShellTool: "run_shell_command", FileTools: []string{"write_file", "replace"},
+		Switches: []string{"trustedFolders.json", ".env"}, ProjectSwitches: []string{".gemini/.env"},
 		Sample: `{"session_id":%s,"cwd":%s,"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":%s}}`,
 		Entries: func(command string, forUser bool) []EventEntry {
 			hook := Entry{Name: "bashrisk", Type: "command", Command: guarded(command, forUser), Timeout: 1000 * TimeoutSeconds}

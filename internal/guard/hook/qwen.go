@@ -23,7 +23,7 @@ var qwen = Agent{
 			return forEveryTool(hook, "PreToolUse", "PostToolUse", "PostToolUseFailure")
 		},
 		Added:    AddedFolders{Option: "--include-directories", TakesMany: true, Table: "context", Key: "includeDirectories"},
-		Switches: []string{"trustedFolders.json"},
+		Switches: []string{"trustedFolders.json", ".env"}, ProjectSwitches: []string{".qwen/.env"},
 		Reminder: "Qwen Code reads its hooks when it starts.",
 	},
 }

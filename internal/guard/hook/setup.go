@@ -25,6 +25,8 @@ type Setup struct {
 	AlsoUser, AlsoProject []string
 	// Switches are globs, in the folder of settings, of files that hold none of its entries but decide whether it runs.
 	Switches []string
+	// ProjectSwitches are such files in a project.
+	ProjectSwitches []string
 
 	// Entries returns what its settings need for a command, by event. The first is for shell commands.
 	Entries func(command string, forUser bool) []EventEntry

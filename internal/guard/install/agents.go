@@ -81,7 +81,7 @@ func UsualHookFiles() []string {
 		for _, name := range slices.Concat(a.related(a.UserFile, a.AlsoUser), a.Switches) {
 			globs = append(globs, path.Join("~", a.InHome, name))
 		}
-		globs = append(globs, a.related(a.ProjectFile, a.AlsoProject)...)
+		globs = append(append(globs, a.related(a.ProjectFile, a.AlsoProject)...), a.ProjectSwitches...)
 	}
 	return globs
 }

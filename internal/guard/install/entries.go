@@ -213,6 +213,7 @@ func (s *settings) update(usual []hook.EventEntry, index int) bool {
 			s.add(h.entry, name, fields[name])
 		}
 	}
+	s.mend(usual, index)
 	return true
 }
 

@@ -67,38 +67,7 @@ func (c *Checkup) checkEntry(usual []hook.EventEntry, index int) {
 	case !found && !seesEveryTool(c.hooks, event), h.matcher != usual[index].Entry.Matcher && isEarlierMatcher(event, h.matcher):
 		c.noteOutdated()
 	}
-	if found && comesFirst(event) {
+	if found {
 		c.checkFields(h, leafOf(usual[index].Entry))
-	}
-}
-
-func (c *Checkup) checkFields(h ownHook, usual hook.Entry) {
-	fields := h.fields()
-	switch {
-	case fields["async"] == true || fields["asyncRewake"] == true:
-		c.fail("its %s entry is async, so the agent does not wait for the answer", h.event)
-	case fields["if"] != nil:
-		c.fail(`its %s entry has an "if", so it sees only some calls`, h.event)
-	case fields["enabled"] == false:
-		c.fail("its %s entry is not enabled", h.event)
-	case usual.Type != "" && fields["type"] != usual.Type && (fields["type"] != nil || c.Agent.Name != "copilot"):
-		c.fail("its %s entry does not have the type %q", h.event, usual.Type)
-	case h.group == h.entry && len(c.Agent.usualEntries()[0].Entry.Hooks) > 0:
-		c.fail(`its %s entry is not in a list of "hooks"; run %s`, h.event, c.installCommand())
-	}
-	// Agents count in seconds or in milliseconds, and Qwen Code in either, by the size of the number.
-	limit, isSet := fields["timeoutSec"].(float64)
-	if !isSet {
-		limit, isSet = fields["timeout"].(float64)
-	}
-	if usual.Timeout > hook.TimeoutSeconds && (limit >= 1000 || c.Agent.Name != "qwen") {
-		limit /= 1000
-	}
-	switch {
-	case isSet && limit > 0 && limit < 1:
-		c.fail("its time-out for %s is %g s, after which the call runs unjudged; this agent counts milliseconds", h.event, limit)
-	case isSet && limit > 0 && limit <= hook.Deadline.Seconds():
-		c.note("its time-out for %s is %g s, and a call that takes longer to judge may run; the usual one is %d s",
-			h.event, limit, hook.TimeoutSeconds)
 	}
 }

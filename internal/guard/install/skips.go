@@ -90,7 +90,7 @@ func (c *Checkup) failIf(settings layers, off bool, keys ...string) {
 func (c *Checkup) failIfSet(variables ...string) {
 	for _, name := range variables {
 		if isOn(os.Getenv(name)) {
-			c.fail("the variable %s switches it off", name)
+			c.failForVariable(name, "")
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (c *Checkup) checkClaude() {
 	// A project's settings cannot set these.
 	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
 		if value, path := slices.Concat(user, managed).get("env", name); isOn(value) {
-			c.fail("%s switches hooks off with the variable %s", path, name)
+			c.failForVariable(name, path)
 		}
 		c.failIfSet(name)
 	}
@@ -56,7 +56,9 @@ const (
 	claudeLists = "availableModels disabledMcpjsonServers enabledMcpjsonServers fallbackModel " +
 		"permissions.additionalDirectories permissions.allow permissions.ask permissions.deny"
 	claudeObjects = "enabledPlugins env permissions sandbox statusLine"
-	claudeModes   = "acceptEdits auto bypassPermissions default dontAsk manual plan"
+	// The keys in these are names of the user's choice.
+	claudeFreeTables = "extraKnownMarketplaces lspServers managedMcpServers mcpServers modelSettings pluginConfigs skillOverrides"
+	claudeModes      = "acceptEdits auto bypassPermissions default dontAsk manual plan"
 )
 
 // claudeMisfit returns the key of a setting that Claude Code refuses; "" if none is known to be.
@@ -94,28 +96,17 @@ func fitsClaude(key string, value any) bool {
 	case key == "permissions.defaultMode":
 		mode, _ := value.(string)
 		return slices.Contains(strings.Fields(claudeModes), mode)
-	case key == "hooks.PreToolUse":
-		return areGroups(value, "command prompt agent http mcp_tool")
+	case key == "hooks.PreToolUse", key == "hooks.PermissionRequest":
+		return value == nil || isListOf(value, isClaudesGroup)
+	case strings.HasPrefix(key, "hooks."):
+		return !holdsGuardingHooks(value)
 	default:
-		return true
+		isTop := !strings.Contains(key, ".") && key != "hooks" && !wordlist.Has(claudeFreeTables, key)
+		return !isTop || !holdsGuardingHooks(map[string]any{key: value})
 	}
 }
 
 func is[T any](value any) bool {
 	_, fits := value.(T)
 	return fits
-}
-
-// areGroups reports whether a value is a list of groups, whose hooks all have one of the types.
-func areGroups(value any, types string) bool {
-	groups, isList := value.([]any)
-	return isList && !slices.ContainsFunc(groups, func(element any) bool {
-		group, _ := element.(map[string]any)
-		hooks, isList := group["hooks"].([]any)
-		return !isList || (group["matcher"] != nil && !is[string](group["matcher"])) || slices.ContainsFunc(hooks, func(element any) bool {
-			entry, _ := element.(map[string]any)
-			kind, _ := entry["type"].(string)
-			return !slices.Contains(strings.Fields(types), kind) || (kind == "command" && !is[string](entry["command"]))
-		})
-	})
 }

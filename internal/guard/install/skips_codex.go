@@ -61,6 +61,20 @@ func (c *Checkup) checkCodexFile() {
 	}
 }
 
+// areGroups reports whether a value is a list of groups, whose hooks all have one of the types.
+func areGroups(value any, types string) bool {
+	groups, isList := value.([]any)
+	return isList && !slices.ContainsFunc(groups, func(element any) bool {
+		group, _ := element.(map[string]any)
+		hooks, isList := group["hooks"].([]any)
+		return !isList || (group["matcher"] != nil && !is[string](group["matcher"])) || slices.ContainsFunc(hooks, func(element any) bool {
+			entry, _ := element.(map[string]any)
+			kind, _ := entry["type"].(string)
+			return !slices.Contains(strings.Fields(types), kind) || (kind == "command" && !is[string](entry["command"]))
+		})
+	})
+}
+
 // withHookLists gives a list of hooks to each group that has none, as Codex does.
 func withHookLists(value any) any {
 	groups, _ := value.([]any)

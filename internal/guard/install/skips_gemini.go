@@ -66,12 +66,18 @@ func (c *Checkup) checkGemini() {
 			}
 		}
 	}
-	switch variable := os.Getenv("GEMINI_CLI_TRUST_WORKSPACE"); {
-	case os.Getenv("GEMINI_RESTRICTED_MODE") == "true":
-		c.fail("the variable GEMINI_RESTRICTED_MODE switches it off")
-	case variable == "false":
-		c.fail("the variable GEMINI_CLI_TRUST_WORKSPACE switches it off")
-	case variable == "true":
+	var variables layers
+	if level != distrusted {
+		variables = c.geminiVariables(settings)
+	}
+	restricted, restrictedBy := variables.variable("GEMINI_RESTRICTED_MODE")
+	trusts, trustsBy := variables.variable("GEMINI_CLI_TRUST_WORKSPACE")
+	switch {
+	case restricted == "true":
+		c.failForVariable("GEMINI_RESTRICTED_MODE", restrictedBy)
+	case trusts == "false":
+		c.failForVariable("GEMINI_CLI_TRUST_WORKSPACE", trustsBy)
+	case trusts == "true" && trustsBy == "":
 	case level == distrusted:
 		c.fail("Gemini CLI runs no hooks in %s, which you do not trust; its /permissions changes that", c.folder())
 	case level == notAsked:
@@ -83,7 +89,12 @@ func (c *Checkup) checkGemini() {
 func (c *Checkup) checkQwen() {
 	settings, level := c.geminiSettings("QWEN_CODE", false)
 	c.failIf(settings, true, "disableAllHooks")
-	c.failIfSet("QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE")
+	variables := c.qwenVariables(settings, level)
+	for _, name := range []string{"QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"} {
+		if value, path := variables.variable(name); isOn(value) {
+			c.failForVariable(name, path)
+		}
+	}
 	if c.scope == ofProject && level != trusted {
 		c.fail("Qwen Code skips a project's hooks until you trust the folder: start qwen here, and say that you do")
 	}

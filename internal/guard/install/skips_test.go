@@ -51,6 +51,14 @@ type skipCase struct {
 
 func file(name, content string) map[string]string { return map[string]string{name: content} }
 
+// usersHook puts one into Claude Code's settings, in front of ours.
+func usersHook(event, entry, want string) skipCase {
+	if event == "PermissionRequest" {
+		return skipCase{agent: "claude", old: "]\n  }", edited: `], "PermissionRequest": [` + entry + "]}", want: want}
+	}
+	return skipCase{agent: "claude", old: `"` + event + `": [`, edited: `"` + event + `": [` + entry + ",", want: want}
+}
+
 const (
 	hooksOff       = `{"disableAllHooks":true}`
 	copilotTrusted = `{"trustedFolders":["$HOME"]}`
@@ -80,6 +88,17 @@ var skipCases = []skipCase{
 	{agent: "claude", old: `"type"`, edited: `"async": true, "type"`, want: "async"},
 	{agent: "claude", old: "/bin/bashrisk", edited: "/gone/bashrisk", want: "cannot be found"},
 	{agent: "claude", forProject: true, variable: "PATH=/gone", want: "not on PATH"},
+	usersHook("PreToolUse", `{"hooks":[{"type":"command","command":"true","timeout":"30"}]}`, "hooks.PreToolUse"),
+	usersHook("PreToolUse", `{"hooks":[{"type":"command","command":"true","timeout":0.5,"args":["a"],"note":1}]}`, ""),
+	usersHook("PreToolUse", `{"matcher":null,"hooks":[]}`, "hooks.PreToolUse"),
+	usersHook("PreToolUse", `{"hooks":[{"type":"prompt"}]}`, "hooks.PreToolUse"),
+	usersHook("PreToolUse", `{"hooks":[{"type":"http","url":"/check"}]}`, "hooks.PreToolUse"),
+	usersHook("PreToolUse", `{"hooks":[{"type":"http","url":"http://localhost/","headers":{"a":"b"}}]}`, ""),
+	usersHook("PermissionRequest", `{"type":"command","command":"true"}`, "hooks.PermissionRequest"),
+	usersHook("PostToolUse", `{"type":"command","command":"true"}`, ""),
+	usersHook("PostToolUse", `{"PreToolUse":[{}]}`, "hooks.PostToolUse"),
+	{agent: "claude", old: "{", edited: `{"PreToolUse":[{"hooks":[]}],`, want: "PreToolUse has a value"},
+	{agent: "claude", old: "{", edited: `{"PreToolUse":[],"env":{"PreToolUse":"a"},`},
 
 	{agent: "codex"},
 	{agent: "codex", forProject: true},
@@ -103,12 +122,23 @@ var skipCases = []skipCase{
 	{agent: "gemini", files: file(".gemini/trustedFolders.json", `{"$HOME":"DO_NOT_TRUST"}`), want: "do not trust"},
 	{agent: "gemini", files: file(".gemini/trustedFolders.json", `{"$HOME":"DO_NOT_TRUST","$HOME/other":"TRUST_PARENT"}`)},
 	{agent: "gemini", old: `"timeout": 10000`, edited: `"timeout": 10`, want: "milliseconds"},
+	{agent: "gemini", files: file("project/.env", "GEMINI_RESTRICTED_MODE=true"), want: "project/.env switches"},
+	{agent: "gemini", files: file(".gemini/.env", "GEMINI_CLI_TRUST_WORKSPACE='false'"), want: ".gemini/.env switches"},
+	{agent: "gemini", files: map[string]string{"project/.env": "", ".env": "GEMINI_RESTRICTED_MODE=true"}},
 
 	{agent: "qwen", old: `"timeout": 10000`, edited: `"timeout": 10`},
 	{agent: "qwen", files: file("project/.qwen/settings.json", hooksOff), want: "disableAllHooks"},
 	{agent: "qwen", forProject: true},
 	{agent: "qwen", forProject: true, files: file(".qwen/settings.json", qwenAsks), want: "trust the folder"},
 	{agent: "qwen", variable: "QWEN_CODE_SAFE_MODE=1", want: "QWEN_CODE_SAFE_MODE"},
+	{agent: "qwen", files: file("project/.qwen/.env", "QWEN_CODE_SAFE_MODE=1"), want: "project/.qwen/.env switches"},
+	{agent: "qwen", files: file("project/.env", "\uFEFFexport QWEN_CODE_SIMPLE = \"true\" # a\r\nnonsense\r\n"), want: "QWEN_CODE_SIMPLE"},
+	{agent: "qwen", files: file("project/.env", "# QWEN_CODE_SIMPLE=1\nA='\nQWEN_CODE_SIMPLE=1\n'\nQWEN_CODE_SAFE_MODE=0")},
+	{agent: "qwen", files: map[string]string{"project/.env": "A=1", ".qwen/.env": "QWEN_CODE_SIMPLE=1"}, want: "home/.qwen/.env"},
+	{agent: "qwen", files: map[string]string{"project/.env": "QWEN_CODE_SIMPLE=0", ".env": "QWEN_CODE_SIMPLE=1"}},
+	{agent: "qwen", files: file(".env", "QWEN_CODE_SIMPLE=1"), variable: "QWEN_CODE_SIMPLE=0"},
+	{agent: "qwen", old: "{", edited: `{"env":{"QWEN_CODE_SAFE_MODE":"1"},`, want: "settings.json switches"},
+	{agent: "qwen", old: `"timeout": 10000`, edited: `"timeout": 0`},
 
 	{agent: "copilot", old: "{", edited: `{"disableAllHooks":true,`, want: "disableAllHooks"},
 	{agent: "copilot", old: `"version": 1`, edited: `"version": 2`, want: "version"},
@@ -226,6 +256,29 @@ func TestUninstallSaysWhenOtherHooksLoseCodexsTrust(t *testing.T) {
 		w.write(".codex/hooks.json", `{"hooks":{"PreToolUse":[`+groups+`]}}`)
 		if change, err := w.agent("codex").Uninstall(""); err != nil || len(change.Notes) != want {
 			t.Errorf("%s: got %q, %v", groups, change.Notes, err)
+		}
+	}
+}
+
+func TestInstallMendsAnEntryThatCannotAnswer(t *testing.T) {
+	const seconds, milliseconds = `"timeout": 10`, `"timeout": 10000`
+	for _, test := range []skipCase{
+		{agent: "claude", old: seconds, edited: `"timeout": 0`},
+		{agent: "claude", old: seconds, edited: `"timeout": "10"`},
+		{agent: "claude", old: seconds, edited: `"timeout": null`},
+		{agent: "claude", old: seconds, edited: `"timeout": 0.001, "async": true, "async": true, "if": "Bash(git *)"`},
+		{agent: "claude", old: seconds, edited: seconds + `, "if": "Bash(git *)"`},
+		{agent: "claude", old: `"type": "command"`, edited: `"type": "prompt"`},
+		{agent: "gemini", old: milliseconds, edited: `"timeout": 0`},
+		{agent: "gemini", old: milliseconds, edited: `"timeout": 30`},
+		{agent: "qwen", old: milliseconds, edited: milliseconds + `, "async": true`},
+		{agent: "copilot", old: `"timeoutSec": 10`, edited: `"timeoutSec": -1`},
+	} {
+		w := newWorld(t)
+		a := test.setUp(w)
+		before := a.State(w.project)
+		if change := w.install(a, ""); before.Standing != Skipped || len(change.Notes) == 0 || a.State(w.project).Standing != Guarded {
+			t.Errorf("%s, %s: got %+v, and then %+v", test.agent, test.edited, before, a.State(w.project))
 		}
 	}
 }
