@@ -13,19 +13,31 @@ import (
 func TestANewerVersionsFileStopsNobody(t *testing.T) {
 	const known = "commands.deny = [{ match = 'terraform destroy' }]\n"
 	for newer, want := range map[string]string{
-		"retries = 3":                                  `:2: unknown key "retries"`,
-		"\n[future]\nlimit = 3\n[future.a]":            `:3: unknown key "future"`,
-		"[run]\nhosts = ['a.test']":                    `:3: unknown key "hosts"`,
-		"profile = 'paranoid'":                         `:2: "paranoid" is not one of`,
-		"rules.new-rule = 'deny'":                      `:2: unknown rule "new-rule"`,
-		"rules.become-user = 'review'":                 `:2: "review" is not one of`,
-		"rules.sudo = { verdict = 'review' }":          `:2: "review" is not one of`,
-		"categories.cost = 'ask'":                      `:2: unknown category "cost"`,
-		"commands.ask = [{ match = 'a', on = 7 }]":     `:2: unknown key "on"`,
-		"network.domains.'a.test' = ['QUERY']":         `:2: "QUERY" is not one of`,
-		"[[program]]\nnames = 'a'\nfirst = 'archives'": `:4: unknown word "archives"`,
-		"lint.disable = ['new-rule']":                  `:2: unknown rule "new-rule"`,
-		"version = 2":                                  `:2: version 2 is not known`,
+		"retries = 3":                                                                `:2: unknown key "retries"`,
+		"\n[future]\nlimit = 3\n[future.a]":                                          `:3: unknown key "future"`,
+		"[run]\nhosts = ['a.test']":                                                  `:3: unknown key "hosts"`,
+		"profile = 'paranoid'":                                                       `:2: "paranoid" is not one of`,
+		"rules.new-rule = 'deny'":                                                    `:2: unknown rule "new-rule"`,
+		"rules.become-user = 'review'":                                               `:2: "review" is not one of`,
+		"rules.sudo = { verdict = 'review' }":                                        `:2: "review" is not one of`,
+		"categories.cost = 'ask'":                                                    `:2: unknown category "cost"`,
+		"commands.ask = [{ match = 'a', on = 7 }]":                                   `:2: unknown key "on"`,
+		"network.domains.'a.test' = ['QUERY']":                                       `:2: "QUERY" is not one of`,
+		"[[program]]\nnames = 'a'\nfirst = 'archives'":                               `:4: unknown word "archives"`,
+		"lint.disable = ['new-rule']":                                                `:2: unknown rule "new-rule"`,
+		"auto_approve = { a = 1 }":                                                   `:2: auto_approve cannot be a TOML table`,
+		"auto_approve = 2":                                                           `:2: auto_approve takes`,
+		"[profile]\nname = 'a'":                                                      `:2: profile cannot be a TOML table`,
+		"commands.ask = [\n'a',\n{ regex = 'a' }]":                                   `:4: unknown key "regex"`,
+		"commands.ask = [\n'a',\n'a | b']":                                           `:4: "a | b" is not the words`,
+		"commands.ask = [{ match = ['a'], message = 'b' }]":                          `:2: commands.ask.match cannot be a TOML array`,
+		"paths.protected = [\n'a',\n{ glob = 'b' }]":                                 `:4: paths.protected cannot be a TOML table`,
+		"paths.protected = ['a[']":                                                   `:2: "a[" is not a valid glob`,
+		"network.domains.'a.test:80' = []":                                           `:2: "a.test:80" is not a host name`,
+		"run.timeout = [1]\nrun.wrap = true":                                         `:2: run.timeout cannot be a TOML array`,
+		"lint.paths = [{ match = 1 }]":                                               `:2: `,
+		"[[tool]]\nname = 'a'\ncommand = 'b'\n[[tool]]\nname = 'c'\ncommand = ['d']": `:7: tool.command cannot be a TOML array`,
+		"version = 2":                                                                `:2: version 2 is not known`,
 	} {
 		w := newEmptyWorld(t)
 		w.write(known+newer, config.ProjectFile)
@@ -38,16 +50,16 @@ func TestANewerVersionsFileStopsNobody(t *testing.T) {
 	}
 }
 
-func TestAFaultyProjectFileStillAsks(t *testing.T) {
+func TestAProjectFileThatIsNoTOMLStillAsks(t *testing.T) {
 	w := newEmptyWorld(t)
-	for text, want := range map[string]string{
-		"future = 1\npaths.protected = 'docs'": ":2: paths.protected cannot be a TOML string",
-		"future = 1\nprofile = 2":              ":2: profile takes a name",
-		"future = ":                            ":1: ",
-	} {
-		w.write(text, config.ProjectFile)
-		w.expect("ask ls => " + strings.TrimSpace(want))
-	}
+	w.write("future = ", config.ProjectFile)
+	w.expect("ask ls => :1:")
+}
+
+func TestTextInPlaceOfAListStillProtects(t *testing.T) {
+	w := newEmptyWorld(t)
+	w.write("paths.protected = 'docs'", config.ProjectFile)
+	w.expect("allow ls\n deny touch docs/a")
 }
 
 func TestALinkThatLeadsNowhereIsABrokenPolicy(t *testing.T) {
@@ -115,4 +127,10 @@ func TestSettingsCannotBeBroughtInSideways(t *testing.T) {
 		ask   echo {} > .Claude/Settings.json => own-settings
 		allow cp -r skills .claude/; cp -r skills/. .; cp skills/a.md .claude; unzip kit.zip -d .claude/skills
 		allow prettier --write .claude; ln -s ~/.claude/settings.json s; ln src/a.go b.go; git checkout other`)
+}
+
+func TestTheRestOfAListHolds(t *testing.T) {
+	w := newEmptyWorld(t)
+	w.write(`commands.deny = ["make x", { regex = "a" }, 3, ["b"], "make y"]`, config.ProjectFile)
+	w.expect("allow ls\n deny make x\n deny make y")
 }

@@ -11,20 +11,21 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// decode reads the file strictly, and only if that fails once more without the keys and names that it does not know.
+// decode reads the file strictly, and only if that fails once more without the keys and values that it does not know.
 func (s *source) decode() (*Policy, error) {
 	var p Policy
 	strict := toml.NewDecoder(bytes.NewReader(s.data)).DisallowUnknownFields().Decode(&p)
-	if strict == nil {
+	if strict == nil && !hasStrayNumber(s.data) {
 		return &p, nil
 	}
 	var document map[string]any
 	if err := toml.Unmarshal(s.data, &document); err != nil {
 		return &p, s.placed(err)
 	}
-	if s.prune(document, reflect.TypeFor[Policy](), nil); len(s.unknown) == 0 {
+	if s.pruneTable(document, reflect.TypeFor[Policy](), nil); len(s.unknown) == 0 && strict != nil {
 		return &p, s.placed(strict)
 	}
 	p = Policy{}
@@ -48,44 +49,89 @@ func (s *source) placed(err error) error {
 	return fmt.Errorf("%s: %w", s.name, err)
 }
 
-// prune takes out of a value what its type does not know, and reports whether the value itself can stay.
-// One of the wrong type stays, for the decoder to refuse.
-func (s *source) prune(value any, as reflect.Type, path []string) bool {
-	switch value := value.(type) {
-	case string:
-		if setting, ok := reflect.TypeAssert[encoding.TextUnmarshaler](reflect.New(as)); ok {
-			if unknown, ok := errors.AsType[*choiceError](setting.UnmarshalText([]byte(value))); ok {
-				s.skipKey(path, unknown)
-				return false
-			}
-		}
-	case []any:
-		for i := 0; i < len(value) && as.Kind() == reflect.Slice; i++ {
-			s.prune(value[i], as.Elem(), path) // no list holds the names of a setting
-		}
-	case map[string]any:
-		s.pruneTable(value, as, path)
+// prune returns as much of a value as its type knows; nil if that is nothing.
+func (s *source) prune(value any, as reflect.Type, path []string) any {
+	list, isList := value.([]any)
+	table, isTable := value.(map[string]any)
+	if isTable && as.Kind() == reflect.Slice && takesTable(as.Elem()) { // the decoder takes a table for a list of one
+		as = as.Elem()
 	}
-	return true
+	switch {
+	case isList && as.Kind() == reflect.Slice:
+		for i := range list {
+			list[i] = s.prune(list[i], as.Elem(), path)
+		}
+		return slices.DeleteFunc(list, func(element any) bool { return element == nil })
+	case isTable && takesTable(as):
+		if s.pruneTable(table, as, path); len(table) == 0 {
+			return nil
+		}
+		return table
+	}
+	if err := misfit(value, as, path); err != nil {
+		// Text in place of a list is a slip and no newer shape, so what it protects must not be lost.
+		if s.skipValue(path, value, err); as.Kind() == reflect.Slice && kindOf(value) == unstable.String {
+			return s.prune([]any{value}, as, path)
+		}
+		return nil
+	}
+	return value
+}
+
+func takesTable(as reflect.Type) bool {
+	return as.Kind() == reflect.Map || as.Kind() == reflect.Struct && as != reflect.TypeFor[Words]()
 }
 
 func (s *source) pruneTable(table map[string]any, as reflect.Type, path []string) {
-	if as.Kind() == reflect.Slice { // the decoder takes a table for a list of one
-		as = as.Elem()
-	}
 	keys := keysOf(as)
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		inner, field := append(slices.Clip(path), key), keys[strings.ToLower(key)]
-		switch {
-		case as.Kind() == reflect.Map:
+		if as.Kind() == reflect.Map {
 			field = as.Elem()
-		case as.Kind() != reflect.Struct:
-			return
-		case field == nil:
-			s.skipKey(inner, unknownKey(inner))
 		}
-		if field == nil || !s.prune(table[key], field, inner) {
+		if field == nil {
+			s.skipKey(inner, unknownKey(inner))
+		} else {
+			table[key] = s.prune(table[key], field, inner)
+		}
+		if field == nil || table[key] == nil {
 			delete(table, key)
 		}
+	}
+}
+
+// misfit returns why a type does not take a value as a whole; nil if it does.
+func misfit(value any, as reflect.Type, path []string) error {
+	setting, readsText := reflect.TypeAssert[encoding.TextUnmarshaler](reflect.New(as))
+	switch kind, key := kindOf(value), strings.ToLower(path[len(path)-1]); {
+	case kind == unstable.Integer && takesNumber(key, fmt.Sprint(value)) && (readsText || as.Kind() == reflect.Int):
+		return nil
+	case kind == unstable.Integer && readsText && as.Kind() != reflect.Struct:
+		return fmt.Errorf("%s takes %s", key, wantedBy(key))
+	case readsText && (kind == unstable.String || kind == unstable.Bool || kind == unstable.Float):
+		return setting.UnmarshalText(fmt.Append(nil, value))
+	case kind == unstable.String && as.Kind() == reflect.String, kind == unstable.Bool && as.Kind() == reflect.Bool:
+		return nil
+	default:
+		return fmt.Errorf("%s cannot be a TOML %s", strings.Join(path, "."), strings.TrimPrefix(strings.ToLower(kind.String()), "inline"))
+	}
+}
+
+func kindOf(value any) unstable.Kind {
+	switch value.(type) {
+	case string:
+		return unstable.String
+	case bool:
+		return unstable.Bool
+	case int64:
+		return unstable.Integer
+	case float64:
+		return unstable.Float
+	case []any:
+		return unstable.Array
+	case map[string]any:
+		return unstable.InlineTable
+	default:
+		return unstable.DateTime
 	}
 }

@@ -158,19 +158,16 @@ func LintRule(id string, checker *analyzer.Checker) (string, error) {
 	return lower, nil
 }
 
-func (s *source) validateLint(l *Lint, checker *analyzer.Checker) error {
+func (s *source) validateLint(l *Lint, checker *analyzer.Checker) {
 	for _, paths := range l.layers() {
 		s.lowerLintRules(paths, checker)
-		if err := s.validateGlobs(slices.Concat(paths.Match, paths.Assume.Set, paths.Assume.Exits, paths.Assume.Checks)); err != nil {
-			return err
-		}
+		s.validGlobs(slices.Concat(paths.Match, paths.Assume.Set, paths.Assume.Exits, paths.Assume.Checks)) // the others match nothing
 		for _, option := range paths.Assume.Options {
 			if known := []string{"errexit", "nounset", "pipefail"}; !slices.Contains(known, strings.ToLower(option)) {
 				s.skip(option, &choiceError{option, known})
 			}
 		}
 	}
-	return nil
 }
 
 // lowerLintRules brings the ids to lower case. One that is not known stays, and matches no finding.

@@ -47,15 +47,31 @@ func (s *source) errorAt(word string, err error) error {
 
 // errorAtKey names the first line that sets a key, or opens a table, at or below a path.
 func (s *source) errorAtKey(path []string, err error) error {
+	return s.errorOnLine(s.lineOf(path, firstName), err)
+}
+
+func (s *source) errorOnLine(line int, err error) error {
+	if line == 0 {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	return fmt.Errorf("%s:%d: %w", s.name, line, err)
+}
+
+func firstName(node *unstable.Node) *unstable.Node {
+	names := node.Key()
+	names.Next()
+	return names.Node()
+}
+
+// lineOf returns the line of the first thing that pick finds in a key or a table at or below a path; 0 if it finds none.
+func (s *source) lineOf(path []string, pick func(*unstable.Node) *unstable.Node) int {
 	var parser unstable.Parser
 	var table []string
 	var find func(outer []string, node *unstable.Node) *unstable.Node
 	find = func(outer []string, node *unstable.Node) (found *unstable.Node) {
 		if node.Kind == unstable.KeyValue || node.Kind == unstable.Table || node.Kind == unstable.ArrayTable {
 			if outer = keyOf(outer, node); len(outer) >= len(path) && slices.EqualFunc(outer[:len(path)], path, strings.EqualFold) {
-				names := node.Key()
-				names.Next()
-				return names.Node()
+				return pick(node)
 			}
 		}
 		for children := node.Children(); found == nil && children.Next(); {
@@ -69,10 +85,10 @@ func (s *source) errorAtKey(path []string, err error) error {
 			table, outer = keyOf(nil, node), nil
 		}
 		if key := find(outer, node); key != nil {
-			return fmt.Errorf("%s:%d: %w", s.name, parser.Shape(key.Raw).Start.Line, err)
+			return parser.Shape(key.Raw).Start.Line
 		}
 	}
-	return fmt.Errorf("%s: %w", s.name, err)
+	return 0
 }
 
 // mostUnknown is how many of the things that a file has and this version lacks are named.
@@ -91,6 +107,32 @@ func (s *source) skipKey(path []string, err error) {
 	}
 }
 
+// skipValue names the line of the value itself, since a list or a repeated table has several under one path.
+func (s *source) skipValue(path []string, value any, err error) {
+	if len(s.unknown) >= mostUnknown {
+		return
+	}
+	text, isText := value.(string)
+	isIt := func(node *unstable.Node) bool {
+		return node.Kind == kindOf(value) && (!isText || string(node.Data) == text)
+	}
+	line := s.lineOf(path, func(node *unstable.Node) *unstable.Node {
+		if node.Kind != unstable.KeyValue {
+			return nil
+		}
+		for elements := node.Value().Children(); node.Value().Kind == unstable.Array && elements.Next(); {
+			if isIt(elements.Node()) && elements.Node().Raw.Length > 0 {
+				return elements.Node()
+			}
+		}
+		if isIt(node.Value()) {
+			return firstName(node)
+		}
+		return nil
+	})
+	s.unknown = append(s.unknown, s.errorOnLine(cmp.Or(line, s.lineOf(path, firstName)), err))
+}
+
 // parse returns all of a file that this version knows. The caller decides whether the rest is an error.
 func (s *source) parse(checker *analyzer.Checker) (*Policy, error) {
 	p, err := s.decode()
@@ -103,9 +145,6 @@ func (s *source) parse(checker *analyzer.Checker) (*Policy, error) {
 	}
 	if err != nil {
 		return nil, err
-	}
-	if key := numberKey(s.data); key != "" {
-		return nil, s.errorAt(key, fmt.Errorf("%s takes %s", key, wantedBy(key)))
 	}
 	return p, s.validate(p, checker)
 }
@@ -123,37 +162,32 @@ func wantedBy(key string) string {
 	}
 }
 
-// numberKey returns a key that is given a number that it does not take, which the decoder would store as it is.
-func numberKey(data []byte) string {
-	var parser unstable.Parser
-	var table []string
-	for parser.Reset(data); parser.NextExpression(); {
-		if node := parser.Expression(); node.Kind != unstable.KeyValue {
-			table = keyOf(nil, node)
-		} else if key := numberKeyIn(table, node); key != "" {
-			return key
-		}
-	}
-	return ""
+func takesNumber(key, digits string) bool {
+	return key == "version" || key == "processes" && strings.IndexAny(digits, "-0") != 0
 }
 
-func numberKeyIn(path []string, node *unstable.Node) string {
-	if node.Kind == unstable.KeyValue {
-		path, node = keyOf(path, node), node.Value()
-	}
-	if node.Kind == unstable.Integer {
-		key, isPositive := path[len(path)-1], strings.IndexAny(string(node.Data), "-0") != 0
-		if key == "version" || (key == "processes" && isPositive) || unknownKey(path) != nil {
-			return ""
+// hasStrayNumber reports whether a key is given a number that it does not take, which the decoder would store as it is.
+func hasStrayNumber(data []byte) bool {
+	var parser unstable.Parser
+	for parser.Reset(data); parser.NextExpression(); {
+		if holdsStrayNumber("", parser.Expression()) {
+			return true
 		}
-		return key
+	}
+	return false
+}
+
+func holdsStrayNumber(key string, node *unstable.Node) bool {
+	if node.Kind == unstable.KeyValue {
+		path := keyOf(nil, node)
+		key, node = path[len(path)-1], node.Value()
 	}
 	for children := node.Children(); children.Next(); {
-		if key := numberKeyIn(path, children.Node()); key != "" {
-			return key
+		if holdsStrayNumber(key, children.Node()) {
+			return true
 		}
 	}
-	return ""
+	return node.Kind == unstable.Integer && !takesNumber(key, string(node.Data))
 }
 
 // keyOf returns the path of a table or a key, in lower case.

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A Tool is one of an agent's that runs a shell command, such as that of a team's MCP server.
@@ -14,14 +15,13 @@ type Tool struct {
 	Cwd     string `toml:"cwd"`
 }
 
-func (s *source) validateTools(tools []Tool) error {
-	for _, tool := range tools {
+func (s *source) wholeTools(tools []Tool) []Tool {
+	return slices.DeleteFunc(tools, func(tool Tool) bool {
 		if tool.Name == "" {
-			return s.errorAt("[[tool", errors.New("a tool needs a name"))
+			s.skipKey([]string{"tool"}, errors.New("a tool needs a name"))
+		} else if tool.Command == "" {
+			s.skip(tool.Name, fmt.Errorf("the tool %q needs a command: the field of its input that holds one", tool.Name))
 		}
-		if tool.Command == "" {
-			return s.errorAt(tool.Name, fmt.Errorf("the tool %q needs a command: the field of its input that holds one", tool.Name))
-		}
-	}
-	return nil
+		return tool.Name == "" || tool.Command == ""
+	})
 }

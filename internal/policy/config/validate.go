@@ -19,22 +19,34 @@ var httpMethods = []string{"GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DE
 func (s *source) validate(p *Policy, checker *analyzer.Checker) error {
 	p.Rules = s.knownRulings(p.Rules, "rules", "rule", RuleIDs(checker))
 	p.Categories = s.knownRulings(p.Categories, "categories", "category", categoryNames())
-	for _, entry := range slices.Concat(p.Commands.Allow, p.Commands.Ask, p.Commands.Deny) {
-		if len(entry.Match.List) == 0 {
-			return s.errorAt(entry.Message, errors.New("an entry needs a match"))
+	p.Commands = Commands{s.withMatch(p.Commands.Allow, "allow"), s.withMatch(p.Commands.Ask, "ask"), s.withMatch(p.Commands.Deny, "deny")}
+	p.Paths = Paths{s.validGlobs(p.Paths.Protected), s.validGlobs(p.Paths.Writable)}
+	p.Run.Readable, p.Run.Sockets = s.validGlobs(p.Run.Readable), s.validGlobs(p.Run.Sockets)
+	p.Tools = s.wholeTools(p.Tools)
+	s.validateDomains(p.Network.Domains)
+	s.validateLint(&p.Lint, checker)
+	return s.validatePrograms(p, checker)
+}
+
+func (s *source) withMatch(entries []Entry, key string) []Entry {
+	return slices.DeleteFunc(entries, func(entry Entry) bool {
+		if err := errors.New("an entry needs a match"); len(entry.Match.List) == 0 && entry.Message != "" {
+			s.skipValue([]string{"commands", key, "message"}, entry.Message, err)
+		} else if len(entry.Match.List) == 0 {
+			s.skipKey([]string{"commands", key}, err)
 		}
-	}
-	globs := slices.Concat(p.Paths.Protected, p.Paths.Writable, p.Run.Readable, p.Run.Sockets, slices.Sorted(maps.Keys(p.Network.Domains)))
-	return errors.Join(s.validateDomains(p.Network.Domains), s.validateGlobs(globs), s.validateLint(&p.Lint, checker),
-		s.validateTools(p.Tools),
-		s.validatePrograms(p, checker))
+		return len(entry.Match.List) == 0
+	})
 }
 
 // validateDomains also brings the methods to upper case. One that is not known matches no request.
-func (s *source) validateDomains(domains map[string][]string) error {
+func (s *source) validateDomains(domains map[string][]string) {
 	for _, domain := range slices.Sorted(maps.Keys(domains)) {
 		if strings.ContainsAny(domain, "/:") {
-			return s.errorAt(domain, fmt.Errorf("%q is not a host name; leave out the scheme, port and path", domain))
+			s.skip(domain, fmt.Errorf("%q is not a host name; leave out the scheme, port and path", domain))
+			delete(domains, domain)
+		} else if len(s.validGlobs([]string{domain})) == 0 {
+			delete(domains, domain)
 		}
 		for i, method := range domains[domain] {
 			if domains[domain][i] = strings.ToUpper(method); !slices.Contains(httpMethods, domains[domain][i]) {
@@ -42,10 +54,9 @@ func (s *source) validateDomains(domains map[string][]string) error {
 			}
 		}
 	}
-	return nil
 }
 
-// validatePrograms leaves out whole a program with a word that is not known, which then stays opaque.
+// validatePrograms leaves out whole a program that cannot be understood, which then stays opaque.
 func (s *source) validatePrograms(p *Policy, checker *analyzer.Checker) error {
 	if _, err := checker.Knowing(p.Programs...); err == nil {
 		return nil
@@ -55,8 +66,10 @@ func (s *source) validatePrograms(p *Policy, checker *analyzer.Checker) error {
 		unknown, isUnknown := errors.AsType[*analyzer.WordError](err)
 		if isUnknown {
 			s.skip(unknown.Word, fmt.Errorf("unknown word %q; the nearest is %q", unknown.Word, wordlist.Nearest(unknown.Word, unknown.Known)))
+		} else if err != nil {
+			s.skipValue([]string{"program", "names"}, program.Names, err)
 		}
-		return isUnknown
+		return err != nil
 	})
 	if _, err := checker.Knowing(p.Programs...); err != nil {
 		return s.errorAt("[[program", err)
@@ -64,13 +77,14 @@ func (s *source) validatePrograms(p *Policy, checker *analyzer.Checker) error {
 	return nil
 }
 
-func (s *source) validateGlobs(patterns []string) error {
-	for _, pattern := range patterns {
-		if pattern == "" || !doublestar.ValidatePattern(pattern) {
-			return s.errorAt(pattern, fmt.Errorf("%q is not a valid glob", pattern))
+func (s *source) validGlobs(patterns []string) []string {
+	return slices.DeleteFunc(patterns, func(pattern string) bool {
+		isValid := pattern != "" && doublestar.ValidatePattern(pattern)
+		if !isValid {
+			s.skip(pattern, fmt.Errorf("%q is not a valid glob", pattern))
 		}
-	}
-	return nil
+		return !isValid
+	})
 }
 
 // knownRulings returns those of a table that have a known name, in lower case.
