@@ -64,11 +64,12 @@ func (j *Judge) folderFor(target effect.Target) *Remedy {
 }
 
 // MayOpen reports whether it is sound advice to make a folder writable. It is not for one that many programs share, nor where
-// a file acts later and unwatched: on PATH, in the system's settings, and in the folders of bashrisk and the agents.
+// a file acts later and unwatched: on PATH, among settings and start-up files, and in the folders of bashrisk and the agents.
 func (j *Judge) MayOpen(folder string) bool {
 	layout := j.Where.Layout()
 	if !path.IsAbs(folder) || layout.Landmark(folder) != effect.NoLandmark || layout.Zone(folder) == effect.Secret ||
-		effect.Within(folder, "/etc") || wordlist.Has("bin sbin", path.Base(folder)) || wordlist.Has("bin sbin", path.Base(path.Dir(folder))) {
+		holdsSettings(folder, layout.Home) ||
+		wordlist.Has("bin sbin", path.Base(folder)) || wordlist.Has("bin sbin", path.Base(path.Dir(folder))) {
 		return false
 	}
 	overlaps := func(other string) bool { return effect.Within(folder, other) || effect.Within(other, folder) }
@@ -85,6 +86,24 @@ func (j *Judge) MayOpen(folder string) bool {
 		hasOwnFolder := path.Base(own) != config.ProjectFile && layout.Landmark(path.Dir(own)) == effect.NoLandmark
 		return overlaps(own) || hasOwnFolder && overlaps(path.Dir(own))
 	})
+}
+
+// holdsSettings reports whether a path is one that programs take their settings or start-up code from.
+// In a home that is all that is hidden, except a program's own folder of caches or data.
+func holdsSettings(file, home string) bool {
+	const anywhere = "etc .git systemd cron autostart LaunchAgents LaunchDaemons"
+	if slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return wordlist.Has(anywhere, name) }) {
+		return true
+	}
+	for top := file; top != path.Dir(top); top = path.Dir(top) {
+		around, name := path.Dir(top), path.Base(top)
+		isHome := around == home || around == "/root" || wordlist.Has("/home /Users", path.Dir(around))
+		if isHome && (strings.HasPrefix(name, ".") || name == "Library") {
+			data := []string{".cache", ".local/share", ".local/state", "Library/Caches", "Library/Logs"}
+			return !slices.ContainsFunc(data, func(folder string) bool { return effect.Within(path.Dir(file), path.Join(around, folder)) })
+		}
+	}
+	return false
 }
 
 // TopFolder returns the outermost folder around a path that serves one purpose, such as ~/notes, ~/.cache/shop or /srv/shop.

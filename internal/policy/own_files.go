@@ -13,6 +13,15 @@ func (s Setting) changesOwn(e *effect.Effect, place effect.Place) bool {
 	if !changesFile(e) {
 		return false
 	}
+	if change, isChmod := modeChangeOf(e); isChmod {
+		isShared := !e.Target.Zone.Local() && !effect.Within(place.Folder(), s.Layout.Home)
+		if change.takes(readAndSearch, isShared) && slices.ContainsFunc(s.Own, func(own string) bool { return s.liesAbove(e, place, own) }) {
+			return true
+		}
+		if !change.takes(readAndSearch|ownersWrite, isShared) && !e.Traits.Has(effect.WorldWritable|effect.Setuid) {
+			return false
+		}
+	}
 	linked := hardLinked(e)
 	file, isOne := place.Literal()
 	return slices.ContainsFunc(s.Own, func(pattern string) bool {
@@ -39,6 +48,16 @@ func (s Setting) reachesOwn(e *effect.Effect, place effect.Place, pattern string
 		isPlain := e.Kind == effect.Delete && target.Zone == effect.Home && !strings.Contains(sample(place), "/.")
 		return !target.Zone.Local() && !isPlain || (s.Disk != nil && s.Disk.Holds(unquoted(pattern)))
 	}
+}
+
+// liesAbove reports whether the way to an own file leads through a place. Where few have that file, it counts only if it is seen.
+func (s Setting) liesAbove(e *effect.Effect, place effect.Place, pattern string) bool {
+	names := strings.Split(strings.TrimPrefix(pattern, "/"), "/")
+	if place.Has(effect.Picked) || names[0] == "**" || !overlap(place.Names(), names, true) {
+		return false
+	}
+	isPlain := e.Target.Zone == effect.Home && !strings.Contains(sample(place), "/.")
+	return !e.Target.Zone.Local() && !isPlain || s.Disk != nil && s.Disk.Holds(unquoted(pattern))
 }
 
 // fillsFolderOf reports whether files of any name are put into the very folder, such as .claude, in which an agent looks for its settings.
