@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
@@ -84,6 +85,8 @@ func (a *app) allow(id string, lasts time.Duration) error {
 	case entry.HeldBy != "":
 		return fmt.Errorf("%s cannot be allowed: the project's policy %s denies it; change that file, or run the command yourself",
 			entry.ID, entry.HeldBy)
+	case entry.Verdict != analyzer.Allow.String() && entry.Grounds != nil && !entry.Grounds.ByGrant:
+		return fmt.Errorf("%s cannot be allowed, as no grant passes this stop: %s", entry.ID, quote.Safe(entry.Reason))
 	}
 	until := time.Now().Add(cmp.Or(lasts, state.OnceLasts))
 	outcome := "allowed once"

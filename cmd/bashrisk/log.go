@@ -28,7 +28,7 @@ func (a *app) logCommand() cli.Command {
 	var flags logFlags
 	return cli.Command{
 		Name: "log", Operands: "[TEXT]", Short: "List the latest decisions, newest first",
-		Long:    "With TEXT, only the calls that hold it. bashrisk why ID explains one.",
+		Long:    "With TEXT, only the calls that hold it or have that id. bashrisk why ID explains one.",
 		Example: "  bashrisk log --stops --project\n  bashrisk log --agent codex --since 2h\n  bashrisk log -n 0 --json 'git push'",
 		Letters: map[string]string{"n": "limit"}, Flags: flags.register,
 		Run: func(args []string) error {
@@ -43,7 +43,7 @@ func (f *logFlags) register(set *flag.FlagSet) {
 	set.BoolVar(&f.filter.OnlyStops, "stops", false, "only the calls that were asked about or denied")
 	set.BoolVar(&f.project, "project", false, "only the calls in this repository and its work trees, or else in this folder")
 	set.Func("agent", "only the calls of the agent of this `name`", func(name string) error {
-		names := append(hook.AgentNames(), "run")
+		names := append(hook.AgentNames(), "run", "unknown")
 		if f.filter.Agent = strings.ToLower(name); !slices.Contains(names, f.filter.Agent) {
 			return fmt.Errorf("use one of %s", strings.Join(names, ", "))
 		}

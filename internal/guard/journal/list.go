@@ -21,7 +21,7 @@ import (
 // A Filter chooses decisions. Its zero value takes all of them.
 type Filter struct {
 	OnlyStops bool
-	// Agent and Rule are exact. Text is a piece of the command, in any letter case.
+	// Agent and Rule are exact. Text is an id or a piece of the command, in any letter case.
 	Agent, Rule, Text string
 	// Folders hold the working directory or the workspace.
 	Folders []string
@@ -32,7 +32,7 @@ func (f *Filter) takes(e *state.Entry) bool {
 	holds := func(folder string) bool { return effect.Within(e.Cwd, folder) || e.Workspace == folder }
 	return (!f.OnlyStops || isStop(e)) && (f.Agent == "" || e.Agent == f.Agent) && (f.Rule == "" || e.Rule == f.Rule) &&
 		(f.Folders == nil || slices.ContainsFunc(f.Folders, holds)) && !timeOf(e).Before(f.Since) &&
-		strings.Contains(strings.ToLower(title(e)), strings.ToLower(f.Text))
+		(strings.EqualFold(e.ID, f.Text) || strings.Contains(strings.ToLower(title(e)), strings.ToLower(f.Text)))
 }
 
 // isStop reports whether a call was asked about or denied.

@@ -160,7 +160,28 @@ func (s Store) Entries(text string) iter.Seq2[Entry, error] {
 func entryIn(line []byte) (entry Entry, ok bool) {
 	start := max(bytes.LastIndex(line, []byte(`{"version":`)), 0)
 	err := json.Unmarshal(line[start:], &entry)
+	if entry.FileTool && entry.Shown == "" {
+		entry.Shown = earlierShown(&entry)
+	}
 	return entry, err == nil && entry.Verdict != ""
+}
+
+// earlierShown finds a file tool's files in the command that the first release has logged for it; "" if it names none.
+func earlierShown(entry *Entry) string {
+	words := []string{entry.Tool}
+	for line := range strings.SplitSeq(entry.Command, "\n") {
+		for _, start := range []string{
+			"cat --", "truncate -s 0 --", "patch --", "rm -r --", "*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:",
+		} {
+			if files, found := strings.CutPrefix(strings.TrimPrefix(line, "apply_patch '"), start+" "); found {
+				words = append(words, files)
+			}
+		}
+	}
+	if len(words) == 1 {
+		return ""
+	}
+	return strings.Join(words, " ")
 }
 
 // Find returns the latest decision with an id.
