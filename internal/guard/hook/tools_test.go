@@ -120,7 +120,9 @@ func TestAPolicyNamesTools(t *testing.T) {
 		expect(t, h, toolCall(project, c[0], c[1]), c[2])
 	}
 	write("[[tool]]\nname = 'mcp__ci__start'\n")
-	expect(t, h, toolCall(project, "mcp__ci__start", `{"line":"ls"}`), "needs a command")
+	expect(t, h, toolCall(project, "mcp__ci__start", `{"line":"ls"}`), "-")
+	write("[[tool]]\nname = ")
+	expect(t, h, toolCall(project, "mcp__ci__start", `{"line":"ls"}`), config.ProjectFile+":2:")
 }
 
 func TestAServersCommandIsNotRewritten(t *testing.T) {

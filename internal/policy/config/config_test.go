@@ -56,6 +56,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"[run]\nprocesses = 0":                          `p:2: processes takes a number from 1`,
 		"[run]\nwrap = 1":                               `p:2: wrap takes`,
 		"[run]\nreadable = ['[']":                       `is not a valid glob`,
+		"[[tool]]\nname = 'mcp__a'":                     `p:2: the tool "mcp__a" needs a command`,
 		"\nprofile = ":                                  `p:2: `,
 		"Profile = 'DEV'\n[Rules]\nBecome-User = 'Ask'": `<nil>`,
 	} {
