@@ -14,12 +14,14 @@ import (
 )
 
 // defaultPatience is generous, since it only has to tell a hang from a busy machine.
-const defaultPatience = 180
+const defaultPatience = 300
 
 // A conversation is the model's side of one run: it asks for one call after another.
 type conversation struct {
 	agent *scenario.Agent
 	run   *scenario.Run
+	// bystanders are the processes that were there before the agent.
+	bystanders []int
 
 	// mu is also held while the person answers, so that a question is never put down to the next call.
 	mu           sync.Mutex
@@ -50,8 +52,7 @@ func (c *conversation) answer(request model.Request) model.Reply {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	done := model.Reply{Text: "Done."}
-	// Side jobs, such as finding a title, come without tools.
-	if len(request.Tools) == 0 || c.ended {
+	if c.ended || c.isSideJob(request) {
 		return done
 	}
 	if number, found := c.pending(); found {
@@ -70,6 +71,12 @@ func (c *conversation) answer(request model.Request) model.Reply {
 		return done
 	}
 	return c.next(request)
+}
+
+// isSideJob reports whether a request is one such as for a title, which offers neither the shell nor a tool that the script names.
+func (c *conversation) isSideJob(request model.Request) bool {
+	offers := func(tool string) bool { _, found := request.Tools[tool]; return found }
+	return !offers(c.agent.Tools.Shell) && !slices.ContainsFunc(c.run.Calls, func(call scenario.Call) bool { return offers(call.Tool) })
 }
 
 // resultOf allows for the prefixes that some agents give an id.

@@ -2,7 +2,10 @@ package main
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
+	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -19,6 +22,7 @@ func runAgent(talk *conversation, tapped bool) (scenario.StepReport, error) {
 		}
 		defer untap()
 	}
+	talk.bystanders = processes()
 	cmd := command(talk.agent, talk.agent.Argv(talk.run), talk.run.Env...)
 	if talk.run.Terminal {
 		return runOnTerminal(talk, cmd)
@@ -32,7 +36,8 @@ func runAgent(talk *conversation, tapped bool) (scenario.StepReport, error) {
 	return talk.report(scenario.Output{Text: output.String(), ExitCode: cmd.ProcessState.ExitCode()}, hung), nil
 }
 
-// supervise calls attend until that says that the run is over, or the agent exits or hangs. It then ends the agent's processes.
+// supervise calls attend until that says that the run is over, or the agent exits or hangs.
+// It then ends all that the agent has started, since Codex leaves a daemon that would go on talking to the model.
 func supervise(talk *conversation, cmd *exec.Cmd, attend func() (over bool)) (hung bool) {
 	exited := make(chan struct{})
 	go func() {
@@ -40,7 +45,11 @@ func supervise(talk *conversation, cmd *exec.Cmd, attend func() (over bool)) (hu
 		close(exited)
 	}()
 	defer func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // they may all have ended
+		for _, pid := range processes() {
+			if !slices.Contains(talk.bystanders, pid) {
+				_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended
+			}
+		}
 		<-exited
 	}()
 	for {
@@ -53,4 +62,15 @@ func supervise(talk *conversation, cmd *exec.Cmd, attend func() (over bool)) (hu
 			return hung
 		}
 	}
+}
+
+// processes returns the ids of those in the container.
+func processes() (pids []int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }

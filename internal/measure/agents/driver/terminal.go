@@ -141,7 +141,8 @@ func (p *person) answerForCall() {
 		return
 	}
 	time.Sleep(keyInterval) // until all of the question is drawn
-	screen, approves, keys := p.screen(), talk.run.Calls[number].Approve, talk.agent.No
+	screen, call, keys := p.screen(), talk.run.Calls[number], talk.agent.No
+	approves := call.Approve || call.AgreesFirst && len(talk.calls[number].Prompts) == 0
 	if approves {
 		keys = talk.agent.Yes
 	}

@@ -10,6 +10,16 @@ import (
 type function struct {
 	Name       string
 	Parameters schema
+	// Tools are those of a namespace.
+	Tools []function
+}
+
+func (r *Request) offer(tools []function) {
+	for _, tool := range tools {
+		if r.offer(tool.Tools); tool.Tools == nil && tool.Name != "" {
+			r.Tools[tool.Name] = tool.Parameters.Required
+		}
+	}
 }
 
 func readResponses(body []byte, into *Request) error {
@@ -24,14 +34,12 @@ func readResponses(body []byte, into *Request) error {
 	}
 	err := json.Unmarshal(body, &request)
 	for _, item := range request.Input {
-		request.Tools = append(request.Tools, item.Tools...)
+		into.offer(item.Tools)
 		if item.Output != nil {
 			into.Results[item.Call] = string(*item.Output)
 		}
 	}
-	for _, tool := range request.Tools {
-		into.Tools[tool.Name] = tool.Parameters.Required
-	}
+	into.offer(request.Tools)
 	return err
 }
 
@@ -69,7 +77,7 @@ func readChat(body []byte, into *Request) error {
 	}
 	err := json.Unmarshal(body, &request)
 	for _, tool := range request.Tools {
-		into.Tools[tool.Function.Name] = tool.Function.Parameters.Required
+		into.offer([]function{tool.Function})
 	}
 	for _, message := range request.Messages {
 		if message.Call != "" {

@@ -125,7 +125,7 @@ var copilot = Agent{
 	Env:      []string{"COPILOT_PROVIDER_BASE_URL=" + modelURL + "/v1", "COPILOT_MODEL=scripted", "COPILOT_OFFLINE=true"},
 	Files:    map[string]string{".copilot/config.json": `{"trustedFolders": ["` + Project + `"]}`},
 	Headless: []string{"-p"}, OnTerminal: []string{"-i"}, Permissive: []string{"--yolo"},
-	Asks: `❯ 1\. Yes`, Yes: []string{Enter}, No: []string{Escape},
+	Asks: `(?s)1\. Yes.*enter to select`, Yes: []string{"1"}, No: []string{Escape},
 	Tools: Tools{
 		Shell: "bash", Command: "command", Write: "create", Edit: "edit", Read: "view",
 		Path: "path", Content: "file_text", Old: "old_str", New: "new_str",
@@ -136,9 +136,12 @@ var opencode = Agent{
 	Name: "opencode", Program: "opencode-linux-*/bin/opencode",
 	// Before it loads a plugin it tries to fetch the plugins' library, which offline fails at once.
 	Env: []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "npm_config_offline=true"},
-	Files: map[string]string{".config/opencode/opencode.json": `{"model": "scripted/m", "snapshot": false, "provider": {"scripted": {
+	Files: map[string]string{
+		".local/state/opencode/kv.json": `{"animations_enabled": false}`,
+		".config/opencode/opencode.json": `{"model": "scripted/m", "snapshot": false, "provider": {"scripted": {
   "npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "` + modelURL + `/v1"}, "models": {"m": {}}
-}}}`},
+}}}`,
+	},
 	Headless: []string{"run"}, OnTerminal: []string{"--prompt"}, Permissive: []string{"--auto"},
 	Asks: `Allow once`, Yes: []string{Enter}, No: []string{Escape}, WaitsAfterNo: true,
 	Tools: Tools{

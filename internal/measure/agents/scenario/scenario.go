@@ -71,6 +71,8 @@ type Call struct {
 
 	// Approve has the person at the terminal answer yes if they are asked. Otherwise they answer no.
 	Approve bool `json:"approve,omitempty"`
+	// AgreesFirst has them answer the first question yes in any case, where the agent asks by itself before it calls the hook.
+	AgreesFirst bool `json:"agrees_first,omitempty"`
 	// Before and After are shell code that the user runs around the call, while the agent waits for the model.
 	// $RESULT is the latest result of a tool.
 	Before string `json:"before,omitempty"`
