@@ -17,6 +17,9 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       # debootstrap needs root, and root's git trusts only what root owns.
       - run: |
           sudo chown -R root: .
