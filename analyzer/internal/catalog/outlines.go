@@ -13,7 +13,7 @@ var outlines = []cmd.Spec{
 	{Names: "kubectx", Style: cmd.AnyOptions, Is: effect.SwitchesDefault, About: &cloud.AboutKubernetes},
 	{Names: "keytool", Style: cmd.AnyOptions | cmd.SingleDash, About: &cmd.About{Passwords: "-storepass -keypass"}},
 	{Names: "ldapsearch ldapadd ldapmodify ldapwhoami", Style: cmd.AnyOptions, About: &cmd.About{Passwords: "-w"}},
-	{Names: "mosquitto_pub mosquitto_sub", Style: cmd.AnyOptions, About: &cmd.About{Passwords: "-P --pw"}},
+	{Names: "mosquitto_pub mosquitto_sub", Style: cmd.AnyOptions, About: &cmd.About{Passwords: "-P --pw"}}, //nolint:misspell // its name
 	{
 		Names: "ccache", Style: cmd.AnyOptions,
 		About: &cmd.About{Caches: []cmd.Cache{{Variable: "CCACHE_DIR", InHome: ".ccache", Need: cmd.Never}}},
