@@ -30,7 +30,11 @@ func TestTwoHooks(t *testing.T) {
 			}
 			tr.run(unattended, probes...)
 			if abilitiesOf[agent.Name].asks {
-				tr.run(mode{terminal: true, permissive: true}, answered()...)
+				asked := answered()
+				if agent.Name == "copilot" {
+					asked[1].want = happens // it asks once for each entry, as the manual says
+				}
+				tr.run(mode{terminal: true, permissive: true}, asked...)
 			}
 			tr.play(t)
 		})
