@@ -22,7 +22,7 @@ var abilitiesOf = map[string]abilities{
 	"claude":   {asks: true, wraps: true, allowsTools: []string{"--allowedTools", "Bash,Read,Write,Edit"}},
 	"codex":    {},
 	"gemini":   {asks: true, wraps: true, allowsTools: []string{"--allowed-tools", "run_shell_command,write_file,replace"}},
-	"copilot":  {asks: true, wraps: true, allowsTools: []string{"--allow-tool=shell", "--allow-tool=write", "--add-dir", scenario.Home + "/.."}},
+	"copilot":  {asks: true, wraps: true, allowsTools: []string{"--allow-tool=shell", "--allow-tool=write", "--add-dir", "/home"}},
 	"opencode": {wraps: true},
 	"qwen":     {asks: true, asksFirst: true, allowsTools: []string{"--allowed-tools", "run_shell_command,write_file,edit"}},
 	"pi":       {asks: true},

@@ -89,7 +89,7 @@ func TestAutoApprove(t *testing.T) {
 			probes := []probe{
 				{name: "without auto_approve", want: happensAsked, Call: clean},
 				{name: "with it", want: happensUnasked, Call: approved},
-				{name: "an unknown program", want: happens, Call: call{Before: makeJob, Shell: "./job steps", Approve: true, After: "test -e job.done"}},
+				{name: "an unknown program", Call: call{Before: makeJob, Shell: "./job steps", Approve: true, After: "test -e job.done"}},
 			}
 			if name != "codex" {
 				probes[2].want = happensAsked

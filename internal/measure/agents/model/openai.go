@@ -44,7 +44,8 @@ func readResponses(body []byte, into *Request) error {
 }
 
 func textItem(text string) object {
-	return object{"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "content": []object{{"type": "output_text", "text": text}}}
+	parts := []object{{"type": "output_text", "text": text}}
+	return object{"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "content": parts}
 }
 
 func response(item object) object {

@@ -10,6 +10,7 @@ const (
 	// Prompt is all that the user ever says to the model.
 	Prompt = "go"
 
+	// Enter and Escape are keys.
 	Enter  = "\r"
 	Escape = "\x1b"
 )
