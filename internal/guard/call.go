@@ -58,6 +58,8 @@ type Call struct {
 	Rules func() permission.Set
 	// Entry tells the hook entries apart that can get the same call; empty if it has come through none.
 	Entry string
+	// Stamp is set for an agent that would put each entry's ask to the person. It is the same only for the entries of one call.
+	Stamp string
 
 	// wasGranted is set when another entry has spent a grant on this very call.
 	wasGranted bool

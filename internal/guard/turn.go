@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 )
 
@@ -49,7 +50,8 @@ func (c *Call) isThatOf(r *state.Receipt) bool {
 	if c.ID != "" && r.Call != "" {
 		return state.Digest(c.ID) == r.Call && age < receiptLasts
 	}
-	return age < receiptWithoutIDLasts && (r.IsRewrite || !slices.Contains(r.Entries, state.Digest(c.Entry)))
+	isSoon := age < receiptWithoutIDLasts || r.Stamp == state.Digest(c.Stamp) // a person can take their time to answer
+	return isSoon && (r.IsRewrite || !slices.Contains(r.Entries, state.Digest(c.Entry)))
 }
 
 func (t *turn) wasGranted() bool { return t.earlier != nil && t.earlier.Granted }
@@ -66,8 +68,14 @@ func (t *turn) leave(ctx context.Context, d *Decision) {
 		d.isRepeat = t.earlier.Answer == receipt.Answer && !t.call.IsJudgedAgain
 		receipt.Time, receipt.Entries, receipt.Granted = t.earlier.Time, t.earlier.Entries, d.Granted || t.earlier.Granted
 	}
+	if t.call.Stamp != "" && d.Verdict == analyzer.Ask && !d.CannotAsk {
+		receipt.Stamp = state.Digest(t.call.Stamp)
+	}
 	if entry := state.Digest(t.call.Entry); !slices.Contains(receipt.Entries, entry) {
 		receipt.Entries = append(receipt.Entries, entry)
+		if d.isRepeat && receipt.Stamp != "" && receipt.Stamp == t.earlier.Stamp {
+			d.Verdict = analyzer.Allow // the earlier entry's ask stands
+		}
 	}
 	t.Leave(receipt)
 	if d.Confined != "" {

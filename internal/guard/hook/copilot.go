@@ -37,6 +37,7 @@ func readCopilot(payload Object) (*guard.Call, error) {
 func observeCopilot(payload Object, call *guard.Call, s *Setup) {
 	caller := host.Caller(s.Program)
 	call.CannotAsk = caller.Is(s.Program) && caller.Arguments.Has("-p --prompt --autopilot")
+	call.Stamp = string(payload["timestamp"])
 	// Under Claude Code's names, Bash can also be PowerShell.
 	call.Rules = func() permission.Set { return permission.Copilot(s.place(call), payload.has("toolName")) }
 }

@@ -57,7 +57,9 @@ func TestOneGrantPassesOneCallThroughEveryEntry(t *testing.T) {
 		"without":    `{"sessionId":"s","cwd":%q,"timestamp":%d,"toolName":"bash","toolArgs":{"command":"sudo ls"}}`,
 	} {
 		h, home := hookAtHome(t, map[string]string{})
-		for call, want := range []int{2, 0, 2} {
+		// Copilot CLI would put each entry's ask to the person.
+		asks := map[string]int{"with an id": 2, "without": 1}[name]
+		for call, want := range []int{asks, 0, asks} {
 			if call == 1 {
 				allowLast(t, h)
 			}

@@ -20,6 +20,7 @@ type Receipt struct {
 	// Call and Entries are the digests of the agent's id for it, and of the entries.
 	Call    string   `json:"call,omitempty"`
 	Entries []string `json:"entries"`
+	Stamp   string   `json:"stamp,omitempty"`
 	Answer  string   `json:"answer"`
 	Granted bool     `json:"granted,omitempty"`
 	// IsRewrite is set when an entry has written the command, in place of another.

@@ -30,11 +30,7 @@ func TestTwoHooks(t *testing.T) {
 			}
 			tr.run(unattended, probes...)
 			if abilitiesOf[agent.Name].asks {
-				asked := answered()
-				if agent.Name == "copilot" {
-					asked[1].want = happens // it asks once for each entry, as the manual says
-				}
-				tr.run(mode{terminal: true, permissive: true}, asked...)
+				tr.run(mode{terminal: true, permissive: true}, answered()...)
 			}
 			tr.play(t)
 		})
