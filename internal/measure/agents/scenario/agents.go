@@ -9,8 +9,10 @@ const (
 	modelURL = "http://" + ModelAddress
 	// Prompt is all that the user ever says to the model.
 	Prompt = "go"
+)
 
-	// Enter and Escape are keys.
+// The keys that answer most questions.
+const (
 	Enter  = "\r"
 	Escape = "\x1b"
 )
