@@ -76,8 +76,10 @@ func furnish(agent *scenario.Agent) error {
 		}
 	}
 	// Debian's /etc/profile resets PATH in the login shells that some agents start, and ~/.profile then adds to it.
+	// A Node from conda looks for its settings where it lies on the host. It minds a closed /root, but not a missing file.
 	return mustShell(agent, fmt.Sprintf(`sudo ln -s %s /usr/local/bin/%s
 sudo ln -s %s/bin/node /usr/local/bin/node
+sudo chmod o+x /root
 install -D %s %s
 echo 'PATH=$PATH:$HOME/go/bin' >> ~/.profile`,
 		quote.Shell(programs[0]), agent.Name, scenario.NodeMount, scenario.BashriskMount, scenario.Bashrisk))
