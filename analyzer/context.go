@@ -3,6 +3,7 @@ package analyzer
 import (
 	"io/fs"
 	"path"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/interp"
@@ -31,6 +32,8 @@ type Context struct {
 	// Disk holds the machine's files, from /. It is only read, for links, tests, globs and scripts.
 	// Without it, the answer depends on the source and this Context alone.
 	Disk fs.FS
+	// Now is the time by the clock of the Disk's machine. Without it, the ages of files are unknown.
+	Now time.Time
 	// Git answers for the repositories on the Disk. With both, each change to files has a Stake.
 	Git Git
 	// Saves is set when the caller saves what a command would lose, before it runs.
@@ -63,7 +66,7 @@ func (ctx Context) config() interp.Config {
 		layout.Workspace = workspace
 	}
 	machine := interp.Machine{Disk: ctx.Disk, Git: ctx.Git, Made: ctx.Made, Tainted: ctx.Tainted, CwdIsGuessed: ctx.CwdIsGuessed}
-	machine.Withheld, machine.Saves = ctx.Withheld, ctx.Saves
+	machine.Withheld, machine.Saves, machine.Now = ctx.Withheld, ctx.Saves, ctx.Now
 	return interp.Config{Layout: layout.With(ctx.Folders...), Cwd: cwd, Env: ctx.Env, Machine: machine}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/host"
@@ -84,6 +85,7 @@ func (g *Guard) Trusts(path string, content []byte) (still, earlier bool) {
 // UseDisk has the Judge look at what is really there, until ctx ends.
 func (j *Judge) UseDisk(ctx context.Context, memory state.Memory) {
 	j.Where.Disk, j.Where.Git, j.Where.Tainted, j.Where.Made = disk.NewFS(ctx), disk.NewGit(ctx), memory.Tainted, memory.Made
+	j.Where.Now = time.Now()
 	j.disk = disk.NewInspector(ctx, j.Where.Layout())
 	for i := range j.settings {
 		j.settings[i].Disk = j.disk

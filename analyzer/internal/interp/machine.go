@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
@@ -15,6 +16,8 @@ import (
 type Machine struct {
 	// Disk is the machine's files, from /; nil if they are not to be looked at.
 	Disk fs.FS
+	// Now is the time on the Disk's machine; zero if it is not known.
+	Now time.Time
 	// Git answers for the repositories on the Disk; nil if effects are to have no stake.
 	Git world.Git
 	// Saves is set when what the source would lose is saved before it runs.
@@ -61,7 +64,7 @@ func (in *interp) startWorld() {
 	case config.first != nil:
 		base, in.keeper = config.first.base, config.first
 	case config.Disk != nil:
-		base = &world.Base{Disk: config.Disk, Git: config.Git, Layout: config.Layout, Made: config.Made}
+		base = &world.Base{Disk: config.Disk, Git: config.Git, Layout: config.Layout, Made: config.Made, Now: config.Now}
 		in.keeper = newStakeKeeper(base, in.source, in.text.tree, config)
 	}
 	in.edit().world = world.New(base, in.config.first == nil, in.spend)

@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
@@ -23,6 +24,8 @@ type Git interface {
 // that one run sees one machine, and is not safe for concurrent use.
 type Base struct {
 	Disk fs.FS
+	// Now is zero if the time is not known.
+	Now time.Time
 	// Git is nil if standings are not to be worked out.
 	Git    Git
 	Layout effect.Layout
