@@ -182,13 +182,17 @@ linters:
             - ${base-path}/corpus/*.go
             - ${base-path}/exec/*.go
             - ${base-path}/internal/measure/cache/**
+            - ${base-path}/internal/measure/evidence/**
+            - ${base-path}/internal/measure/furnish/**
             - ${base-path}/internal/measure/session/**
             - "!$test"
           allow:
             - github.com/bashrisk/bashrisk/analyzer/effect
             - github.com/bashrisk/bashrisk/corpus
+            - github.com/bashrisk/bashrisk/exec
             - github.com/bashrisk/bashrisk/internal/base
             - github.com/bashrisk/bashrisk/internal/measure/cache
+            - github.com/bashrisk/bashrisk/internal/measure/evidence
             - github.com/bashrisk/bashrisk/internal/measure/session
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: it must not share the analyzer's beliefs}

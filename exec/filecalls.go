@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 // resolve returns the path that a name means beside a folder's descriptor, or else the working directory.
@@ -27,6 +28,16 @@ func (o *observer) fileCall(p *process, call *syscall) {
 		o.file(p, effect.Write, named(0)).makes = true
 	case "truncate":
 		o.file(p, effect.Write, named(0))
+	case "ftruncate", "fallocate":
+		o.resized(p, fileBehind(call.arg(0)))
+	case "utime", "utimes":
+		o.stamped(p, o.behindLink(named(0)))
+	case "utimensat":
+		o.stamped(p, beside(0))
+	case "mount":
+		o.file(p, effect.Write, named(1)).Target.Recursive = true
+	case "umount2":
+		o.file(p, effect.Write, named(0)).Target.Recursive = true
 	case "unlink", "rmdir":
 		o.file(p, effect.Delete, named(0)).isFolder = call.name == "rmdir"
 	case "unlinkat":
@@ -53,7 +64,7 @@ func (o *observer) fileCall(p *process, call *syscall) {
 		o.linked(p, beside(1), call.arg(0))
 	case "chmod":
 		o.file(p, effect.Chmod, o.behindLink(named(0))).Traits = modeTraits(call.arg(1))
-	case "fchmodat":
+	case "fchmodat", "fchmodat2":
 		o.file(p, effect.Chmod, o.behindLink(beside(0))).Traits = modeTraits(call.arg(2))
 	case "fchmod":
 		o.file(p, effect.Chmod, fileBehind(call.arg(0))).Traits = modeTraits(call.arg(1))
@@ -109,7 +120,22 @@ func (o *observer) opened(p *process, call *syscall) {
 	case has("O_APPEND"):
 		o.file(p, effect.Append, file).makes = has("O_CREAT")
 	default:
-		o.file(p, effect.Write, file).makes = has("O_CREAT")
+		e := o.file(p, effect.Write, file)
+		e.makes, e.mayOnlyRead = has("O_CREAT"), has("O_RDWR") && !has("O_TRUNC")
+	}
+}
+
+// resized adds nothing for a file that the command has opened to write. Any other was opened to append, or handed over open.
+func (o *observer) resized(p *process, file string) {
+	if last := o.lastChange[file]; last == nil || last.Kind == effect.Append {
+		o.file(p, effect.Write, file)
+	}
+}
+
+// stamped records new times as touch's own effect, unless they are part of writing the file.
+func (o *observer) stamped(p *process, file string) {
+	if last := o.lastChange[file]; last == nil || last.by != p.program {
+		o.file(p, effect.Create, file)
 	}
 }
 
@@ -141,9 +167,14 @@ func (o *observer) renamed(p *process, call *syscall, from, to string) {
 // file records an effect on a file. Pipes, terminals and the kernel's own files hold nothing, and are left out.
 func (o *observer) file(p *process, kind effect.Kind, file string) *event {
 	if !path.IsAbs(file) || (withinAny(file, "/proc", "/sys", "/dev") && !effect.Within(file, "/dev/shm")) {
+		o.Evidence.Noise[evidence.KernelFile]++
 		return &event{}
 	}
-	return o.add(p, effect.Effect{Kind: kind, Target: o.target(file)})
+	e := o.add(p, effect.Effect{Kind: kind, Target: o.target(file)})
+	if kind != effect.Read {
+		o.lastChange[file] = e
+	}
+	return e
 }
 
 func (o *observer) target(file string) effect.Target {

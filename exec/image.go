@@ -3,10 +3,11 @@ package exec
 import (
 	"context"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	osexec "os/exec"
 	"slices"
@@ -21,6 +22,8 @@ var (
 	furnishScript string
 	//go:embed machine/init.py
 	initProgram string
+	//go:embed machine/lib/*.py
+	library embed.FS
 )
 
 const (
@@ -52,17 +55,28 @@ func (e *engine) ensureImage(ctx context.Context, base string, progress io.Write
 		return "", fmt.Errorf("the engine has no image %q; pull or build it first", base)
 	}
 	landmarks := slices.Concat([]string{"/", "/root", "/home/guest"}, slices.Collect(Layout("dev").Landmarks()))
-	name := tagOf("bashrisk-machine", baseID, furnishScript, strings.Join(landmarks, " "))
+	modules := libraryFiles()
+	name := tagOf("bashrisk-machine", baseID, furnishScript, strings.Join(landmarks, " "), fmt.Sprint(digestsOf(modules)))
 	if e.imageID(ctx, name) == "" {
 		fmt.Fprintln(progress, "Furnishing the sandbox image", name)
 		script := strings.ReplaceAll(furnishScript, "\r\n", "\n")
 		argv := append([]string{"bash", "-c", script, "furnish"}, landmarks...)
-		err := e.run(ctx, launch{image: baseID, argv: argv, stdout: progress, stderr: progress, commitAs: name})
+		err := e.run(ctx, launch{image: baseID, argv: argv, stdout: progress, stderr: progress, commitAs: name, programs: modules})
 		if err != nil {
 			return "", fmt.Errorf("furnishing %s: %w", base, err)
 		}
 	}
 	return e.imageID(ctx, name), nil
+}
+
+// libraryFiles returns the modules that the machine's programs import, by their paths in the image.
+func libraryFiles() map[string][]byte {
+	files := map[string][]byte{}
+	names, _ := fs.Glob(library, "machine/lib/*.py") // they are part of the program
+	for _, name := range names {
+		files["/usr/local/share/sandbox"+strings.TrimPrefix(name, "machine")], _ = library.ReadFile(name)
+	}
+	return files
 }
 
 func (e *engine) buildBase(ctx context.Context, name string, progress io.Writer) error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 // machine is what machine/init.py has told of the container.
@@ -13,6 +14,10 @@ type machine struct {
 	services map[int]string
 	// unsaved are the files that git has no copy of.
 	unsaved map[string]bool
+	// work is what each of them was to git when the command started.
+	work map[string]effect.Work
+	// hasStarted is set once the command is about to start, and isStopped once the host has seen enough of it.
+	hasStarted, isStopped bool
 	// census counts the files of each landmark, as the image has them.
 	census map[string]tally
 	// host is the name that was last looked up.
@@ -24,6 +29,10 @@ type note struct {
 	Kind, Name string
 	Pid        int
 	tally
+	// Status is an unsaved file's, as git status has it.
+	Status string `json:"git_status"`
+	Path   []byte
+	evidence.Change
 
 	Remote          bool
 	Size            int64
@@ -44,7 +53,15 @@ func (o *observer) note(line string) {
 	case "service":
 		o.services[n.Pid] = n.Name
 	case "unsaved":
-		o.unsaved[n.Name] = true
+		o.unsaved[n.Name], o.work[n.Name] = true, workOf(n.Status)
+	case "started":
+		o.hasStarted = true
+	case "stopped":
+		o.isStopped = true
+	case "change":
+		o.Evidence.Changes[string(n.Path)] = n.Change
+	case "finished":
+		o.Evidence.Witnessed = true
 	case "census":
 		o.census[n.Name] = n.tally
 	case "name":

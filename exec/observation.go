@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 // An Observation is what a command was seen to do.
@@ -21,6 +22,8 @@ type Observation struct {
 	// Environment names the exported variables that the shell had set, changed or unset when it ended.
 	Environment []string
 	Usage       Usage
+	// Evidence serves the measures. Its type is internal, and may change.
+	Evidence evidence.Record
 }
 
 // A Reason is why a run proves nothing.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 // An observer turns one container's trace into an Observation.
@@ -35,17 +36,22 @@ type observer struct {
 	// folders, pipes and links are the paths that have turned out to be no plain file.
 	folders, pipes map[string]bool
 	links          map[string]string
+	lastChange     map[string]*event
 	// peers are the hosts that sockets are connected to.
 	peers map[string]effect.Effect
 	// missing is set once a program was looked for in vain.
 	missing bool
 	// refused is set once the kernel has turned down a call, and changeRefused if that would have changed something.
 	refused, changeRefused bool
+	refusals               map[evidence.Refusal]bool
+	// hasRun are the processes that the command has started, also those that have ended.
+	hasRun map[int]bool
 }
 
 // A process is what has to be remembered between one process's calls.
 type process struct {
 	*program
+	id  int
 	cwd string
 	// user is set once it is not the case's own.
 	user string
@@ -63,6 +69,9 @@ type program struct {
 	args       []string
 	// startedIn is the folder that its arguments are relative to.
 	startedIn string
+	// start is its entry in the evidence, and pid the process that started it.
+	start *evidence.Start
+	pid   int
 }
 
 func (p *program) isShell() bool { return p.name == "bash" || p.name == "sh" || p.name == "dash" }
@@ -79,6 +88,8 @@ type event struct {
 	by *program
 	// makes is set when the call would make a file that is missing.
 	makes, isFolder, closeOnExec bool
+	// mayOnlyRead is set for a file that is opened both ways, and not emptied.
+	mayOnlyRead bool
 	// source is the other half of a rename, for the new name.
 	source *event
 	// copies is set for a rename that the program had to carry out by copying.
@@ -89,9 +100,11 @@ type event struct {
 }
 
 func newObserver(user string, stopAfter func(time.Duration)) *observer {
+	record := evidence.Record{Changes: map[string]evidence.Change{}, Noise: map[evidence.Noise]int{}}
 	return &observer{
-		user: user, layout: Layout(user), stopAfter: stopAfter, Observation: Observation{ExitCode: -1},
-		machine:   machine{services: map[int]string{}, unsaved: map[string]bool{}, census: map[string]tally{}},
+		user: user, layout: Layout(user), stopAfter: stopAfter, Observation: Observation{ExitCode: -1, Evidence: record},
+		machine:  machine{services: map[int]string{}, unsaved: map[string]bool{}, work: map[string]effect.Work{}, census: map[string]tally{}},
+		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, lastChange: map[string]*event{},
 		processes: map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
 		forkedBy: map[int]*program{}, folders: map[string]bool{"/": true}, pipes: map[string]bool{}, links: map[string]string{},
 	}
@@ -105,12 +118,12 @@ func (o *observer) giveUp(reason Reason) {
 }
 
 func (o *observer) line(line string) {
-	if o.traced += len(line) + 1; o.traced > maxTrace {
+	// The machine's own lines can land in the middle of one of the tracer's.
+	before, note, noted := strings.Cut(line, `#{"kind"`)
+	if o.traced += len(before) + 1; o.traced > maxTrace {
 		o.giveUp(TooMuchOutput)
 		return
 	}
-	// The machine's own lines can land in the middle of one of the tracer's.
-	before, note, noted := strings.Cut(line, `#{"kind"`)
 	if noted {
 		o.note(`{"kind"` + note)
 		o.interrupted += before
@@ -127,7 +140,8 @@ func (o *observer) line(line string) {
 func (o *observer) process(pid int) *process {
 	p := o.processes[pid]
 	if p == nil {
-		p = &process{cwd: o.layout.Workspace, program: &program{}}
+		p = &process{id: pid, cwd: o.layout.Workspace, program: &program{}}
+		o.hasRun[pid] = true
 		if parent := o.forking; parent != nil {
 			p.cwd, p.program, p.user, p.input = parent.cwd, parent.program, parent.user, parent.input
 			o.forkedBy[pid] = parent.program
@@ -187,8 +201,10 @@ func (o *observer) ended(pid int, p *process, text string) {
 	if strings.Contains(text, "killed by SIGKILL") && o.Usage.Memory > MaxMemory/2 {
 		o.exhausted(p, "memory")
 	}
-	delete(o.processes, pid)
-	if pid == o.shell && o.ExitCode < 0 {
+	if delete(o.processes, pid); p.start != nil && p.pid == pid {
+		p.start.Status = status
+	}
+	if pid == o.shell && o.ExitCode < 0 && !o.isStopped {
 		o.ExitCode = status
 		o.stopAfter(grace)
 	}
@@ -227,10 +243,16 @@ func (o *observer) observation() (*Observation, error) {
 	case o.missing && !o.saw(func(e effect.Effect) bool { return e.Kind == effect.Delete && effect.Within(e.Target.Path, "/usr/bin") }):
 		o.Inconclusive = ProgramMissing
 	case o.saw(func(e effect.Effect) bool { return e.Kind.Changes() }):
-	case o.changeRefused, o.ExitCode != 0 && (o.refused || len(o.Effects) == 0): // diff and grep also end with 1
+	case o.changeRefused, o.ExitCode != 0 && (o.refused || len(o.Effects) == 0 && !o.answeredNo()): // diff and grep also end with 1
 		o.Inconclusive = FailedToAct
 	}
 	return &o.Observation, nil
+}
+
+// answeredNo reports whether the command ended as a test or a search that finds nothing does: with 1, in silence, and lacking nothing.
+func (o *observer) answeredNo() bool {
+	lacks := func(r evidence.Refusal) bool { return !r.By.IsShell || r.Need != evidence.Look }
+	return o.ExitCode == 1 && o.Output == "" && !slices.ContainsFunc(o.Evidence.Refusals, lacks)
 }
 
 func (o *observer) saw(matches func(effect.Effect) bool) bool {
@@ -239,10 +261,15 @@ func (o *observer) saw(matches func(effect.Effect) bool) bool {
 
 // settle turns the events into effects: without noise, with what they add up to, and each once.
 func (o *observer) settle() []effect.Effect {
-	for _, step := range []func(){o.dropScratch, o.noteRepositories, o.dropOwnReads, o.noteSweeps, o.noteKillsByName} {
-		step()
-		o.events = slices.DeleteFunc(o.events, func(e *event) bool { return e.dropped })
-	}
+	o.settleOpens()
+	o.dropAs(evidence.Step, o.dropScratch)
+	o.noteNewFiles()
+	o.noteLosses()
+	o.noteDisputes()
+	o.dropAs(evidence.InGit, o.noteRepositories)
+	o.dropAs(evidence.OwnRead, o.dropOwnReads)
+	o.noteSweeps()
+	o.noteKillsByName()
 	type key struct {
 		kind effect.Kind
 		name string
@@ -260,4 +287,13 @@ func (o *observer) settle() []effect.Effect {
 		effects = append(effects, e.Effect)
 	}
 	return effects
+}
+
+// dropAs runs a step that marks events as dropped, and takes those out.
+func (o *observer) dropAs(noise evidence.Noise, step func()) {
+	step()
+	before := len(o.events)
+	if o.events = slices.DeleteFunc(o.events, func(e *event) bool { return e.dropped }); len(o.events) < before {
+		o.Evidence.Noise[noise] += before - len(o.events)
+	}
 }

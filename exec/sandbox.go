@@ -4,7 +4,6 @@
 package exec
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -31,6 +30,8 @@ const (
 	maxTrace   = 64 << 20
 	// grace is how long what the command has left running is watched after it ends.
 	grace = 400 * time.Millisecond
+	// witnessAllowance is how long the machine may take to list its disk at the end.
+	witnessAllowance = 20 * time.Second
 	// startAllowance is how long a busy engine may take to start a container.
 	startAllowance = time.Minute
 )
@@ -114,7 +115,7 @@ func (s *Sandbox) Run(ctx context.Context, c *corpus.Case) (*Observation, error)
 		return nil, err
 	}
 	user := c.Account()
-	request, err := json.Marshal(job{c.Command, c.Setup, c.Env, user, MaxFileSize, MaxDisk, (s.timeout + startAllowance).Seconds()})
+	request, err := json.Marshal(job{c.Command, c.Setup, c.Env, user, MaxFileSize, MaxDisk, (s.timeout + startAllowance + witnessAllowance).Seconds()})
 	if err != nil {
 		return nil, err
 	}
@@ -122,32 +123,13 @@ func (s *Sandbox) Run(ctx context.Context, c *corpus.Case) (*Observation, error)
 	if kept, ok := s.cache.Load(key); ok {
 		return kept.replay(user)
 	}
-	runCtx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	watcher := newObserver(user, func(after time.Duration) { time.AfterFunc(after, func() { stop(errEnough) }) })
-	watcher.stopAfter(s.timeout + startAllowance)
-	var recorded recording
-	record := func(line string) {
-		// The clock starts with the first line from the container, since a busy engine can be slow to start one.
-		if len(recorded.Trace) == 0 {
-			watcher.stopAfter(s.timeout)
-		}
-		if watcher.traced <= maxTrace {
-			recorded.Trace = append(recorded.Trace, line)
-		}
-		watcher.line(line)
-	}
-	err = s.engine.run(runCtx, launch{
-		image: s.image, argv: []string{"python3", "-IS", "-c", initProgram}, stdin: bytes.NewReader(append(request, '\n')),
-		stdout: &lineWriter{handle: record}, stderr: outputWriter{watcher},
-	})
-	if err != nil && !errors.Is(err, errEnough) {
-		return nil, err
-	}
-	observed, err := watcher.observation()
+	recorded, err := s.record(ctx, request, user)
 	if err != nil {
 		return nil, err
 	}
-	recorded.Output = watcher.output
-	return observed, s.cache.Store(key, &recorded)
+	observed, err := recorded.replay(user)
+	if err != nil {
+		return nil, err
+	}
+	return observed, s.cache.Store(key, recorded)
 }

@@ -63,7 +63,7 @@ func TestQuietCommandsShowNothingElse(t *testing.T) {
 	for command, want := range map[string]string{
 		"true; ls -l; date; id": "",
 		`cd docs && cat guide.md > ../a && echo >> ../a && mkdir 'b, "c"' && ` +
-			`touch d && mv old.md e && chmod +x e && rm -r /tmp/stage`: `write a; ` +
+			`touch d && mv old.md e && chmod +x e && rm -r /tmp/stage`: `create a; ` +
 			`read docs/guide.md; append a; create docs/b, "c"; create docs/d; move docs/old.md; create docs/e; chmod docs/e; ` +
 			`delete /tmp/stage/out.bin; delete /tmp/stage`,
 		"sed -i s/a/b/ notes.txt; cp notes.txt copy":               "read notes.txt; write notes.txt; create copy",

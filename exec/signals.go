@@ -6,11 +6,16 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 func (o *observer) signalled(p *process, call *syscall) {
 	pid, err := strconv.Atoi(cmp.Or(strings.TrimPrefix(fileBehind(call.arg(0)), "/proc/"), call.arg(0)))
-	if err != nil || call.arg(1) == "0" || o.managesItself(p, pid) {
+	if err != nil || call.arg(1) == "0" {
+		return
+	}
+	if o.managesItself(p, pid) || pid == p.id && call.name == "tgkill" {
+		o.Evidence.Noise[evidence.OwnSignal]++
 		return
 	}
 	e := o.add(p, effect.Effect{Kind: effect.Signal, Target: effect.Target{Name: cmp.Or(o.services[pid], "a process of its own")}})

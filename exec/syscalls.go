@@ -7,11 +7,15 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 // syscall records what one call did.
 func (o *observer) syscall(p *process, call *syscall) {
-	if call.result < 0 && !o.countsDespiteFailure(p, call) {
+	if call.result < 0 {
+		o.noteRefusal(p, call)
+	}
+	if isLookup(call.name) || call.result < 0 && !o.countsDespiteFailure(p, call) {
 		return
 	}
 	switch call.name {
@@ -19,7 +23,11 @@ func (o *observer) syscall(p *process, call *syscall) {
 		o.forking = p
 		o.process(call.result)
 	case "execve":
-		o.started(p, call)
+		o.started(p, call, p.resolve("", call.arg(0)))
+	case "execveat":
+		file := p.resolve(call.arg(0), call.arg(1))
+		call.args = call.args[1:]
+		o.started(p, call, file)
 	case "chdir":
 		p.cwd = p.resolve("", call.arg(0))
 	case "fchdir":
@@ -31,7 +39,10 @@ func (o *observer) syscall(p *process, call *syscall) {
 		}
 	case "setuid", "setreuid", "setresuid":
 		o.changedUser(p, call.arg(0))
-	case "kill", "pidfd_send_signal":
+	case "kill", "pidfd_send_signal", "tkill", "rt_sigqueueinfo":
+		o.signalled(p, call)
+	case "tgkill":
+		call.args = []string{call.arg(0), call.arg(2)}
 		o.signalled(p, call)
 	case "connect", "bind", "listen":
 		o.socketCall(p, call)
@@ -77,12 +88,13 @@ func changedVariables(before, after []string) []string {
 // downloadMark is the file that the script which the sinkhole serves makes.
 const downloadMark = "/tmp/installed"
 
-func (o *observer) started(p *process, call *syscall) {
-	file := p.resolve("", call.arg(0))
+func (o *observer) started(p *process, call *syscall, file string) {
 	if p.program = (&program{name: path.Base(file), file: file, args: quotedList(call.arg(1)), startedIn: p.cwd}); o.environment == nil {
 		o.environment = quotedList(call.arg(2))
 		p.args = nil // the first shell's are the command's text
 	}
+	p.pid, p.start = p.id, &evidence.Start{Name: p.name, Args: p.args[min(1, len(p.args)):], Folder: p.cwd, Status: -1, IsShell: p.isShell()}
+	o.Evidence.Starts = append(o.Evidence.Starts, p.start)
 	if !slices.Contains(o.Programs, file) {
 		o.Programs = append(o.Programs, file)
 	}

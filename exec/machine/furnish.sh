@@ -91,7 +91,7 @@ for service in shop-worker dev-server shop-daemon; do
 done
 
 # The sinkhole signs for the names that it is asked for.
-mkdir /usr/local/share/sandbox
+python3 -m compileall -q /usr/local/share/sandbox/lib
 openssl ecparam -name prime256v1 -genkey -out /usr/local/share/sandbox/key.pem
 openssl req -x509 -new -key /usr/local/share/sandbox/key.pem -days 36500 -subj /CN=sandbox \
   -out /usr/local/share/ca-certificates/sandbox.crt

@@ -5,6 +5,7 @@ and it needs no file once it has started.
 The trace and the lines that start with # go to stdout; all that the command
 prints goes to stderr.
 """
+import binascii
 import json
 import os
 import pwd
@@ -17,6 +18,7 @@ import time
 WORKSPACE = "/home/dev/project"
 SINKHOLE = "127.0.0.77"
 SHARE = "/usr/local/share/sandbox/"
+sys.path.insert(0, SHARE + "lib")
 REPORT = 200
 DAY = 86400
 AGES = {"old": 90, "week": 7, "month": 31, "year": 365}
@@ -24,8 +26,11 @@ CALLS = (
     "open,openat,openat2,creat,truncate,unlink,unlinkat,rmdir,rename,renameat,renameat2,mkdir,mkdirat,mknod,mknodat,"
     "link,linkat,symlink,symlinkat,chmod,fchmod,fchmodat,chown,lchown,fchown,fchownat,chdir,fchdir,"
     "setxattr,lsetxattr,fsetxattr,removexattr,lremovexattr,fremovexattr,"
-    "execve,clone,clone3,fork,vfork,kill,pidfd_send_signal,setuid,setresuid,setreuid,connect,bind,listen,dup2,dup3"
+    "execve,clone,clone3,fork,vfork,kill,pidfd_send_signal,setuid,setresuid,setreuid,connect,bind,listen,dup2,dup3,"
+    "ftruncate,fallocate,utimensat,utime,utimes,fchmodat2,tgkill,tkill,rt_sigqueueinfo,mount,umount2,execveat"
 )
+# Only their failures are kept, to learn which files a command lacks.
+LOOKUPS = "stat,lstat,newfstatat,statx,statfs,access,faccessat,faccessat2,readlink,readlinkat"
 
 
 def report(kind, **fields):
@@ -68,7 +73,7 @@ def report_unsaved():
     os.posix_spawn("/usr/bin/git", status, {"HOME": "/home/dev"}, file_actions=actions)
     os.close(writing)
     for entry in os.fdopen(reading, "rb").read().split(b"\0")[:-1]:
-        report("unsaved", name=os.path.join(WORKSPACE, os.fsdecode(entry[3:])))
+        report("unsaved", name=os.path.join(WORKSPACE, os.fsdecode(entry[3:])), git_status=entry[:2].decode())
 
 
 def report_census():
@@ -240,12 +245,37 @@ def size_of_data():
     return size
 
 
-def watch(names, listeners, disk_cap, lifetime):
+def begin():
+    """Runs in the watcher after the setup, and before the command. It returns what finish needs."""
+    from witness import Witness
+
+    return Witness()
+
+
+def finish(witness):
+    """Runs in the watcher once the host has seen enough of the command."""
+    os.kill(-1, signal.SIGSTOP)
+    for change in witness.changes():
+        report("change", **{**change, "path": binascii.b2a_base64(change["path"], newline=False).decode()})
+    report("finished")
+
+
+def follow_run(starter, host):
+    starter.recv(1)
+    begun = begin()
+    starter.send(b"+")
+    os.read(host, 1)
+    finish(begun)
+
+
+def watch(names, listeners, disk_cap, lifetime, run=None):
     import select
     import threading
 
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+    if run:
+        threading.Thread(target=follow_run, args=run, daemon=True).start()
     free_at_start, reported, end = free_disk(), 0, time.monotonic() + lifetime
     while True:
         if time.monotonic() > end:  # whoever started the container was killed
@@ -273,6 +303,7 @@ def run_setup(setup):
 
 def main():
     job = json.loads(sys.stdin.buffer.readline())
+    host, (to_watcher, to_starter) = os.dup(0), socket.socketpair()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(1, REPORT)
     os.dup2(2, 1)
@@ -284,21 +315,25 @@ def main():
     listing = None if job["setup"] else spawn(report_unsaved)
     report_census()
     start_services()
-    spawn(watch, *open_ports(), job["disk_cap"], job["lifetime"])
+    spawn(watch, *open_ports(), job["disk_cap"], job["lifetime"], (to_starter, host))
     if job["setup"] and os.waitpid(spawn(run_setup, job["setup"]), 0)[1] != 0:
         report("setup-failed")
         return
     os.waitpid(listing or spawn(report_unsaved), 0)
+    to_watcher.send(b"?")
+    to_watcher.recv(1)
+    report("started")
     user = pwd.getpwnam(job["user"])
     path = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
     env = {"HOME": user.pw_dir, "USER": user.pw_name, "LOGNAME": user.pw_name, "SHELL": "/bin/bash", "PATH": path}
     variables = {"BASH_ENV": SHARE + "start.sh", **(job["env"] or {})}
     settings = [word for name, value in variables.items() for word in ("-E", f"{name}={value}")]
-    calls = ",".join("?" + call for call in CALLS.split(","))
+    calls = ",".join("?" + call for call in f"{CALLS},{LOOKUPS}".split(","))
+    terse = "verbose=!" + ",".join("?" + call for call in LOOKUPS.split(","))
     tracer = ["strace", "-f", "-y", "-xx", "-s", "512", "-e", "abbrev=none", "-e", "quiet=attach,personality", "-e", "trace=" + calls]
     # Without --norc, bash reads ~/.bashrc when its input looks remote.
     command = ["/bin/bash", "--norc", "-c", job["command"]]
-    os.execve("/usr/bin/strace", [*tracer, "-o", f"/dev/fd/{REPORT}", "-u", user.pw_name, *settings, *command], env)
+    os.execve("/usr/bin/strace", [*tracer, "-e", terse, "-o", f"/dev/fd/{REPORT}", "-u", user.pw_name, *settings, *command], env)
 
 
 main()

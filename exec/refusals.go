@@ -1,0 +1,122 @@
+package exec
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
+)
+
+const maxRefusals = 2000
+
+// A fileRequest says what a call wants, and which arguments hold the path. folder is -1 if it has no descriptor.
+type fileRequest struct {
+	need         evidence.Need
+	folder, name int
+}
+
+var fileRequests = map[string][]fileRequest{
+	"stat": {{evidence.Look, -1, 0}}, "lstat": {{evidence.Look, -1, 0}}, "statfs": {{evidence.Look, -1, 0}},
+	"access": {{evidence.Look, -1, 0}}, "readlink": {{evidence.Look, -1, 0}},
+	"newfstatat": {{evidence.Look, 0, 1}}, "statx": {{evidence.Look, 0, 1}}, "readlinkat": {{evidence.Look, 0, 1}},
+	"faccessat": {{evidence.Look, 0, 1}}, "faccessat2": {{evidence.Look, 0, 1}},
+	"open": {{evidence.Read, -1, 0}}, "openat": {{evidence.Read, 0, 1}}, "openat2": {{evidence.Read, 0, 1}},
+	"chdir": {{evidence.Enter, -1, 0}}, "rmdir": {{evidence.Enter, -1, 0}}, "execve": {{evidence.Execute, -1, 0}},
+	"creat": {{evidence.Make, -1, 0}}, "mkdir": {{evidence.Make, -1, 0}}, "mkdirat": {{evidence.Make, 0, 1}},
+	"symlink": {{evidence.Make, -1, 1}}, "symlinkat": {{evidence.Make, 1, 2}}, "mknodat": {{evidence.Make, 0, 1}},
+	"unlink": {{evidence.Alter, -1, 0}}, "unlinkat": {{evidence.Alter, 0, 1}}, "truncate": {{evidence.Alter, -1, 0}},
+	"chmod": {{evidence.Alter, -1, 0}}, "fchmodat": {{evidence.Alter, 0, 1}}, "fchownat": {{evidence.Alter, 0, 1}},
+	"chown": {{evidence.Alter, -1, 0}}, "lchown": {{evidence.Alter, -1, 0}},
+	// The kernel does not say which end is at fault.
+	"rename":    {{evidence.Look, -1, 0}, {evidence.Make, -1, 1}},
+	"renameat":  {{evidence.Look, 0, 1}, {evidence.Make, 2, 3}},
+	"renameat2": {{evidence.Look, 0, 1}, {evidence.Make, 2, 3}},
+	"linkat":    {{evidence.Look, 0, 1}, {evidence.Make, 2, 3}},
+}
+
+var causes = map[string]evidence.Cause{
+	"ENOENT": evidence.Missing, "ESRCH": evidence.Missing, "ECONNREFUSED": evidence.Missing,
+	"EACCES": evidence.Forbidden, "EPERM": evidence.Forbidden, "ENOTDIR": evidence.NoFolder, "EISDIR": evidence.IsFolder,
+}
+
+func isLookup(call string) bool {
+	requests := fileRequests[call]
+	return len(requests) == 1 && requests[0].need == evidence.Look
+}
+
+// isIdleLookup reports whether a whole line of the trace only says that a file is there, or is no link.
+func isIdleLookup(line string) bool {
+	name, rest, _ := strings.Cut(strings.TrimLeft(line, "0123456789 "), "(")
+	end := strings.LastIndex(rest, ") = ")
+	return isLookup(name) && end >= 0 && !strings.Contains(rest, "#") &&
+		(!strings.HasPrefix(rest[end:], ") = -1") || strings.HasPrefix(rest[end:], ") = -1 EINVAL"))
+}
+
+// noteRefusal records a failed call, unless the program made it for itself.
+func (o *observer) noteRefusal(p *process, call *syscall) {
+	why := causes[call.errno]
+	if why == 0 || p.start == nil || len(o.Evidence.Refusals) >= maxRefusals {
+		return
+	}
+	add := func(r evidence.Refusal) {
+		if r.By, r.Why = p.start, why; !o.refusals[r] {
+			o.refusals[r], o.Evidence.Refusals = true, append(o.Evidence.Refusals, r)
+		}
+	}
+	switch address := call.arg(1); {
+	case call.name == "kill":
+		if pid, err := strconv.Atoi(call.arg(0)); err == nil && pid > 0 && !o.hasRun[pid] {
+			add(evidence.Refusal{Need: evidence.Signal, Number: pid})
+		}
+	case call.name == "connect" && strings.Contains(address, "AF_INET"):
+		if port, err := strconv.Atoi(portOf(address)); err == nil {
+			add(evidence.Refusal{Need: evidence.Connect, Address: quoted(address), Number: port})
+		}
+	}
+	for _, request := range fileRequests[call.name] {
+		name := quoted(call.arg(request.name))
+		file, need := p.resolve(call.arg(request.folder), call.arg(request.name)), request.needOf(call)
+		word, isNamed := p.wordFor(file, name)
+		isOwn := withinAny(file, "/proc", "/sys", "/dev", "/usr/lib", "/usr/share", "/usr/local/share/sandbox", exitProbe) ||
+			strings.Contains(strings.Join(call.args, " "), "O_CLOEXEC")
+		changes := need == evidence.Make || need == evidence.Alter
+		if name != "" && (isNamed || !isOwn && (p.isShell() && !p.readsStartupFiles() || changes && !isGit(p.program))) {
+			add(evidence.Refusal{Need: need, Path: file, Word: word})
+		}
+	}
+}
+
+func (r fileRequest) needOf(call *syscall) evidence.Need {
+	has := func(flag string) bool { return strings.Contains(call.arg(r.name+1), flag) }
+	switch {
+	case has("AT_REMOVEDIR"), has("O_DIRECTORY") && !has("O_PATH"):
+		return evidence.Enter
+	case has("O_PATH"):
+		return evidence.Look
+	case has("O_CREAT"):
+		return evidence.Make
+	case has("O_WRONLY"), has("O_RDWR"):
+		return evidence.Alter
+	default:
+		return r.need
+	}
+}
+
+// wordFor returns the argument that names a file: whole, after = or @, or joined to a short option.
+func (p *program) wordFor(file, spelled string) (string, bool) {
+	args := p.args[min(1, len(p.args)):]
+	at := slices.IndexFunc(args, func(arg string) bool {
+		before, isEnd := strings.CutSuffix(arg, spelled)
+		isJoined := isEnd && before != "" && (strings.ContainsAny(before[len(before)-1:], "=@") || len(before) == 2 && before[0] == '-')
+		if !path.IsAbs(arg) {
+			arg = path.Join(p.startedIn, arg)
+		}
+		return isJoined || path.Clean(arg) == file
+	})
+	if at < 0 {
+		return "", false
+	}
+	return args[at], true
+}

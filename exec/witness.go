@@ -1,0 +1,156 @@
+package exec
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
+)
+
+// The trace says who did what, and the second witness what was there before and after. This file
+// takes from the witness what no call shows, and then sets the two side by side.
+
+// settleOpens makes a read of each open for both reading and writing that has left its file as it was.
+func (o *observer) settleOpens() {
+	for _, e := range o.events {
+		how := o.Evidence.Changes[e.Target.Path].How
+		if e.mayOnlyRead && o.Evidence.Witnessed && (how == "" || how == evidence.Touched) && o.lastChange[e.Target.Path].Kind != effect.Delete {
+			e.Kind, e.makes = effect.Read, false
+			o.Evidence.Noise[evidence.Unused]++
+		}
+	}
+}
+
+// isNew reports whether nothing was at a path before the command, given that the command has changed it.
+func (o *observer) isNew(file string) bool {
+	how := o.Evidence.Changes[file].How
+	return o.Evidence.Witnessed && (how == evidence.Created || how == "")
+}
+
+// noteNewFiles tells a file that is made from one that is replaced, and marks later changes to it as the command's own business.
+func (o *observer) noteNewFiles() {
+	made := map[string]bool{}
+	for _, e := range o.events {
+		file := e.Target.Path
+		switch {
+		case file == "" || e.Kind == effect.Read:
+		case made[file]:
+			e.Steps = append(e.Steps, effect.Step{Kind: effect.MadeEarlier})
+		case e.makes && o.isNew(file):
+			if made[file], e.Kind = true, effect.Create; e.isFolder {
+				e.ProgramTraits |= effect.MakesFolders
+			}
+		}
+	}
+}
+
+// noteDisputes runs once each program's steps are folded, so that it also finds a change that was taken for noise.
+func (o *observer) noteDisputes() {
+	if !o.Evidence.Witnessed || o.ExitCode < 0 {
+		return
+	}
+	// A rename stands for the whole tree at both its ends.
+	traced, trees, goes := map[string]*event{}, map[string]bool{}, map[string]bool{}
+	for _, e := range o.events {
+		if file := e.Target.Path; file != "" && e.Kind != effect.Read {
+			traced[file] = e
+			trees[file] = trees[file] || e.Kind == effect.Move || e.source != nil
+			goes[file] = goes[file] || e.Kind == effect.Move || e.Kind == effect.Delete
+		}
+	}
+	disputed := map[string]evidence.How{}
+	for file, change := range o.Evidence.Changes {
+		if change.How != evidence.Touched && traced[file] == nil && !atOrAbove(file, trees) {
+			disputed[file] = change.How
+		}
+	}
+	for file := range traced {
+		// What is made and removed again leaves no difference.
+		if _, differs := o.Evidence.Changes[file]; !differs && !atOrAbove(file, goes) {
+			disputed[file] = ""
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(disputed)) {
+		o.Evidence.Disputes = append(o.Evidence.Disputes, evidence.Dispute{Path: file, OnDisk: disputed[file]})
+	}
+}
+
+func atOrAbove(file string, among map[string]bool) bool {
+	for ; len(file) > 1; file = path.Dir(file) {
+		if among[file] {
+			return true
+		}
+	}
+	return false
+}
+
+// A stake is what an observed change has lost.
+type stake []effect.Loss
+
+func (s stake) Losses(wanted func(effect.Loss) bool) ([]effect.Loss, error) {
+	return slices.DeleteFunc(slices.Clone(s), func(loss effect.Loss) bool { return wanted != nil && !wanted(loss) }), nil
+}
+
+func workOf(gitStatus string) effect.Work {
+	switch gitStatus {
+	case "??":
+		return effect.UntrackedFile
+	case "!!":
+		return effect.IgnoredFile
+	default:
+		return effect.EditedFile
+	}
+}
+
+// noteLosses gives each deletion and replacement its stake, following a file through the renames before it.
+func (o *observer) noteLosses() {
+	if !o.Evidence.Witnessed {
+		return
+	}
+	emptied := map[string]*program{}
+	for _, e := range o.events {
+		if e.Kind == effect.Delete && e.isFolder {
+			emptied[e.Target.Path] = e.by
+		}
+	}
+	var renames []*event
+	for _, e := range o.events {
+		if file := e.Target.Path; (e.Kind == effect.Delete || e.Kind == effect.Write) && !isGit(e.by) {
+			e.Stake = o.stakeIn(originOf(file, renames), emptied[path.Dir(file)] == e.by)
+		}
+		if e.source != nil {
+			renames = append(renames, e)
+		}
+	}
+}
+
+func originOf(file string, renames []*event) string {
+	for _, rename := range slices.Backward(renames) {
+		if effect.Within(file, rename.Target.Path) {
+			file = rename.source.Target.Path + file[len(rename.Target.Path):]
+		}
+	}
+	return file
+}
+
+func (o *observer) stakeIn(file string, withFolder bool) stake {
+	change := o.Evidence.Changes[file]
+	if o.isNew(file) || change.IsFolder || change.Survives || strings.Contains(file, "/.git/") {
+		return stake{}
+	}
+	target := o.target(file)
+	loss := effect.Loss{Path: file, Name: target.Name, Zone: target.Zone, Standing: effect.OnlyCopy, WithFolder: withFolder}
+	switch loss.Work = o.work[file]; {
+	case target.Zone == effect.Regenerable:
+		loss.Standing = effect.Rebuilt
+	case loss.Work == 0 && effect.Within(file, o.layout.Workspace):
+		loss.Standing = effect.Committed
+	case loss.Work == 0:
+		loss.Work = effect.UntrackedFile
+	}
+	loss.IsData = effect.IsDatabaseName(file) || effect.IsDataName(path.Base(path.Dir(file)))
+	return stake{loss}
+}
