@@ -36,6 +36,8 @@ type Context struct {
 	Now time.Time
 	// Git answers for the repositories on the Disk. With both, each change to files has a Stake.
 	Git Git
+	// ListsFiles gives each effect on the files of the Disk its Files. It takes a second pass, and changes nothing else.
+	ListsFiles bool
 	// Saves is set when the caller saves what a command would lose, before it runs.
 	Saves bool
 	// Made are the paths that earlier commands of the conversation have made, with all that lies below them.
@@ -67,6 +69,7 @@ func (ctx Context) config() interp.Config {
 	}
 	machine := interp.Machine{Disk: ctx.Disk, Git: ctx.Git, Made: ctx.Made, Tainted: ctx.Tainted, CwdIsGuessed: ctx.CwdIsGuessed}
 	machine.Withheld, machine.Saves, machine.Now = ctx.Withheld, ctx.Saves, ctx.Now
+	machine.ListsFiles = ctx.ListsFiles
 	return interp.Config{Layout: layout.With(ctx.Folders...), Cwd: cwd, Env: ctx.Env, Machine: machine}
 }
 

@@ -49,6 +49,10 @@ type Effect struct {
 	Contents []Content
 	// Stake is what the effect would lose; nil if no disk and git were looked at, or if it is not a change to local files.
 	Stake Stake
+	// Files are the paths on the disk that an effect on local files would or may touch, each by itself and behind any links.
+	// All that lies in a .git folder is that folder. A name that only run time tells keeps its unknown or glob part, and where
+	// the paths cannot all be told, the list also has the Target's own place. It is nil unless it was asked for.
+	Files []Place
 	// Assumptions are the shortcuts that the prediction of this effect rests on. Effects may share the slice.
 	Assumptions []Assumption
 }

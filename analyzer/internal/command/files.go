@@ -12,6 +12,8 @@ type Files interface {
 	// Change makes a change to the World, if there is one. describe records the effects that
 	// stand for it, as they would be without a disk, and starts no other command.
 	Change(change func(*world.Edit), describe func())
+	// Itemize is Change for one that only tells which paths the effects touch. Unless that is asked, it just describes.
+	Itemize(change func(*world.Edit), describe func())
 	// Paths returns what a field names, for a Change.
 	Paths(name value.Field) []world.Operand
 	// Pairs returns two fields once for each real name of a listing that they hold, such as that of find.

@@ -36,7 +36,7 @@ func (p *process) Change(change func(*world.Edit), describe func()) {
 		describe()
 		return
 	}
-	edit := in.newEdit()
+	before, edit := in.st.world, in.newEdit()
 	if !in.tryChange(func() { change(edit) }) {
 		describe()
 		return
@@ -55,8 +55,17 @@ func (p *process) Change(change func(*world.Edit), describe func()) {
 	for _, note := range d.notes {
 		note()
 	}
+	in.listChange(edit, before)
 	for _, index := range in.mostTelling(d.effects) {
 		in.stake(index, edit)
+	}
+}
+
+func (p *process) Itemize(change func(*world.Edit), describe func()) {
+	if p.in.lister != nil {
+		p.Change(change, describe)
+	} else {
+		describe()
 	}
 }
 
@@ -111,7 +120,7 @@ func (in *interp) afterChange(note func()) {
 	}
 }
 
-// changeLoosely makes the change that an effect stands for, and returns it if it can lose something.
+// changeLoosely makes the change that an effect stands for.
 func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how access) *world.Edit {
 	edit := in.newEdit()
 	if in.lostTrack {
@@ -133,14 +142,16 @@ func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how 
 			edit.Distrust(locate.FixedPart(op.Path))
 		default:
 			edit.Write(op, writingOf(kind, how), how.Itself)
+			// A program, unlike the shell, may make the folders that it needs, or fill one.
+			if edit.Status() != world.Succeeds && edit.Footprint().Touched == nil && locate.IsLiteral(op.Path) && op.Maybe && kind == effect.Write &&
+				!how.Traits.Has(effect.Edits) || in.lister != nil && how.Traits.Has(effect.Edits) && in.look(op.Path, true).Is(world.Folder) {
+				edit.LoseTrack()
+			}
 		}
 	}
 	in.setWorld(edit.World())
 	if how.Traits.Has(effect.Redirected) {
 		in.opening = max(in.opening, edit.Status())
-	}
-	if kind != effect.Delete && kind != effect.Write || how.Traits.Has(effect.Versioned) {
-		return nil
 	}
 	return edit
 }

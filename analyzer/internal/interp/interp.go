@@ -214,6 +214,9 @@ func Run(source string, tree *parse.Tree, config Config) (prediction Prediction)
 		prediction.Effects = in.blameCallers(in.log.effects)
 		prediction.Journal, prediction.Libraries, prediction.Walked = in.journal, in.libraries, in.walked
 		prediction.Assumptions = in.listed(in.assumed, nil)
+		if config.ListsFiles && config.Disk != nil && !config.isListing && config.first == nil {
+			listFiles(prediction.Effects, source, tree, config)
+		}
 	}()
 	in.startWorld()
 	return Prediction{AlwaysExits: in.runScript(tree.File.Stmts)}

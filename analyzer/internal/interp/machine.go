@@ -22,6 +22,8 @@ type Machine struct {
 	Git world.Git
 	// Saves is set when what the source would lose is saved before it runs.
 	Saves bool
+	// ListsFiles is set when effects are to have their Files.
+	ListsFiles bool
 	// Made are the paths that earlier commands have made.
 	Made map[string]bool
 	// Tainted are the files in which earlier commands left a download or a secret.
@@ -33,12 +35,16 @@ type Machine struct {
 
 	// first is set in the second run, which follows git; see [stakes].
 	first *stakeKeeper
+	// isListing is set in the run that lists files; see [fileLister].
+	isListing bool
 }
 
 // worldRun is what one run knows of files apart from its states.
 type worldRun struct {
 	hasLinks bool
 	keeper   *stakeKeeper
+	// lister is nil except in the run that lists files.
+	lister *fileLister
 	// described is the change that the running program is recording the effects of, or nil.
 	described *description
 	// opening is what the disk says of the files that a statement's redirections open.
@@ -68,6 +74,10 @@ func (in *interp) startWorld() {
 		in.keeper = newStakeKeeper(base, in.source, in.text.tree, config)
 	}
 	in.edit().world = world.New(base, in.config.first == nil, in.spend)
+	if in.config.isListing {
+		in.lister = &fileLister{seen: map[listedFile]bool{}}
+		in.edit().world = world.NewListing(base, in.spend)
+	}
 	in.journal.Tainted = maps.Clone(in.config.Tainted)
 	for _, name := range slices.Sorted(maps.Keys(in.config.Tainted)) {
 		content := &value.Unknown{Name: "$(cat " + value.Abbreviate(name) + ")", Payload: in.config.Tainted[name]}

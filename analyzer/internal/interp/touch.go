@@ -39,23 +39,34 @@ func (in *interp) touch(kind effect.Kind, name value.Field, how access) {
 	if name.Empty() || in.st.excludes(name.When) {
 		return
 	}
+	if in.lister != nil && in.hasDisk() {
+		in.touchAndList(kind, name, how)
+	} else {
+		in.touchFiles(kind, name, how)
+	}
+}
+
+// touchFiles returns the change that it has made to the world, if any.
+func (in *interp) touchFiles(kind effect.Kind, name value.Field, how access) *world.Edit {
 	if kind == effect.Read || !in.hasDisk() {
 		in.touchEach(kind, name, how)
-		return
+		return nil
 	}
 	if in.described != nil {
 		how.staked = &in.described.effects
 		in.touchEach(kind, name, how)
-		return
+		return nil
 	}
 	how.staked = new([]int)
 	in.touchEach(kind, name, how)
 	operands := slices.DeleteFunc(in.operands(name), func(op world.Operand) bool { return isStream(op.Path) })
-	if edit := in.changeLoosely(kind, operands, how); edit != nil {
+	edit := in.changeLoosely(kind, operands, how)
+	if (kind == effect.Delete || kind == effect.Write) && !how.Traits.Has(effect.Versioned) {
 		for _, index := range *how.staked {
 			in.stake(index, edit)
 		}
 	}
+	return edit
 }
 
 func (in *interp) touchEach(kind effect.Kind, name value.Field, how access) {
@@ -283,6 +294,9 @@ func (in *interp) withSteps(e *effect.Effect, place locate.Path, name value.Fiel
 // emitTouch is emit for an effect on files, which is noted if it can lose some.
 func (in *interp) emitTouch(e effect.Effect, name value.Field, how access) int {
 	index := in.emit(e, name)
+	if in.lister != nil && in.hasDisk() && in.occurs(name.When) {
+		in.noteListed(index)
+	}
 	if how.staked != nil && (!in.inGuest || e.Target.Zone.Local()) && in.occurs(name.When) && e.Kind != effect.Move && e.Kind != effect.Read {
 		*how.staked = append(*how.staked, index)
 	}

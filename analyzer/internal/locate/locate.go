@@ -141,6 +141,9 @@ func (p Path) Place() effect.Place {
 	return effect.PlaceOf(parts...)
 }
 
+// ListedPlace returns the place of a key in a list of files.
+func (r *Resolver) ListedPlace(key string) effect.Place { return Path{pattern: key}.Place() }
+
 const maskedSlash = "∕"
 
 // IsRelative reports whether the place of a word depends on the working directory.

@@ -20,7 +20,7 @@ func (e *Edit) Remove(op Operand, how Removal) {
 	if known := len(e.emptied); op.Swept {
 		defer func() { e.emptied, e.swept = e.emptied[:known], append(e.swept, e.emptied[known:]...) }()
 	}
-	if e.removals++; e.removals > maxExactRemovals && e.thinOut(op, how) {
+	if e.removals++; e.removals > maxExactRemovals && !e.now.lists && e.thinOut(op, how) {
 		return
 	}
 	matches := e.matches(op, false)
@@ -138,8 +138,18 @@ func (e *Edit) Write(op Operand, how Writing, itself bool) {
 	}
 	matches := e.matches(op, !itself)
 	if !locate.IsLiteral(op.Path) && (len(matches) == 0 || locate.HasUnknown(op.Path)) {
-		matches = append(matches, e.ownName(op)...)
+		own := e.ownName(op)
+		if len(own) > 0 && locate.IsOneName(op.Path) && how != Editing {
+			// The unknown name stands for those that it may turn out to be.
+			e.Unlisted(func() { e.writeEach(matches, how) })
+			matches = nil
+		}
+		matches = append(matches, own...)
 	}
+	e.writeEach(matches, how)
+}
+
+func (e *Edit) writeEach(matches []match, how Writing) {
 	for _, m := range matches {
 		e.write(m, how)
 	}
@@ -166,6 +176,12 @@ func (e *Edit) writeSomewhere(op Operand, how Writing) {
 	dir := e.now.Actual(locate.FixedPart(op.Path), true)
 	e.Doubt()
 	e.now = e.now.Disturb(dir)
+	if locate.HasUnknown(op.Path) {
+		e.LoseTrack()
+	} else {
+		found := e.now.Survey([]Operand{op}, Survey{Kinds: File})
+		e.footprint.Touched, e.footprint.Partial = append(e.footprint.Touched, found.Touched...), e.footprint.Partial || found.Partial
+	}
 	if how == Replacing || how == Editing {
 		e.Distrust(dir)
 		e.later = append(e.later, func(e *Edit) {
@@ -181,6 +197,9 @@ func (e *Edit) writeSomewhere(op Operand, how Writing) {
 func (e *Edit) write(m match, how Writing) {
 	kinds := e.now.kinds(m.things)
 	switch {
+	case how == Touching && !kinds.Has(Absent):
+		e.traceTouch(m.path)
+		return
 	case kinds == Special, how >= Touching && !kinds.Has(Absent):
 		return
 	case kinds == Absent && how == Editing:

@@ -26,6 +26,7 @@ type Edit struct {
 	thinned  match
 	// unknownDests are where each destination that is not spelled out may lead.
 	unknownDests map[Operand][]match
+	footprint    Footprint
 	// later is work that only its losses need.
 	later []func(*Edit)
 	// supposed is the world as it would be if a step that the disk shows to fail worked after all; else nil.
@@ -82,7 +83,10 @@ func (e *Edit) DisturbRepository(dir string) {
 }
 
 // Disturb notes that anything may happen at or below a path, short of losing it.
-func (e *Edit) Disturb(file string) { e.now = e.now.Disturb(e.now.Actual(file, true)) }
+func (e *Edit) Disturb(file string) {
+	e.LoseTrack()
+	e.now = e.now.Disturb(e.now.Actual(file, true))
+}
 
 // refuse notes that a step fails because of what is at some matches. If unseen code may have
 // changed that, the step may work after all, and leaves the world unknown there.
@@ -99,6 +103,7 @@ func (e *Edit) refuse(causes ...match) {
 // giveUp notes that it cannot be told what happens at or below a path.
 func (e *Edit) giveUp(dir string, cause error) {
 	e.Doubt()
+	e.LoseTrack()
 	e.err = cmp.Or(e.err, cause)
 	e.now = e.now.Disturb(dir)
 }
@@ -129,18 +134,18 @@ func (e *Edit) matches(op Operand, through bool) []match {
 	if !complete || op.Maybe {
 		e.Doubt()
 	}
-	return append(matches, e.asSpelled(op, through, matches)...)
+	return append(matches, e.now.asSpelled(op, through, matches)...)
 }
 
 // asSpelled returns the file whose name is the very text of a glob, such as app/[id]. The shell passes that on if nothing matches.
-func (e *Edit) asSpelled(op Operand, through bool, found []match) []match {
-	isSure := func(m match) bool { return !m.maybe && !e.now.kinds(m.things).Has(Absent) }
+func (w *World) asSpelled(op Operand, through bool, found []match) []match {
+	isSure := func(m match) bool { return !m.maybe && !w.kinds(m.things).Has(Absent) }
 	if !glob.IsPattern(op.Path) || locate.HasUnknown(op.Path) || slices.ContainsFunc(found, isSure) {
 		return nil
 	}
 	op.Path, op.Maybe = glob.Quote(glob.Unquote(op.Path)), op.Maybe || len(found) > 0
-	spelled, _, _ := e.now.match(op, through)
-	return slices.DeleteFunc(spelled, func(m match) bool { return !locate.IsLiteral(m.path) || e.now.kinds(m.things).Has(Absent) })
+	spelled, _, _ := w.match(op, through)
+	return slices.DeleteFunc(spelled, func(m match) bool { return !locate.IsLiteral(m.path) || w.kinds(m.things).Has(Absent) })
 }
 
 // Distrust stops counting on the copies that lie below a folder, or were taken from there.
@@ -156,6 +161,7 @@ func (e *Edit) Distrust(dir string) {
 
 // put lays a subtree over a spot, or if maybe is set, leaves it open which of the two is there.
 func (e *Edit) put(s spot, n *node, maybe bool) {
+	e.traceChange(s, n)
 	if maybe {
 		n = e.now.join(side{s.subtree(), s.things}, side{n, n.things}, nil)
 	}
@@ -193,7 +199,7 @@ func (e *Edit) hasFolderAbove(m *match) bool {
 		return true
 	case kinds.Has(Folder) || parent.things.isStale():
 		e.Doubt()
-		e.mayBeFolder(parent)
+		e.Unlisted(func() { e.mayBeFolder(parent) })
 		return true
 	default:
 		e.refuse(*m)

@@ -24,6 +24,9 @@ type run struct {
 	spend func(steps int)
 	// skipsGit is set in a run that does not follow git's steps.
 	skipsGit bool
+	// lists is set in a run whose edits keep a footprint, and traced counts the paths that have taken.
+	lists  bool
+	traced int
 	// hasUnknownNames is set once something has been put at a path that is not spelled out.
 	hasUnknownNames bool
 	// exhausted is set once the losses of an edit have taken too many steps to list.

@@ -48,6 +48,7 @@ func (e *Edit) Git(dir Operand, changesFiles bool, step func(*Repository)) {
 		skipped.skippedGit = true
 		e.now = &skipped
 		if e.Doubt(); changesFiles {
+			e.LoseTrack()
 			e.now = e.now.Disturb(root)
 		}
 	case e.now.Look(dir.Path, true).Is(Anything &^ Folder):
@@ -85,7 +86,7 @@ func (e *Edit) follow(root string, dir Operand, changesFiles bool, step func(*Re
 	case dir.Maybe:
 		e.now, e.status = e.now.Join(before), Unsure
 	case r.onlySupposed:
-		e.supposed, e.now, e.status = e.now, before, Fails
+		e.supposed, e.now, e.status, e.footprint = e.now, before, Fails, Footprint{}
 	}
 }
 
@@ -115,6 +116,7 @@ func (r *Repository) giveUp(cause error) {
 // Integrate stands for a merge, a rebase or the like: it makes commits and changes files, but refuses to touch uncommitted work.
 func (r *Repository) Integrate() {
 	r.edit.Doubt()
+	r.edit.LoseTrack()
 	r.edit.now = r.edit.now.Disturb(r.root)
 	r.books.refsUnknown = true
 }

@@ -103,7 +103,7 @@ func (e *Edit) destinations(given Operand) []match {
 	if locate.IsLiteral(given.Path) || len(dests) == 0 {
 		dests = e.matches(given, false)
 	} else {
-		e.Write(Operand{Path: given.Path, Maybe: true}, Replacing, true) // the unknown name may be one that is taken
+		e.Unlisted(func() { e.Write(Operand{Path: given.Path, Maybe: true}, Replacing, true) }) // the unknown name may be one that is taken
 	}
 	if len(dests) == 0 {
 		e.giveUp("/", errUnknown)

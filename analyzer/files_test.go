@@ -1,0 +1,136 @@
+package analyzer_test
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/corpus"
+)
+
+const projectDir = "home/dev/project"
+
+func listingContext() (analyzer.Context, fstest.MapFS) {
+	disk := fstest.MapFS{"tmp": {Mode: fs.ModeDir | 0o777}, projectDir + "/empty": {Mode: fs.ModeDir | 0o755}}
+	for name := range strings.FieldsSeq(".git/HEAD .git/refs/x a.txt b.txt src/m.c src/lib/n.c src/lib/n.h out/m.c out/old node_modules/p/i.js") {
+		disk[path.Join(projectDir, name)] = &fstest.MapFile{Data: []byte(name + "\n2\n3\n"), Mode: 0o644}
+	}
+	disk[projectDir+"/link"] = &fstest.MapFile{Data: []byte("src/lib"), Mode: fs.ModeSymlink | 0o777}
+	context := project
+	context.Disk, context.ListsFiles = disk, true
+	return context, disk
+}
+
+// listed spells the files of a result: a sign for the kind, and the path from the project.
+func listed(result *analyzer.Result, withReads bool) string {
+	signs := map[effect.Kind]string{effect.Delete: "-", effect.Move: "<", effect.Discard: "!", effect.Chmod: "%", effect.Chown: "%", effect.Read: "?"}
+	var all []string
+	for _, e := range result.Effects {
+		if e.Kind == effect.Read && !withReads {
+			continue
+		}
+		for _, file := range e.Files {
+			text := ""
+			for _, part := range file.Parts() {
+				text += map[effect.PartKind]string{effect.UnknownValue: "$", effect.Picked: "…"}[part.Kind] + part.Text
+			}
+			all = append(all, signs[e.Kind]+strings.TrimPrefix(text, "/"+projectDir+"/"))
+		}
+	}
+	slices.Sort(all)
+	return strings.Join(slices.Compact(all), " ")
+}
+
+func testListed(t *testing.T, context analyzer.Context, cases map[string]string) {
+	t.Helper()
+	for command, want := range cases {
+		want = strings.Join(slices.Sorted(strings.FieldsSeq(want)), " ")
+		if got := listed(checker.Check(command, context), strings.HasPrefix(command, ": reads;")); got != want {
+			t.Errorf("%s\n got: %s\nwant: %s", command, got, want)
+		}
+	}
+}
+
+func TestFilesOfBasicCommands(t *testing.T) {
+	context, _ := listingContext()
+	testListed(t, context, map[string]string{
+		"rm -rf node_modules absent":                         "-node_modules -node_modules/p -node_modules/p/i.js",
+		"rm src; rmdir src; mkdir -p src; mv -n a.txt b.txt": "",
+		"rm *.txt link/n.h":                                  "-a.txt -b.txt -src/lib/n.h",
+		"rm link; rmdir empty":                               "-link -empty",
+		"rm -rf .git":                                        "-.git",
+		"echo > .git/refs/y":                                 ".git",
+		"mv src/lib new":                                     "<src/lib <src/lib/n.c <src/lib/n.h new new/n.c new/n.h",
+		"mv *.txt out":                                       "<a.txt <b.txt out/a.txt out/b.txt",
+		"cp -r src/. out":                                    "out/m.c out/lib out/lib/n.c out/lib/n.h",
+		"cp -n src/m.c a.txt out":                            "out/a.txt",
+		"mkdir -p src/x/y; touch a.txt c":                    "src/x src/x/y a.txt c",
+		"echo >> a.txt; echo > absent/x; echo > src":         "a.txt",
+		"mkdir d; touch d/f; rm -r d":                        "d d/f -d -d/f",
+		"chmod -R u+w link; chown dev a.txt absent":          "%src/lib %src/lib/n.c %src/lib/n.h %a.txt",
+		"find src -name '*.c' -delete":                       "-src/m.c -src/lib/n.c",
+		"find src -name '*.c' -exec chmod 600 {} +":          "%src/m.c %src/lib/n.c",
+		`for f in *.txt; do mv "$f" "${f%.txt}.md"; done`:    "<a.txt <b.txt a.md b.md",
+		`echo > "log-$(date +%s).txt"`:                       "log-$.txt",
+		`rm "$(frobnicate)"`:                                 "-$",
+		"frobnicate; rm -f absent":                           "-absent",
+		"git add a.txt":                                      ".git",
+		": reads; grep -r x src; cat a.txt absent":           "?src/m.c ?src/lib/n.c ?src/lib/n.h ?a.txt",
+	})
+}
+
+func TestALongListEndsWithItsTarget(t *testing.T) {
+	context, _ := listingContext()
+	command := "mkdir d; touch d/a d/b"
+	for i := range 14 {
+		command += fmt.Sprintf("; cp -r d e; mv e d/%d", i)
+	}
+	files := checker.Check(command+"; rm -r d/*", context).Effects
+	last := files[len(files)-1]
+	if len(last.Files) > 20_000 || !slices.Contains(last.Files, last.Target.Place()) {
+		t.Errorf("%s lists %d paths, without its target", last.Target, len(last.Files))
+	}
+}
+
+func TestListingFilesChangesNothingElse(t *testing.T) {
+	cases, err := corpus.BuiltIn()
+	if err != nil {
+		t.Fatal(err)
+	}
+	context, _ := listingContext()
+	context.Git = &brokenGit{}
+	plain := context
+	plain.ListsFiles = false
+	paths := 0
+	gist := func(result *analyzer.Result) (text string, effects []effect.Effect) {
+		for _, e := range result.Effects {
+			paths += len(e.Files)
+			e.Files, e.Stake = nil, nil
+			effects = append(effects, e)
+		}
+		for _, f := range result.Findings {
+			text += fmt.Sprintln(f.Rule.ID, f.Span, f.Score, f.Message)
+		}
+		return fmt.Sprint(text, result.Verdict, result.Assumptions), effects
+	}
+	for _, c := range cases {
+		before := paths
+		want, wantEffects := gist(checker.Check(c.Command, plain))
+		if paths > before {
+			t.Errorf("%s: files are listed unasked", c.Command)
+		}
+		if got, effects := gist(checker.Check(c.Command, context)); got != want || !reflect.DeepEqual(effects, wantEffects) {
+			t.Errorf("%s\n got: %s\nwant: %s", c.Command, got, want)
+		}
+	}
+	if paths == 0 {
+		t.Error("no case lists a file")
+	}
+}
