@@ -8,6 +8,8 @@ import (
 	"strings"
 	sys "syscall"
 	"time"
+
+	"github.com/bashrisk/bashrisk/internal/base/inode"
 )
 
 // A containerDisk is a running container's files, from /.
@@ -129,8 +131,10 @@ func (f *openFile) ReadDir(count int) (entries []fs.DirEntry, err error) {
 type fileFacts struct {
 	Mode linuxMode
 	Size int64
-	// Modified is in nanoseconds since 1970.
-	Modified int64
+	// Modified, Accessed and Changed are in nanoseconds since 1970.
+	Modified, Accessed, Changed int64
+	Device, Number, Links       uint64
+	User, Group                 uint32
 }
 
 type linuxMode uint32
@@ -159,7 +163,14 @@ func (i fileInfo) Size() int64        { return i.facts.Size }
 func (i fileInfo) Mode() fs.FileMode  { return i.facts.Mode.portable() }
 func (i fileInfo) ModTime() time.Time { return time.Unix(0, i.facts.Modified) }
 func (i fileInfo) IsDir() bool        { return i.Mode().IsDir() }
-func (i fileInfo) Sys() any           { return nil }
+
+func (i fileInfo) Sys() any {
+	f := i.facts
+	return inode.Inode{
+		Device: f.Device, Number: f.Number, Links: f.Links, User: f.User, Group: f.Group,
+		Accessed: time.Unix(0, f.Accessed), Changed: time.Unix(0, f.Changed),
+	}
+}
 
 // A listedFile has no Facts if its folder could be listed, but not entered.
 type listedFile struct {

@@ -31,6 +31,13 @@ class Facts(TypedDict):
     mode: int
     size: int
     modified: int
+    accessed: int
+    changed: int
+    device: int
+    number: int
+    links: int
+    user: int
+    group: int
 
 
 class Entry(TypedDict):
@@ -53,7 +60,18 @@ def encode(data: bytes) -> str:
 
 
 def facts_of(found: os.stat_result) -> Facts:
-    return {"mode": found.st_mode, "size": found.st_size, "modified": found.st_mtime_ns}
+    return {
+        "mode": found.st_mode,
+        "size": found.st_size,
+        "modified": found.st_mtime_ns,
+        "accessed": found.st_atime_ns,
+        "changed": found.st_ctime_ns,
+        "device": found.st_dev,
+        "number": found.st_ino,
+        "links": found.st_nlink,
+        "user": found.st_uid,
+        "group": found.st_gid,
+    }
 
 
 def entry_of(entry: os.DirEntry[bytes]) -> Entry:

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package inode
+
+func native(any) (Inode, bool) { return Inode{}, false }
