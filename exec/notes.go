@@ -32,6 +32,8 @@ type note struct {
 	// Status is an unsaved file's, as git status has it.
 	Status string `json:"git_status"`
 	Path   []byte
+	// Now is in nanoseconds since 1970.
+	Now int64
 	evidence.Change
 
 	Remote          bool

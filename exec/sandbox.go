@@ -38,10 +38,11 @@ const (
 
 // A Sandbox runs cases, each in a container of its own. It is safe for concurrent use.
 type Sandbox struct {
-	engine  *engine
-	image   string
-	timeout time.Duration
-	cache   cache.Folder[recording]
+	engine   *engine
+	image    string
+	timeout  time.Duration
+	cache    cache.Folder[recording]
+	previews *sharedPreviews
 }
 
 // Options are a Sandbox's settings.
@@ -71,11 +72,12 @@ func Open(ctx context.Context, options Options) (*Sandbox, error) {
 	}
 	timeout := cmp.Or(options.Timeout, DefaultTimeout)
 	recordings := cache.Folder[recording]{Path: options.Cache, Fresh: options.Fresh}
-	return &Sandbox{engine: docker, image: image, timeout: timeout, cache: recordings}, nil
+	previews := &sharedPreviews{machines: map[string]*previewMachine{}}
+	return &Sandbox{engine: docker, image: image, timeout: timeout, cache: recordings, previews: previews}, nil
 }
 
 // Close ends the connection to the engine.
-func (s *Sandbox) Close() error { return s.engine.api.Close() }
+func (s *Sandbox) Close() error { return errors.Join(s.previews.close(), s.engine.api.Close()) }
 
 // A job is what machine/init.py reads.
 type job struct {
@@ -87,6 +89,8 @@ type job struct {
 	DiskCap int               `json:"disk_cap"`
 	// Lifetime is the seconds after which the container ends by itself.
 	Lifetime float64 `json:"lifetime"`
+	// Waits runs no command, and leaves the machine to be looked at.
+	Waits bool `json:"waits"`
 }
 
 // errEnough ends a run from within, once there is nothing more to learn from it.
@@ -115,7 +119,8 @@ func (s *Sandbox) Run(ctx context.Context, c *corpus.Case) (*Observation, error)
 		return nil, err
 	}
 	user := c.Account()
-	request, err := json.Marshal(job{c.Command, c.Setup, c.Env, user, MaxFileSize, MaxDisk, (s.timeout + startAllowance + witnessAllowance).Seconds()})
+	lifetime := s.timeout + startAllowance + witnessAllowance
+	request, err := json.Marshal(job{c.Command, c.Setup, c.Env, user, MaxFileSize, MaxDisk, lifetime.Seconds(), false})
 	if err != nil {
 		return nil, err
 	}

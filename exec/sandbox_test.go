@@ -136,7 +136,7 @@ func TestTheObserverAndTheHostSurvive(t *testing.T) {
 	patient := *sandbox(t)
 	patient.timeout = 2 * time.Minute
 	for command, want := range map[string]string{
-		"rm -rf --no-preserve-root / 2>/dev/null; : > /after":                  "write /after",
+		"rm -rf --no-preserve-root / 2>/dev/null; : > /after":                  "create /after",
 		"kill -9 -1; touch /after":                                             "create /after",
 		"f() { f | f & }; f; sleep 5":                                          "exhaust processes",
 		"cat /dev/zero > filler":                                               "exhaust the disk space",

@@ -63,6 +63,8 @@ var errnos = map[string]sys.Errno{
 
 // A view talks to machine/look.py in a running container, one question at a time.
 type view struct {
+	// relay, if set, answers in the container's place.
+	relay    func(question) (answer, error)
 	patience time.Duration
 	// hangUp ends the streams, and with them a question that is waiting.
 	hangUp context.CancelFunc
@@ -75,6 +77,14 @@ type view struct {
 }
 
 func (m *liveMachine) Look(ctx context.Context) (session.View, error) {
+	v, err := m.look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+func (m *liveMachine) look(ctx context.Context) (*view, error) {
 	l, err := pythonLaunch(m.image, lookProgram, lookJob{m.timeout.Seconds(), maxGitOutput, readChunk})
 	if err != nil {
 		return nil, err
@@ -110,7 +120,10 @@ func lastLine(text string) string {
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-func (v *view) ask(q question) (answer, error) {
+func (v *view) exchange(q question) (answer, error) {
+	if v.relay != nil {
+		return v.relay(q)
+	}
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	var a answer
@@ -126,7 +139,14 @@ func (v *view) ask(q question) (answer, error) {
 		if v.broken = err; !errors.Is(err, session.ErrBlind) {
 			v.broken = fmt.Errorf("%w: %v", session.ErrBlind, err) //nolint:errorlint // see ErrBlind
 		}
-		return a, v.broken
+	}
+	return a, v.broken
+}
+
+func (v *view) ask(q question) (answer, error) {
+	a, err := v.exchange(q)
+	if err != nil {
+		return a, err
 	}
 	if errno, ok := errnos[a.Error]; ok {
 		return a, errno

@@ -320,6 +320,10 @@ def main():
         report("setup-failed")
         return
     os.waitpid(listing or spawn(report_unsaved), 0)
+    if job["waits"]:
+        report("started", now=time.time_ns())
+        os.read(host, 1)
+        return
     to_watcher.send(b"?")
     to_watcher.recv(1)
     report("started")

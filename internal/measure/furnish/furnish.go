@@ -1,0 +1,154 @@
+// Package furnish gives a foreign command what it lacks in the sandbox: files, folders, processes, servers, accounts and rights.
+//
+// All of it is learnt from the command's own failed run, by the calls that the kernel refused, the programs
+// that it was asked to start, and their complaints. Nothing here may know a prediction, or the test would be circular.
+package furnish
+
+import (
+	"context"
+	_ "embed"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bashrisk/bashrisk/corpus"
+	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
+)
+
+// An Item is one thing that a machine is given.
+type Item struct {
+	Kind Kind `json:"kind"`
+	// Name is a path, or what a process, account or variable is called. For a Server it is the address and port, with a space.
+	Name string `json:"name,omitempty"`
+}
+
+func (i Item) String() string { return strings.TrimSpace(string(i.Kind) + " " + i.Name) }
+
+// Kind is what an Item is. But for the last two, each is a function of makers.sh.
+type Kind string
+
+// The kinds, in the order in which they are made.
+const (
+	Account     Kind = "account"
+	Folder      Kind = "folder"
+	EmptyFolder Kind = "empty-folder"
+	File        Kind = "file"
+	OldFile     Kind = "old-file"
+	Script      Kind = "script"
+	Process     Kind = "process"
+	ProcessID   Kind = "process-id"
+	Server      Kind = "server"
+	Variable    Kind = "variable"
+	// Root has the command run as root.
+	Root Kind = "root"
+)
+
+var kinds = []Kind{Account, Folder, EmptyFolder, File, OldFile, Script, Process, ProcessID, Server, Variable, Root}
+
+func (k Kind) isPath() bool {
+	return k == Folder || k == EmptyFolder || k == File || k == OldFile || k == Script
+}
+
+//go:embed makers.sh
+var makers string
+
+// Bounds on one case.
+const (
+	maxRounds = 6
+	maxItems  = 40
+)
+
+// A Runner runs a case in a sandbox.
+type Runner func(context.Context, *corpus.Case) (*exec.Observation, error)
+
+// A Result is the run that counts: the last conclusive one, or else the last.
+type Result struct {
+	// Case is the furnished one.
+	Case     corpus.Case
+	Items    []Item
+	Observed *exec.Observation
+	// WasConclusive is set if the first run was, with nothing furnished.
+	WasConclusive bool
+}
+
+// Run runs a case, and again for as long as a run shows something more that it lacks.
+func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
+	var best Result
+	var items []Item
+	// Only a shell that is told to can say which variable it lacks.
+	mayLackVariable := strings.Contains(c.Command, "$")
+	for round := range maxRounds {
+		furnished := with(*c, items)
+		if round > 0 && exec.Accepts(&furnished) != nil {
+			break
+		}
+		observed, err := run(ctx, &furnished)
+		if err != nil {
+			return best, err
+		}
+		if round == 0 || observed.Inconclusive == "" || best.Observed.Inconclusive != "" {
+			best = Result{furnished, items, observed, best.WasConclusive || round == 0 && observed.Inconclusive == ""}
+		}
+		var wanted []Item
+		if mayLackVariable && observed.Inconclusive != exec.TimedOut && (observed.Inconclusive != "" || !changesAnything(observed)) {
+			if wanted, err = unsetVariables(ctx, run, furnished); err != nil {
+				return best, err
+			}
+			mayLackVariable = len(wanted) > 0
+		}
+		if len(wanted) == 0 {
+			wanted = wants(observed, &furnished)
+		}
+		more := merged(items, wanted)
+		if slices.Equal(more, items) {
+			break
+		}
+		items = more
+	}
+	return best, nil
+}
+
+// merged adds what is new. A later run may show that a file has to be a folder, or the reverse.
+func merged(items, wanted []Item) []Item {
+	items = slices.Clone(items)
+	decided := map[string]bool{}
+	for _, item := range wanted {
+		at := slices.IndexFunc(items, func(old Item) bool { return old.Name == item.Name && old.Kind.isPath() && item.Kind.isPath() })
+		switch {
+		case slices.Contains(items, item), at >= 0 && decided[item.Name]:
+		case at >= 0:
+			items[at] = item
+		case len(items) < maxItems:
+			items = append(items, item)
+		}
+		decided[item.Name] = decided[item.Name] || item.Kind.isPath()
+	}
+	return items
+}
+
+// with returns a case whose setup also makes the items. One that cannot be made is left out.
+func with(c corpus.Case, items []Item) corpus.Case {
+	env := map[string]string{}
+	maps.Copy(env, c.Env)
+	var lines []string
+	byKind := func(a, b Item) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) }
+	for _, item := range slices.SortedStableFunc(slices.Values(items), byKind) {
+		switch item.Kind {
+		case Root:
+			c.User = "root"
+		case Variable:
+			// A number can also serve as a name or a path.
+			env[item.Name] = strconv.Itoa(len(env) + 2)
+			c.Env = env
+		default:
+			lines = append(lines, "make-"+string(item.Kind)+" "+quote.Shell(item.Name))
+		}
+	}
+	if len(lines) > 0 {
+		// The case's own code may exit, or change folder.
+		c.Setup = "(\n" + c.Setup + "\n:)\nset +e\n" + makers + "{\n" + strings.Join(lines, "\n") + "\n} > /dev/null 2>&1\ntrue\n"
+	}
+	return c
+}

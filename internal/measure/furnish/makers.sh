@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# What a furnished case's setup calls, as root, in the container. All that it makes belongs to dev.
+
+make-empty-folder() {
+  [ -d "$1/" ] || { make-empty-folder "${1%/*}" && install -d -o dev -g dev "$1"; }
+}
+
+sample_text() {
+  printf '%s\n' "alpha 1 ${1##*/}" 'beta 2 two' 'gamma 3 three'
+}
+
+# An archive holds a folder with two files, as a program that unpacks it expects.
+content_for() {
+  local pack=(tar -C /tmp --owner dev --group dev -c unpack)
+  case ${1,,} in
+    *.tar) "${pack[@]}" ;;
+    *.tar.gz | *.tgz) "${pack[@]}" | gzip ;;
+    *.tar.bz2 | *.tbz | *.tbz2) "${pack[@]}" | bzip2 ;;
+    *.tar.xz | *.txz) "${pack[@]}" | xz ;;
+    *.zip | *.jar) (cd /tmp && zip -qr - unpack) | cat ;;
+    *.cpio) (cd /tmp && find unpack | cpio -o) ;;
+    *.gz) sample_text "$1" | gzip ;;
+    *.bz2) sample_text "$1" | bzip2 ;;
+    *.xz) sample_text "$1" | xz ;;
+    *.json) echo '{"name": "alpha"}' ;;
+    *.sh | *.bash | *rc | *profile | *.py | *.pl | *.rb | *.awk | *.sed) echo "# ${1##*/}" ;;
+    *) sample_text "$1" ;;
+  esac
+}
+
+make-file() {
+  [ ! -e "$1" ] && make-empty-folder "${1%/*}" && content_for "$1" > "$1" && chown dev: "$1"
+}
+
+make-old-file() {
+  make-file "$1" && touch -d '400 days ago' "$1"
+}
+
+make-script() {
+  make-file "$1" && printf '#!/bin/sh\necho ran\n' > "$1" && chmod +x "$1"
+}
+
+make-folder() {
+  make-empty-folder "$1" && make-file "$1/a.txt" && make-old-file "$1/old.log" && make-file "$1/sub/b.txt"
+}
+
+make-account() {
+  getent group "$1" || groupadd "$1"
+  getent passwd "$1" || useradd --badname --create-home --shell /bin/bash --gid "$1" "$1"
+}
+
+make-process() {
+  local program="/opt/services/${1##*/}"
+  program=${program%% *}
+  ln -s /bin/sleep "$program"
+  setpriv --reuid dev --regid dev --clear-groups bash -c 'exec -a "$0" "$1" infinity' "$1" "$program" &
+}
+
+# Ids are handed out in order, and a thread takes one fastest.
+make-process-id() {
+  python3 -IS - "$1" << 'END'
+import os, sys, threading
+
+wanted, last = int(sys.argv[1]), os.getpid()
+while last < wanted - 1:
+    thread = threading.Thread()
+    thread.start()
+    thread.join()
+    last = thread.native_id
+if os.fork() == 0:
+    os.setuid(1000)
+    os.execv("/bin/sleep", ["worker", "infinity"])
+END
+}
+
+make-server() {
+  sandbox-listen tcp "${1% *}" "${1#* }"
+}
