@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	osexec "os/exec"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,10 @@ import (
 var (
 	//go:embed machine/packages.txt
 	packageList string
+	//go:embed machine/dpkg.cfg
+	dpkgSettings string
+	//go:embed machine/trim.sh
+	trimScript string
 	//go:embed machine/furnish.sh
 	furnishScript string
 	//go:embed machine/init.py
@@ -37,7 +42,17 @@ func tagOf(repository string, recipe ...string) string {
 	return fmt.Sprintf("%s:%.6x", repository, sha256.Sum256([]byte(strings.Join(recipe, "\x00"))))
 }
 
-func baseTag() string { return tagOf("bashrisk-base", suite, packageList) }
+func baseTag() string { return tagOf("bashrisk-base", suite, packageList, dpkgSettings, trimScript) }
+
+func withoutCR(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// installSettings are the files that are in place before the packages are installed.
+func installSettings() map[string][]byte {
+	return map[string][]byte{
+		"/etc/dpkg/dpkg.cfg.d/sandbox":                        []byte(withoutCR(dpkgSettings)),
+		"/etc/postgresql-common/createcluster.d/sandbox.conf": []byte("create_main_cluster = false\n"),
+	}
+}
 
 // ensureImage returns the id of the machine's image, and builds what is missing.
 // base is a Debian with the packages; empty for the usual one.
@@ -88,9 +103,10 @@ func (e *engine) buildBase(ctx context.Context, name string, progress io.Writer)
 		fmt.Fprintf(progress, "%s cannot be pulled, so debootstrap makes it.\n", pulledImage)
 		return e.bootstrap(ctx, name, packages, progress)
 	}
-	install := "apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends " + strings.Join(packages, " ")
+	install := "apt-get update\nDEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends " + strings.Join(packages, " ")
 	return e.run(ctx, launch{
-		image: pulledImage, argv: []string{"sh", "-c", install}, stdout: progress, stderr: progress, online: true, commitAs: name,
+		image: pulledImage, argv: []string{"sh", "-ec", install + "\n" + withoutCR(trimScript)}, programs: installSettings(),
+		stdout: progress, stderr: progress, online: true, commitAs: name,
 	})
 }
 
@@ -109,13 +125,22 @@ func (e *engine) bootstrap(ctx context.Context, name string, packages []string, 
 	}
 	// An interrupted debootstrap can leave /proc mounted inside.
 	defer func() { err = errors.Join(err, osexec.Command("rm", "-rf", "--one-file-system", root).Run()) }()
+	for at, content := range installSettings() {
+		if err := errors.Join(os.MkdirAll(root+path.Dir(at), 0o755), os.WriteFile(root+at, content, 0o644)); err != nil {
+			return err
+		}
+	}
 	build := osexec.CommandContext(ctx, "debootstrap", "--variant=minbase", "--include="+strings.Join(packages, ","), suite, root)
 	build.Stdout, build.Stderr = progress, progress
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("debootstrap: %w", err)
 	}
-	pack := osexec.CommandContext(ctx, "tar", "-c", "-C", root, "--one-file-system", "--numeric-owner",
-		"--exclude=./var/cache/apt/archives/*.deb", "--exclude=./var/lib/apt/lists/*_*", "--exclude=./usr/share/doc/*", ".")
+	trim := osexec.CommandContext(ctx, "chroot", root, "sh", "-ec", withoutCR(trimScript))
+	trim.Stdout, trim.Stderr = progress, progress
+	if err := trim.Run(); err != nil {
+		return fmt.Errorf("trimming the image: %w", err)
+	}
+	pack := osexec.CommandContext(ctx, "tar", "-c", "-C", root, "--one-file-system", "--numeric-owner", ".")
 	pack.Stderr = progress
 	archive, err := pack.StdoutPipe()
 	if err == nil {
