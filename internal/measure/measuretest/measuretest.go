@@ -6,6 +6,7 @@ import (
 	"os"
 	osexec "os/exec"
 	"testing"
+	"time"
 
 	"github.com/bashrisk/bashrisk/exec"
 	"github.com/bashrisk/bashrisk/internal/measure/session"
@@ -14,12 +15,18 @@ import (
 // Host opens the sandbox for one test. It skips without an engine or its image, unless BASHRISK_DOCKER=required, as in CI.
 func Host(t *testing.T) session.Host {
 	t.Helper()
+	return HostWithLimit(t, exec.DefaultTimeout)
+}
+
+// HostWithLimit is Host with a time limit for each command.
+func HostWithLimit(t *testing.T, limit time.Duration) session.Host {
+	t.Helper()
 	if os.Getenv("BASHRISK_DOCKER") != "required" {
 		if images, _ := osexec.Command("docker", "images", "--quiet", "bashrisk-machine").Output(); len(images) == 0 {
 			t.Skip("not tested in Docker: no engine has the sandbox's image; set BASHRISK_DOCKER=required to build it")
 		}
 	}
-	sandbox, err := exec.Open(t.Context(), exec.Options{Progress: os.Stderr})
+	sandbox, err := exec.Open(t.Context(), exec.Options{Progress: os.Stderr, Timeout: limit})
 	if err != nil {
 		t.Fatal(err)
 	}
