@@ -202,3 +202,12 @@ func holdsNames(want []Place, names []string, hiddenToo bool) bool {
 	}
 	return len(names) == 0
 }
+
+// MarshalBinary lets effects be stored with encoding/gob. The form may change between releases.
+func (p Place) MarshalBinary() ([]byte, error) { return []byte(p.pattern), nil }
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (p *Place) UnmarshalBinary(data []byte) error {
+	p.pattern = string(data)
+	return nil
+}
