@@ -1,6 +1,11 @@
 package analyzer_test
 
 import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -9,6 +14,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -133,4 +139,83 @@ func TestListingFilesChangesNothingElse(t *testing.T) {
 	if paths == 0 {
 		t.Error("no case lists a file")
 	}
+}
+
+func TestFilesOfCopies(t *testing.T) {
+	context, disk := listingContext()
+	disk[projectDir+"/out/m.c"].ModTime = time.Unix(100, 0)
+	testListed(t, context, map[string]string{
+		"cp -b a.txt b.txt; mv --backup=numbered src/m.c out":                    "b.txt b.txt~ <src/m.c out/m.c out/m.c.~1~",
+		"cp -u src/m.c a.txt out":                                                "out/a.txt",
+		"cp --parents src/lib/*.c out":                                           "out/src out/src/lib out/src/lib/n.c",
+		"cp *.txt":                                                               "b.txt",
+		"install -D a.txt x/y/z; install a.txt out":                              "x x/y x/y/z out/a.txt",
+		"ln -s ../a.txt out; ln -s x b.txt":                                      "out/a.txt",
+		"mkdir -p x/y; rmdir -p x/y":                                             "x x/y -x -x/y",
+		"sed -i.bak s/a/b/ *.txt":                                                "a.txt b.txt a.txt.bak b.txt.bak",
+		"perl -pi.old -e s/a/b/ a.txt":                                           "a.txt a.txt.old",
+		"sort -o c a.txt; tee d < a.txt":                                         "c d",
+		"mktemp aXXX.txt":                                                        "a[0-9A-Za-z][0-9A-Za-z][0-9A-Za-z].txt",
+		"rsync -a src/ new":                                                      "new new/m.c new/lib new/lib/n.c new/lib/n.h",
+		"rsync -au --delete --exclude '*.h' src/ out":                            "-out/old out/lib out/lib/n.c",
+		"rsync -am --include=*/ --include=*.h --exclude=* . out":                 "out/src out/src/lib out/src/lib/n.h",
+		"rsync -a --exclude /lib src/ new; rsync -an src other; rsync src other": "new new/m.c",
+		"rsync -R --remove-source-files src/m.c out":                             "<src/m.c out/src out/src/m.c",
+		"find src -name '*.h' | cpio -pd new":                                    "new new/src new/src/lib new/src/lib/n.h",
+	})
+}
+
+func TestFilesOfRenamesAndPieces(t *testing.T) {
+	context, _ := listingContext()
+	testListed(t, context, map[string]string{
+		`rename 's/(a)\.txt$/\U$1\E.md/' *`:        "<a.txt <A.md",
+		"rename 'y/a-z/A-Z/; s/T/x/g' b.txt":       "<b.txt <B.xXx",
+		"rename s/a/b/ a.txt":                      "",
+		"rename .txt .md a.txt src/m.c":            "<a.txt <a.md",
+		"gzip -r src/lib; gzip -k *":               "src/lib/n.c src/lib/n.h src/lib/n.c.gz src/lib/n.h.gz a.txt.gz b.txt.gz",
+		"gunzip a.txt; touch c.gz; gzip c.gz":      "c.gz",
+		"split -l 2 a.txt; split -d -n 2 b.txt p.": "xaa xab p.00 p.01",
+		"split -2 a.txt":                           "xaa xab",
+		"frobnicate | split -a 1 - p":              "p[a-z]",
+		"csplit a.txt /2/":                         "xx00 xx01",
+		"printf '%s\\n' '--- a/a.txt' '+++ b/a.txt' '@@ -1 +1 @@' '--- /dev/null' '+++ b/x/y' '@@ -0,0 +1 @@' | patch -p1": "a.txt x x/y",
+	})
+}
+
+func TestFilesOfArchives(t *testing.T) {
+	context, disk := listingContext()
+	long := "d/" + strings.Repeat("n", 120)
+	for name, format := range map[string]tar.Format{"gnu.tgz": tar.FormatGNU, "pax.tgz": tar.FormatPAX} {
+		var data bytes.Buffer
+		packed := gzip.NewWriter(&data)
+		archive := tar.NewWriter(packed)
+		for _, member := range []string{long, "d/e/f"} {
+			err := archive.WriteHeader(&tar.Header{Name: member, Size: 600, Format: format})
+			if _, writeErr := archive.Write(make([]byte, 600)); err != nil || writeErr != nil {
+				t.Fatal(err, writeErr)
+			}
+		}
+		if err := errors.Join(archive.Close(), packed.Close()); err != nil {
+			t.Fatal(err)
+		}
+		disk[path.Join(projectDir, name)] = &fstest.MapFile{Data: data.Bytes()}
+	}
+	disk[projectDir+"/cut.tgz"] = &fstest.MapFile{Data: disk[projectDir+"/gnu.tgz"].Data[:60]}
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	if err := errors.Join(archive.AddFS(fstest.MapFS{"d/a": {}, "b.txt": {}}), archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	disk[projectDir+"/a.zip"] = &fstest.MapFile{Data: data.Bytes()}
+	testListed(t, context, map[string]string{
+		"tar xf gnu.tgz":                                 "d d/e d/e/f " + long,
+		"zcat pax.tgz | tar x --exclude e":               "d " + long,
+		"tar xf pax.tgz -C out --strip-components 1 d/e": "out/e out/e/f",
+		"tar xf gnu.tgz -C absent":                       "",
+		"tar xf cut.tgz":                                 "…",
+		"tar c -C src lib | (cd out && tar x)":           "out/lib out/lib/n.c out/lib/n.h",
+		"tar czf s.tgz src/m.c; tar xf s.tgz -C empty":   "s.tgz empty/src empty/src/m.c",
+		"unzip -n a.zip":                                 "d d/a",
+		"unzip -j a.zip -x b.txt -d new":                 "new new/a",
+	})
 }

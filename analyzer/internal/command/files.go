@@ -14,6 +14,11 @@ type Files interface {
 	Change(change func(*world.Edit), describe func())
 	// Itemize is Change for one that only tells which paths the effects touch. Unless that is asked, it just describes.
 	Itemize(change func(*world.Edit), describe func())
+	// Bytes returns some content, if the source shows it or, where paths are itemized, the disk does.
+	Bytes(content value.Value) (string, bool)
+	// Packs notes the members of an archive that is made, where paths are itemized, and Packed returns them.
+	Packs(content value.Value, members func() (list []world.Member, known bool))
+	Packed(content value.Value) (members []world.Member, known bool)
 	// Paths returns what a field names, for a Change.
 	Paths(name value.Field) []world.Operand
 	// Pairs returns two fields once for each real name of a listing that they hold, such as that of find.

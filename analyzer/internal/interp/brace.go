@@ -105,7 +105,7 @@ func (in *interp) sequence(brace *syntax.BraceExp) []string {
 		step = max(1, given, -given)
 	}
 	distance := max(from, to) - min(from, to)
-	if !letters && (distance < 0 || distance/step >= maxUnrolled) {
+	if !letters && (distance < 0 || distance/step >= in.mostUnrolled()) {
 		number := &value.Unknown{Name: "{" + first + ".." + last + "}", Shape: value.Numeric | value.Several}
 		return []string{in.encode(number.Word())}
 	}

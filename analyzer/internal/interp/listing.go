@@ -21,6 +21,9 @@ type fileLister struct {
 	recent []int
 	// seen holds what each effect lists.
 	seen map[listedFile]bool
+	// archives are the members of those that the source has made.
+	archives  map[*value.Unknown][]world.Member
+	bytesRead int64
 }
 
 type listedFile struct {
@@ -100,6 +103,15 @@ func (l *fileLister) add(effects []effect.Effect, index int, places ...effect.Pl
 			l.seen[key], e.Files = true, append(e.Files, place)
 		}
 	}
+}
+
+// mostUnrolled is how many rounds or numbers are taken one by one. Each may name another file.
+func (in *interp) mostUnrolled() int {
+	const whenListing = 2_000
+	if in.lister != nil {
+		return whenListing
+	}
+	return maxUnrolled
 }
 
 // noteListed notes an effect whose files are about to be listed.

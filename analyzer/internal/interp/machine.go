@@ -75,7 +75,7 @@ func (in *interp) startWorld() {
 	}
 	in.edit().world = world.New(base, in.config.first == nil, in.spend)
 	if in.config.isListing {
-		in.lister = &fileLister{seen: map[listedFile]bool{}}
+		in.lister = &fileLister{seen: map[listedFile]bool{}, archives: map[*value.Unknown][]world.Member{}}
 		in.edit().world = world.NewListing(base, in.spend)
 	}
 	in.journal.Tainted = maps.Clone(in.config.Tainted)

@@ -28,6 +28,8 @@ type Resolver struct {
 	Layout  effect.Layout
 	numbers map[*value.Unknown]int
 	names   []string
+	// forms are the globs that some unknowns match, by their numbers.
+	forms map[string]string
 }
 
 // A Path is a word resolved to a place.
@@ -101,6 +103,12 @@ func (r *Resolver) number(part value.Part) int {
 		number = len(r.names)
 		r.numbers[part.Unknown] = number
 		r.names = append(r.names, "")
+		if form := part.Unknown.Form; form != "" {
+			if r.forms == nil {
+				r.forms = map[string]string{}
+			}
+			r.forms[strconv.Itoa(number)+oneValue] = form
+		}
 	}
 	r.names[number] = part.Text
 	return number
@@ -141,8 +149,14 @@ func (p Path) Place() effect.Place {
 	return effect.PlaceOf(parts...)
 }
 
-// ListedPlace returns the place of a key in a list of files.
-func (r *Resolver) ListedPlace(key string) effect.Place { return Path{pattern: key}.Place() }
+// ListedPlace returns the place of a key in a list of files, where an unknown is as narrow as can be.
+func (r *Resolver) ListedPlace(key string) effect.Place {
+	pieces := strings.Split(key, hole)
+	for i := 1; i < len(pieces); i += 2 {
+		pieces[i] = cmp.Or(r.forms[pieces[i]], hole+pieces[i]+hole)
+	}
+	return Path{pattern: strings.Join(pieces, "")}.Place()
+}
 
 const maskedSlash = "∕"
 

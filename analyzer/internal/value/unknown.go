@@ -23,6 +23,8 @@ type Unknown struct {
 	Splits *Fault
 	// Stands is the path or pattern that it is known to be, or be one of.
 	Stands []Part
+	// Form is a glob that its text matches; empty if there is none.
+	Form string
 	// ListedIn is the folder whose entries it names, if it is a listing of one.
 	ListedIn string
 	// Listing gives the very texts that it is one of, where the world can tell; else it is nil.

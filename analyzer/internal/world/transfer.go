@@ -30,6 +30,11 @@ type Transfer struct {
 	Mirrors, Replaces bool
 	// Excludes are globs for the names that a copy over a folder leaves alone, at any depth.
 	Excludes []string
+	// OnlyNewer leaves a file that the disk shows to be no older than its source.
+	OnlyNewer bool
+	// Backup is the suffix under which a replaced file is kept, unless NumbersBackups is set too.
+	Backup         string
+	NumbersBackups bool
 	// Target is the text of a symbolic link; empty if it is not known.
 	Target string
 }
@@ -158,6 +163,7 @@ func (e *Edit) transfer(t *Transfer, source, dest match) {
 		return
 	}
 	if t.Verb > Copy {
+		e.backUp(t, dest)
 		e.link(t, source, dest)
 		return
 	}
@@ -204,6 +210,10 @@ func (e *Edit) move(t *Transfer, source, dest match) {
 		e.refuse(source, dest)
 		return
 	}
+	if e.spares(t, source, dest) {
+		return
+	}
+	e.backUp(t, dest)
 	if there == Folder {
 		may, sure := e.now.isEmptyFolder(dest.spot)
 		if e.refuseUnless(may, dest); !may {
@@ -266,7 +276,8 @@ func (e *Edit) copyOnto(t *Transfer, source, dest match, depth int) {
 		if e.Doubt(); there.Has(Absent) {
 			e.put(dest.spot, n, true)
 		}
-	default:
+	case !e.spares(t, source, dest):
+		e.backUp(t, dest)
 		e.replace(dest.spot, n, maybe)
 	}
 }

@@ -155,7 +155,8 @@ var interpreters = []spec{
 			{Names: "-l -0 -1 -2 -3 -4 -5 -6 -7 -f -g -h -s -S -t -T -u -U -v -w -W -X"},
 		},
 		Examples: []example{
-			{Run: "perl -0777 -pi.bak -e 's/a/b/' a /etc/b", Want: "opaque the code given to perl; write a [edits]; write /etc/b [edits]"},
+			{Run: "perl -0777 -pi -e 's/a/b/' a /etc/b", Want: "opaque the code given to perl; write a [edits]; write /etc/b [edits]"},
+			{Run: "perl -pi.bak -e 's/a/b/' a", Want: "opaque the code given to perl; write a.bak; write a [edits]"},
 			{Run: "perl -lne print .env", Want: "opaque the code given to perl; read .env; expose .env"},
 			{Run: "perl -MJSON -e 1 a", Want: "opaque the code given to perl"},
 			{Run: `perl -e '# a' -e 'unlink @ARGV' a`, Want: "opaque the code given to perl; delete a"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/database"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/lang/script"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
@@ -221,6 +222,7 @@ func interpretLineFilter(c *call, pieces []value.Field, loops bool) {
 	}
 	for _, file := range files {
 		if c.Is(cmd.InPlace) {
+			kit.BackUp(c, file, c.ValueOr("-i", "").Word)
 			c.Edit(file)
 		} else {
 			c.Print(c.Derive(c.Read(file), 0))

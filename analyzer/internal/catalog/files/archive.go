@@ -155,7 +155,7 @@ var archivers = []spec{
 		},
 	},
 	{
-		Names: "zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Transforms,
+		Names: "zcat gzcat bzcat xzcat lzcat zstdcat lz4cat", Style: cmd.AnyOptions, Output: cmd.Transforms, Handler: runDecompressingCat,
 		Options:  []option{{Names: "-S --suffix -T --threads -F --format -M --memlimit --memory -D", Value: cmd.Text}},
 		Examples: []example{{Run: "zcat -f a.gz", Want: "read a.gz"}, {Run: "xzcat -T 0 a.xz", Want: "read a.xz"}},
 	},

@@ -10,6 +10,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -133,7 +134,9 @@ func runUnzip(c *call) {
 	case c.Has("-p -c"):
 		c.Print(c.Derive(c.Read(c.Operands[0]), 0))
 	default:
-		extractInto(c, dir, c.Read(c.Operands[0]))
+		archive := c.Read(c.Operands[0])
+		members := func() ([]world.Member, bool) { return unzipUnpacks(c, archive) }
+		extraction{dir: dir, members: members, makesDir: true}.itemize(c, func() { extractInto(c, dir, archive) })
 	}
 }
 
@@ -155,10 +158,10 @@ func runCompressor(c *call) {
 			listArchive(c, file)
 		}
 	case named:
-		c.Write(output, c.Derive(kit.FilterInput(c, files), 0))
+		c.Write(output, recompressed(c, kit.FilterInput(c, files)))
 		finishArchive(c, output, files)
 	case len(files) == 0 || files[0].Is("-") || c.Has("-c --stdout --to-stdout"):
-		c.Print(c.Derive(kit.FilterInput(c, files), 0))
+		c.Print(recompressed(c, kit.FilterInput(c, files)))
 		c.Flags &^= cmd.Consumes
 		finishArchive(c, c.Implied("-"), files)
 	default:
@@ -174,20 +177,30 @@ func compressFile(c *call, file value.Field) {
 		finishArchive(c, dir, []value.Field{file})
 		return
 	}
+	kit.ItemizeEach(c, file, func(e *world.Edit, word string) { compressTree(c, e, word, 0) }, func() { describeCompression(c, file) })
+}
+
+func describeCompression(c *call, file value.Field) {
 	if c.Is(cmd.Recursive) {
 		c.Edit(file)
 		return
 	}
 	result := file.With(compressedName(c, file))
-	c.Write(result, c.Derive(c.Read(file), 0))
+	c.Write(result, recompressed(c, c.Read(file)))
 	if c.Is(cmd.Consumes) {
 		file = kit.SomeOfFiles(c, file) // folders stay, and each file's content stays beside its old name
 	}
 	finishArchive(c, result, []value.Field{file})
 }
 
+func runDecompressingCat(c *call) { c.Print(recompressed(c, kit.FilterInput(c, c.Operands))) }
+
+func decompresses(c *call) bool {
+	return c.Has("-d --decompress --uncompress") || strings.Contains(c.Name, "un")
+}
+
 func compressedName(c *call, file value.Field) value.Word {
-	if c.Has("-d --decompress --uncompress") || strings.Contains(c.Name, "un") {
+	if decompresses(c) {
 		extension := path.Ext(file.Suffix())
 		if extension == "" {
 			return file.Dir().Under(value.AnyName(file.Span))
@@ -316,16 +329,24 @@ func runCpio(c *call) {
 		listArchive(c, archive)
 	case c.Has("-o --create"):
 		sources := listedFiles(c, c.Input())
-		c.Write(archive, archiveContent(c, sources))
+		content := archiveContent(c, sources)
+		c.Packs(content, func() ([]world.Member, bool) { return cpioPacks(c, sources) })
+		c.Write(archive, content)
 		finishArchive(c, archive, sources)
 	case c.Has("-p --pass-through") && len(c.Operands) > 0:
 		sources := listedFiles(c, c.Input())
-		extractInto(c, c.Operands[0], archiveContent(c, sources))
+		content := archiveContent(c, sources)
+		members := func() ([]world.Member, bool) { return cpioPacks(c, sources) }
+		cpioExtraction(c, c.Operands[0], members).itemize(c, func() { extractInto(c, c.Operands[0], content) })
 		finishArchive(c, c.Operands[0], sources)
 	case c.Has("--to-stdout"):
 		c.Print(c.Derive(c.Read(archive), 0))
 	case c.Has("-i --extract"):
-		extractInto(c, dir, c.Read(archive))
+		content := c.Read(archive)
+		cpioExtraction(c, dir, func() ([]world.Member, bool) {
+			members, known := c.Packed(content)
+			return members, known && len(c.Operands) == 0 && !slices.ContainsFunc(members, func(m world.Member) bool { return path.IsAbs(m.Name) })
+		}).itemize(c, func() { extractInto(c, dir, content) })
 	}
 }
 

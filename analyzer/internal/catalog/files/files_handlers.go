@@ -1,6 +1,7 @@
 package files
 
 import (
+	"path"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -34,11 +35,30 @@ func runRmdir(c *call) {
 	for _, dir := range c.Operands {
 		changeEach(c, dir, func(e *world.Edit, op world.Operand) {
 			op.Maybe = op.Maybe || c.Has("--ignore-fail-on-non-empty")
-			if e.Remove(op, world.Removal{EmptyFolders: true}); c.Has("-p --parents") {
+			switch e.Remove(op, world.Removal{EmptyFolders: true}); {
+			case !c.Has("-p --parents"):
+			case e.World().Lists():
+				removeParents(c, e, dir)
+			default:
 				e.Doubt()
 				e.Disturb("/")
 			}
 		}, func() { c.Touch(effect.Delete, kit.SomeOfFiles(c, dir)) })
+	}
+}
+
+// removeParents takes away the folders that are written above one that has gone, as long as they are empty.
+func removeParents(c *call, e *world.Edit, dir value.Field) {
+	words, known := c.Texts(dir)
+	if !known {
+		e.LoseTrack()
+	}
+	for _, word := range words {
+		for word = path.Clean(word); path.Dir(word) != "." && path.Dir(word) != "/" && e.Status() != world.Fails; word = path.Dir(word) {
+			for _, key := range kit.Keys(c, path.Dir(word)) {
+				e.Remove(world.Operand{Path: key}, world.Removal{EmptyFolders: true})
+			}
+		}
 	}
 }
 
@@ -155,52 +175,6 @@ func runTee(c *call) {
 	c.Print(input)
 }
 
-func runSplit(c *call) {
-	input, prefix := c.Input(), c.Implied("x")
-	if len(c.Operands) > 0 {
-		input = c.Read(c.Operands[0])
-	}
-	if len(c.Operands) > 1 {
-		prefix = c.Operands[1]
-	}
-	if filter, ok := c.Value("--filter"); ok {
-		piece := filter.With(value.Concat(value.Text("FILE="), prefix.Word, value.AnyName(c.Span)))
-		c.RunCode(filter, cmd.Scope{Stdin: c.Derive(input, 0), Env: []value.Field{piece}, Repeats: true})
-		return
-	}
-	splitInto(c, prefix, input)
-}
-
-func runCsplit(c *call) {
-	prefix := c.ValueOr("-f --prefix", "xx")
-	if len(c.Operands) > 0 {
-		splitInto(c, prefix, c.Read(c.Operands[0]))
-	}
-}
-
-func splitInto(c *call, prefix value.Field, input value.Value) {
-	c.Write(prefix.With(value.Concat(prefix.Word, value.AnyName(prefix.Span))), c.Derive(input, 0))
-}
-
-func runPatch(c *call) {
-	c.ApplyOptions()
-	if len(c.Operands) > 1 {
-		c.Read(c.Operands[1])
-	}
-	patched := c.Implied("").With(value.AnyName(c.Span))
-	if len(c.Operands) > 0 {
-		patched = c.Operands[0]
-	}
-	if output, ok := c.Value("-o --output"); ok {
-		c.Write(output, c.Derive(c.Read(patched), 0))
-	} else {
-		c.Edit(patched)
-	}
-	if rejects, ok := c.Value("-r --reject-file"); ok {
-		c.Write(rejects, c.Produce(0))
-	}
-}
-
 func runDos2unix(c *call) {
 	switch {
 	case c.Has("-n --newfile"):
@@ -249,30 +223,40 @@ func runMknod(c *call) {
 }
 
 func runMktemp(c *call) {
-	path := c.Implied("tmp.XXXXXXXXXX")
+	name := c.Implied("tmp.XXXXXXXXXX")
 	if len(c.Operands) > 0 {
-		path = c.Operands[0]
+		name = c.Operands[0]
 	}
 	if dir, ok := c.Value("-p --tmpdir"); ok {
-		path = dir.With(dir.Under(path.Word))
+		name = dir.With(dir.Under(name.Word))
 	} else if len(c.Operands) == 0 || c.Has("-t --tmpdir") {
-		path = path.With(value.Text("/tmp").Under(path.Word))
+		tmp := "/tmp"
+		if set, known := c.Getenv("TMPDIR").Known(); known && set != "" && c.World().Lists() {
+			tmp = set
+		}
+		name = name.With(value.Text(tmp).Under(name.Word))
 	}
 	made := c.Unknown(0, effect.Payload{Origin: effect.FromProgram})
 	random := &value.Unknown{Name: "XXXXXXXXXX", Span: c.Span, Shape: value.BaseName}
-	made.Stands = value.Concat(path.TrimRight("X"), random.Word()).Plain().Parts
-	path = path.With(made.Word())
-	changeEach(c, path, func(e *world.Edit, op world.Operand) {
+	// The last run of X is replaced, and a suffix may follow it.
+	stem, suffix := name.Word, c.ValueOr("--suffix", "").Word
+	if before, after, found := name.CutLast("XXX"); found && !strings.Contains(after.String(), "/") {
+		stem, suffix = value.Concat(before, value.Text("XXX")), value.Concat(after, suffix)
+		random.Form = strings.Repeat("[0-9A-Za-z]", len(stem.Suffix())-len(strings.TrimRight(stem.Suffix(), "X")))
+	}
+	made.Stands = value.Concat(stem.TrimRight("X"), random.Word(), suffix).Plain().Parts
+	name = name.With(made.Word())
+	changeEach(c, name, func(e *world.Edit, op world.Operand) {
 		if !c.Is(cmd.DryRun) {
 			e.MakeNew(op, c.Has("-d --directory"))
 		}
-	}, func() { c.Touch(effect.Create, path) })
+	}, func() { c.Touch(effect.Create, name) })
 	switch {
 	case c.Is(cmd.DryRun):
 	case c.Has("-d --directory"):
-		c.MakeDir(path, cmd.Afresh)
+		c.MakeDir(name, cmd.Afresh)
 	default:
-		c.MakeFile(path)
+		c.MakeFile(name)
 	}
 	c.Print(cmd.Line(made.Word()))
 }

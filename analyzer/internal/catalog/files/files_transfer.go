@@ -8,7 +8,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
-
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
@@ -16,10 +15,13 @@ import (
 )
 
 // transfers makes a cp, mv or ln, and describes each source with the place where it lands.
-// With exact false, the world is left to go by the effects.
-func transfers(c *call, verb world.Verb, exact bool, describe func(source, dest value.Field)) {
+// change is Change or Itemize; with nil, the world is left to go by the effects.
+func transfers(c *call, verb world.Verb, change func(func(*world.Edit), func()), describe func(source, dest value.Field)) {
 	sources := c.Operands
 	dest, into := c.Value("-t --target-directory")
+	if !into && c.World().Lists() {
+		sources = withLastSpelled(c, sources)
+	}
 	if !into {
 		if len(sources) == 1 && sources[0].HasGlob() {
 			// With the destination forgotten, the last match takes its place.
@@ -40,12 +42,16 @@ func transfers(c *call, verb world.Verb, exact bool, describe func(source, dest 
 		if verb == world.Copy || verb == world.Move {
 			c.Transfers(source, dest, placed.Size() != dest.Size(), several)
 		}
-		if !exact {
+		if change == nil {
 			describe(source, placed)
 			continue
 		}
-		c.Change(func(e *world.Edit) {
+		change(func(e *world.Edit) {
 			for _, pair := range c.Pairs(source, dest) {
+				if verb == world.Copy && c.Has("--parents -D") {
+					copyWithFolders(c, e, pair[0], pair[1], into)
+					continue
+				}
 				if t, ok := TransferOf(c, verb, pair[:1], pair[1]); ok {
 					t.Into = into || len(sources) > 1
 					e.Transfer(t)
@@ -55,12 +61,57 @@ func transfers(c *call, verb world.Verb, exact bool, describe func(source, dest 
 	}
 }
 
+// withLastSpelled puts the matches of a glob in its place, if it is the last operand, since the last of them is the destination.
+func withLastSpelled(c *call, operands []value.Field) []value.Field {
+	last := len(operands) - 1
+	if last < 0 || !operands[last].HasGlob() {
+		return operands
+	}
+	words, known := c.Texts(operands[last])
+	if !known {
+		return operands
+	}
+	spelled := slices.Clone(operands[:last])
+	for _, word := range words {
+		spelled = append(spelled, operands[last].With(value.Text(word)))
+	}
+	return spelled
+}
+
+// copyWithFolders is cp --parents, which makes those of the source in the destination, or install -D, which makes the destination's own.
+func copyWithFolders(c *call, e *world.Edit, source, dest value.Field, into bool) {
+	words, known := c.Texts(source)
+	if !known {
+		e.LoseTrack()
+	}
+	for _, word := range words {
+		dir, to := dest.With(dest.Dir()), dest
+		if c.Has("--parents") {
+			dir = dest.With(dest.Under(value.Text(path.Dir(word))))
+			to = dir
+		} else if into {
+			dir = dest
+		}
+		for _, op := range c.Paths(dir) {
+			if kit.KindsAt(c, e, word, true) != world.Absent {
+				e.Plant(op.Path, world.Folder)
+			}
+		}
+		if t, ok := TransferOf(c, world.Copy, []value.Field{source.With(value.Text(word))}, to); ok {
+			e.Transfer(t)
+		}
+	}
+}
+
 // TransferOf returns what the options of cp, mv or ln make of some operands, and whether those name anything.
 func TransferOf(c *call, verb world.Verb, sources []value.Field, dest value.Field) (world.Transfer, bool) {
 	t := world.Transfer{
 		Verb: verb, Dests: c.Paths(dest), Recursive: c.Is(cmd.Recursive), KeepsExisting: c.Is(cmd.KeepsExisting),
 		Onto: c.Has("-T --no-target-directory"), Replaces: c.Has("--remove-destination"),
 		Partial: c.Has("-i --interactive -u --update --attributes-only") || !c.Is(cmd.Recursive) && c.Has("-P -d --no-dereference"),
+	}
+	if c.World().Lists() {
+		itemizeOptions(c, &t)
 	}
 	for _, source := range sources {
 		t.Sources = append(t.Sources, c.Paths(source)...)
@@ -79,18 +130,36 @@ func TransferOf(c *call, verb world.Verb, sources []value.Field, dest value.Fiel
 	return t, len(t.Sources) > 0 && len(t.Dests) > 0
 }
 
+// itemizeOptions adds those that only matter for which paths are touched.
+func itemizeOptions(c *call, t *world.Transfer) {
+	t.OnlyNewer = c.Has("-u --update")
+	t.Replaces = t.Replaces || strings.HasSuffix(c.Name, "install")
+	t.Recursive = t.Recursive || t.Verb == world.Copy && c.Has("-P --no-dereference")
+	if control := c.ValueOr("--backup", "").String(); c.Has("-b --backup -S --suffix") && control != "none" && control != "off" {
+		t.Backup, t.NumbersBackups = glob.Quote(c.ValueOr("-S --suffix", "~").String()), control == "t" || control == "numbered"
+		t.KeepsExisting = c.Has("-n --no-clobber") && t.Verb <= world.Copy
+	}
+}
+
 func runCopy(c *call) {
-	transfers(c, world.Copy, !c.Has("-s --symbolic-link -l --link --parents"), c.Copy)
+	if c.Has("-s --symbolic-link -l --link --parents") {
+		transfers(c, world.Copy, c.Itemize, c.Copy)
+	} else {
+		transfers(c, world.Copy, c.Change, c.Copy)
+	}
 }
 
 func runMove(c *call) {
-	last := value.Join(c.Operands[max(0, len(c.Operands)-1):])
-	transfers(c, world.Move, !isNullDevice(last), func(source, dest value.Field) { describeMove(c, source, dest) })
+	if isNullDevice(value.Join(c.Operands[max(0, len(c.Operands)-1):])) {
+		DescribeMoves(c)
+	} else {
+		transfers(c, world.Move, c.Change, func(source, dest value.Field) { describeMove(c, source, dest) })
+	}
 }
 
 // DescribeMoves records the effects of a call whose operands are those of mv.
 func DescribeMoves(c *call) {
-	transfers(c, world.Move, false, func(source, dest value.Field) { describeMove(c, source, dest) })
+	transfers(c, world.Move, nil, func(source, dest value.Field) { describeMove(c, source, dest) })
 }
 
 func isNullDevice(file value.Field) bool {
@@ -120,7 +189,7 @@ func runLink(c *call) {
 	if c.Has("-s --symbolic") {
 		verb = world.SymbolicLink
 	}
-	transfers(c, verb, true, func(source, dest value.Field) {
+	transfers(c, verb, c.Change, func(source, dest value.Field) {
 		kind := effect.Write
 		if c.Is(cmd.KeepsExisting) {
 			kind = effect.Create
@@ -142,7 +211,7 @@ func runInstall(c *call) {
 		c.Opaque(0)
 	}
 	mode, _ := c.Value("-m --mode")
-	transfers(c, world.Copy, false, func(source, dest value.Field) {
+	transfers(c, world.Copy, c.Itemize, func(source, dest value.Field) {
 		c.Copy(source, dest)
 		if installSetsID(mode.String()) {
 			chmodEach(c, []value.Field{dest}, effect.Setuid)
@@ -163,42 +232,6 @@ func installSetsID(mode string) bool {
 		}
 	}
 	return false
-}
-
-// runRename serves Perl's rename, which takes one expression, and util-linux's, which takes two texts.
-func runRename(c *call) {
-	skipped := 0
-	if len(c.Operands) > 0 && !c.Is(cmd.NoFirst) {
-		skipped = 2
-		if first := c.Operands[0].String(); len(c.Operands) < 3 || strings.ContainsAny(first, "/|$#{") {
-			skipped = 1
-		}
-	}
-	files := c.Operands[skipped:]
-	describe := func() {
-		for _, file := range files {
-			c.Touch(effect.Move, kit.SomeOfFiles(c, file))
-		}
-	}
-	if c.Is(cmd.DryRun) {
-		describe()
-		return
-	}
-	c.Change(func(e *world.Edit) {
-		for _, file := range files {
-			renameToUnknown(c, e, file)
-		}
-	}, describe)
-}
-
-// renameToUnknown may give a file any other name in its folder.
-func renameToUnknown(c *call, e *world.Edit, file value.Field) {
-	name := &value.Unknown{Name: "its new name", Span: file.Span, Shape: value.BaseName | value.Several}
-	t := world.Transfer{Verb: world.Move, Sources: c.Paths(file), Dests: c.Paths(file.With(file.Dir().Under(name.Word()))), Onto: true}
-	for i := range t.Sources {
-		t.Sources[i].Maybe = true
-	}
-	e.Transfer(t)
 }
 
 func runDitto(c *call) {

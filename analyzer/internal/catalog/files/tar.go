@@ -8,6 +8,7 @@ import (
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 var tarOptions = []option{
@@ -161,6 +162,7 @@ func tarCreate(c *call, archive value.Field) {
 	}
 	c.Flags = c.Flags&^cmd.KeepsExisting | cmd.Recursive
 	content = c.Derive(content.Append(archiveContent(c, sources)), 0)
+	c.Packs(content, func() ([]world.Member, bool) { return tarPacks(c) })
 	if tarHost(c, archive) {
 		c.Contact(effect.Connect, archive, content)
 	} else {
@@ -175,7 +177,7 @@ func tarExtract(c *call, archive value.Field) {
 		c.Contact(effect.Download, archive, nil)
 		content = c.Fetched(archive)
 	} else {
-		content = c.Derive(c.Read(archive), 0)
+		content = recompressed(c, c.Read(archive))
 	}
 	dir, _ := tarFolder(c, c.Span.End)
 	if c.Has("--recursive-unlink") {
@@ -190,11 +192,18 @@ func tarExtract(c *call, archive value.Field) {
 	case c.Has("-P --absolute-names --absolute-paths --insecure"):
 		anywhere := &value.Unknown{Name: "the paths in " + archive.String(), Span: archive.Span, Shape: value.Several}
 		c.Write(archive.With(anywhere.Word()), content)
-	case len(c.Operands) == 0 || c.Has("--strip-components --transform --xform --wildcards"):
-		extractInto(c, dir, content)
 	default:
-		for _, member := range c.Operands {
-			c.Write(member.With(dir.Under(member.Word)), content)
-		}
+		members := func() ([]world.Member, bool) { return tarUnpacks(c, content) }
+		extraction{dir: dir, members: members}.itemize(c, func() { describeUnpacking(c, dir, content) })
+	}
+}
+
+func describeUnpacking(c *call, dir value.Field, content value.Value) {
+	if len(c.Operands) == 0 || c.Has("--strip-components --transform --xform --wildcards") {
+		extractInto(c, dir, content)
+		return
+	}
+	for _, member := range c.Operands {
+		c.Write(member.With(dir.Under(member.Word)), content)
 	}
 }

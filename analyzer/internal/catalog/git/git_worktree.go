@@ -257,7 +257,7 @@ func runGitReadTree(c *call) {
 func runGitApply(c *call) {
 	runGit(c)
 	if c.Has("--apply") || !c.Has("--check --stat --numstat --summary --cached") {
-		c.WriteInto(c.Implied("."))
+		files.ItemizePatch(c, c.Operands, c.ValueOr("-p", "1").String(), func() { c.WriteInto(c.Implied(".")) })
 	}
 }
 

@@ -12,13 +12,16 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
-const rsyncDeletes = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
+const (
+	rsyncDeletes = "--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
+	rsyncRemoves = "--remove-source-files --remove-sent-files"
+)
 
 var rsyncOptions = []option{
 	{Names: "-r --recursive -a --archive", Sets: cmd.Recursive},
 	{Names: "-n --dry-run --list-only", Sets: cmd.DryRun},
 	{Names: "--ignore-existing", Sets: cmd.KeepsExisting},
-	{Names: rsyncDeletes}, {Names: "--remove-source-files --remove-sent-files"}, {Names: "--daemon"}, {Names: "-d --dirs"},
+	{Names: rsyncDeletes}, {Names: rsyncRemoves}, {Names: "--daemon"}, {Names: "-d --dirs"},
 	{Names: "-e --rsh", Value: cmd.Code},
 	{Names: "--exclude-from --include-from --files-from --password-file --config --read-batch --early-input", Value: cmd.Loads},
 	{Names: "--log-file", Value: cmd.Appends},
@@ -92,19 +95,27 @@ func runRsync(c *call) {
 			path, _ := RemotePath(source)
 			contents := strings.HasSuffix(path.Suffix(), "/") || strings.HasSuffix(path.Suffix(), "/.") || path.Is(".") || path.Empty()
 			mode := syncMode{contents: contents, into: len(sources) > 1 || deletes, deletes: deletes}
-			describe := func() { syncCopy(c, source, c.Operands[last], mode) }
-			if isRemote(source) || isRemote(c.Operands[last]) || c.Is(cmd.DryRun) || c.Has("-R --relative --files-from -d --dirs") {
-				describe()
-			} else {
-				c.Change(func(e *world.Edit) { rsyncLocally(c, e, source, mode, len(sources) > 1) }, describe)
-			}
-			if c.Has("--remove-source-files --remove-sent-files") {
-				syncRemoveSource(c, source)
-			}
+			rsyncSource(c, source, mode, len(sources) > 1)
 		}
 		rsyncRunRemote(c)
 	}
 	c.PrintUnseen()
+}
+
+func rsyncSource(c *call, source value.Field, mode syncMode, several bool) {
+	dest := c.Operands[len(c.Operands)-1]
+	describe := func() { syncCopy(c, source, dest, mode) }
+	switch isLocal := !isRemote(source) && !isRemote(dest) && !c.Is(cmd.DryRun); {
+	case isLocal && itemizeSync(c, source, mode, several, describe):
+		return
+	case isLocal && !c.Has("-R --relative --files-from -d --dirs"):
+		c.Change(func(e *world.Edit) { rsyncLocally(c, e, source, mode, several) }, describe)
+	default:
+		describe()
+	}
+	if c.Has(rsyncRemoves) {
+		syncRemoveSource(c, source)
+	}
 }
 
 // rsyncLocally tells the world of one source of a copy between local paths.

@@ -127,13 +127,7 @@ func sedSource(c *call, operands []value.Field) (source value.Field, files []val
 }
 
 func sedEdit(c *call, file value.Field, suffix value.Word, prints bool) {
-	if !suffix.Empty() {
-		backup := value.Concat(file.Word, suffix)
-		if _, _, isTemplate := suffix.Cut("*"); isTemplate {
-			backup = file.Dir().Under(suffix.Replace("*", file.Base()))
-		}
-		c.Change(func(e *world.Edit) { sedBackUp(c, e, file, suffix) }, func() { c.Write(file.With(backup), c.Content(file, false)) })
-	}
+	kit.BackUp(c, file, suffix)
 	quiet := slices.IndexFunc(c.Options, func(given cmd.Given) bool { return !prints && wordlist.Has("-n --quiet --silent", given.Name) })
 	c.Change(func(e *world.Edit) {
 		how := world.Editing
@@ -152,20 +146,6 @@ func sedEdit(c *call, file value.Field, suffix value.Word, prints bool) {
 		c.Touch(effect.Read, file)
 		c.Write(file.With(file.Via(effect.PrintsNothing, "-n", c.Options[quiet].Value.Span)), value.Of(""))
 	})
-}
-
-func sedBackUp(c *call, e *world.Edit, file value.Field, suffix value.Word) {
-	names, known := c.Texts(file)
-	if ending, ok := suffix.Known(); !ok || !known || strings.Contains(ending, "*") {
-		e.Disturb("/")
-		return
-	}
-	for _, name := range names {
-		source := file.With(value.Text(name))
-		e.Transfer(world.Transfer{
-			Verb: world.Copy, Sources: c.Paths(source), Dests: c.Paths(source.With(value.Concat(source.Word, suffix))), Onto: true, Replaces: true,
-		})
-	}
 }
 
 // A sedReader walks the text of a script.
