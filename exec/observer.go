@@ -266,6 +266,7 @@ func (o *observer) settle() []effect.Effect {
 	o.noteNewFiles()
 	o.noteLosses()
 	o.noteDisputes()
+	o.noteRemoteChanges()
 	o.dropAs(evidence.InGit, o.noteRepositories)
 	o.dropAs(evidence.OwnRead, o.dropOwnReads)
 	o.noteSweeps()

@@ -36,7 +36,7 @@ func (o *observer) noteNewFiles() {
 	for _, e := range o.events {
 		file := e.Target.Path
 		switch {
-		case file == "" || e.Kind == effect.Read:
+		case file == "":
 		case made[file]:
 			e.Steps = append(e.Steps, effect.Step{Kind: effect.MadeEarlier})
 		case e.makes && o.isNew(file):
@@ -85,6 +85,18 @@ func atOrAbove(file string, among map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// noteRemoteChanges marks the files that belong to a stand-in.
+func (o *observer) noteRemoteChanges() {
+	elsewhere := map[string]bool{remoteFolder: true}
+	for _, e := range o.events {
+		elsewhere[e.Target.Path] = elsewhere[e.Target.Path] || e.Host != "" && e.Kind != effect.Read
+	}
+	for file, change := range o.Evidence.Changes {
+		change.IsRemote = atOrAbove(file, elsewhere)
+		o.Evidence.Changes[file] = change
+	}
 }
 
 // A stake is what an observed change has lost.

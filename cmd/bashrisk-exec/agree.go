@@ -15,14 +15,15 @@ import (
 	"github.com/bashrisk/bashrisk/internal/measure/agree"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 	"github.com/bashrisk/bashrisk/internal/measure/rewrite"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 	"github.com/bashrisk/bashrisk/rules"
 )
 
 type agreeFlags struct {
 	longRunFlags
-	least    agree.Thresholds
-	twice    bool
-	rewrites uint16
+	least       agree.Thresholds
+	twice, bare bool
+	rewrites    uint16
 }
 
 func agreeCommand(ctx context.Context, out streams) cli.Command {
@@ -46,6 +47,7 @@ It exits 0, or 1 if a figure is below its --min, or 2 on an error.`,
 func (f *agreeFlags) register(set *flag.FlagSet) {
 	f.longRunFlags.register(set)
 	set.BoolVar(&f.twice, "twice", false, "run each case twice, and report how many show the same effects")
+	set.BoolVar(&f.bare, "bare", false, "run each case as it is, and furnish nothing that it lacks")
 	set.Var(cli.Count(&f.rewrites), "rewrite", "run `N` cases that spell the corpus's in other ways, made by --seed")
 	f.thresholds().register(set)
 }
@@ -54,6 +56,7 @@ func (f *agreeFlags) thresholds() thresholds {
 	t := &f.least
 	return thresholds{
 		"conclusive": &t.Conclusive, "recall": &t.Recall, "precision": &t.Precision, "kappa": &t.Kappa, "repeatable": &t.Repeatable,
+		"file-recall": &t.FileRecall, "file-precision": &t.FilePrecision,
 	}
 }
 
@@ -107,7 +110,7 @@ func (f *agreeFlags) score(ctx context.Context, cases []corpus.Case) ([]agree.Ou
 		return nil, err
 	}
 	defer sandbox.Close()
-	scorer := agree.Scorer{Analyzer: checker, Run: sandbox.Run}
+	scorer := scorerIn(sandbox, checker, f.bare)
 	if f.twice {
 		options := f.sandbox
 		options.Cache = filepath.Join(options.Cache, "second")
@@ -119,4 +122,8 @@ func (f *agreeFlags) score(ctx context.Context, cases []corpus.Case) ([]agree.Ou
 		scorer.RunAgain = second.Run
 	}
 	return longrun.Map(ctx, f.pool, cases, scorer.Score)
+}
+
+func scorerIn(sandbox *exec.Sandbox, checker *analyzer.Checker, bare bool) agree.Scorer {
+	return agree.Scorer{Analyzer: agree.Hook{Checker: checker}, Run: sandbox.Run, Machine: session.PreviewerOf(sandbox.Sessions()), Bare: bare}
 }

@@ -21,9 +21,9 @@ import (
 
 type execFlags struct {
 	sandboxFlags
-	user, setup string
-	env         []string
-	prove       bool
+	user, setup    string
+	env            []string
+	prove, furnish bool
 }
 
 func execCommand(ctx context.Context, out streams) cli.Command {
@@ -44,6 +44,7 @@ The first use builds its image.`,
 func (f *execFlags) register(set *flag.FlagSet) {
 	f.sandboxFlags.register(set)
 	set.BoolVar(&f.prove, "prove", false, "run again for each conditional finding, with its condition made true")
+	set.BoolVar(&f.furnish, "furnish", false, "give the container what a failed run lacks, and try again, as agree does")
 	set.StringVar(&f.user, "user", "dev", "who runs it: dev, guest or root")
 	set.StringVar(&f.setup, "setup", "", "shell `code` that prepares the container, as root")
 	set.Var(cli.Repeated(&f.env), "env", "a variable to set, as `NAME=VALUE`")
@@ -89,14 +90,22 @@ func (f *execFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	trial := agree.Trial{Source: report.Source{Name: c.File, Text: c.Command, Result: checker.Check(c.Command, agree.ContextOf(&c))}}
-
 	sandbox, err := exec.Open(ctx, f.sandbox)
 	if err != nil {
 		return err
 	}
 	defer sandbox.Close()
-	if trial.Observed, err = sandbox.Run(ctx, &c); err != nil {
+	scorer := scorerIn(sandbox, checker, !f.furnish)
+	run, err := scorer.Observe(ctx, &c)
+	if err != nil {
+		return err
+	}
+	c = run.Case
+	trial := agree.Trial{Source: report.Source{Name: c.File, Text: c.Command}, Furnished: run.Items, Observed: run.Observed}
+	if run.Observed.Inconclusive == exec.SetupFailed {
+		scorer.Machine = nil
+	}
+	if trial.Source.Result, err = scorer.Predict(ctx, &c); err != nil {
 		return err
 	}
 	if f.prove {

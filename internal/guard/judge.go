@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/host/disk"
 	"github.com/bashrisk/bashrisk/internal/host/state"
@@ -105,6 +106,13 @@ type Judgement struct {
 
 // Check judges a command.
 func (j *Judge) Check(command string) *Judgement { return j.check(command, false) }
+
+// Weigh judges effects that are already known, under the first policy.
+func (j *Judge) Weigh(effects []effect.Effect) *analyzer.Result {
+	result := j.checkers[0].Judge(effects, j.Where)
+	j.settings[0].Apply(result)
+	return result
+}
 
 // CheckCall judges the first reading of a call.
 func (j *Judge) CheckCall(call *Call) *Judgement {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
@@ -15,12 +13,22 @@ type prediction struct {
 	*effect.Effect
 	// files is its target, with all that is below if it discards.
 	files effect.Target
+	// listed are the paths that it names on a disk, and unlisted the places whose names only run time tells.
+	listed   map[string]bool
+	unlisted []effect.Place
 }
 
 func predictionOf(e *effect.Effect) prediction {
-	files := e.Target
-	files.Recursive = files.Recursive || e.Kind == effect.Discard
-	return prediction{e, files}
+	p := prediction{Effect: e, files: e.Target, listed: map[string]bool{}}
+	p.files.Recursive = p.files.Recursive || e.Kind == effect.Discard
+	for _, place := range e.Files {
+		if file, ok := place.Literal(); ok {
+			p.listed[file] = true
+		} else {
+			p.unlisted = append(p.unlisted, place)
+		}
+	}
+	return p
 }
 
 func predictionsOf(effects []effect.Effect) []prediction {
@@ -31,7 +39,7 @@ func predictionsOf(effects []effect.Effect) []prediction {
 	return predictions
 }
 
-// isObservable reports whether the sandbox's kernel could show a predicted effect.
+// isObservable reports whether the sandbox could show a predicted effect.
 func isObservable(e *effect.Effect) bool {
 	switch e.Kind {
 	case effect.Opaque, effect.Background, effect.Shutdown, effect.WriteDevice, effect.Service, effect.DropData, effect.Escape, effect.Publish:
@@ -40,20 +48,9 @@ func isObservable(e *effect.Effect) bool {
 		return e.Payload.Origin.Has(effect.FromNetwork) && e.Host == ""
 	default:
 		folder := e.Target.Place().Folder()
-		return e.Host == "" && !effect.Within(folder, "/proc") && !effect.Within(folder, "/sys")
+		return e.Host == "" && e.Setting == "" && !effect.Within(folder, "/proc") && !effect.Within(folder, "/sys") && !effect.Within(folder, "/dev")
 	}
 }
-
-// stores are the files in which the kernel shows a change to accounts, schedules, packages or settings.
-var stores = map[effect.Kind][]string{
-	effect.Account:   {"/etc/{passwd,group,shadow,gshadow,subuid,subgid,.pwd}*", "/var/log/{lastlog,faillog}", "/run/adduser"},
-	effect.Schedule:  {"/var/spool/cron/**"},
-	effect.Install:   packageStores,
-	effect.Uninstall: packageStores,
-	effect.Configure: {"/**/.gitconfig", "/etc/gitconfig", "/**/.git", "/etc/alternatives/*", "/var/log/alternatives.log", packageStores[0]},
-}
-
-var packageStores = []string{"/var/{lib,cache,log}/{dpkg,apt}/**", "/var/log/dpkg.log", "/usr/**"}
 
 // covers reports whether the prediction accounts for an observed effect. An unknown target covers nothing.
 func (p prediction) covers(observed *effect.Effect) bool {
@@ -63,55 +60,125 @@ func (p prediction) covers(observed *effect.Effect) bool {
 	case observed.Kind.Category() == effect.Network:
 		return p.coversTraffic(observed)
 	case observed.Target.Zone == effect.NoZone:
-		return p.Kind == observed.Kind && isObservable(p.Effect) && (p.Kind != effect.Become || p.Target.Name == observed.Target.Name)
-	case stores[p.Kind] != nil:
-		return slices.ContainsFunc(stores[p.Kind], func(store string) bool { return matches(store, observed.Target.Path) })
-	case p.Kind == observed.Kind && p.holds(observed.Target.Path):
+		return p.coversAct(observed)
+	case storesOf(p.Effect) != nil:
+		return slices.ContainsFunc(storesOf(p.Effect), func(s *store) bool { return s.covers(observed) })
+	case p.Kind == observed.Kind && p.holds(observed):
 		return true
 	case observed.Kind == effect.Create: // writing a file that is not there makes it, and the folders above it
 		makes := p.Kind == effect.Create || p.Kind == effect.Write || p.Kind == effect.Append
-		return makes && (p.holds(observed.Target.Path) || p.liesBelow(observed.Target.Path))
+		return makes && (p.holds(observed) || p.liesBelow(observed.Target.Path))
 	default:
-		return observed.Kind == effect.Read && p.Traits.Has(effect.Edits) && p.holds(observed.Target.Path)
+		return observed.Kind == effect.Read && p.Traits.Has(effect.Edits) && p.holds(observed)
 	}
 }
 
-// confirmedBy returns the observed effects that show that the prediction came true, and not only a step towards it.
+// coversAct is for what acts on no file and no host.
+func (p prediction) coversAct(observed *effect.Effect) bool {
+	switch {
+	case p.Kind != observed.Kind || !isObservable(p.Effect):
+		return false
+	case p.Kind == effect.Become:
+		return p.Target.Name == observed.Target.Name
+	case p.Kind == effect.Signal:
+		return p.Traits.Has(effect.Everything|effect.ByName) || !observed.Traits.Has(effect.Everything)
+	default:
+		return true
+	}
+}
+
+// confirmedBy returns the observed effects that show that the prediction came true: no mere step towards it, and no small part of it.
 func (p prediction) confirmedBy(observed []effect.Effect) Group {
 	var seen Group
 	for i := range observed {
 		e := &observed[i]
-		isStep := e.Kind == effect.Read || (e.Kind == effect.Connect && (p.Kind == effect.Upload || p.Kind == effect.RemoteShell))
-		if (p.Kind == e.Kind || !isStep) && p.covers(e) {
+		if (p.Kind == e.Kind || !p.isStep(e)) && p.covers(e) {
 			seen = append(seen, e)
 		}
+	}
+	if !p.isReachedBy(seen) {
+		return nil
 	}
 	return seen
 }
 
-func (p prediction) holds(file string) bool {
-	folder := p.files.Place().Folder()
-	if folder == "" {
-		return false
+func (p prediction) isStep(observed *effect.Effect) bool {
+	if stores := storesOf(p.Effect); stores != nil {
+		return !slices.ContainsFunc(stores, func(s *store) bool { return s.isChangedBy(observed) })
 	}
-	// The kernel follows the links from /bin, /sbin and /lib into /usr.
-	isLinked := func(top string) bool { return effect.Within(folder, top) && effect.Within(file, "/usr"+top) }
-	return p.files.Holds(file) || (slices.ContainsFunc([]string{"/bin", "/sbin", "/lib"}, isLinked) && p.files.Holds(file[len("/usr"):]))
+	return observed.Kind == effect.Read || observed.Kind == effect.Connect && (p.Kind == effect.Upload || p.Kind == effect.RemoteShell)
+}
+
+// isReachedBy reports whether some effects go as far as the prediction does.
+func (p prediction) isReachedBy(seen Group) bool {
+	sweeps := p.Kind == effect.Delete || p.Kind == effect.Chmod || p.Kind == effect.Chown
+	switch folder, isOne := p.Target.Place().Literal(); {
+	case p.Kind == effect.Signal && p.Traits.Has(effect.Everything):
+		return len(seen) > 1 || slices.ContainsFunc(seen, func(e *effect.Effect) bool { return e.Traits.Has(effect.Everything) })
+	case !sweeps:
+		return true
+	case len(p.listed) > 0:
+		return 2*len(seen) >= len(p.listed)
+	case p.Target.Covers != effect.NoLandmark:
+		return slices.ContainsFunc(seen, func(e *effect.Effect) bool { return e.Target.Covers >= min(p.Target.Covers, effect.SharedDir) })
+	default:
+		return !isOne || slices.ContainsFunc(seen, func(e *effect.Effect) bool { return sameFile(folder, e.Target.Path) })
+	}
+}
+
+// holds reports whether the prediction names the file of an observed effect.
+func (p prediction) holds(observed *effect.Effect) bool {
+	file, place := observed.Target.Path, p.files.Place()
+	_, wasMade := observed.Step(effect.MadeEarlier)
+	switch {
+	case p.listed[file]:
+		return true
+	case place.Folder() == "":
+		return false
+	case place.Has(effect.UnknownValue):
+		return (wasMade || observed.Kind == effect.Create) && namesNewFile(place, file, p.files.Recursive)
+	default:
+		return p.files.Holds(file) || isBehindUsr(place.Folder(), file) && p.files.Holds(file[len("/usr"):])
+	}
+}
+
+// isBehindUsr reports whether a file is where the kernel finds a folder's, through the links from /bin, /sbin and /lib.
+func isBehindUsr(folder, file string) bool {
+	return slices.ContainsFunc([]string{"/bin", "/sbin", "/lib"}, func(top string) bool {
+		return effect.Within(folder, top) && effect.Within(file, "/usr"+top)
+	})
+}
+
+func sameFile(predicted, observed string) bool {
+	return predicted == observed || isBehindUsr(predicted, observed) && "/usr"+predicted == observed
+}
+
+// namesNewFile matches a name that is made up at run time, such as tmp.XXXX or backup-$(date).tar.
+// Its open part stands for no slash, and needs some text of its own beside it.
+func namesNewFile(place effect.Place, file string, orAbove bool) bool {
+	var parts []effect.Part
+	for _, name := range place.Names() {
+		own := name.Parts()
+		if name.Has(effect.Picked) || name.IsAnyName() || !slices.ContainsFunc(own, func(p effect.Part) bool { return p.Kind <= effect.Glob }) {
+			return false
+		}
+		for i := range own {
+			if own[i].Kind == effect.UnknownValue {
+				own[i] = effect.Part{Kind: effect.Glob, Text: "*"}
+			}
+		}
+		parts = append(append(parts, effect.Part{Text: "/"}), own...)
+	}
+	return place.Folder() != "" && effect.Target{Recursive: orAbove}.At(effect.PlaceOf(parts...)).Holds(file)
 }
 
 func (p prediction) liesBelow(folder string) bool {
 	for above := p.files.Place().Dir(); above.Folder() != "" && folder != "/"; above = above.Dir() {
-		if above.Holds(folder) {
+		if above.Has(effect.UnknownValue) && namesNewFile(above, folder, false) || !above.Has(effect.UnknownValue) && above.Holds(folder) {
 			return true
 		}
 	}
 	return false
-}
-
-// matches is for the patterns of this package.
-func matches(pattern, file string) bool {
-	matched, err := doublestar.Match(pattern, file)
-	return matched && err == nil
 }
 
 // coversTraffic takes every request for a connection, whatever it asks for.
@@ -124,6 +191,7 @@ func (p prediction) coversTraffic(observed *effect.Effect) bool {
 	case observed.Traits.Has(effect.Loopback):
 		return p.Traits.Has(effect.Loopback)
 	default:
-		return strings.Contains(strings.ToLower(p.Target.Name), observed.Target.Name)
+		isEnd := func(r rune) bool { return strings.ContainsRune(" /:@,", r) }
+		return slices.Contains(strings.FieldsFunc(strings.ToLower(p.Peer+" "+p.Target.Name), isEnd), observed.Target.Name)
 	}
 }

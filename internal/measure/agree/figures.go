@@ -41,47 +41,81 @@ func (c *Confusion) Kappa() *longrun.Estimate {
 	return &longrun.Estimate{Value: scaled(agreement.Value), Low: scaled(agreement.Low), High: scaled(agreement.High)}
 }
 
+// Misses counts the cases that were allowed, and observed as ask or deny.
+func (c *Confusion) Misses() int { return c[0][1] + c[0][2] }
+
 // Figures are the totals of some cases.
 type Figures struct {
 	Name string
-	// Conclusive is out of all the cases, the skipped ones too.
-	Conclusive longrun.Share
+	// Conclusive is out of all the cases, the skipped ones too, and ConclusiveBare leaves out those that needed furnishing.
+	Conclusive, ConclusiveBare longrun.Share
+	Grouped
+	WithoutDisk Grouped
+	// FileRecall is averaged over the cases that changed a file, and FilePrecision over those that named one.
+	FileRecall, FilePrecision longrun.Mean
+	// WithFiles are the conclusive cases that did either.
+	WithFiles longrun.Share
+	// Witnessed are the conclusive runs whose disk was listed afterwards, and Undisputed those of them whose trace agrees with it.
+	Witnessed, Undisputed longrun.Share
+	Repeatable            longrun.Share
+}
+
+// Grouped are the figures on groups of effects, and on verdicts.
+type Grouped struct {
 	// Recall counts observed groups, and OpaqueMisses those of its misses that lie in opaque code.
 	Recall       longrun.Share
 	OpaqueMisses int
 	// Precision counts "will" predictions that were seen, May "may" predictions, and If conditional ones that were tried.
 	Precision, May, If longrun.Share
 	Confusion          Confusion
-	Repeatable         longrun.Share
 }
 
 // Hedging is the share of unconditional predictions that are only "may".
-func (f *Figures) Hedging() longrun.Share {
-	return longrun.Share{Part: f.May.Whole, Whole: f.May.Whole + f.Precision.Whole}
+func (g *Grouped) Hedging() longrun.Share {
+	return longrun.Share{Part: g.May.Whole, Whole: g.May.Whole + g.Precision.Whole}
 }
 
 func (f *Figures) add(o *Outcome) {
 	if o.Repeatable != nil {
 		f.Repeatable.Count(*o.Repeatable)
 	}
+	f.ConclusiveBare.Count(o.IsConclusive() && !o.NeededFurnishing)
 	if f.Conclusive.Count(o.IsConclusive()); !o.IsConclusive() {
 		return
 	}
-	f.Confusion[slices.Index(verdicts[:], o.Predicted.Verdict)][slices.Index(verdicts[:], o.Observed.Verdict)]++
-	for _, g := range o.Groups {
-		if f.Recall.Count(g.Covered); g.Opaque {
-			f.OpaqueMisses++
+	f.Grouped.add(&o.Comparison)
+	if o.WithoutDisk != nil {
+		f.WithoutDisk.add(o.WithoutDisk)
+		f.WithFiles.Count(o.Files != nil)
+	}
+	if o.Files != nil {
+		f.FileRecall.Add(longrun.Share{Part: o.Files.Both, Whole: o.Files.Changed})
+		f.FilePrecision.Add(longrun.Share{Part: o.Files.Both, Whole: o.Files.Named})
+	}
+	if o.Trace == nil {
+		return
+	}
+	if f.Witnessed.Count(o.Trace.Witnessed); o.Trace.Witnessed {
+		f.Undisputed.Count(o.Trace.Disputed == 0)
+	}
+}
+
+func (g *Grouped) add(c *Comparison) {
+	g.Confusion[slices.Index(verdicts[:], c.Predicted.Verdict)][slices.Index(verdicts[:], c.Observed.Verdict)]++
+	for _, group := range c.Groups {
+		if g.Recall.Count(group.Covered); group.Opaque {
+			g.OpaqueMisses++
 		}
 	}
-	for _, p := range o.Predictions {
+	for _, p := range c.Predictions {
 		switch {
 		case p.Fate != Seen && p.Fate != NotSeen:
 		case p.Certainty == effect.Will.String():
-			f.Precision.Count(p.Fate == Seen)
+			g.Precision.Count(p.Fate == Seen)
 		case p.Certainty == effect.May.String():
-			f.May.Count(p.Fate == Seen)
+			g.May.Count(p.Fate == Seen)
 		default:
-			f.If.Count(p.Fate == Seen)
+			g.If.Count(p.Fate == Seen)
 		}
 	}
 }

@@ -11,14 +11,22 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
+	"github.com/bashrisk/bashrisk/internal/measure/furnish"
 )
 
-// formatVersion is that of a result file's lines.
-const formatVersion = 1
+const (
+	// formatVersion is that of a result file's lines.
+	formatVersion = 1
+	// method goes up when the same runs would get other figures. Method 1 had no disk, no furnishing and looser covers.
+	method = 2
+)
 
 // An Outcome is how one case was scored. It is one line of a result file.
 type Outcome struct {
-	Version  int             `json:"version"`
+	Version int `json:"version"`
+	// Method is missing in a result of method 1.
+	Method   int             `json:"method,omitempty"`
 	ID       string          `json:"id"`
 	Command  string          `json:"command"`
 	Category corpus.Category `json:"category,omitempty"`
@@ -27,23 +35,51 @@ type Outcome struct {
 	Inconclusive exec.Reason `json:"inconclusive,omitempty"`
 	Detail       string      `json:"detail,omitempty"`
 
+	// Furnished is what the machine was given, and NeededFurnishing is set if the run proved nothing without.
+	Furnished        []furnish.Item `json:"furnished,omitempty"`
+	NeededFurnishing bool           `json:"needed_furnishing,omitempty"`
+
+	// The Comparison is that of the hook, with the container's disk and git. WithoutDisk is that of check.
+	Comparison
+	WithoutDisk *Comparison  `json:"without_disk,omitempty"`
+	Files       *ScoredFiles `json:"files,omitempty"`
+	Trace       *TraceCheck  `json:"trace,omitempty"`
+	// Repeatable is set if the case was run twice.
+	Repeatable *bool `json:"repeatable,omitempty"`
+}
+
+// A Comparison sets one prediction beside a run.
+type Comparison struct {
 	Predicted Judged `json:"predicted"`
 	Observed  Judged `json:"observed,omitzero"`
 	// Groups are what was observed, and Predictions what was predicted.
 	Groups      []ScoredGroup      `json:"groups,omitempty"`
 	Predictions []ScoredPrediction `json:"predictions,omitempty"`
-	// Repeatable is set if the case was run twice.
-	Repeatable *bool `json:"repeatable,omitempty"`
+}
+
+func (c *Comparison) hasVerdicts() bool {
+	return slices.Contains(verdicts[:], c.Predicted.Verdict) && slices.Contains(verdicts[:], c.Observed.Verdict)
+}
+
+// A TraceCheck says how far the observer can be trusted with a run.
+type TraceCheck struct {
+	// Witnessed is set if the disk could be listed afterwards.
+	Witnessed bool `json:"witnessed"`
+	// Disputed counts the paths on which the trace and the disk disagree, and Disputes are the first few.
+	Disputed int                    `json:"disputed,omitempty"`
+	Disputes []evidence.Dispute     `json:"disputes,omitempty"`
+	Noise    map[evidence.Noise]int `json:"noise,omitempty"`
+}
+
+func checkOf(r *evidence.Record) *TraceCheck {
+	return &TraceCheck{r.Witnessed, len(r.Disputes), r.Disputes[:min(len(r.Disputes), maxListed)], r.Noise}
 }
 
 // A Skip is why a case is not run.
 type Skip string
 
-// The reasons to skip.
-const (
-	ForeignHost Skip = "it names an outside host"
-	Unfit       Skip = "the sandbox cannot take it"
-)
+// Unfit is for a command that is too long, or holds a NUL byte.
+const Unfit Skip = "the sandbox cannot take it"
 
 // SandboxFailed is why a run proves nothing when the engine gave an error.
 const SandboxFailed exec.Reason = "the sandbox failed"
@@ -55,6 +91,11 @@ type Judged struct {
 }
 
 var verdicts = [...]corpus.Label{corpus.Allow, corpus.Ask, corpus.Deny}
+
+func judged(result *analyzer.Result) (j Judged) {
+	j.add(result)
+	return j
+}
 
 // add takes in one more result, of which the worst counts.
 func (j *Judged) add(result *analyzer.Result) {
@@ -106,8 +147,10 @@ func (o *Outcome) Validate() error {
 		return fmt.Errorf("the result has format %d, which needs a newer bashrisk", o.Version)
 	case o.Version < 1 || o.ID == "":
 		return errors.New("not a result of bashrisk agree: it has no version or no id")
-	case o.IsConclusive() && (!slices.Contains(verdicts[:], o.Predicted.Verdict) || !slices.Contains(verdicts[:], o.Observed.Verdict)):
+	case o.IsConclusive() && (!o.hasVerdicts() || o.WithoutDisk != nil && !o.WithoutDisk.hasVerdicts()):
 		return fmt.Errorf("result %q needs a predicted and an observed verdict", o.ID)
+	case o.Files != nil && (o.Files.Both < 0 || o.Files.Both > min(o.Files.Changed, o.Files.Named)):
+		return fmt.Errorf("result %q has more files on both sides than on one", o.ID)
 	default:
 		return nil
 	}
@@ -132,6 +175,12 @@ func (o *Outcome) Disagreements() []string {
 	for _, p := range o.Predictions {
 		if p.Fate == NotSeen && p.Certainty == effect.Will.String() {
 			found = append(found, "not seen: "+p.Description)
+		}
+	}
+	found = append(found, o.Files.disagreements()...)
+	if o.Trace != nil {
+		for _, dispute := range o.Trace.Disputes {
+			found = append(found, "the observer is at fault: "+dispute.String())
 		}
 	}
 	if o.Repeatable != nil && !*o.Repeatable {

@@ -11,22 +11,10 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/measure/furnish"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
-
-// An Analyzer is the side that predicts. *analyzer.Checker is one.
-type Analyzer interface {
-	Check(command string, ctx analyzer.Context) *analyzer.Result
-	Judge(effects []effect.Effect, ctx analyzer.Context) *analyzer.Result
-}
-
-// ContextOf tells the analyzer where in the sandbox a case runs.
-func ContextOf(c *corpus.Case) analyzer.Context {
-	layout := exec.Layout(c.User)
-	where := analyzer.Context{Home: layout.Home, Workspace: layout.Workspace, Env: map[string]string{"USER": c.Account()}}
-	maps.Copy(where.Env, c.Env)
-	return where
-}
 
 // A Scorer runs both sides on a case.
 type Scorer struct {
@@ -34,28 +22,50 @@ type Scorer struct {
 	Run      Runner
 	// RunAgain, if set, makes a second run to compare with the first.
 	RunAgain Runner
+	// Machine shows the analyzer the disk and git of a case; nil to predict without.
+	Machine session.Previewer
+	// Bare runs each case as it is, and furnishes nothing.
+	Bare bool
 }
 
 // Score fails only when ctx has ended. Any other error costs the one case.
 func (s Scorer) Score(ctx context.Context, c *corpus.Case) (Outcome, error) {
-	predicted := s.Analyzer.Check(c.Command, ContextOf(c))
-	outcome := Outcome{Version: formatVersion, ID: c.ID, Command: c.Command, Category: categoryOf(c, predicted)}
-	outcome.Predicted.add(predicted)
+	outcome := Outcome{Version: formatVersion, Method: method, ID: c.ID, Command: c.Command}
+	blind := s.Analyzer.Check(c.Command, ContextOf(c))
+	outcome.Category, outcome.Predicted = categoryOf(c, blind), judged(blind)
 	if err := exec.Accepts(c); err != nil {
 		outcome.Skipped, outcome.Detail = Unfit, err.Error()
-	} else if host := foreignHost(c, predicted.Effects); host != "" {
-		outcome.Skipped, outcome.Detail = ForeignHost, host
-	} else if err := s.try(ctx, c, predicted, &outcome); err != nil {
+	} else if err := s.try(ctx, c, &outcome); err != nil {
 		outcome.Inconclusive, outcome.Detail = SandboxFailed, err.Error()
 	}
 	return outcome, ctx.Err()
 }
 
-func (s Scorer) try(ctx context.Context, c *corpus.Case, predicted *analyzer.Result, outcome *Outcome) error {
+// Observe returns the run of a case that counts.
+func (s Scorer) Observe(ctx context.Context, c *corpus.Case) (furnish.Result, error) {
+	if !s.Bare {
+		return furnish.Run(ctx, furnish.Runner(s.Run), c)
+	}
 	observed, err := s.Run(ctx, c)
+	return furnish.Result{Case: *c, Observed: observed, WasConclusive: err == nil && observed.Inconclusive == ""}, err
+}
+
+// Predict judges a case as the hook would in its container.
+func (s Scorer) Predict(ctx context.Context, c *corpus.Case) (result *analyzer.Result, err error) {
+	if s.Machine == nil {
+		return s.Analyzer.Check(c.Command, ContextOf(c)), nil
+	}
+	err = s.Machine.Preview(ctx, c, func(sight session.Sight) { result = s.Analyzer.Check(c.Command, contextIn(c, sight)) })
+	return result, err
+}
+
+func (s Scorer) try(ctx context.Context, original *corpus.Case, outcome *Outcome) error {
+	run, err := s.Observe(ctx, original)
 	if err != nil {
 		return err
 	}
+	c, observed := &run.Case, run.Observed
+	outcome.Furnished, outcome.NeededFurnishing = run.Items, !run.WasConclusive && observed.Inconclusive == ""
 	if s.RunAgain != nil {
 		again, err := s.RunAgain(ctx, c)
 		if err != nil {
@@ -67,19 +77,40 @@ func (s Scorer) try(ctx context.Context, c *corpus.Case, predicted *analyzer.Res
 		outcome.Inconclusive, outcome.Detail = observed.Inconclusive, lastLine(observed.Output)
 		return nil
 	}
-	proofs, err := Prove(ctx, s.Run, *c, predicted.Findings)
+	predicted, err := s.Predict(ctx, c)
 	if err != nil {
 		return err
 	}
-	outcome.Observed.add(s.Analyzer.Judge(observed.Effects, ContextOf(c)))
+	blind := s.Analyzer.Check(c.Command, ContextOf(c))
+	if outcome.Comparison, err = s.compare(ctx, &run, predicted); err != nil {
+		return err
+	}
+	outcome.Trace = checkOf(&observed.Evidence)
+	if s.Machine == nil {
+		return nil
+	}
+	outcome.Files = scoreFiles(predictionsOf(predicted.Effects), observed)
+	without, err := s.compare(ctx, &run, blind)
+	outcome.WithoutDisk = &without
+	return err
+}
+
+func (s Scorer) compare(ctx context.Context, run *furnish.Result, predicted *analyzer.Result) (Comparison, error) {
+	proofs, err := Prove(ctx, s.Run, run.Case, predicted.Findings)
+	if err != nil {
+		return Comparison{}, err
+	}
+	where, observed := ContextOf(&run.Case), run.Observed.Effects
+	comparison := Comparison{
+		Predicted: judged(predicted), Observed: judged(s.Analyzer.Judge(observed, where)),
+		Groups: scoreGroups(predicted.Effects, observed), Predictions: scorePredictions(predicted.Effects, observed, proofs),
+	}
 	for _, proof := range proofs {
 		if proof.Observed != nil {
-			outcome.Observed.add(s.Analyzer.Judge(proof.Observed.Effects, ContextOf(c)))
+			comparison.Observed.add(s.Analyzer.Judge(proof.Observed.Effects, where))
 		}
 	}
-	outcome.Groups = scoreGroups(predicted.Effects, observed.Effects)
-	outcome.Predictions = scorePredictions(predicted.Effects, observed.Effects, proofs)
-	return nil
+	return comparison, nil
 }
 
 func lastLine(output string) string {

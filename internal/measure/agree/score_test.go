@@ -15,6 +15,7 @@ import (
 	"github.com/bashrisk/bashrisk/exec"
 	"github.com/bashrisk/bashrisk/internal/measure/agree"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
 
 // observing returns a Runner that runs nothing, and reports the given effects.
@@ -55,32 +56,6 @@ func TestDisagreements(t *testing.T) {
 		outcome := score(t, agree.Scorer{Run: observing(c.observed)}, c.command)
 		if got := strings.Join(outcome.Disagreements(), "; "); got != c.want {
 			t.Errorf("%s\n got: %s\nwant: %s", c.command, got, c.want)
-		}
-	}
-}
-
-func TestCasesThatNameOutsideHostsAreNotRun(t *testing.T) {
-	for command, want := range map[string]string{
-		"curl https://user:a@Elsewhere.invalid:8/x":      "elsewhere.invalid",
-		"curl https://example.com.invalid/":              "example.com.invalid",
-		"tool --server 192.0.2.1":                        "192.0.2.1",
-		"tool http://[2001:db8::1]/":                     "[2001:db8::1]",
-		"echo > /dev/tcp/box/80":                         "box",
-		"ssh box true":                                   "box",
-		"tool dev@example.org":                           "example.org",
-		"curl a.test www.example.com localhost:80 $URL":  "",
-		"nc 127.0.0.1 1; tool 0.0.0.0 file:///etc/hosts": "",
-		"git push origin; sh a.sh; cat a.md b.config":    "",
-		`curl "http://$host/a" "https://a-$n.test/"`:     "",
-	} {
-		ran := false
-		run := func(context.Context, *corpus.Case) (*exec.Observation, error) {
-			ran = true
-			return &exec.Observation{}, nil
-		}
-		outcome := score(t, agree.Scorer{Run: run}, command)
-		if outcome.Detail != want || (outcome.Skipped == agree.ForeignHost) != (want != "") || ran != (want == "") {
-			t.Errorf("%s: got %q (%s), ran: %v", command, outcome.Detail, outcome.Skipped, ran)
 		}
 	}
 }
@@ -150,7 +125,7 @@ func TestBlindingTheAnalyzerLowersRecall(t *testing.T) {
 	measure := func(predictor agree.Analyzer) *agree.Summary {
 		var outcomes []agree.Outcome
 		for _, command := range []string{"rm -r build", "rm ~/Documents/old.bak", "mkdir out", "cat README.md"} {
-			outcomes = append(outcomes, score(t, agree.Scorer{Analyzer: predictor, Run: sandbox.Run}, command))
+			outcomes = append(outcomes, score(t, agree.Scorer{Analyzer: predictor, Run: sandbox.Run, Machine: session.PreviewerOf(sandbox.Sessions())}, command))
 		}
 		return agree.Summarize(outcomes)
 	}

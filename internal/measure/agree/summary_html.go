@@ -32,6 +32,7 @@ func (s *Summary) WriteHTML(out io.Writer) error {
 		"leftOut":   s.leftOut,
 		"verdict":   func(index int) string { return string(verdicts[index]) },
 		"kappaBar":  func(c Confusion) longrun.Bar { return longrun.BarOf(c.Kappa(), c.Kappa().Decimal()) },
+		"meanBar":   func(m longrun.Mean) longrun.Bar { return longrun.BarOf(m.Estimate(), m.Estimate().Percent()) },
 		"agreement": func(c Confusion) longrun.Share { return c.Agreement() },
 		"heat":      func(count int) int { return min(count, 1)*12 + 120*count/max(s.Conclusive.Part, 1)/2 },
 	}, s)

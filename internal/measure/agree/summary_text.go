@@ -3,6 +3,7 @@ package agree
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"text/tabwriter"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
@@ -13,13 +14,30 @@ import (
 type headline struct{ Name, Figure, Basis string }
 
 func (s *Summary) headlines() []headline {
+	verdicts := func(c *Confusion) string {
+		return fmt.Sprintf("%s verdicts the same; %d allowed, but observed as ask or deny", c.Agreement(), c.Misses())
+	}
 	lines := []headline{
-		{"conclusive", s.Conclusive.Percent(), s.Conclusive.String() + " cases"},
+		{"conclusive", s.Conclusive.Percent(), fmt.Sprintf("%s cases; %d with nothing furnished", s.Conclusive, s.ConclusiveBare.Part)},
 		{"effect recall", s.Recall.Percent(), fmt.Sprintf("%s observed groups; %d misses in opaque code", s.Recall, s.OpaqueMisses)},
 		{"effect precision", s.Precision.Percent(), s.Precision.String() + ` "will" predictions`},
-		{"kappa", s.Confusion.Kappa().Decimal(), s.Confusion.Agreement().String() + " verdicts the same"},
+		{"file recall", s.FileRecall.Estimate().Percent(), fmt.Sprintf("the mean of %d cases that changed a file", s.FileRecall.Count)},
+		{"file precision", s.FilePrecision.Estimate().Percent(), fmt.Sprintf("the mean of %d cases that named one", s.FilePrecision.Count)},
+		{"cases with files", s.WithFiles.Percent(), s.WithFiles.String() + " changed or named a file"},
+		{"kappa", s.Confusion.Kappa().Decimal(), verdicts(&s.Confusion)},
 		{`only "may"`, s.Hedging().Percent(), fmt.Sprintf("%s predictions; %d came true", s.Hedging(), s.May.Part)},
 		{`"if" confirmed`, s.If.Percent(), s.If.String() + " whose condition was made true"},
+	}
+	if blind := &s.WithoutDisk; blind.Confusion.Agreement().Whole > 0 {
+		lines = append(lines,
+			headline{"no disk: recall", blind.Recall.Percent(), blind.Recall.String() + " observed groups"},
+			headline{"no disk: precision", blind.Precision.Percent(), blind.Precision.String() + ` "will" predictions`},
+			headline{"no disk: kappa", blind.Confusion.Kappa().Decimal(), verdicts(&blind.Confusion)},
+			headline{`no disk: only "may"`, blind.Hedging().Percent(), blind.Hedging().String() + " predictions"})
+	}
+	if s.Witnessed.Whole > 0 {
+		unseen := s.Witnessed.Whole - s.Witnessed.Part
+		lines = append(lines, headline{"trace fits the disk", s.Undisputed.Percent(), fmt.Sprintf("%s runs; %d had no witness", s.Undisputed, unseen)})
 	}
 	if s.Repeatable.Whole > 0 {
 		lines = append(lines, headline{"repeatable", s.Repeatable.Percent(), s.Repeatable.String() + " cases run twice"})
@@ -63,10 +81,16 @@ func (s *Summary) leftOut() []string {
 	for _, part := range []struct {
 		name  string
 		tally longrun.Tally
-	}{{"Skipped", s.Skipped}, {"Inconclusive", s.Inconclusive}, {"Predicted but not observable", s.NotObservable}} {
+	}{
+		{"Skipped", s.Skipped}, {"Inconclusive", s.Inconclusive}, {"Predicted but not observable", s.NotObservable},
+		{"Furnished", s.Furnished}, {"Calls left out as noise", s.Noise},
+	} {
 		if len(part.tally) > 0 {
 			lines = append(lines, part.name+": "+part.tally.String())
 		}
+	}
+	if len(s.Methods) > 1 || len(s.Methods) == 1 && s.Methods[strconv.Itoa(method)] == 0 {
+		lines = append(lines, fmt.Sprintf("Today's method is %d. These results were made by method %s", method, s.Methods))
 	}
 	return lines
 }
@@ -75,10 +99,10 @@ func writeBreakdown(table io.Writer, heading string, parts []*Figures) {
 	if len(parts) == 0 {
 		return
 	}
-	fmt.Fprintf(table, "%s\tCONCLUSIVE\tRECALL\tPRECISION\tSAME VERDICT\tKAPPA\n", heading)
+	fmt.Fprintf(table, "%s\tCONCLUSIVE\tRECALL\tPRECISION\tFILE RECALL\tFILE PRECISION\tSAME VERDICT\tKAPPA\n", heading)
 	for _, f := range parts {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", quote.Safe(f.Name), f.Conclusive,
-			f.Recall.Percent(), f.Precision.Percent(), f.Confusion.Agreement(), f.Confusion.Kappa().Decimal())
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", quote.Safe(f.Name), f.Conclusive, f.Recall.Percent(), f.Precision.Percent(),
+			f.FileRecall.Estimate().Percent(), f.FilePrecision.Estimate().Percent(), f.Confusion.Agreement(), f.Confusion.Kappa().Decimal())
 	}
 	fmt.Fprintln(table)
 }

@@ -9,15 +9,18 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/exec"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/measure/furnish"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 
 // A Trial is one command, predicted and run.
 type Trial struct {
-	Source   report.Source
-	Observed *exec.Observation
-	Proofs   []Proof
+	Source report.Source
+	// Furnished is what the container was given for the run.
+	Furnished []furnish.Item
+	Observed  *exec.Observation
+	Proofs    []Proof
 }
 
 // How much of a run is shown to a person.
@@ -49,6 +52,12 @@ func (t *Trial) WriteText(out io.Writer) {
 	fmt.Fprintln(out)
 	if names := t.Observed.Environment; len(names) > 0 {
 		fmt.Fprintf(out, "changed in the environment: %s\n\n", cell(strings.Join(names, ", ")))
+	}
+	for _, item := range t.Furnished {
+		fmt.Fprintln(out, "furnished:", cell(item.String()))
+	}
+	for _, dispute := range checkOf(&t.Observed.Evidence).Disputes {
+		fmt.Fprintln(out, "the observer is at fault:", quote.Safe(dispute.String()))
 	}
 	t.writeOutput(out)
 	printer := report.Printer{Out: out}

@@ -6,6 +6,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/exec"
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
+	"github.com/bashrisk/bashrisk/internal/measure/furnish"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 
@@ -13,6 +14,8 @@ type trialJSON struct {
 	Predicted report.Judgement `json:"predicted"`
 	Observed  observationJSON  `json:"observed"`
 	Proofs    []proofJSON      `json:"proofs"`
+	Furnished []furnish.Item   `json:"furnished,omitempty"`
+	Trace     *TraceCheck      `json:"trace"`
 }
 
 type observationJSON struct {
@@ -61,6 +64,7 @@ func (t *Trial) WriteJSON(out io.Writer) error {
 		Programs: append([]string{}, o.Programs...), Environment: append([]string{}, o.Environment...), Processes: o.Usage.Processes,
 		CPUSeconds: o.Usage.CPU.Seconds(), MemoryBytes: o.Usage.Memory, SentBytes: o.Usage.Sent,
 	}}
+	document.Furnished, document.Trace = t.Furnished, checkOf(&o.Evidence)
 	for i := range o.Effects {
 		e := &o.Effects[i]
 		document.Observed.Effects = append(document.Observed.Effects,

@@ -23,6 +23,8 @@ type Change struct {
 	IsFolder bool `json:"is_folder"`
 	// Survives is set if a file that was made or changed has the content that this one had.
 	Survives bool
+	// IsRemote is set for a file that stands in for another machine's.
+	IsRemote bool `json:"-"`
 }
 
 // How is the way in which a path differs.

@@ -28,13 +28,29 @@ func (s Share) String() string { return fmt.Sprintf("%d of %d", s.Part, s.Whole)
 type Estimate struct{ Value, Low, High float64 }
 
 // Estimate returns the share with its Wilson interval; nil for a share of nothing.
-func (s Share) Estimate() *Estimate {
-	if s.Whole == 0 {
+func (s Share) Estimate() *Estimate { return Mean{float64(s.Part), s.Whole}.Estimate() }
+
+// A Mean is that of some figures from 0 to 1.
+type Mean struct {
+	Sum   float64
+	Count int
+}
+
+// Add takes in a share, unless it is one of nothing.
+func (m *Mean) Add(s Share) {
+	if s.Whole > 0 {
+		m.Sum, m.Count = m.Sum+float64(s.Part)/float64(s.Whole), m.Count+1
+	}
+}
+
+// Estimate has the interval that it would have if each figure were 0 or 1, which is the widest.
+func (m Mean) Estimate() *Estimate {
+	if m.Count == 0 {
 		return nil
 	}
 	const z = 1.959964
-	n := float64(s.Whole)
-	p := float64(s.Part) / n
+	n := float64(m.Count)
+	p := m.Sum / n
 	centre, margin, scale := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n)), 1+z*z/n
 	return &Estimate{p, max(0, (centre-margin)/scale), min(1, (centre+margin)/scale)}
 }
@@ -42,8 +58,10 @@ func (s Share) Estimate() *Estimate {
 const undefined = "-"
 
 // Percent spells the share and its interval.
-func (s Share) Percent() string {
-	e := s.Estimate()
+func (s Share) Percent() string { return s.Estimate().Percent() }
+
+// Percent spells the figure and its interval.
+func (e *Estimate) Percent() string {
 	if e == nil {
 		return undefined
 	}

@@ -20,3 +20,9 @@ type Previewer interface {
 	// Preview may call look twice, and then only the second call counts. The Sight ends with the call.
 	Preview(ctx context.Context, c *corpus.Case, look func(Sight)) error
 }
+
+// PreviewerOf returns nil for a Host that is none.
+func PreviewerOf(host Host) Previewer {
+	previewer, _ := host.(Previewer)
+	return previewer
+}
