@@ -90,7 +90,9 @@ func TestProveArrangesEachCondition(t *testing.T) {
 		var env []string
 		run := func(_ context.Context, c *corpus.Case) (*exec.Observation, error) {
 			env = slices.Sorted(maps.Keys(c.Env))
-			return &exec.Observation{Effects: files(effect.Delete, "/home/dev/project/a")}, nil
+			wiped := files(effect.Delete, "/home/dev/project/a")
+			wiped[0].Target.Covers = effect.HomeDir
+			return &exec.Observation{Effects: wiped}, nil
 		}
 		proofs, err := agree.Prove(t.Context(), run, corpus.Case{Command: command}, predict(t, command).Findings)
 		if err != nil || len(proofs) != 1 {
