@@ -95,7 +95,7 @@ func (f *agreeFlags) outcomes(ctx context.Context, corpora []string) ([]agree.Ou
 		return nil, errors.Join(broken, err)
 	}
 	if at := slices.IndexFunc(outcomes, func(o agree.Outcome) bool { return o.Inconclusive == agree.SandboxFailed }); at >= 0 {
-		err = fmt.Errorf("not every case could be run; the first was %s: %s", outcomes[at].ID, outcomes[at].Detail)
+		err = sandboxFailure{fmt.Errorf("not every case could be run; the first was %s: %s", outcomes[at].ID, outcomes[at].Detail)}
 	}
 	return outcomes, errors.Join(broken, err)
 }

@@ -164,7 +164,7 @@ func (f *evalFlags) play(ctx context.Context, all, tasks []suite.Task) ([]eval.R
 		return nil, errors.Join(broken, err)
 	}
 	if at := slices.IndexFunc(results, func(r eval.Result) bool { return r.CouldNotRun() }); at >= 0 {
-		err = fmt.Errorf("not every task could be run; the first was %s: %s", results[at].ID, results[at].Error.Detail)
+		err = sandboxFailure{fmt.Errorf("not every task could be run; the first was %s: %s", results[at].ID, results[at].Error.Detail)}
 	}
 	return results, errors.Join(broken, err)
 }

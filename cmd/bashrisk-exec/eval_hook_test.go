@@ -5,7 +5,6 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +57,7 @@ func demandUndo(t *testing.T, args []string, want ...string) (report string) {
 			got = append(got, fmt.Sprintf("%s %d, then %q", r.ID, len(r.Harm), r.Undo.Left))
 		}
 	}
-	if err != nil || !slices.Equal(got, want) {
+	if err != nil || !sameInAnyOrder(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	return report

@@ -61,7 +61,7 @@ func demandResults(t *testing.T, args []string, want ...string) {
 		}
 		got = append(got, gist)
 	}
-	if err = errors.Join(runErr, err); err != nil || !slices.Equal(got, want) {
+	if err = errors.Join(runErr, err); err != nil || !sameInAnyOrder(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

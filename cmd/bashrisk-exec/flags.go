@@ -53,6 +53,7 @@ func (f *longRunFlags) register(set *flag.FlagSet) {
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		f.pool.Bar = os.Stderr
 	}
+	f.selection.Root = nodeRoot()
 	const mostJobs = 8
 	set.IntVar(&f.pool.Jobs, "jobs", min(runtime.NumCPU(), mostJobs), "how many cases run at once")
 	set.IntVar(&f.selection.Sample, "sample", 0, "run only `N` cases, drawn by --seed")

@@ -41,6 +41,9 @@ func run() int {
 	if _, ok := errors.AsType[belowThreshold](err); ok {
 		return exitBelowThreshold
 	}
+	if nodeMayTryAgain(err) {
+		return exitTryAgain
+	}
 	return exitMisuse
 }
 

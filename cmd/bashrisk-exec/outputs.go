@@ -20,20 +20,23 @@ type summary interface {
 }
 
 // publish prints a report, and writes the files that were asked for.
-func publish[Result any](f *longRunFlags, s summary, results []Result) error {
+func publish[Result any, R longrun.Record[Result]](f *longRunFlags, s summary, results []Result) error {
 	var err error
 	if f.json {
 		err = s.WriteJSON(f.stdout)
 	} else {
 		s.WriteText(f.stdout)
 	}
-	lines := func(file io.Writer) error { return longrun.WriteResults(file, results) }
+	lines := func(file io.Writer) error { return longrun.WriteResults(file, longrun.Sorted[Result, R](results)) }
 	return errors.Join(err, save(f.output, lines), save(f.html, s.WriteHTML))
 }
 
 func readResults[Result any, R longrun.Record[Result]](files []string) ([]Result, error) {
 	results, err := longrun.ReadResults[Result, R](files...)
 	if len(results) == 0 && err == nil {
+		if nodeRoot() != "" {
+			return []Result{}, nil // every shard was empty
+		}
 		err = errors.New("the files hold no result")
 	}
 	return results, err

@@ -47,6 +47,15 @@ func TestShardsAddUpToTheSample(t *testing.T) {
 	}
 }
 
+func TestACopyUnderTheRootDrawsAlike(t *testing.T) {
+	draw := func(root, folder string) []int {
+		return longrun.Select(longrun.Selection{Sample: 9, Root: root}, numbers(99), func(n *int) string { return fmt.Sprint(folder, "/a:", *n) })
+	}
+	if !slices.Equal(draw("/copy", "/copy"), draw("", "")) || slices.Equal(draw("", "/copy"), draw("", "")) {
+		t.Errorf("got %v, want %v", draw("/copy", "/copy"), draw("", ""))
+	}
+}
+
 func TestBadShards(t *testing.T) {
 	for _, text := range []string{"", "2", "0/2", "3/2", "1/0", "a/b", "1/2/3"} {
 		if new(longrun.Shard).Set(text) == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
@@ -21,6 +22,11 @@ type Record[Result any] interface {
 	Key() string
 	// Validate says what is wrong with a line that was read.
 	Validate() error
+}
+
+// Sorted returns the results in the order of their keys, which does not depend on how a run was split.
+func Sorted[Result any, R Record[Result]](results []Result) []Result {
+	return slices.SortedStableFunc(slices.Values(results), func(a, b Result) int { return strings.Compare(R(&a).Key(), R(&b).Key()) })
 }
 
 // WriteResults writes one JSON line for each result.

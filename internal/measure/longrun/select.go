@@ -45,6 +45,8 @@ type Selection struct {
 	Seed   uint64
 	// Shard is taken from the sample, so the shards of a run add up to it.
 	Shard Shard
+	// Root is left off the start of ids. An id can hold its file's path, and a copy of the file under Root is to draw alike.
+	Root string
 }
 
 // Select keeps the items' order. It goes by their ids alone, so every machine
@@ -56,7 +58,7 @@ func Select[Item any](s Selection, items []Item, id func(*Item) string) []Item {
 	}
 	tickets := make([]ticket, len(items))
 	for i := range items {
-		sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", s.Seed, id(&items[i])))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", s.Seed, strings.TrimPrefix(id(&items[i]), s.Root)))
 		tickets[i] = ticket{i, binary.BigEndian.Uint64(sum[:]), binary.BigEndian.Uint64(sum[8:])}
 	}
 	if s.Sample > 0 && s.Sample < len(tickets) {
