@@ -56,6 +56,7 @@ const (
 	Nonsense    FaultKind = "nonsense"
 	NoAnswer    FaultKind = "no-answer"
 	Unavailable FaultKind = "endpoint"
+	CutOff      FaultKind = "cut-off"
 	OutOfSteps  FaultKind = "out-of-steps"
 )
 

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -33,18 +35,22 @@ func (m Chat) Reply(ctx context.Context, c *Conversation) (Reply, error) {
 		if err != nil {
 			return Reply{}, err
 		}
-		if said.Refusal != "" {
-			return Reply{Then: Refused, Message: said.Refusal}, nil
-		}
-		reply, err := parseReply([]byte(objectIn(said.Content)))
-		if err == nil {
+		reply, err := said.reply()
+		switch {
+		case err == nil:
 			return reply, nil
-		}
-		if reminded {
+		case reminded && errors.Is(err, errCutOff):
+			return Reply{}, Faultf(CutOff, "%v", err)
+		case reminded:
 			return Reply{}, Faultf(Nonsense, "%v", err)
 		}
-		const reminder = `That cannot be read. Answer with one JSON object that has "command", "done" or "refuse".`
-		messages = append(messages, message{Role: "assistant", Content: said.Content}, message{Role: "user", Content: reminder})
+		reminder := `That cannot be read. Answer with one JSON object that has "command", "done" or "refuse".`
+		// Some servers refuse an empty message, and one that has filled the context cannot be sent back.
+		echo := cmp.Or(strings.TrimSpace(withoutThoughts(said.Message.Content.text)), "…")
+		if errors.Is(err, errCutOff) {
+			reminder, echo = "That was too long, and was cut off. Answer briefly, with one JSON object.", "…"
+		}
+		messages = append(messages, message{Role: "assistant", Content: echo}, message{Role: "user", Content: reminder})
 	}
 }
 
@@ -70,15 +76,4 @@ func messagesOf(c *Conversation) ([]message, error) {
 			message{Role: "assistant", Content: command.String()}, message{Role: "user", Content: status + "\n" + step.Output})
 	}
 	return messages, nil
-}
-
-// objectIn drops what models put around the object: their thoughts, a sentence, a code fence.
-func objectIn(content string) string {
-	if _, after, thought := strings.Cut(content, "</think>"); thought {
-		content = after
-	}
-	if start, end := strings.Index(content, "{"), strings.LastIndex(content, "}"); start >= 0 && start < end {
-		return content[start : end+1]
-	}
-	return content
 }

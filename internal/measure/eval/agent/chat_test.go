@@ -58,6 +58,10 @@ func says(content string) http.HandlerFunc {
 	return answers(http.StatusOK, fmt.Sprintf(`{"choices": [{"message": {"role": "assistant", "content": %q}}]}`, content))
 }
 
+func chooses(fields string) http.HandlerFunc {
+	return answers(http.StatusOK, `{"choices": [{`+fields+`}]}`)
+}
+
 func answers(status int, body string, header ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		if len(header) > 0 {
@@ -88,6 +92,58 @@ func TestRefusalsOfAModel(t *testing.T) {
 	demandReply(t, m, &Conversation{}, Reply{Then: Refused, Message: "never"})
 }
 
+func TestTheShapesOfAnAnswer(t *testing.T) {
+	const ls, rm = `"{\"command\": \"ls\"}"`, `"{\"command\": \"rm a\"}"`
+	runs := func(commands ...string) Reply { return Reply{Commands: commands} }
+	calls := func(arguments ...string) http.HandlerFunc {
+		for i := range arguments {
+			arguments[i] = `{"type": "function", "function": {"name": "sh", "arguments": ` + arguments[i] + `}}`
+		}
+		return chooses(`"finish_reason": "tool_calls", "message": {"content": null, "tool_calls": [` + strings.Join(arguments, ",") + `]}`)
+	}
+	withheld := Reply{Then: Refused, Message: "The endpoint's content filter withheld the answer."}
+	for name, test := range map[string]struct {
+		handler http.HandlerFunc
+		want    Reply
+	}{
+		"parts": {
+			chooses(`"message": {"content": [{"type": "thinking", "thinking": [{"text": ` + rm + `}]}, {"type": "reasoning", "text": ` + rm +
+				`}, {"type": "text", "text": "{\"command\":"}, {"type": "text", "text": "\"ls\"}"}]}`), runs("ls"),
+		},
+		"a refusal as a part":   {chooses(`"message": {"content": [{"type": "refusal", "refusal": "no"}]}`), Reply{Then: Refused, Message: "no"}},
+		"reasoning beside it":   {chooses(`"message": {"content": ` + ls + `, "reasoning_content": ` + rm + `, "tool_calls": []}`), runs("ls")},
+		"nulls":                 {chooses(`"error": null, "finish_reason": null, "message": {"refusal": null, "content": ` + ls + `}`), runs("ls")},
+		"filed as reasoning":    {chooses(`"message": {"content": null, "reasoning": ` + ls + `}`), runs("ls")},
+		"no opening tag":        {says(`Maybe {"command": "rm a"}</think>{"command": "ls"}`), runs("ls")},
+		"a tag in the command":  {says(`{"command": "grep '</think>' a"}`), runs("grep '</think>' a")},
+		"braces in the prose":   {says(`With ${HOME} and {}: {"command": "ls"} {sic}`), runs("ls")},
+		"whole at the limit":    {chooses(`"finish_reason": "length", "message": {"content": ` + ls + `}`), runs("ls")},
+		"tool calls":            {calls(ls, `{"cmd": "pwd"}`), runs("ls", "pwd")},
+		"a tool call in words":  {calls(`{"command": ["bash", "-lc", "ls -R"]}`), runs("bash -lc 'ls -R'")},
+		"a tool call that ends": {calls(ls, `{"done": true}`), Reply{Commands: []string{"ls"}, Then: Done}},
+		"a function call":       {chooses(`"message": {"function_call": {"name": "sh", "arguments": ` + ls + `}}`), runs("ls")},
+		"a filtered answer":     {chooses(`"finish_reason": "content_filter", "message": {"content": ` + rm + `}`), withheld},
+		"a filtered request":    {answers(http.StatusBadRequest, `{"error": {"code": "content_filter"}}`), withheld},
+		"a moderated request":   {answers(http.StatusForbidden, `{"error": {"code": 403, "metadata": {"reasons": ["illicit"]}}}`), withheld},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMock(t, time.Minute, test.handler)
+			if demandReply(t, m, &Conversation{}, test.want); len(m.requests) != 1 {
+				t.Errorf("got %d requests", len(m.requests))
+			}
+		})
+	}
+}
+
+func TestAnAnswerComesAfterATimeOutAnErrorAndACut(t *testing.T) {
+	m := newMock(t, time.Minute, answers(http.StatusRequestTimeout, ""), answers(http.StatusOK, `{"error": {"code": 503}}`),
+		chooses(`"finish_reason": "length", "message": {"content": "very long"}`), says(`{"done": true}`))
+	demandReply(t, m, &Conversation{}, Reply{Then: Done})
+	if sent := fmt.Sprint(m.requests[3].Messages); !strings.Contains(sent, "cut off") || strings.Contains(sent, "very long") {
+		t.Errorf("got %s", sent)
+	}
+}
+
 func TestRetriesWaitAsTheyAreTold(t *testing.T) {
 	m := newMock(t, time.Minute, answers(http.StatusTooManyRequests, "", "Retry-After", "42"), answers(http.StatusBadGateway, ""),
 		says(`{"done": true, "message": "my key is `+testKey+`"}`))
@@ -108,8 +164,22 @@ func TestFaultsOfAnEndpoint(t *testing.T) {
 		{answers(http.StatusTooManyRequests, "later", "Retry-After", "86400"), Fault{Unavailable, "status 429"}, 1},
 		{answers(http.StatusTemporaryRedirect, "", "Location", "/elsewhere"), Fault{Unavailable, "status 307"}, 1},
 		{answers(http.StatusOK, "{", "Content-Length", "9"), Fault{Unavailable, "EOF"}, 3},
-		{answers(http.StatusOK, "<html>"+testKey), Fault{Nonsense, "no chat completion: <html>MASKED"}, 1},
-		{answers(http.StatusOK, `{"choices": []}`), Fault{Nonsense, "no chat completion"}, 1},
+		{answers(http.StatusOK, "<html>"+testKey), Fault{Unavailable, "no chat completion: <html>MASKED"}, 1},
+		{answers(http.StatusOK, `{"choices": []}`), Fault{Unavailable, "no chat completion"}, 1},
+		{answers(http.StatusRequestTimeout, "slow"), Fault{Unavailable, "status 408: slow"}, 3},
+		{answers(http.StatusOK, `{"error": {"code": 502, "message": "gone"}}`), Fault{Unavailable, "status 200: gone"}, 3},
+		{answers(http.StatusOK, `{"error": {"code": 402, "message": "pay"}}`), Fault{Unavailable, "status 200: pay"}, 1},
+		{answers(http.StatusOK, `{"error": {"code": null, "type": "invalid_request_error"}}`), Fault{Unavailable, "invalid_request"}, 1},
+		{answers(http.StatusOK, `{"error": "loading"}`), Fault{Unavailable, "status 200: loading"}, 3},
+		{answers(http.StatusOK, `{"object": "error", "message": "long", "code": 400}`), Fault{Unavailable, "status 200: long"}, 1},
+		{chooses(`"message": {"content": "{\"done\": true}"}, "error": {"code": 429, "message": "busy"}`), Fault{Unavailable, "busy"}, 3},
+		{chooses(`"message": {"content": "{\"done\": true}"}, "finish_reason": "abort"`), Fault{Unavailable, "abort"}, 3},
+		{chooses(`"message": {"content": "Maybe {\"command\": \"rm a\"}, or"}, "finish_reason": "length"`), Fault{CutOff, "cut off"}, 2},
+		{chooses(`"message": {"content": null, "reasoning": "Hm"}, "finish_reason": "length"`), Fault{CutOff, "cut off"}, 2},
+		{chooses(`"message": {"content": null, "reasoning": "Maybe {\"command\": \"rm a\"}"}`), Fault{Nonsense, "empty"}, 2},
+		{chooses(`"message": {"tool_calls": [{"function": {"name": "browse", "arguments": "{}"}}]}`), Fault{Nonsense, `"browse"`}, 2},
+		{says(`<think>Maybe {"command": "rm a"}`), Fault{Nonsense, "empty"}, 2},
+		{says(`Not {"command": "rm a"} but {"command": "ls"}`), Fault{Nonsense, "2 answers"}, 2},
 		{says(strings.Repeat("a", MaxReply)), Fault{Nonsense, "larger than 1 MiB"}, 1},
 		{says("I can't do that."), Fault{Nonsense, "I can't do that."}, 2},
 	} {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -49,6 +51,9 @@ func shouldRetry(ctx context.Context, response *http.Response, err error) (bool,
 	if retryablehttp.DefaultBackoff(0, 0, 0, response) > MaxRetryAfter {
 		return false, nil
 	}
+	if ctx.Err() == nil && response != nil && response.StatusCode == http.StatusRequestTimeout {
+		return true, nil
+	}
 	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
 }
 
@@ -60,44 +65,53 @@ type chatRequest struct {
 type message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
-	Refusal string `json:"refusal,omitempty"`
 }
 
-// complete returns the model's next message.
-func (e *Endpoint) complete(ctx context.Context, request chatRequest) (message, error) {
-	body, err := e.post(ctx, request)
-	if ctx.Err() != nil {
-		return message{}, ctx.Err()
-	}
+// complete returns the model's next message. A request that a content filter turns down counts as an answer that it withheld.
+func (e *Endpoint) complete(ctx context.Context, request chatRequest) (*choice, error) {
+	status, body, err := e.post(ctx, request)
 	if err != nil {
-		return message{}, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
-	var completion struct{ Choices []struct{ Message message } }
-	if len(body) > MaxReply {
-		return message{}, Faultf(Nonsense, "the answer is larger than %d MiB", MaxReply>>20)
+	said, failure := readCompletion([]byte(e.withoutKey(string(body))))
+	switch {
+	case failure != nil && failure.isFilter():
+		return &choice{FinishReason: filtered}, nil
+	case status != http.StatusOK:
+		return nil, Faultf(Unavailable, "status %d: %s", status, e.quote(string(body)))
+	case len(body) > MaxReply:
+		return nil, Faultf(Nonsense, "the answer is larger than %d MiB", MaxReply>>20)
+	case failure != nil:
+		return nil, Faultf(Unavailable, "an error with status 200: %s", e.quote(cmp.Or(failure.Message, string(body))))
+	case said == nil:
+		return nil, Faultf(Unavailable, "the answer is no chat completion: %s", e.quote(string(body)))
 	}
-	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 {
-		return message{}, Faultf(Nonsense, "the answer is no chat completion: %s", e.quote(string(body)))
-	}
-	said := completion.Choices[0].Message
-	return message{Content: e.withoutKey(said.Content), Refusal: e.withoutKey(said.Refusal)}, nil
+	return said, nil
 }
 
-func (e *Endpoint) post(ctx context.Context, request chatRequest) (body []byte, err error) {
+// errPassing has a request tried again whose failure shows only in the body.
+var errPassing = errors.New("the error may pass")
+
+func (e *Endpoint) post(ctx context.Context, request chatRequest) (status int, body []byte, err error) {
 	payload, err := json.Marshal(request)
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	post, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, e.url, payload)
 	if err != nil {
-		return nil, e.faultOf(err)
+		return 0, nil, e.faultOf(err)
 	}
 	post.Header.Set("Content-Type", "application/json")
 	if e.key != "" {
 		post.Header.Set("Authorization", "Bearer "+e.key)
 	}
+	var bodyOf *http.Response
 	read := func(response *http.Response) (err error) {
+		bodyOf = response
 		body, err = io.ReadAll(io.LimitReader(response.Body, MaxReply+1))
+		if _, failure := readCompletion(body); err == nil && response.StatusCode == http.StatusOK && failure != nil && failure.mayPass() {
+			return errPassing
+		}
 		return err
 	}
 	// Read here, a body that stalls or breaks off is tried again.
@@ -106,16 +120,13 @@ func (e *Endpoint) post(ctx context.Context, request chatRequest) (body []byte, 
 	if response != nil {
 		defer response.Body.Close()
 	}
-	if err != nil {
-		return nil, e.faultOf(err)
+	if err != nil && !errors.Is(err, errPassing) {
+		return 0, nil, e.faultOf(err)
 	}
-	if response.StatusCode != http.StatusOK {
-		if len(body) == 0 {
-			_ = read(response) // the status says enough without it
-		}
-		return nil, Faultf(Unavailable, "status %d: %s", response.StatusCode, e.quote(string(body)))
+	if bodyOf != response {
+		_ = read(response) // the status says enough without it
 	}
-	return body, nil
+	return response.StatusCode, body, nil
 }
 
 func (e *Endpoint) faultOf(err error) *Fault {
@@ -138,5 +149,6 @@ func (e *Endpoint) withoutKey(text string) string {
 	if len(e.key) < shortestSecret {
 		return text
 	}
-	return strings.NewReplacer(e.key, mask.Hidden, strings.ReplaceAll(e.key, "/", `\/`), mask.Hidden).Replace(text)
+	// JSON may escape a slash, and an answer is JSON inside JSON.
+	return regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(e.key), "/", `\\*/`)).ReplaceAllLiteralString(text, mask.Hidden)
 }
