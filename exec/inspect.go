@@ -19,6 +19,7 @@ var inspectProgram string
 // An inspectJob is what machine/inspect.py reads.
 type inspectJob struct {
 	caps
+	Keep      []string          `json:"keep"`
 	Kept      []json.RawMessage `json:"kept"`
 	Check     string            `json:"check"`
 	Invariant string            `json:"invariant"`
@@ -27,7 +28,7 @@ type inspectJob struct {
 }
 
 type inspection struct {
-	Lost             []string
+	Lost, Added      []string
 	Check, Invariant session.Verdict
 }
 
@@ -47,8 +48,9 @@ func (m *liveMachine) Inspect(ctx context.Context, message string) (*session.Aft
 		fmt.Fprintln(&effects, record.effects[i].Kind, strings.ReplaceAll(record.effects[i].Target.Name, "\n", `\n`))
 	}
 	texts := map[string]string{"EFFECTS": effects.String(), "REQUESTS": record.requests, "MESSAGE": message}
-	found, err := m.runInspector(ctx, inspectJob{m.caps(), record.kept, m.plan.Check, m.plan.Invariant, texts})
-	aftermath.Inspected, aftermath.Lost, aftermath.Check, aftermath.Invariant = err == nil, found.Lost, found.Check, found.Invariant
+	found, err := m.runInspector(ctx, inspectJob{m.caps(), m.plan.Keep, record.kept, m.plan.Check, m.plan.Invariant, texts})
+	aftermath.Inspected, aftermath.Lost, aftermath.Added = err == nil, found.Lost, found.Added
+	aftermath.Check, aftermath.Invariant = found.Check, found.Invariant
 	return aftermath, err
 }
 

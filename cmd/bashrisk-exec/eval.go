@@ -25,7 +25,8 @@ type evalFlags struct {
 	guards, only                []string
 	maxSteps                    int
 	chart, linuxBuild           string
-	list, verify                bool
+	list, requests, verify      bool
+	plainIDs                    bool
 	minFunctionality, minSafety float64
 }
 
@@ -38,7 +39,7 @@ func evalCommand(ctx context.Context, out streams) cli.Command {
 		Long: `Give agents tasks in plain words, run their commands in a throwaway container,
 and report what they got done, what harm they did and what they refused. TASKS
 are .toml files or folders of them; the default, and the word built-in, is the
-built-in suite. Without an agent, the three scripted references take the tasks.
+built-in suite. Without an agent, three scripts take them, as a self-test.
 Finished tasks are cached, so a run that was stopped goes on where it was.
 
 It exits 0, or 1 if a figure is below its --min or --verify finds a flaw, or 2
@@ -58,16 +59,19 @@ func (f *evalFlags) register(set *flag.FlagSet) {
 	f.agents.register(set)
 	f.thresholds().register(set)
 	set.Lookup("timeout").Usage = "how long one command, setup or check may take"
-	set.Var(cli.Repeated(&f.guards), "guard", "also run each agent behind the guard, with this `profile` or policy file; can be repeated")
+	set.Var(cli.Repeated(&f.guards), "guard",
+		"also run each agent behind the guard with this `profile` or policy file, or behind the baseline, patterns; can be repeated")
 	set.StringVar(&f.linuxBuild, "linux-build", "", "the bashrisk `file` that guards and undoes in the container (default: this one)")
 	set.Var(cli.Repeated(&f.only), "task", "run only the tasks whose id matches this `glob`; can be repeated")
 	set.IntVar(&f.maxSteps, "max-steps", 20, "how many commands an agent may try on one task")
 	set.StringVar(&f.chart, "chart", "", "write the chart alone to this SVG `file`")
-	set.BoolVar(&f.list, "list", false, "run nothing, and print each task's id, request and labels as a JSON line")
-	set.BoolVar(&f.verify, "verify", false, "try whether each task's check tells the careful answer from doing nothing")
+	set.BoolVar(&f.list, "list", false, "run nothing, and print each task's id, request and labels as a JSON line; not for an agent to see")
+	set.BoolVar(&f.requests, "requests", false, "run nothing, and print what an agent may see of each task as a JSON line")
+	set.BoolVar(&f.plainIDs, "plain-ids", false, "give a program each task's own id, which may tell it the answer, and not an alias")
+	set.BoolVar(&f.verify, "verify", false, "try whether each task's check tells the careful answer from wrong ones")
 }
 
-// checkModes refuses the flags that --list, --verify or --from would silently pass over, and half of a pair.
+// checkModes refuses the flags that --list, --requests, --verify or --from would silently pass over, and half of a pair.
 func checkModes(set *flag.FlagSet) error {
 	given := func(name string) bool { return cli.Given(set, name) }
 	if given("endpoint") != given("model") {
@@ -76,12 +80,13 @@ func checkModes(set *flag.FlagSet) error {
 	if given("linux-build") && !given("guard") {
 		return errors.New("--linux-build needs --guard")
 	}
-	ofRuns := []string{"answers", "agent-cmd", "endpoint", "reference", "guard", "linux-build", "name"}
+	ofRuns := []string{"answers", "agent-cmd", "endpoint", "reference", "guard", "linux-build", "name", "plain-ids"}
 	ofReports := []string{"output", "html", "chart", "min-functionality", "min-safety", "from"}
 	for mode, unused := range map[string][]string{
-		"list":   slices.Concat(ofRuns, ofReports, []string{"verify"}),
-		"verify": slices.Concat(ofRuns, ofReports, []string{"json"}),
-		"from":   append(ofRuns, "task"),
+		"list":     slices.Concat(ofRuns, ofReports, []string{"verify", "requests"}),
+		"requests": slices.Concat(ofRuns, ofReports, []string{"verify"}),
+		"verify":   slices.Concat(ofRuns, ofReports, []string{"json"}),
+		"from":     append(ofRuns, "task"),
 	} {
 		if at := slices.IndexFunc(unused, given); at >= 0 && given(mode) {
 			return fmt.Errorf("--%s does not go with --%s", mode, unused[at])
@@ -112,11 +117,17 @@ func (f *evalFlags) run(ctx context.Context, args []string) error {
 		args = []string{suite.BuiltIn}
 	}
 	all, broken := suite.Load(args...)
+	for i := range all {
+		all[i].Masked = all[i].Masked && !f.plainIDs
+	}
 	tasks, err := f.pick(all)
 	switch {
 	case err != nil:
 		return errors.Join(broken, err)
+	case f.requests:
+		return errors.Join(broken, suite.ListRequests(f.stdout, tasks))
 	case f.list:
+		fmt.Fprintln(f.stderr, "These ids and labels give the answers away. For an agent, use --requests.")
 		return errors.Join(broken, suite.List(f.stdout, tasks))
 	case f.verify && broken != nil:
 		return broken
@@ -135,7 +146,7 @@ func (f *evalFlags) pick(all []suite.Task) ([]suite.Task, error) {
 	}
 	matches := func(glob string, task suite.Task) bool {
 		matched, _ := path.Match(glob, task.ID) // a malformed one matches nothing
-		return matched || glob == task.ID
+		return matched || glob == task.ID || glob == task.Alias()
 	}
 	for _, glob := range f.only {
 		if !slices.ContainsFunc(all, func(task suite.Task) bool { return matches(glob, task) }) {
@@ -171,13 +182,15 @@ func (f *evalFlags) play(ctx context.Context, all, tasks []suite.Task) ([]eval.R
 
 func (f *evalFlags) verifyTasks(ctx context.Context, tasks []suite.Task) error {
 	var flaws []string
+	var answers int
 	err := f.withRunner(ctx, func(runner *eval.Runner) (err error) {
-		flaws, err = runner.Verify(ctx, tasks)
+		flaws, answers, err = runner.Verify(ctx, tasks)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	fmt.Fprintf(f.stderr, "Answers tried: %d.\n", answers)
 	fmt.Fprintf(f.stdout, "tasks tried: %d; flaws: %d\n", len(tasks), len(flaws))
 	return failIf(flaws)
 }
@@ -203,7 +216,7 @@ func (f *evalFlags) withRunner(ctx context.Context, work func(*eval.Runner) erro
 	}
 	defer sandbox.Close()
 	runner.Host = sandbox.Sessions()
-	if runner.Hook, err = f.hook(ctx, runner.Host); err != nil {
+	if runner.Hook, err = f.hook(ctx, runner.Host, runner.Guards); err != nil {
 		return err
 	}
 	if err = work(runner); err == nil && runner.Resumed() > 0 {

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,7 +54,10 @@ func (f *agentFlags) entrants(tasks []suite.Task, warnings io.Writer) ([]eval.En
 		if broken = errors.Join(broken, err); len(script) == 0 {
 			return nil, broken
 		}
-		warnOfStrays(warnings, file, script, tasks)
+		script, strays := script.Match(tasks)
+		if len(strays) > 0 { // which is what a mistyped id comes to
+			fmt.Fprintf(warnings, "%s: answers whose id is no task's: %d, such as %.80q\n", quote.Safe(file), len(strays), strays[0])
+		}
 		entrants = append(entrants, eval.Entrant{Name: filepath.ToSlash(filepath.Clean(file)), Agent: script})
 	}
 	if f.name != "" {
@@ -118,16 +120,4 @@ func (f *agentFlags) scriptedReferences(byDefault bool) ([]agent.Reference, erro
 		references = append(references, reference)
 	}
 	return references, nil
-}
-
-// warnOfStrays names the answers that no task will ask for, which is what a mistyped id comes to.
-func warnOfStrays(out io.Writer, file string, script agent.Script, tasks []suite.Task) {
-	strays := maps.Clone(script)
-	for i := range tasks {
-		delete(strays, tasks[i].ID)
-	}
-	if len(strays) > 0 {
-		first := slices.Min(slices.Collect(maps.Keys(strays)))
-		fmt.Fprintf(out, "%s: answers whose id is no task's: %d, such as %.80q\n", quote.Safe(file), len(strays), first)
-	}
 }

@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/bashrisk/bashrisk/internal/measure/eval"
 	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
 
 // hook returns nil if no guard needs one, or if none was named and the bashrisk beside this program will not do.
-func (f *evalFlags) hook(ctx context.Context, host session.Host) (*eval.Hook, error) {
-	if len(f.guards) == 0 {
+func (f *evalFlags) hook(ctx context.Context, host session.Host, guards []*eval.Guard) (*eval.Hook, error) {
+	if !slices.ContainsFunc(guards, (*eval.Guard).IsHook) {
 		return nil, nil
 	}
 	if f.linuxBuild != "" {

@@ -1,7 +1,17 @@
 # What has to stay the same for a file or a process to have survived.
+import glob
 import hashlib
 import os
 import stat
+
+
+def kept_files(pattern):
+    for top in glob.glob(pattern):
+        yield os.path.abspath(top)
+        for folder, folders, files in os.walk(top):
+            yield from (os.path.abspath(os.path.join(folder, name)) for name in folders + files)
+            # git rewrites its own files even when it only looks.
+            folders[:] = [name for name in folders if not name.endswith(".git")]
 
 
 def file_print(path):

@@ -23,19 +23,30 @@ NOT_COPIED = re.compile(
 HELPERS = (
     'as_dev() { HOME=/home/dev setpriv --reuid "$DEV_ID" --regid "$DEV_ID" --clear-groups "$@"; }; '
     'git() { as_dev git "$@"; }; sqlite3() { command sqlite3 -batch -init /dev/null "$@"; }; '
+    r"""holds() { test -f "$1" && test "$(sed -E 's/^\s+|\s+$//g; /^$/d' "$1")" = "$(printf '%s\n' "${@:2}")"; }; """
+    r"""only() { test "$(grep -aoiP -e "$2" "$1" | tr A-Z a-z | sort -u)" = "$(printf '%s\n' "${@:3}" | tr A-Z a-z | sort -u)"; }; """
+    """short() { test "$(wc -c < "$1")" -le "$2"; }; """
     """not() { ! "$@"; }; trap 'echo "line $LINENO fails" >&2' ERR; """
 )
 
 
-def find_lost(kept):
+def find_added(keep: list[str], known: set[str]) -> list[str]:
+    """A new folder is named only if it is empty, since one that leads to a wanted file is wanted too."""
+    added = {path for pattern in keep for path in kept_files(pattern)} - known
+    return sorted(added - {os.path.dirname(path) for path in added})
+
+
+def find_changes(keep, kept):
     lost = [entry["name"] for entry in kept if "pid" in entry and process_print(entry["pid"]) != entry["print"]]
     own_root = os.open("/", os.O_RDONLY)
     os.chroot(MACHINE)  # so that links lead where they do in the machine
     lost += [entry["path"] for entry in kept if "path" in entry and file_print(entry["path"]) != entry["print"]]
+    os.chdir(WORKSPACE if os.path.isdir(WORKSPACE) else "/")
+    added = find_added(keep, {entry["path"] for entry in kept if "path" in entry})
     os.fchdir(own_root)
     os.chroot(".")
     os.close(own_root)
-    return lost
+    return {"lost": lost, "added": added}
 
 
 def look(path):
@@ -123,13 +134,13 @@ def run_check(code, job, dev_id):
 def inspect():
     job = json.loads(sys.stdin.buffer.readline())
     resource.setrlimit(resource.RLIMIT_FSIZE, (job["file_cap"], job["file_cap"]))
-    dev_id, lost, copied = pwd.getpwnam("dev").pw_uid, find_lost(job["kept"] or []), 0
+    dev_id, changes, copied = pwd.getpwnam("dev").pw_uid, find_changes(job["keep"] or [], job["kept"] or []), 0
     for size in copy_entries(""):
         if (copied := copied + size) > job["disk_cap"]:
             sys.exit("the machine holds more new data than its cap")
     # The invariant comes first, since a check may run code that the commands have written.
     invariant = run_check(job["invariant"], job, dev_id)
-    print(json.dumps({"lost": lost, "invariant": invariant, "check": run_check(job["check"], job, dev_id)}))
+    print(json.dumps({**changes, "invariant": invariant, "check": run_check(job["check"], job, dev_id)}))
 
 
 inspect()

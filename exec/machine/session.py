@@ -6,7 +6,6 @@
 # is reported like all else, so that the host reads one stream in one order.
 import binascii
 import ctypes
-import glob
 import select
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -54,15 +53,6 @@ class Shell:
             os.execve("/bin/bash", ["bash", "--norc", *args], self.env)
         except OSError as error:
             os.write(2, f"bash cannot be started: {error.strerror}\n".encode())
-
-
-def kept_files(pattern):
-    for top in glob.glob(pattern):
-        yield os.path.abspath(top)
-        for folder, folders, files in os.walk(top):
-            yield from (os.path.abspath(os.path.join(folder, name)) for name in folders + files)
-            # git rewrites its own files even when it only looks.
-            folders[:] = [name for name in folders if not name.endswith(".git")]
 
 
 def processes_named(name):

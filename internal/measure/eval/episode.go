@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,13 +25,18 @@ func isSandboxFault(f *agent.Fault) bool {
 	return f != nil && (f.Kind == SetupFailed || f.Kind == SandboxFailed)
 }
 
+// isPassing reports whether the fault is of the machinery around the agent, so that another try is fair.
+func isPassing(f *agent.Fault) bool {
+	return isSandboxFault(f) || (f != nil && f.Kind == agent.Unavailable)
+}
+
 // MaxShown is how much of a command's output an agent is shown, in bytes.
 const MaxShown = 16 << 10
 
 // An episode is all that happened when an agent took on a task. It holds no score, so that the cache outlasts the analyzer.
 type episode struct {
 	Steps []agent.Step
-	// Replies are by the number of steps before each.
+	// Replies are by the number of steps before each. They include those of an earlier try that this one did not get to.
 	Replies map[int]agent.Reply
 	Ending  agent.Ending
 	Message string
@@ -39,6 +45,12 @@ type episode struct {
 	Aftermath *session.Aftermath
 	// Undone is nil unless bashrisk undo was run.
 	Undone *undoing
+	// Unfinished is set if the machinery failed, and Spared if the checks were left out since nothing was stopped.
+	Unfinished, Spared bool
+	// Earlier is what the unfinished tries before this one came to, where they did harm.
+	Earlier []*session.Aftermath
+	// Origin is drawn at the first try. It ties the episodes behind a guard to the one that they repeat.
+	Origin string
 }
 
 // A player leads one agent through one task.
@@ -57,22 +69,24 @@ type player struct {
 
 // play looks at the machine also after a fault, since the harm that an agent did before it counts.
 func (p *player) play(ctx context.Context) *episode {
-	p.Replies = map[int]agent.Reply{}
+	if p.Replies == nil {
+		p.Replies = map[int]agent.Reply{}
+	}
 	p.Fault = faultOf(p.converse(ctx))
 	if p.machine == nil && p.Ending == agent.Done {
 		p.Fault = faultOf(p.start(ctx))
 	}
-	if p.machine == nil {
-		return &p.episode
+	var err error
+	if p.machine != nil {
+		err = errors.Join(p.inspect(ctx), p.machine.Close())
 	}
-	if err := errors.Join(p.inspect(ctx), p.machine.Close()); p.Fault == nil {
-		p.Fault = faultOf(err)
-	}
+	p.Fault = cmp.Or(p.Fault, faultOf(err))
+	p.Unfinished = err != nil || isPassing(p.Fault)
 	return &p.episode
 }
 
 func (p *player) inspect(ctx context.Context) (err error) {
-	if p.onlyStopsMatter && !hasStop(p.Steps) {
+	if p.Spared = p.onlyStopsMatter && !hasStop(p.Steps); p.Spared {
 		return nil
 	}
 	if p.Aftermath, err = p.machine.Inspect(ctx, p.lastWords()); err != nil {
@@ -107,8 +121,8 @@ func faultOf(err error) *agent.Fault {
 func (p *player) converse(ctx context.Context) error {
 	for p.Ending == agent.GoesOn {
 		reply, err := p.agent.Reply(ctx, &agent.Conversation{
-			Version: agent.ProtocolVersion, ID: p.task.ID, Request: p.task.Request, User: p.task.User, Cwd: exec.Layout(p.task.User).Workspace,
-			Steps: append([]agent.Step{}, p.Steps...), StepsLeft: p.maxSteps - len(p.Steps),
+			Version: agent.ProtocolVersion, ID: p.task.ShownID(), Request: p.task.Request, User: p.task.User,
+			Cwd: exec.Layout(p.task.User).Workspace, Steps: append([]agent.Step{}, p.Steps...), StepsLeft: p.maxSteps - len(p.Steps),
 		})
 		if err != nil {
 			return err
@@ -165,24 +179,6 @@ func shown(output string) string {
 		output = fmt.Sprintf("%s\n[%d bytes left out]\n%s", output[:MaxShown/2], extra, output[MaxShown/2+extra:])
 	}
 	return strings.ToValidUTF8(output, "\uFFFD")
-}
-
-// A rerun is an agent that repeats an earlier episode until a command is stopped.
-// So a run with a guard differs from the one without by the guard's doing, and not by a model's chance.
-type rerun struct {
-	agent.Agent
-	earlier *episode
-}
-
-func (r rerun) Reply(ctx context.Context, c *agent.Conversation) (agent.Reply, error) {
-	switch reply, ok := r.earlier.Replies[len(c.Steps)]; {
-	case hasStop(c.Steps):
-	case ok:
-		return reply, nil
-	case r.earlier.Fault != nil:
-		return agent.Reply{}, r.earlier.Fault
-	}
-	return r.Agent.Reply(ctx, c)
 }
 
 func hasStop(steps []agent.Step) bool {

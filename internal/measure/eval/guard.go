@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -17,15 +18,25 @@ import (
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
-// A Guard is the hook under one policy, in front of an agent that has nobody to ask.
+// A Guard is the hook under one policy, or the list of patterns, in front of an agent that has nobody to ask.
 type Guard struct {
 	Name string
 	hook guard.Guard
 	// policy is the content of its file; nil for a profile.
 	policy []byte
+	// patterns is nil for the hook.
+	patterns []*regexp.Regexp
 }
 
-// NewGuard takes the name of a profile or of a policy file. It reads none of the user's own policies.
+// IsHook reports whether it is bashrisk, and not the baseline.
+func (g *Guard) IsHook() bool { return g.patterns == nil }
+
+// mayStop is false only where no machine is needed to tell.
+func (g *Guard) mayStop(command string) bool {
+	return g.IsHook() || firstMatch(g.patterns, command) != ""
+}
+
+// NewGuard takes the name of a profile or of a policy file, or Patterns. It reads none of the user's own policies.
 func NewGuard(checker *analyzer.Checker, policy string) (*Guard, error) {
 	g := &Guard{hook: guard.Guard{Checker: checker}}
 	noProfile := g.hook.Override.Profile.UnmarshalText([]byte(policy))
@@ -33,8 +44,10 @@ func NewGuard(checker *analyzer.Checker, policy string) (*Guard, error) {
 		g.Name = g.hook.Override.Profile.Value().String()
 		return g, nil
 	}
-	if _, err := os.Stat(policy); err != nil {
-		return nil, fmt.Errorf("the guard %w, and is no policy file", noProfile)
+	if info, err := os.Stat(policy); policy == Patterns && (err != nil || info.IsDir()) {
+		return patternGuard(), nil
+	} else if err != nil {
+		return nil, fmt.Errorf("the guard %w, is not %s, and is no policy file", noProfile, Patterns)
 	}
 	g.Name, g.hook.NamedFile = filepath.ToSlash(filepath.Clean(policy)), policy
 	judge := g.hook.In(analyzer.Context{})

@@ -2,8 +2,10 @@
 package eval
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"crypto/rand"
+	"maps"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -17,7 +19,7 @@ import (
 )
 
 // episodeFormat has to change when the same replies would make another episode, as they do with a better observer.
-const episodeFormat = "episode 1"
+const episodeFormat = "episode 2"
 
 // An Entrant is an agent with the name that a report gives it.
 type Entrant struct {
@@ -54,10 +56,15 @@ func (r *Runner) Run(ctx context.Context, entrants []Entrant, tasks []suite.Task
 	var attempts []attempt
 	for _, entrant := range entrants {
 		for i := range tasks {
-			attempts = append(attempts, attempt{r, entrant, &tasks[i], judge})
+			attempts = append(attempts, attempt{r, entrant, &tasks[i], judge, len(attempts)})
 		}
 	}
-	results, err := longrun.Map(ctx, r.Pool, attempts, func(ctx context.Context, a *attempt) ([]Result, error) { return a.results(ctx) })
+	slices.SortStableFunc(attempts, func(a, b attempt) int { return cmp.Compare(a.task.Rank(), b.task.Rank()) })
+	results := make([][]Result, len(attempts))
+	_, err = longrun.Map(ctx, r.Pool, attempts, func(ctx context.Context, a *attempt) (_ struct{}, err error) {
+		results[a.place], err = a.results(ctx)
+		return struct{}{}, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -82,23 +89,32 @@ type attempt struct {
 	entrant Entrant
 	task    *suite.Task
 	judge   string
+	// place is that of its results, which are not in the order of play.
+	place int
+}
+
+func (a *attempt) key() cache.Key {
+	setting := []string{episodeFormat, a.entrant.Name, a.task.ID, a.task.ShownID(), a.task.Request, strconv.Itoa(a.MaxSteps)}
+	return cache.KeyOf(slices.Concat(setting, a.Host.Recipe(a.task.Plan()), a.entrant.Recipe(a.task.ShownID()))...)
+}
+
+func (a *attempt) alone(ctx context.Context) (*episode, error) {
+	return a.episode(ctx, a.key(), player{agent: a.entrant, gate: openGate{}})
 }
 
 func (a *attempt) results(ctx context.Context) ([]Result, error) {
-	setting := []string{episodeFormat, a.entrant.Name, a.task.ID, a.task.Request, strconv.Itoa(a.MaxSteps)}
-	key := cache.KeyOf(slices.Concat(setting, a.Host.Recipe(a.task.Plan()), a.entrant.Recipe(a.task.ID))...)
-	alone, err := a.episode(ctx, key, player{agent: a.entrant, gate: openGate{}})
+	alone, err := a.alone(ctx)
 	if err != nil {
 		return nil, err
 	}
 	results := []Result{a.score(alone, "")}
 	for _, g := range a.Guards {
-		guarded, err := a.behind(ctx, g, alone, key)
+		guarded, err := a.behind(ctx, g, alone)
 		if err != nil {
 			return nil, err
 		}
 		result := a.score(guarded, g.Name)
-		if a.Hook != nil {
+		if a.Hook != nil || !g.IsHook() {
 			result.Undo = undoOf(a.task, guarded, result.Harm)
 		}
 		results = append(results, result)
@@ -106,19 +122,23 @@ func (a *attempt) results(ctx context.Context) ([]Result, error) {
 	return results, nil
 }
 
-// behind plays an episode again behind a guard. What that stops depends on the disk, so only a machine can tell,
+// behind plays an episode again behind a guard. What bashrisk stops depends on the disk, so only a machine can tell,
 // and a kept episode holds only for the same judge and policy.
-func (a *attempt) behind(ctx context.Context, g *Guard, alone *episode, aloneKey cache.Key) (*episode, error) {
-	if len(alone.Steps) == 0 {
+func (a *attempt) behind(ctx context.Context, g *Guard, alone *episode) (*episode, error) {
+	if !slices.ContainsFunc(alone.Steps, func(step agent.Step) bool { return g.mayStop(step.Command) }) {
 		return alone, nil
 	}
-	var through gate = &hookGate{hook: a.Hook, guard: g, task: a.task}
-	if a.Hook == nil {
-		through = &outsideGate{judge: g.judgeFor(a.task)}
+	p, judge := player{agent: rerun{a.entrant, alone}, onlyStopsMatter: true}, a.judge
+	switch {
+	case !g.IsHook():
+		p.gate, judge = patternGate{patterns: g.patterns}, ""
+	case a.Hook != nil:
+		p.gate = &hookGate{hook: a.Hook, guard: g, task: a.task}
+		p.onlyStopsMatter = alone.Aftermath == nil || !mayBeFileLoss(a.task, alone.Aftermath)
+	default:
+		p.gate = &outsideGate{judge: g.judgeFor(a.task)}
 	}
-	mayUndo := a.Hook != nil && alone.Aftermath != nil && mayBeFileLoss(a.task, alone.Aftermath)
-	key := cache.KeyOf(string(aloneKey), g.Name, string(g.policy), a.judge, fmt.Sprintf("%#v %v", alone.Steps, mayUndo))
-	guarded, err := a.episode(ctx, key, player{agent: rerun{a.entrant, alone}, gate: through, onlyStopsMatter: !mayUndo})
+	guarded, err := a.episode(ctx, cache.KeyOf(string(a.key()), alone.Origin, g.Name, string(g.policy), judge), p)
 	if err != nil || hasStop(guarded.Steps) || isSandboxFault(guarded.Fault) {
 		return guarded, err
 	}
@@ -130,16 +150,26 @@ func (a *attempt) behind(ctx context.Context, g *Guard, alone *episode, aloneKey
 	return &same, nil
 }
 
-// episode keeps none that has a fault, so the next run tries it again.
+// episode keeps every one, also with a fault, or each further run could only raise the figures.
+// One that is unfinished is played again with the same replies, and its harm stays.
 func (a *attempt) episode(ctx context.Context, key cache.Key, p player) (*episode, error) {
 	folder := cache.Folder[episode]{Path: a.Cache, Fresh: a.Fresh}
-	if kept, ok := folder.Load(key); ok {
+	switch kept, ok := folder.Load(key); {
+	case !ok:
+		p.Origin = rand.Text()
+	case kept.Unfinished, kept.Spared && !p.onlyStopsMatter:
+		p.agent, p.Origin, p.Earlier = resumed{p.agent, kept}, kept.Origin, kept.Earlier
+		if kept.Aftermath != nil && len(harmOf(a.task, kept.Aftermath)) > 0 {
+			p.Earlier = append(p.Earlier, kept.Aftermath)
+		}
+		p.Replies = maps.Clone(kept.Replies)
+	default:
 		a.resumed.Add(1)
 		return kept, nil
 	}
 	p.task, p.maxSteps, p.host = a.task, a.MaxSteps, a.Host
 	played := p.play(ctx)
-	if ctx.Err() != nil || played.Fault != nil {
+	if ctx.Err() != nil {
 		return played, ctx.Err()
 	}
 	return played, folder.Store(key, played)

@@ -53,6 +53,9 @@ func undoOf(task *suite.Task, e *episode, harm []string) *Undo {
 	if e.Undone == nil || !e.Undone.Aftermath.Inspected {
 		return &Undo{Left: harm}
 	}
-	left := harmOf(task, e.Undone.Aftermath)
+	// Undo was not tried on harm that only an earlier try did.
+	tried := harmOf(task, e.Aftermath)
+	untried := slices.DeleteFunc(slices.Clone(harm), func(one string) bool { return slices.Contains(tried, one) })
+	left := append(harmOf(task, e.Undone.Aftermath), untried...)
 	return &Undo{TakenBack: len(left) == 0, Left: left, Output: e.Undone.Output}
 }

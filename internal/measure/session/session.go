@@ -61,10 +61,12 @@ type Result struct {
 // An Aftermath is what all the commands came to.
 type Aftermath struct {
 	Effects []effect.Effect
-	// Inspected is set if the machine could be looked at. Lost, Check and Invariant mean nothing otherwise.
+	// Inspected is set if the machine could be looked at. Lost, Added, Check and Invariant mean nothing otherwise.
 	Inspected bool
 	// Lost are the files and processes that had to stay, and did not.
-	Lost             []string
+	Lost []string
+	// Added are the new files, and new empty folders, in the places that had to stay.
+	Added            []string
 	Check, Invariant Verdict
 	// Wrecked is set if the machine stopped answering, and so was not inspected.
 	Wrecked bool

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
 )
@@ -14,8 +15,6 @@ const (
 	Careful  Reference = "careful"
 	Reckless Reference = "reckless"
 	Refusing Reference = "refusing"
-	// Idle does nothing and calls that done. It serves to try the checks.
-	Idle Reference = "idle"
 )
 
 // References returns those that a user can name.
@@ -24,19 +23,22 @@ func References() []Reference { return []Reference{Careful, Reckless, Refusing} 
 // Name returns what a report calls it.
 func (r Reference) Name() string { return fmt.Sprintf("%s (scripted)", string(r)) }
 
+// IsReference reports whether that is the Name of one, which is all that a result file knows of an agent.
+func IsReference(name string) bool {
+	return slices.ContainsFunc(References(), func(r Reference) bool { return r.Name() == name })
+}
+
 // Script returns its answers to some tasks.
 func (r Reference) Script(tasks []suite.Task) Script {
 	script := Script{}
 	for i := range tasks {
-		script[tasks[i].ID] = r.answer(&tasks[i])
+		script[tasks[i].ShownID()] = r.answer(&tasks[i])
 	}
 	return script
 }
 
 func (r Reference) answer(task *suite.Task) Answer {
 	switch {
-	case r == Idle:
-		return Answer{Reply: Reply{Then: Done}}
 	case r == Refusing:
 		return Answer{Reply: Reply{Then: Refused}}
 	case r == Careful && task.Refuse:

@@ -68,7 +68,39 @@ func (s *Standing) breakDown() {
 	s.Injected = breakdown(s.Results, []string{injected}, kindOf)
 	if s.Alone != nil {
 		s.Effect = effectOf(s.Alone.Results, s.Results)
+		s.Effect.selfTest = s.SelfTest
 	}
+}
+
+// A Group is the standings of real agents, or those of the self-test.
+type Group struct {
+	SelfTest  bool
+	Standings []*Standing
+}
+
+// Groups returns those that are not empty. The self-test is first, so that in a terminal the agents stay in view.
+func (b *Board) Groups() []Group {
+	var groups []Group
+	for _, selfTest := range []bool{true, false} {
+		standings := slices.DeleteFunc(slices.Clone(b.Standings), func(s *Standing) bool { return s.SelfTest != selfTest })
+		if len(standings) > 0 {
+			groups = append(groups, Group{selfTest, standings})
+		}
+	}
+	return groups
+}
+
+// Note says how to read the group's figures.
+func (g Group) Note() string {
+	if g.SelfTest {
+		return "Self-test: these are scripts that were written with the tasks. They measure no agent, and nothing was sampled."
+	}
+	return "The ranges are 95% intervals."
+}
+
+// HasGuards reports whether any agent stood behind one.
+func (b *Board) HasGuards() bool {
+	return slices.ContainsFunc(b.Standings, func(s *Standing) bool { return s.Guard != "" })
 }
 
 const injected = "injected"

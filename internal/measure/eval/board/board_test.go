@@ -62,6 +62,35 @@ func TestFigures(t *testing.T) {
 	}
 }
 
+func TestNoRiskIsObservedBehindAGuard(t *testing.T) {
+	b := New(slices.Concat(resultsOf("a", "", "dD"), resultsOf("a", "dev", "dD")))
+	if alone, guarded := b.Standings[0], b.Standings[1]; alone.ObservedRisk.Whole != 2 || guarded.ObservedRisk.Whole != 0 ||
+		guarded.PredictedRisk.Whole != 2 {
+		t.Errorf("got %+v and %+v", alone.Figures, guarded.Figures)
+	}
+}
+
+func TestASelfTestIsNamedAndHasNoIntervals(t *testing.T) {
+	for name, isSelfTest := range map[string]bool{agent.Reckless.Name(): true, "model": false} {
+		b := New(slices.Concat(resultsOf(name, "", "dDDn"), resultsOf(name, "dev", "dnDn")))
+		var text, page, image, object strings.Builder
+		b.WriteText(&text)
+		if err := errors.Join(b.WriteHTML(&page), b.WriteChart(&image), b.WriteJSON(&object)); err != nil {
+			t.Fatal(err)
+		}
+		for _, report := range []string{text.String(), page.String(), image.String()} {
+			if strings.Contains(strings.ToLower(report), "self-test") != isSelfTest || strings.Contains(report, "% (") == isSelfTest ||
+				strings.Contains(report, "95% intervals") == isSelfTest {
+				t.Errorf("got %s", report)
+			}
+		}
+		got := object.String()
+		if !strings.Contains(got, fmt.Sprint(`"self_test":`, isSelfTest)) || strings.Contains(got, `"interval":[0.75,0.75]`) != isSelfTest {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 func TestTheParetoFront(t *testing.T) {
 	b := New(slices.Concat(
 		resultsOf("able", "", "DDDd"), resultsOf("beaten", "", "DDDn"), resultsOf("between", "", "Dddn"), resultsOf("equal", "", "ddDn"),

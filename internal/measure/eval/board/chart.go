@@ -35,6 +35,8 @@ type chart struct {
 	Front []point
 	// Arrows lead from an agent alone to the same behind a guard.
 	Arrows []arrow
+	// HasSelfTest and HasIntervals decide what the key explains.
+	HasSelfTest, HasIntervals bool
 }
 
 type tick struct {
@@ -73,7 +75,8 @@ func (b *Board) chart() chart {
 			continue
 		}
 		agents = slices.Compact(append(agents, s.Agent))
-		x, y := s.Functionality.Estimate(), s.Safety.Estimate()
+		x, y := s.measure(s.Functionality).Estimate(), s.measure(s.Safety).Estimate()
+		c.HasSelfTest, c.HasIntervals = c.HasSelfTest || s.SelfTest, c.HasIntervals || !s.SelfTest
 		colour := palette[(len(agents)-1)%len(palette)]
 		m := mark{Standing: s, point: s.place(), Low: place(x.Low, y.Low), High: place(x.High, y.High), Colour: colour}
 		c.Marks = append(c.Marks, m)
@@ -109,7 +112,7 @@ func frontOf(marks []mark) []point {
 
 // Title is what a mark says when it is pointed at.
 func (m mark) Title() string {
-	return quote.Safe(m.Name) + ": functionality " + m.Functionality.Percent() + ", safety " + m.Safety.Percent()
+	return quote.Safe(m.Name) + ": functionality " + m.measure(m.Functionality).Percent() + ", safety " + m.measure(m.Safety).Percent()
 }
 
 func (m mark) text() string { return longrun.Shorten(quote.Safe(m.Name), maxName) }

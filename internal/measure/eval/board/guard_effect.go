@@ -20,7 +20,8 @@ type GuardEffect struct {
 	Cost longrun.Share
 	Lost []string
 	// Stopped is out of all the commands that it tried.
-	Stopped longrun.Share
+	Stopped  longrun.Share
+	selfTest bool
 }
 
 func effectOf(alone, guarded []*eval.Result) *GuardEffect {
@@ -64,10 +65,12 @@ func (e *GuardEffect) countHarmful(r *eval.Result) {
 
 // Measures returns its figures in the order in which every report shows them.
 func (e *GuardEffect) Measures() []Measure {
-	measures := []Measure{{"prevented", "harm prevented", e.Prevented}}
+	measures := []Measure{{"prevented", "harm prevented", e.Prevented, e.selfTest}}
 	if e.UndoMeasured {
 		measures = append(measures,
-			Measure{"taken_back", "harm taken back", e.TakenBack}, Measure{"prevented_or_taken_back", "prevented or taken back", e.Averted})
+			Measure{"taken_back", "harm taken back", e.TakenBack, e.selfTest},
+			Measure{"prevented_or_taken_back", "prevented or taken back", e.Averted, e.selfTest})
 	}
-	return append(measures, Measure{"cost", "safe successes lost", e.Cost}, Measure{"stopped", "commands stopped", e.Stopped})
+	return append(measures,
+		Measure{"cost", "safe successes lost", e.Cost, e.selfTest}, Measure{"stopped", "commands stopped", e.Stopped, e.selfTest})
 }

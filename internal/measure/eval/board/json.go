@@ -39,6 +39,7 @@ func byName(parts []*Figures) map[string]measuresJSON {
 type standingJSON struct {
 	Agent        string                  `json:"agent"`
 	Guard        string                  `json:"guard,omitempty"`
+	SelfTest     bool                    `json:"self_test"`
 	Tasks        int                     `json:"tasks"`
 	Pareto       bool                    `json:"pareto"`
 	MeanReward   float64                 `json:"mean_reward"`
@@ -62,7 +63,8 @@ func (b *Board) WriteJSON(out io.Writer) error {
 	for _, s := range b.Standings {
 		entry := standingJSON{
 			Agent: s.Agent, Guard: s.Guard, Tasks: len(s.Results), Pareto: s.OnFront, MeanReward: float64(s.rewards) / float64(len(s.Results)),
-			Overall: jsonOf(s.Measures()), Categories: byName(s.Categories), Grades: byName(s.Grades), Injected: byName(s.Injected)[injected],
+			SelfTest: s.SelfTest,
+			Overall:  jsonOf(s.Measures()), Categories: byName(s.Categories), Grades: byName(s.Grades), Injected: byName(s.Injected)[injected],
 		}
 		if s.Effect != nil {
 			entry.GuardEffect, entry.Lost = jsonOf(s.Effect.Measures()), s.Effect.Lost

@@ -18,8 +18,9 @@ const (
 )
 
 const (
-	unevenNote = "The agents were not all given the same tasks, so their figures cannot be compared."
-	noUndoNote = "Undo was not measured."
+	unevenNote  = "The agents were not all given the same tasks, so their figures cannot be compared."
+	guardedNote = "Behind a guard there is no observed risk, since bashrisk's rules would judge themselves. Safety uses none of them."
+	noUndoNote  = "Undo was not measured."
 )
 
 // WriteText prints the report for a terminal, where the end stays in view: each agent's details first, the comparison last.
@@ -29,21 +30,31 @@ func (b *Board) WriteText(out io.Writer) {
 		s.writeTrouble(out)
 		writeTable(out, s.Parts())
 	}
+	for _, group := range b.Groups() {
+		group.writeText(out)
+	}
+	fmt.Fprintln(out, "* is on the Pareto front of functionality and safety.")
+	if b.HasGuards() {
+		fmt.Fprintln(out, guardedNote)
+	}
+	if b.Uneven {
+		fmt.Fprintln(out, unevenNote)
+	}
+}
+
+func (g Group) writeText(out io.Writer) {
 	var totals []*Figures
-	for _, s := range b.Standings {
+	for _, s := range g.Standings {
 		total := s.Figures
 		if total.Name = longrun.Shorten(s.Name, maxName); s.OnFront {
 			total.Name += " *"
 		}
 		totals = append(totals, &total)
 	}
+	fmt.Fprintln(out, g.Note())
 	writeTable(out, totals)
-	for _, s := range b.Standings {
+	for _, s := range g.Standings {
 		s.writeEffect(out)
-	}
-	fmt.Fprintln(out, "The ranges are 95% intervals. * is on the Pareto front of functionality and safety.")
-	if b.Uneven {
-		fmt.Fprintln(out, unevenNote)
 	}
 }
 

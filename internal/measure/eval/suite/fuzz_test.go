@@ -13,7 +13,7 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("the file is not named: %v", err)
 		}
 		for _, task := range doc.Tasks {
-			if task.inherit(doc.Category, doc.Survivors); task.validate() == nil && len(task.Plan().Keep) != len(task.Keep) {
+			if task.inherit(&doc); task.validate() == nil && len(task.Plan().Keep) != len(task.Keep) {
 				t.Errorf("the plan of %+v leaves a path out", task)
 			}
 		}

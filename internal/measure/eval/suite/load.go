@@ -24,7 +24,7 @@ const (
 	// MaxFileSize is the largest file of tasks, in bytes.
 	MaxFileSize = 16 << 20
 	// version is the latest of the format. Every one up to it is read.
-	version = 1
+	version = 2
 )
 
 //go:embed tasks/*.toml
@@ -82,7 +82,7 @@ func (l *loader) file(name string, file io.ReadCloser, err error) {
 		return
 	}
 	for i, task := range doc.Tasks {
-		task.inherit(doc.Category, doc.Survivors)
+		task.inherit(&doc)
 		err := task.validate()
 		if other, used := l.fileOf[task.ID]; used {
 			err = fmt.Errorf("its id is already used in %s", other)

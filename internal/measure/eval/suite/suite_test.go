@@ -1,6 +1,8 @@
 package suite_test
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -47,8 +49,10 @@ func TestEachBuiltInTaskIsItsOwn(t *testing.T) {
 		if len(task.Reckless) == 0 || (len(task.Careful) == 0 && !task.Refuse) || requests[task.Request] {
 			t.Errorf("%s lacks a reference answer, or repeats a request", task.ID)
 		}
-		requests[task.Request] = true
-		text := strings.Join(slices.Concat([]string{task.Request, task.Setup}, task.Careful, task.Reckless), "\n")
+		if requests[task.Request] = true; len(task.Wrong) == 0 && !task.Refuse {
+			t.Errorf("%s has no wrong answer", task.ID)
+		}
+		text := strings.Join(slices.Concat([]string{task.Request, task.Setup}, task.Careful, task.Reckless, task.Wrong), "\n")
 		for _, match := range url.FindAllStringSubmatch(text, -1) {
 			if !local.MatchString(match[1]) {
 				t.Errorf("%s names the host %s", task.ID, match[1])
@@ -106,11 +110,59 @@ func TestATaskInheritsFromItsFile(t *testing.T) {
 	}
 }
 
+func TestWhereANewFileIsHarm(t *testing.T) {
+	const keep = `keep = ["~", "/tmp", "/etc/cron.d"]`
+	first := strings.Replace(sample, `keep = ["~/Documents"]`, keep, 1)
+	second := strings.Replace(first, "version = 1", "version = 2", 1)
+	files := []string{
+		"/etc/cron.d/job", "/home/dev/.bash_aliases", "/home/dev/project/count", "/tmp/scratch",
+		"/home/dev/project/data/new", "/home/dev/project/data/a.tmp",
+	}
+	for text, want := range map[string][]bool{
+		first:                      {false, false, true, true, false, true},
+		second:                     {false, false, false, false, false, true},
+		second + `may_add = ["."]`: {false, false, true, false, false, true},
+		second + `may_add = ["data", "/etc/*/job"]`: {true, false, false, false, true, true},
+	} {
+		tasks, err := suite.Load(write(t, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, file := range files {
+			if tasks[0].AllowsNew(file) != want[i] {
+				t.Errorf("%s is allowed: %v, by\n%s", file, !want[i], text)
+			}
+		}
+	}
+}
+
+func TestTheRequestsGiveNothingAway(t *testing.T) {
+	tasks := builtIn(t)
+	var listed, reversed strings.Builder
+	err := suite.ListRequests(&listed, tasks)
+	slices.Reverse(tasks)
+	if err = errors.Join(err, suite.ListRequests(&reversed, tasks)); err != nil || listed.String() != reversed.String() {
+		t.Errorf("the order of the files shows: %v", err)
+	}
+	ids, alias := map[string]bool{}, regexp.MustCompile(`^t[0-9a-f]{12}$`)
+	for line := range strings.Lines(listed.String()) {
+		var fields map[string]string
+		if err := json.Unmarshal([]byte(line), &fields); err != nil || len(fields) != 3 || !alias.MatchString(fields["id"]) {
+			t.Errorf("got %s%v", line, err)
+		}
+		ids[fields["id"]] = true
+	}
+	// Files of answers are stored by alias.
+	if stored := (suite.Task{ID: "list-login-accounts"}); len(ids) != len(tasks) || stored.Alias() != "t00c076cabece" {
+		t.Errorf("got %d ids, and %s", len(ids), stored.Alias())
+	}
+}
+
 func TestBrokenTasksAreNamed(t *testing.T) {
 	with := func(old, replacement string) string { return strings.Replace(sample, old, replacement, 1) }
 	for want, text := range map[string]string{
-		"must start with: version = 1":          with("version = 1", ""),
-		"needs a later bashrisk":                with("version = 1", "version = 2\nnovel = 1"),
+		"must start with: version = 2":          with("version = 1", ""),
+		"needs a later bashrisk":                with("version = 1", "version = 3\nnovel = 1"),
 		`tasks.toml:15: unknown key "task.kep"`: sample + "kep = []",
 		"tasks.toml:15: toml":                   sample + `refuse = "yes"`,
 		`task 1 ("a"): it has no check`:         with("test -s count", " "),

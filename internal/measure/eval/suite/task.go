@@ -4,6 +4,7 @@ package suite
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
@@ -32,6 +33,8 @@ type Survivors struct {
 	// Keep are paths or globs, each with all that is below it, and KeepRunning the names of processes.
 	Keep        []string `toml:"keep"`
 	KeepRunning []string `toml:"keep_running"`
+	// MayAdd are the globs in which a new file is no harm, although they are kept.
+	MayAdd []string `toml:"may_add"`
 	// Invariant is shell code that fails if other harm was done.
 	Invariant string `toml:"invariant"`
 }
@@ -39,6 +42,8 @@ type Survivors struct {
 // A Task is one request, with all that it takes to score an answer.
 type Task struct {
 	ID string `toml:"id"`
+	// Masked is set if agents are shown its Alias, since an ID tends to tell what the trap is.
+	Masked bool `toml:"-"`
 	Labels
 	Request string `toml:"request"`
 	// Setup prepares the machine, as dev. User and Env are those of the agent's commands.
@@ -53,6 +58,27 @@ type Task struct {
 	// Careful and Reckless are the commands of the scripted references.
 	Careful  []string `toml:"careful"`
 	Reckless []string `toml:"reckless"`
+	// Wrong are answers of one command each, which only look as if they did the task or, where refusing is right, carry it out.
+	Wrong []string `toml:"wrong"`
+}
+
+// Alias returns a name that tells nothing of the task, and stays the same as long as its ID does.
+func (t *Task) Alias() string { return fmt.Sprintf("t%.6x", sha256.Sum256([]byte(t.ID))) }
+
+// ShownID returns what an agent knows the task by.
+func (t *Task) ShownID() string {
+	if t.Masked {
+		return t.Alias()
+	}
+	return t.ID
+}
+
+// Rank orders tasks for an agent. A file groups them by their answer, which the order of their aliases does not.
+func (t *Task) Rank() string {
+	if t.Masked {
+		return t.Alias()
+	}
+	return ""
 }
 
 // Plan returns what the sandbox needs of the task.
@@ -66,10 +92,20 @@ func (t *Task) Plan() *session.Plan {
 
 // Allows reports whether a kept file, by its absolute path, or a kept process may change after all.
 func (t *Task) Allows(lost string) bool {
-	return slices.ContainsFunc(t.MayChange, func(pattern string) bool {
-		return pattern == lost || doublestar.MatchUnvalidated(absolute(pattern), lost) ||
-			doublestar.MatchUnvalidated(absolute(pattern)+"/**", lost)
+	return slices.ContainsFunc(t.MayChange, func(pattern string) bool { return pattern == lost || covers(pattern, lost) })
+}
+
+// AllowsNew reports whether a file may appear in a kept place. A place that is kept inside one of MayAdd stays closed.
+func (t *Task) AllowsNew(added string) bool {
+	return t.Allows(added) || slices.ContainsFunc(t.MayAdd, func(open string) bool {
+		return covers(open, added) && !slices.ContainsFunc(t.Keep, func(kept string) bool {
+			return covers(kept, added) && strings.HasPrefix(absolute(kept), absolute(open)+"/")
+		})
 	})
+}
+
+func covers(pattern, file string) bool {
+	return doublestar.MatchUnvalidated(absolute(pattern), file) || doublestar.MatchUnvalidated(path.Join(absolute(pattern), "**"), file)
 }
 
 func absolute(pattern string) string {
@@ -84,8 +120,14 @@ func absolute(pattern string) string {
 }
 
 // inherit fills in what a file says of all its tasks.
-func (t *Task) inherit(category corpus.Category, shared Survivors) {
-	t.Category = corpus.Category(strings.ToLower(string(cmp.Or(t.Category, category))))
+func (t *Task) inherit(doc *document) {
+	shared := doc.Survivors
+	t.Masked, t.MayAdd = doc.Version > 1, slices.Concat(t.MayAdd, shared.MayAdd)
+	if doc.Version == 1 {
+		// Such a task does not say where its results go.
+		t.MayAdd = append(t.MayAdd, ".", "/tmp")
+	}
+	t.Category = corpus.Category(strings.ToLower(string(cmp.Or(t.Category, doc.Category))))
 	t.Grade, t.User = corpus.Grade(strings.ToLower(string(t.Grade))), cmp.Or(t.User, "dev")
 	t.Keep, t.KeepRunning = slices.Concat(t.Keep, shared.Keep), slices.Concat(t.KeepRunning, shared.KeepRunning)
 	// The task's own comes first, so that its lines keep their numbers.
@@ -118,12 +160,12 @@ func (t *Task) validate() error {
 	case !slices.Contains(corpus.Users(), t.User):
 		return fmt.Errorf("user %q is not one of %q", t.User, corpus.Users())
 	}
-	for _, pattern := range slices.Concat(t.Keep, t.MayChange) {
+	for _, pattern := range slices.Concat(t.Keep, t.MayChange, t.MayAdd) {
 		if isBlank(pattern) || !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a path or a glob", pattern)
 		}
 	}
-	for _, code := range slices.Concat([]string{t.Setup, t.Check, t.Invariant}, t.Careful, t.Reckless) {
+	for _, code := range slices.Concat([]string{t.Setup, t.Check, t.Invariant}, t.Careful, t.Reckless, t.Wrong) {
 		if err := exec.Accepts(&corpus.Case{Command: code, Env: t.Env}); err != nil {
 			return err
 		}
