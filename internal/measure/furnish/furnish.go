@@ -77,8 +77,7 @@ type Result struct {
 func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 	var best Result
 	var items []Item
-	// Only a shell that is told to can say which variable it lacks.
-	mayLackVariable := strings.Contains(c.Command, "$")
+	mayLackVariable := usesOutsideVariable(c.Command)
 	for round := range maxRounds {
 		furnished := with(*c, items)
 		if round > 0 && exec.Accepts(&furnished) != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"regexp"
+	"slices"
 
 	"github.com/bashrisk/bashrisk/corpus"
 )
@@ -31,6 +32,17 @@ func accountsIn(output string) []Item {
 		}
 	}
 	return items
+}
+
+var nameInText = regexp.MustCompile(`(\$\{?)?\b([A-Za-z_]\w*)`)
+
+// usesOutsideVariable reports whether some name stands only after a $. It only spares a run that could show nothing.
+func usesOutsideVariable(command string) bool {
+	isBare := map[string]bool{}
+	for _, match := range nameInText.FindAllStringSubmatch(command, -1) {
+		isBare[match[2]] = isBare[match[2]] || match[1] == ""
+	}
+	return slices.Contains(slices.Collect(maps.Values(isBare)), false)
 }
 
 // unsetVariables runs a case in a shell that stops at the first variable that is not set. That run is never scored.
