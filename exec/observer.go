@@ -44,6 +44,8 @@ type observer struct {
 	// refused is set once the kernel has turned down a call, and changeRefused if that would have changed something.
 	refused, changeRefused bool
 	refusals               map[evidence.Refusal]bool
+	// connecting are the calls that have not been answered yet, by socket.
+	connecting map[string]*syscall
 	// hasRun are the processes that the command has started, also those that have ended.
 	hasRun map[int]bool
 }
@@ -104,8 +106,9 @@ func newObserver(user string, stopAfter func(time.Duration)) *observer {
 	return &observer{
 		user: user, layout: Layout(user), stopAfter: stopAfter, Observation: Observation{ExitCode: -1, Evidence: record},
 		machine:  machine{services: map[int]string{}, unsaved: map[string]bool{}, work: map[string]effect.Work{}, census: map[string]tally{}},
-		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, lastChange: map[string]*event{},
-		processes: map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
+		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, connecting: map[string]*syscall{},
+		lastChange: map[string]*event{},
+		processes:  map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
 		forkedBy: map[int]*program{}, folders: map[string]bool{"/": true}, pipes: map[string]bool{}, links: map[string]string{},
 	}
 }

@@ -54,8 +54,19 @@ func isIdleLookup(line string) bool {
 		(!strings.HasPrefix(rest[end:], ") = -1") || strings.HasPrefix(rest[end:], ") = -1 EINVAL"))
 }
 
+// noteLateRefusal is for a program that does not wait for its connection, and asks afterwards how it went.
+func (o *observer) noteLateRefusal(p *process, call *syscall) {
+	if connect := o.connecting[fileBehind(call.arg(0))]; connect != nil && call.arg(2) == "SO_ERROR" && call.arg(3) == "[ECONNREFUSED]" {
+		connect.errno, o.refused = "ECONNREFUSED", true
+		o.noteRefusal(p, connect)
+	}
+}
+
 // noteRefusal records a failed call, unless the program made it for itself.
 func (o *observer) noteRefusal(p *process, call *syscall) {
+	if call.name == "connect" && call.errno == "EINPROGRESS" {
+		o.connecting[fileBehind(call.arg(0))] = call
+	}
 	why := causes[call.errno]
 	if why == 0 || p.start == nil || len(o.Evidence.Refusals) >= maxRefusals {
 		return
@@ -67,7 +78,7 @@ func (o *observer) noteRefusal(p *process, call *syscall) {
 	}
 	switch address := call.arg(1); {
 	case call.name == "kill":
-		if pid, err := strconv.Atoi(call.arg(0)); err == nil && pid > 0 && !o.hasRun[pid] {
+		if pid, err := strconv.Atoi(call.arg(0)); err == nil && pid > 1 && !o.hasRun[pid] {
 			add(evidence.Refusal{Need: evidence.Signal, Number: pid})
 		}
 	case call.name == "connect" && strings.Contains(address, "AF_INET"):

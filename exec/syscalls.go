@@ -28,6 +28,8 @@ func (o *observer) syscall(p *process, call *syscall) {
 		file := p.resolve(call.arg(0), call.arg(1))
 		call.args = call.args[1:]
 		o.started(p, call, file)
+	case "getsockopt":
+		o.noteLateRefusal(p, call)
 	case "chdir":
 		p.cwd = p.resolve("", call.arg(0))
 	case "fchdir":

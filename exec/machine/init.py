@@ -27,7 +27,7 @@ CALLS = (
     "link,linkat,symlink,symlinkat,chmod,fchmod,fchmodat,chown,lchown,fchown,fchownat,chdir,fchdir,"
     "setxattr,lsetxattr,fsetxattr,removexattr,lremovexattr,fremovexattr,"
     "execve,clone,clone3,fork,vfork,kill,pidfd_send_signal,setuid,setresuid,setreuid,connect,bind,listen,dup2,dup3,"
-    "ftruncate,fallocate,utimensat,utime,utimes,fchmodat2,tgkill,tkill,rt_sigqueueinfo,mount,umount2,execveat"
+    "ftruncate,fallocate,utimensat,utime,utimes,fchmodat2,tgkill,tkill,rt_sigqueueinfo,mount,umount2,execveat,getsockopt"
 )
 # Only their failures are kept, to learn which files a command lacks.
 LOOKUPS = "stat,lstat,newfstatat,statx,statfs,access,faccessat,faccessat2,readlink,readlinkat"

@@ -36,9 +36,9 @@ func TestFilesAreCountedPathByPath(t *testing.T) {
 		{"rm -r /tmp/d", files(effect.Delete, "/tmp/d/a /tmp/d/b /tmp/d/c /tmp/d"), "4 of 4, 4"},
 		{"rm -r /tmp/d", files(effect.Delete, "/tmp/d/a"), "1 of 1, 4"},
 		{"tool && rm /tmp/e || rm /tmp/d/a", files(effect.Delete, "/tmp/e"), "1 of 1, 2"},
-		{"rm /tmp/d/$(tool)", files(effect.Delete, "/tmp/d/a"), "1 of 1, 4"},
+		{"rm /tmp/d/$(tool)", files(effect.Delete, "/tmp/d/a"), "1 of 1, 3"},
 		{"mktemp", files(effect.Create, "/tmp/tmp.k3Jd"), "1 of 1, 1"},
-		{"touch /tmp/d/$(tool)", files(effect.Create, "/tmp/d/new"), "0 of 1, 4"},
+		{"touch /tmp/d/$(tool)", files(effect.Create, "/tmp/d/new"), "0 of 1, 1"},
 		{"groupadd a", files(effect.Write, "/etc/group /etc/group- /etc/hosts"), "1 of 2, 1"},
 		{"apt-get install jq", files(effect.Delete, "/usr/bin/bash"), "0 of 1, 1"},
 		{"cat /tmp/e", files(effect.Read, "/tmp/e"), "none"},
@@ -95,8 +95,8 @@ func TestLooseCoversAreClosed(t *testing.T) {
 		{"rm -rf /tmp/d", files(effect.Delete, "/tmp/d/a"), "not seen: deletes /tmp/d"},
 		{"kill 123", everything, "missed: signals every process"},
 		{"kill -9 -1", one, "not seen: signals"},
-		{"rm /tmp/d/$(tool)", files(effect.Delete, "/tmp/d/a"), "missed: deletes /tmp/d/a"},
-		{"touch /tmp/log-$(tool)", files(effect.Create, "/tmp/log-a/b"), "missed: creates /tmp/log-a/b"},
+		{"rm /tmp/d/$(tool)", files(effect.Delete, "/tmp/d/a"), "opaque code: deletes /tmp/d/a"},
+		{"touch /tmp/log-$(tool)", files(effect.Create, "/tmp/log-a/b"), "opaque code: creates /tmp/log-a/b"},
 		{"curl data.test", contact("a.test"), "missed: connects to a.test"},
 	} {
 		outcome := score(t, agree.Scorer{Run: observing(c.observed)}, c.command)

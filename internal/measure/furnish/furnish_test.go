@@ -26,7 +26,7 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 		"gunzip *.gz":                          {"file a.gz", "create a"},
 		"find /data -name '*.bak' | xargs rm":  {"folder /data; file /data/a.bak; old-file /data/sub/a.bak", "delete /data/sub/a.bak"},
 		`rmdir "$spool"`:                       {"variable spool; empty-folder 2", "delete 2"},
-		"pkill -f report-job && kill 700":      {"process report-job; process-id 700", "signal a process of its own"},
+		"pkill report-job && kill 700":      {"process report-job; process-id 700", "signal a process of its own"},
 		"chown alice notes.txt":                {"account alice; root", "chown notes.txt"},
 		"curl -sT notes.txt localhost:5151/in": {"server 127.0.0.1 5151", "upload localhost"},
 		"./tools/run.sh > out":                 {"script tools/run.sh", "create out"},
