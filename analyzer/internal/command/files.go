@@ -19,10 +19,14 @@ type Files interface {
 	// Packs notes the members of an archive that is made, where paths are itemized, and Packed returns them.
 	Packs(content value.Value, members func() (list []world.Member, known bool))
 	Packed(content value.Value) (members []world.Member, known bool)
+	// IsAnotherUser reports whether the program runs under one, as through sudo.
+	IsAnotherUser() bool
 	// Paths returns what a field names, for a Change.
 	Paths(name value.Field) []world.Operand
 	// Pairs returns two fields once for each real name of a listing that they hold, such as that of find.
 	Pairs(first, second value.Field) [][2]value.Field
+	// Given returns the words that the program is given for some fields, as a listing; nil if they cannot be told.
+	Given(names ...value.Field) *value.Listing
 	// Texts returns the words that the program is really given for a field, and whether that can be told.
 	Texts(name value.Field) ([]string, bool)
 }

@@ -133,6 +133,7 @@ func (c *Call) lines(input value.Value) value.Value {
 	if len(input) != 1 || slices.ContainsFunc(input[0].Parts, hasText) {
 		return c.Derive(input, 0)
 	}
+	input = input.Map(value.Word.Loosened)
 	if c.Spec.Output == Reorders {
 		return input.Reordered()
 	}

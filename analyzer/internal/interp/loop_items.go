@@ -2,11 +2,13 @@ package interp
 
 import (
 	"slices"
+	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -21,7 +23,12 @@ func (in *interp) loopItems(iter *syntax.WordIter) []loopItem {
 	if !iter.InPos.IsValid() {
 		arguments := in.lookup(params)
 		for _, elem := range arguments.elems {
-			items = append(items, loopItem{value: elem})
+			items = append(items, loopItem{value: elem.Map(func(word value.Word) value.Word {
+				if word.Listing() == nil {
+					return word
+				}
+				return word.WithListing(in.inTurn(*word.Sole(), in.span(iter)))
+			})})
 		}
 		if arguments.rest != nil {
 			items = append(items, loopItem{value: arguments.rest, open: true})
@@ -58,8 +65,7 @@ func (in *interp) matchedItems(pattern value.Field) ([]loopItem, bool) {
 	if target.Covers != effect.NoLandmark {
 		// No single round wipes the workspace, so one more stands for them all. It names no file to the world.
 		all := in.loopValue(pattern)
-		all.Sole().Unknown.Listing = &value.Listing{Names: func() ([]value.ListedName, bool) { return nil, true }}
-		items = append(items, loopItem{value: value.Value{all}, open: true})
+		items = append(items, loopItem{value: value.Value{all.WithListing(value.NoNames(value.InTurn))}, open: true})
 	}
 	for _, text := range texts {
 		word := pattern.With(value.Text(text)).Word
@@ -82,6 +88,9 @@ func (in *interp) loopValue(field value.Field) value.Word {
 	word := field.Word
 	if word.HasGlob() {
 		word = value.FileNames(word.Plain(), field.Span, 0)
+		if matches := in.globListing(field); matches != nil && !in.config.CwdIsGuessed {
+			word = word.WithListing(matches.Split(value.InTurn, "for", ""))
+		}
 	}
 	sole := word.Sole()
 	if sole == nil || (sole.Flags&value.Splittable == 0 && !sole.Unknown.Shape.Has(value.Several)) {
@@ -90,7 +99,7 @@ func (in *interp) loopValue(field value.Field) value.Word {
 	one := *sole.Unknown
 	one.Empty, one.Depth = nil, in.unsure+2
 	part := *sole
-	part.Unknown = &one
+	part.Unknown, one.Listing = &one, in.inTurn(*sole, field.Span)
 	if sole.Flags&value.Splittable != 0 {
 		if one.Payload.Origin.Has(effect.FromFileName) && one.Splits != nil {
 			part.Flags |= value.Fragment
@@ -100,6 +109,27 @@ func (in *interp) loopValue(field value.Field) value.Word {
 	}
 	word.Parts = []value.Part{part}
 	return word
+}
+
+// inTurn returns the listing of a loop's variable, given the unknown that it goes through.
+func (in *interp) inTurn(list value.Part, at effect.Span) *value.Listing {
+	listing, step := list.Unknown.Listing, "for"+strconv.Itoa(at.Start)
+	switch {
+	case listing == nil || listing.Form == value.Loose:
+		return listing
+	case list.Flags&value.Splittable != 0:
+		return listing.Split(value.InTurn, step, in.separators()).Then(value.InTurn, "unglobbed", withoutPatterns)
+	case listing.Form == value.Arguments:
+		return listing.Split(value.InTurn, step, "")
+	default:
+		return listing
+	}
+}
+
+// withoutPatterns gives up on names that the shell would take for globs.
+func withoutPatterns(listed value.Listed) value.Listed {
+	listed.Whole = !slices.ContainsFunc(listed.Names, func(name value.ListedName) bool { return glob.HasMeta(name.Text) })
+	return listed
 }
 
 // condense merges the numbers of a long list, which all behave alike.

@@ -17,18 +17,28 @@ import (
 
 func (p *process) Paths(name value.Field) []world.Operand { return p.in.operands(name) }
 
+func (p *process) IsAnotherUser() bool { return p.in.user != "" }
+
 func (p *process) Pairs(first, second value.Field) [][2]value.Field {
 	var pairs [][2]value.Field
-	for _, fields := range p.in.instances(first, second) {
-		pairs = append(pairs, [2]value.Field(fields))
+	for _, instance := range p.in.instances(true, first, second) {
+		sources, dests := instance[0], instance[1]
+		if len(dests) == 0 {
+			continue
+		}
+		// Of a name that has split, only the last piece is the destination.
+		for _, source := range slices.Concat(sources, dests[:len(dests)-1]) {
+			source.Hedged = source.Hedged || len(dests) > 1
+			pairs = append(pairs, [2]value.Field{source, dests[len(dests)-1]})
+		}
 	}
 	return pairs
 }
 
 func (p *process) Texts(name value.Field) (texts []string, known bool) {
-	for _, fields := range p.in.instances(name) {
-		matched, _ := p.in.globTexts(fields[0])
-		if text, ok := fields[0].Known(); ok {
+	for _, field := range p.in.instancesOf(name, false) {
+		matched, _ := p.in.globTexts(field)
+		if text, ok := field.Known(); ok {
 			matched = []string{text}
 		}
 		if matched == nil {
@@ -55,21 +65,21 @@ func (p *process) Glob(pattern string) (paths []string, whole bool) {
 // operands returns the paths that a name gives a program when nothing goes wrong, or only what the disk shows to.
 func (in *interp) operands(name value.Field) []world.Operand {
 	var operands []world.Operand
-	for _, fields := range in.instances(name) {
-		if fields[0].Empty() {
+	for _, field := range in.instancesOf(name, true) {
+		if field.Empty() {
 			continue
 		}
-		anchored := slices.DeleteFunc(in.anchor(fields[0]), func(f value.Field) bool { return !in.occurs(f.When) })
+		anchored := slices.DeleteFunc(in.anchor(field), func(f value.Field) bool { return !in.occurs(f.When) })
 		if len(anchored) > 1 && len(in.failedCds) > 0 {
-			anchored = in.inFoldersThatExist(fields[0], anchored)
+			anchored = in.inFoldersThatExist(field, anchored)
 		}
 		for _, f := range anchored {
 			p := in.paths.Resolve(f.Word, in.unsure)
 			// A listing that could not be told has left its pattern, and a program lists hidden names too.
-			hidden := in.st.opts&dotglob != 0 || slices.ContainsFunc(f.Parts, isListed)
+			hidden := in.st.opts&dotglob != 0 || slices.ContainsFunc(f.Parts, value.Part.IsListed)
 			operands = append(operands, world.Operand{
 				Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: hidden, Swept: f.Trail.Has(effect.Swept),
-				Maybe: fields[0].Hedged || len(anchored) > 1 || p.IsPartial(), InTurn: !f.HasGlob(),
+				Maybe: field.Hedged || len(anchored) > 1 || p.IsPartial(), InTurn: !f.HasGlob(),
 			})
 		}
 	}
@@ -92,80 +102,44 @@ func (in *interp) inFoldersThatExist(name value.Field, anchored []value.Field) [
 	return anchored
 }
 
-// instances returns some fields once for each real name of the listing that they
-// hold, as `mv {} {}.old` is run once for each. Without one, it returns them as they are.
-func (in *interp) instances(fields ...value.Field) [][]value.Field {
-	var listed *value.Part
-	for _, field := range fields {
-		if at := slices.IndexFunc(field.Parts, isListed); at >= 0 {
-			listed = &field.Parts[at]
-		}
-	}
-	if listed == nil {
-		return [][]value.Field{fields}
-	}
-	names, whole := listed.Unknown.Listing.Names()
-	if !whole {
-		return [][]value.Field{fields}
-	}
-	var all [][]value.Field
-	for _, name := range names {
-		pieces := []string{name.Text}
-		if listed.Flags&(value.Splittable|value.Fragment) != 0 {
-			pieces = strings.Fields(name.Text)
-		}
-		for _, piece := range pieces {
-			in.spend(1)
-			instance := slices.Clone(fields)
-			for i := range instance {
-				instance[i] = withListed(instance[i], listed.Unknown.Listing, piece, name.Maybe)
-			}
-			all = append(all, instance)
-		}
-	}
-	return all
-}
-
-func isListed(part value.Part) bool { return part.Kind == value.Hole && part.Unknown.Listing != nil }
-
-func withListed(field value.Field, listing *value.Listing, text string, maybe bool) value.Field {
-	field.Parts = slices.Clone(field.Parts)
-	for i, part := range field.Parts {
-		if part.Kind == value.Hole && part.Unknown.Listing == listing {
-			field.Parts[i] = value.Part{Text: text}
-			field.Hedged = field.Hedged || maybe || part.Unknown.Shape.Has(value.Some)
-		}
-	}
-	return field
-}
-
 // globTexts returns the words that the shell makes of a glob, or nil, and whether unseen code cannot have changed them.
 func (in *interp) globTexts(pattern value.Field) (texts []string, sure bool) {
+	if match := in.globMatcher(pattern); match != nil {
+		return match()
+	}
+	return nil, false
+}
+
+// globMatcher returns globTexts for later, or nil.
+func (in *interp) globMatcher(pattern value.Field) func() (texts []string, sure bool) {
 	if !in.hasDisk() || !pattern.HasGlob() || slices.ContainsFunc(pattern.Parts, func(p value.Part) bool { return p.Kind == value.Hole }) {
-		return nil, false
+		return nil
 	}
 	start := folderBeforeGlob(pattern.Word)
 	ops, dirs := in.operands(pattern), in.operands(pattern.With(value.Text(start+".")))
 	if len(ops) != 1 || len(dirs) != 1 || locate.IsDeep(ops[0].Path) || !effect.Within(ops[0].Path, dirs[0].Path) {
-		return nil, false
+		return nil
 	}
 	ops[0].Maybe = false
-	keys, sure, err := in.st.world.Glob(ops[0])
-	if err != nil || slices.ContainsFunc(keys, locate.HasUnknown) {
-		return nil, false
-	}
-	texts = []string{}
-	for _, key := range keys {
-		text := start + glob.Unquote(strings.TrimPrefix(key[len(dirs[0].Path):], "/"))
-		if ops[0].Slash {
-			text += "/"
+	st := in.st
+	return func() ([]string, bool) {
+		keys, sure, err := st.world.Glob(ops[0])
+		if err != nil || slices.ContainsFunc(keys, locate.HasUnknown) {
+			return nil, false
 		}
-		texts = append(texts, text)
+		texts := []string{}
+		for _, key := range keys {
+			text := start + glob.Unquote(strings.TrimPrefix(key[len(dirs[0].Path):], "/"))
+			if ops[0].Slash {
+				text += "/"
+			}
+			texts = append(texts, text)
+		}
+		if len(texts) == 0 && st.opts&nullglob == 0 {
+			texts = append(texts, pattern.String())
+		}
+		return texts, sure
 	}
-	if len(texts) == 0 && in.st.opts&nullglob == 0 {
-		texts = append(texts, pattern.String())
-	}
-	return texts, sure
 }
 
 // folderBeforeGlob returns the start of a pattern that each match repeats as it is written, with its last slash.

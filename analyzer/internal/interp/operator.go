@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,13 @@ func (in *interp) operate(param *syntax.ParamExp, v value.Value, mode quoting) v
 		return in.required(param, v)
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		pattern, known := in.pattern(param.Exp.Word)
-		return v.Map(func(word value.Word) value.Word { return in.trim(word, op, pattern, known) })
+		return v.Map(func(word value.Word) value.Word {
+			trimmed := in.trim(word, op, pattern, known)
+			if !known || !holdsListing(word) {
+				return trimmed
+			}
+			return trimmed.RenamedFrom(word, op.String()+pattern, func(text string) (string, bool) { return in.trimText(text, op, pattern) })
+		})
 	case syntax.UpperFirst, syntax.UpperAll, syntax.LowerFirst, syntax.LowerAll:
 		return in.changeCase(param.Exp, v)
 	default:
@@ -101,11 +108,12 @@ func derived(word value.Word) value.Word {
 	return result
 }
 
-func rewrite(v value.Value, change func(string) string) value.Value {
+// rewrite changes known text, and the names of a listing. step tells the change from others.
+func rewrite(v value.Value, step string, change func(string) string) value.Value {
 	return v.Map(func(word value.Word) value.Word {
 		text, known := word.Known()
 		if !known {
-			return derived(word)
+			return derived(word).RenamedFrom(word, step, func(name string) (string, bool) { return change(name), true })
 		}
 		word.Parts = value.Text(change(text)).Parts
 		return word
@@ -122,7 +130,7 @@ func (in *interp) changeCase(exp *syntax.Expansion, v value.Value) value.Value {
 	if exp.Op == syntax.UpperFirst || exp.Op == syntax.UpperAll {
 		change = unicode.ToUpper
 	}
-	return rewrite(v, func(text string) string {
+	return rewrite(v, exp.Op.String()+pattern, func(text string) string {
 		end := len(text)
 		if exp.Op == syntax.UpperFirst || exp.Op == syntax.LowerFirst {
 			_, end = utf8.DecodeRuneInString(text)
@@ -155,13 +163,12 @@ func (in *interp) length(param *syntax.ParamExp, v value.Value) value.Value {
 
 func (in *interp) trim(word value.Word, op syntax.ParExpOperator, pattern string, patternKnown bool) value.Word {
 	fromEnd := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
-	longest := op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix
 	text, known := word.Known()
 	switch {
 	case !patternKnown:
 	case known && len(text) <= maxMatched:
-		in.spend(len(text) * len(pattern) / 16)
-		word.Parts = value.Text(trimMatch(text, pattern, fromEnd, longest)).Parts
+		text, _ = in.trimText(text, op, pattern)
+		word.Parts = value.Text(text).Parts
 		return word
 	case op == syntax.RemLargePrefix && pattern == "*/":
 		return word.Base()
@@ -181,6 +188,15 @@ func (in *interp) trim(word value.Word, op syntax.ParExpOperator, pattern string
 		}
 	}
 	return derived(word)
+}
+
+func (in *interp) trimText(text string, op syntax.ParExpOperator, pattern string) (string, bool) {
+	if len(text) > maxMatched {
+		return "", false
+	}
+	in.spend(len(text) * len(pattern) / 16)
+	fromEnd := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
+	return trimMatch(text, pattern, fromEnd, op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix), true
 }
 
 func trimMatch(text, pattern string, fromEnd, longest bool) string {
@@ -221,7 +237,7 @@ func (in *interp) substring(slice *syntax.Slice, v value.Value) value.Value {
 		v.Payload().Origin.Has(effect.FromSecret) {
 		return v.Map(excerpt)
 	}
-	return rewrite(v, func(text string) string {
+	return rewrite(v, fmt.Sprint("substring", from, length, bounded), func(text string) string {
 		chars := []rune(text)
 		start := from
 		if start < 0 {
@@ -246,18 +262,28 @@ func (in *interp) replace(repl *syntax.Replace, v value.Value) value.Value {
 	// Since bash 5.2 a bare & stands for the match.
 	withKnown = withKnown && !slices.ContainsFunc(wordParts(repl.With), hasBareAmpersand)
 	scrubs := repl.All && (strings.HasPrefix(pattern, "[^") || strings.HasPrefix(pattern, "[!") || pattern == "'")
-	return v.Map(func(word value.Word) value.Word {
-		text, known := word.Known()
-		switch {
-		case known && patternKnown && withKnown && len(text) <= maxMatched && len(with) <= maxMatched:
-			in.spend(len(text) * len(text) * (1 + len(pattern)) / 256)
-			word.Parts = value.Text(replaceMatches(text, pattern, with, repl.All)).Parts
-			return word
-		case scrubs:
-			return derived(word).WithFlags(value.Vetted)
-		default:
-			return derived(word)
+	apply := func(text string) (string, bool) {
+		if !patternKnown || !withKnown || len(text) > maxMatched || len(with) > maxMatched {
+			return "", false
 		}
+		in.spend(len(text) * len(text) * (1 + len(pattern)) / 256)
+		return replaceMatches(text, pattern, with, repl.All), true
+	}
+	return v.Map(func(word value.Word) value.Word {
+		if text, known := word.Known(); known {
+			if replaced, ok := apply(text); ok {
+				word.Parts = value.Text(replaced).Parts
+				return word
+			}
+		}
+		result := derived(word)
+		if patternKnown && withKnown && holdsListing(word) {
+			result = result.RenamedFrom(word, fmt.Sprintf("replace %t %q %q", repl.All, pattern, with), apply)
+		}
+		if scrubs {
+			return result.WithFlags(value.Vetted)
+		}
+		return result
 	})
 }
 

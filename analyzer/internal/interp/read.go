@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -58,10 +60,17 @@ func (in *interp) read(args []value.Field) outcome {
 }
 
 func withoutBackslashes(line value.Word) value.Word {
-	if text, known := line.Known(); known && strings.Contains(text, `\`) {
-		line.Parts = value.Text(strings.NewReplacer(`\\`, `\`, `\`, "").Replace(text)).Parts
+	strip := func(text string) (string, bool) {
+		if strings.Contains(text, `\`) {
+			text = strings.NewReplacer(`\\`, `\`, `\`, "").Replace(text)
+		}
+		return text, true
 	}
-	return line
+	if text, known := line.Known(); known && strings.Contains(text, `\`) {
+		text, _ = strip(text)
+		line.Parts = value.Text(text).Parts
+	}
+	return line.RenamedFrom(line, "read", strip)
 }
 
 // wordsOf returns the array that read -a makes of a line.
@@ -84,13 +93,29 @@ func (in *interp) wordsOf(lines value.Value) *variable {
 // column returns what read gives the variable at index, of count. The last takes the rest of the line.
 func (in *interp) column(line value.Word, index, count int) value.Word {
 	text, known := line.Known()
-	switch {
-	case !known && count == 1:
-		return line
-	case !known:
-		return derived(line)
+	if !known && !holdsListing(line) {
+		return unknownColumn(line, count)
 	}
 	separators := in.separators()
+	in.spend(index)
+	if !known {
+		step := fmt.Sprint("column", index, count, separators)
+		return unknownColumn(line, count).RenamedFrom(line, step, func(text string) (string, bool) {
+			return columnOf(text, separators, index, count), true
+		})
+	}
+	line.Parts = value.Text(columnOf(text, separators, index, count)).Parts
+	return line
+}
+
+func unknownColumn(line value.Word, count int) value.Word {
+	if count == 1 {
+		return line
+	}
+	return derived(line)
+}
+
+func columnOf(text, separators string, index, count int) string {
 	isBlank := func(r rune) bool { return strings.ContainsRune(value.Blanks, r) && strings.ContainsRune(separators, r) }
 	cut := func(text string) (word, rest string) {
 		at := strings.IndexAny(text, separators)
@@ -103,7 +128,6 @@ func (in *interp) column(line value.Word, index, count int) value.Word {
 		}
 		return text[:at], rest
 	}
-	in.spend(index)
 	text = strings.TrimFunc(text, isBlank)
 	for range index {
 		_, text = cut(text)
@@ -111,8 +135,7 @@ func (in *interp) column(line value.Word, index, count int) value.Word {
 	if word, rest := cut(text); index < count-1 || rest == "" {
 		text = word
 	}
-	line.Parts = value.Text(text).Parts
-	return line
+	return text
 }
 
 // inputLines returns a value that may be any record of a builtin's input.
@@ -129,6 +152,10 @@ func (in *interp) inputLines(call *command.Call) value.Value {
 	separator := "\n"
 	if delimiter, ok := call.Value("-d"); ok {
 		separator = delimiter.String() + "\x00"
+	}
+	if listing := input.Listing(separator[:1]); listing != nil && listing.Form == value.Records && !call.Has("-n -N") {
+		step := "read" + strconv.Itoa(in.command.Start)
+		input = input.WithListing(listing.Split(value.InTurn, step, ""), separator[:1])
 	}
 	var lines value.Value
 	for _, word := range in.unfold(input).Unguarded() {

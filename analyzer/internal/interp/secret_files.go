@@ -118,7 +118,7 @@ func (in *interp) isTooLarge(key string) bool {
 
 // secretMatches returns the files that a glob or a listing names and that may hold a secret, and whether those are all.
 func (in *interp) secretMatches(p locate.Path, name value.Field) (keys []string, whole bool) {
-	listed := slices.ContainsFunc(name.Parts, isListed)
+	listed := slices.ContainsFunc(name.Parts, value.Part.IsListed)
 	switch key := p.Key(); {
 	case locate.FixedPart(key) == "/":
 		return nil, false

@@ -170,9 +170,9 @@ func (in *interp) set(name string, v value.Value, span effect.Span) {
 		// Declaring it may have been conditional, so the new value stays possible.
 		v = old.first().Union(v)
 	case old.attrs&lowerCase != 0:
-		v = rewrite(v, strings.ToLower)
+		v = rewrite(v, "lower", strings.ToLower)
 	case old.attrs&upperCase != 0:
-		v = rewrite(v, strings.ToUpper)
+		v = rewrite(v, "upper", strings.ToUpper)
 	case name == "SECONDS" || name == "RANDOM":
 		return
 	case in.config.AnyCaller && isPrompt(name):

@@ -63,6 +63,14 @@ func (l Line) Len() int { return len(l.held.text) }
 // Is reports whether the line is just some text.
 func (l Line) Is(text string) bool { return l.held.text == text }
 
+// Plain returns the text of a line that is made of literals alone. For any other it is empty.
+func (l Line) Plain() string {
+	if l.from != nil || strings.Contains(l.held.marks, secretByte) {
+		return ""
+	}
+	return l.held.text
+}
+
 // Matches reports whether a pattern is found in the line.
 func (l Line) Matches(pattern *regexp.Regexp) bool { return pattern.MatchString(l.held.text) }
 

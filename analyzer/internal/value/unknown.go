@@ -38,19 +38,6 @@ type Unknown struct {
 	holding *holding
 }
 
-// A Listing is the real answer of a program that lists files. Most are only
-// printed, so it is worked out when something is done to the files.
-type Listing struct {
-	// Names returns them, and whether that is all of them.
-	Names func() (names []ListedName, whole bool)
-}
-
-// A ListedName is a name as it is printed. Maybe is set when it might not be.
-type ListedName struct {
-	Text  string
-	Maybe bool
-}
-
 // Shape is what is known of an unknown text's form.
 type Shape uint32
 
@@ -138,7 +125,7 @@ func (u *Unknown) MaySplit() *Unknown {
 
 func (u *Unknown) same(other *Unknown) bool {
 	return u == other || (u.fold == other.fold && u.Name == other.Name && u.Span == other.Span && u.Shape == other.Shape &&
-		u.Listing == other.Listing && u.Payload.Origin == other.Payload.Origin && (u.Empty == nil) == (other.Empty == nil) &&
+		u.Listing.Same(other.Listing) && u.Payload.Origin == other.Payload.Origin && (u.Empty == nil) == (other.Empty == nil) &&
 		Word{Parts: u.Stands}.sameText(Word{Parts: other.Stands}) && u.Held().Equal(other.Held()))
 }
 

@@ -33,6 +33,7 @@ type Base struct {
 	Made map[string]bool
 
 	kinds    map[string]Kind
+	infos    map[string]fs.FileInfo
 	listings map[string]listing
 	statuses map[string]*status
 	answers  map[string]answer

@@ -196,6 +196,9 @@ func (e *Edit) writeSomewhere(op Operand, how Writing) {
 
 func (e *Edit) write(m match, how Writing) {
 	kinds := e.now.kinds(m.things)
+	if how >= Touching && kinds != Absent {
+		e.now = e.now.withTimesSet()
+	}
 	switch {
 	case how == Touching && !kinds.Has(Absent):
 		e.traceTouch(m.path)

@@ -113,7 +113,7 @@ func (m *matcher) list(dir string, folder spot, names []string, maybe bool) {
 func (m *matcher) search(dir string, names []string, maybe bool) {
 	m.complete = false
 	rest := names[1:]
-	err := m.Walk(dir, true, func(f Found) bool {
+	err := m.Walk(dir, Walking{Links: FirstLink}, func(f Found) bool {
 		inner := split(f.Path[len(dir):])
 		switch {
 		case len(rest) > 0 && f.Kinds.Has(Folder) && (f.Depth > 0 || names[0] == "**"):

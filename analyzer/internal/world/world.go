@@ -18,6 +18,8 @@ type World struct {
 	likelihood   likelihood
 	// skippedGit is set once a step of git has not been followed.
 	skippedGit bool
+	// retimed is set once the source may have set the times of a file that it has not changed otherwise.
+	retimed bool
 }
 
 // likelihood says whether the disk bears out the exit statuses that have led to a world.
@@ -174,10 +176,11 @@ func (w *World) JoinSince(seen, other *World) *World {
 	joined := *w
 	joined.local = w.join(side{w.local, inherited}, side{other.local, inherited}, seen.local)
 	joined.others = w.join(side{node: w.others}, side{node: other.others}, seen.others)
-	joined.skippedGit = w.skippedGit || other.skippedGit
+	joined.skippedGit, joined.retimed = w.skippedGit || other.skippedGit, w.retimed || other.retimed
 	var sameBooks bool
 	joined.repositories, sameBooks = w.joinRepositories(other)
-	if joined.local == w.local && joined.others == w.others && joined.skippedGit == w.skippedGit && sameBooks {
+	if joined.local == w.local && joined.others == w.others && joined.skippedGit == w.skippedGit &&
+		joined.retimed == w.retimed && sameBooks {
 		return w
 	}
 	return &joined

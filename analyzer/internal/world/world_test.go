@@ -101,7 +101,7 @@ func TestAFailedLookIsUnknown(t *testing.T) {
 	if _, sure, _ := w.Glob(Operand{Path: "/w/d/*"}); sure {
 		t.Error("a glob in it is sure of its matches")
 	}
-	if err := w.Walk("/w", false, func(Found) bool { return true }); err == nil {
+	if err := w.Walk("/w", Walking{}, func(Found) bool { return true }); err == nil {
 		t.Error("a walk past it has no error")
 	}
 }

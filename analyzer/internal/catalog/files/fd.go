@@ -113,10 +113,8 @@ func fdCommand(template []value.Field, files value.Field) []value.Field {
 	if !hasPlaceholder {
 		return append(slices.Clip(template), files)
 	}
-	stem := files.Derive(value.BaseName)
-	argv := kit.FillTemplate(template, "{}", files.Word)
-	argv = kit.FillTemplate(argv, "{/}", files.Base())
-	argv = kit.FillTemplate(argv, "{//}", files.Dir())
-	argv = kit.FillTemplate(argv, "{/.}", stem)
-	return kit.FillTemplate(argv, "{.}", files.Dir().Under(stem))
+	for _, placeholder := range [...]string{"{}", "{/}", "{//}", "{/.}", "{.}"} {
+		template = kit.FillTemplate(template, placeholder, pathPart(files.Word, placeholder))
+	}
+	return template
 }

@@ -1,9 +1,9 @@
 package files
 
 import (
+	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
@@ -34,6 +34,8 @@ type findRun struct {
 	prunes   int
 	// looseOr is an ungrouped -o whose left side has tests and no action.
 	looseOr *value.Field
+	// refused is set when the disk is looked at, and every find rejects the expression.
+	refused bool
 }
 
 const maxSelections = 16
@@ -44,7 +46,10 @@ func runFind(c *call) {
 	f.defaultRoot()
 	for len(f.args) > 0 {
 		f.branches = append(f.branches, f.findParser.branches(0)...)
-		f.take(1)
+		f.malformed = len(f.take(1)) > 0 || f.malformed
+	}
+	if f.World() != nil {
+		f.prepare()
 	}
 	f.shallow = f.setting("-maxdepth", 0) == 1
 	selected := f.alternatives(f.branches, []findSelection{{}}, true)
@@ -116,7 +121,9 @@ func (f *findRun) action(t *findTerm, from []findSelection) []findSelection {
 		f.print(from, t, "\n")
 	case "-print0":
 		f.print(from, t, "\x00")
-	case "-printf", "-ls":
+	case "-printf":
+		f.printf(from, t)
+	case "-ls":
 		f.PrintUnseen()
 	case "-fprintf", "-fprint", "-fprint0", "-fls":
 		f.Write(t.operand(), f.Produce(0))
@@ -141,12 +148,15 @@ func (f *findRun) delete(t *findTerm, from []findSelection) {
 	}
 	byName := slices.ContainsFunc(from, func(s findSelection) bool { return !s.name.Empty() })
 	f.Change(func(e *world.Edit) {
-		found, err := (&findWalk{findRun: f, world: e.World(), action: t}).walk(starts)
+		found, err := f.newWalk(e.World(), t).walk(starts)
 		for _, file := range slices.Backward(found) {
 			if file.text != "." {
-				op := world.Operand{Path: file.Path, Maybe: !file.sure, Swept: file.sure && !byName}
+				op := world.Operand{Path: file.Path, Maybe: !file.sure, Swept: file.sure && !byName && !file.picked}
 				e.Remove(op, world.Removal{Files: true, EmptyFolders: true})
 			}
+		}
+		if f.refused {
+			e.Doubt()
 		}
 		for _, start := range starts {
 			e.Require(start.Operand)
@@ -162,12 +172,43 @@ func (f *findRun) exec(t *findTerm, from []findSelection) []findSelection {
 		return from
 	}
 	for _, files := range f.files(from, t) {
-		f.Run(kit.FillTemplate(t.operands, "{}", files.Word), cmd.Scope{Maybe: true, Repeats: true})
+		if here, known := f.folderFor(t, files); known {
+			f.execInFolder(t, files, here)
+		} else {
+			f.Run(kit.FillTemplate(t.operands, "{}", files.Word), cmd.Scope{Maybe: true, Repeats: true})
+		}
 	}
 	if wordlist.Has("echo ls printf stat chmod chown", t.operands[0].String()) {
 		return from
 	}
 	return narrowed(from) // the command's status is a test
+}
+
+// folderFor returns the working directory, if the action leaves it and the disk tells for where.
+func (f *findRun) folderFor(t *findTerm, files value.Field) (string, bool) {
+	if !strings.HasSuffix(t.name, "dir") || files.Listing() == nil || !files.Listing().Get().Whole {
+		return "", false
+	}
+	return f.WorkingDir()
+}
+
+// execInFolder runs a command in the folder of each file, where that is called ./NAME.
+func (f *findRun) execInFolder(t *findTerm, files value.Field, here string) {
+	listing := files.Listing()
+	if locate.IsRelative(files.Word) {
+		files.Word = value.Text(here).Under(files.Word)
+	}
+	folder := files.With(files.Dir().WithListing(listing.Renamed("folder", func(text string) (string, bool) {
+		if dir := value.Text(text).Dir().String(); !path.IsAbs(dir) {
+			return path.Join(here, dir), true
+		}
+		return path.Dir(path.Clean(text)), true
+	})))
+	name := files.WithListing(listing.Renamed("name", func(text string) (string, bool) { return "./" + path.Base(text), true }))
+	f.Child(func() {
+		f.Chdir(folder)
+		f.Run(kit.FillTemplate(t.operands, "{}", name), cmd.Scope{Maybe: true, Repeats: true})
+	}, false)
 }
 
 func (f *findRun) print(selected []findSelection, action *findTerm, terminator string) {
@@ -184,11 +225,16 @@ func (f *findRun) print(selected []findSelection, action *findTerm, terminator s
 func (f *findRun) files(selected []findSelection, action *findTerm) []value.Field {
 	var paths []value.Field
 	starts, known := f.starts()
+	var all *value.Listing
+	if known {
+		all = f.listing(starts, action)
+	}
 	for _, root := range f.roots {
 		for _, selection := range selected {
 			files := root.With(value.FileNames(root.Under(f.pattern(selection)), f.Span, selection.shape()))
-			if known {
-				files.Parts[0].Unknown.Listing = f.listing(starts, action, len(paths) == 0)
+			// Several patterns may describe the files, of which the first lists them all.
+			if files.Parts[0].Unknown.Listing = all; known && len(paths) > 0 {
+				files.Parts[0].Unknown.Listing = all.Emptied()
 			}
 			if f.looseOr != nil && action != nil {
 				files.Word = files.Via(effect.LooseOr, action.name, f.looseOr.Span)
@@ -202,21 +248,35 @@ func (f *findRun) files(selected []findSelection, action *findTerm) []value.Fiel
 	return paths
 }
 
-// listing returns the real files that reach an action. Several patterns may describe them, of which the first lists them all.
-func (f *findRun) listing(starts []findStart, action *findTerm, isFirst bool) *value.Listing {
-	walk := &findWalk{findRun: f, world: f.World(), action: action}
-	return &value.Listing{Names: sync.OnceValues(func() (names []value.ListedName, whole bool) {
-		found, err := walk.walk(starts)
-		for _, file := range found {
-			if !locate.IsLiteral(file.Path) {
-				return nil, false
-			}
-			if isFirst {
-				names = append(names, value.ListedName{Text: file.text, Maybe: !file.sure})
-			}
+// listing returns the real files that reach an action.
+func (f *findRun) listing(starts []findStart, action *findTerm) *value.Listing {
+	form := value.Records
+	if action != nil && wordlist.Has(findRunners, action.name) {
+		if form = value.InTurn; len(action.ending) > 0 && action.ending[0].Is("+") && action.name != "-execdir" {
+			form = value.Arguments
 		}
-		return names, err == nil
-	})}
+	}
+	return f.listingOf(starts, action, form, func(file foundFile) (string, bool) { return file.text, true })
+}
+
+// listingOf returns a listing with some text for each file that reaches an action.
+func (f *findRun) listingOf(starts []findStart, action *findTerm, form value.Form, spell func(foundFile) (string, bool)) *value.Listing {
+	walk := f.newWalk(f.World(), action)
+	return value.NewListing(form, func() value.Listed {
+		found, err := walk.walk(starts)
+		listed := value.Listed{Whole: err == nil, Open: walk.open}
+		for _, file := range found {
+			text, ok := spell(file)
+			if !ok || !locate.IsLiteral(file.Path) {
+				return value.Listed{}
+			}
+			listed.Names = append(listed.Names, value.ListedName{Text: text, Maybe: !file.sure})
+		}
+		if walk.childrenFirst {
+			slices.Reverse(listed.Names)
+		}
+		return listed
+	})
 }
 
 // defaultRoot adds ".", which find takes when no root is given or the only one vanishes.

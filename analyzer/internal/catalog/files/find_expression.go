@@ -16,7 +16,9 @@ const (
 	findPlainTests = "-empty -executable -nouser -nogroup"
 	findSettings   = "-mindepth -maxdepth -regextype -fstype -files0-from"
 	findRunners    = "-exec -execdir -ok -okdir"
-	maxFindDepth   = 64
+	findAlwaysTrue = "-true -a -and -print -print0 -printf -ls -fprint -fprint0 -fprintf -fls -delete -depth -d -xdev -mount -mindepth " +
+		"-maxdepth -regextype -daystart -follow -noleaf -warn -nowarn -ignore_readdir_race -noignore_readdir_race"
+	maxFindDepth = 64
 )
 
 // A findTerm is a test, an action, a negation or a group.
@@ -28,8 +30,20 @@ type findTerm struct {
 	operands []value.Field
 	inner    []findBranch
 	negated  *findTerm
+	// ending is the ; or + after a command.
+	ending []value.Field
 	// later are the words after it.
 	later []value.Field
+	// open is set when its operands, its terminator or its closing parenthesis are missing.
+	open bool
+	// isStray is set for a known word that is no part of any expression.
+	isStray bool
+	// fromDayStart is set when -daystart has come before it.
+	fromDayStart bool
+	// regexType is the latest -regextype before it; nil if there is none.
+	regexType *value.Field
+	// decide answers a test of a file's name or facts. It is nil for any other term, and set when the walk is prepared.
+	decide fileTest
 }
 
 // A findBranch is terms that all have to hold.
@@ -52,6 +66,13 @@ type findParser struct {
 	roots []value.Field
 	// follows is set when links are followed, and followsRoots when only the roots' are.
 	follows, followsRoots bool
+	// extended is set by BSD's -E.
+	extended bool
+	// fromDayStart and regexType are what the terms so far have set.
+	fromDayStart bool
+	regexType    *value.Field
+	// malformed is set by an operator without an operand.
+	malformed bool
 	// all lists every term.
 	all []*findTerm
 }
@@ -60,7 +81,10 @@ func (p *findParser) readRoots() {
 	for ; len(p.args) > 0; p.args = p.args[1:] {
 		switch text := p.args[0].Prefix(); {
 		case wordlist.Has("-H -L -P -E -X -d -s -x -O0 -O1 -O2 -O3 -f --", text) && len(p.roots) == 0:
-			p.follows, p.followsRoots = p.follows || text == "-L", p.followsRoots || text == "-H"
+			if wordlist.Has("-H -L -P", text) {
+				p.follows, p.followsRoots = text == "-L", text == "-H"
+			}
+			p.extended = p.extended || text == "-E"
 		case text == "-D" && len(p.roots) == 0 && len(p.args) > 1:
 			p.args = p.args[1:]
 		case strings.HasPrefix(text, "-") || text == "(" || text == "!":
@@ -88,6 +112,7 @@ func (p *findParser) branches(depth int) (branches []findBranch) {
 		for len(p.args) > 0 && !p.peek("-o -or , )") {
 			branch.terms = append(branch.terms, p.term(depth))
 		}
+		p.malformed = p.malformed || len(branch.terms) == 0 && (depth > 0 || len(branches) > 0 || len(p.args) > 0)
 		if !p.peek("-o -or ,") {
 			return append(branches, branch)
 		}
@@ -97,7 +122,7 @@ func (p *findParser) branches(depth int) (branches []findBranch) {
 }
 
 func (p *findParser) term(depth int) *findTerm {
-	t := &findTerm{arg: p.take(1)[0]}
+	t := &findTerm{arg: p.take(1)[0], fromDayStart: p.fromDayStart, regexType: p.regexType}
 	t.name = t.arg.String()
 	p.all = append(p.all, t)
 	switch {
@@ -105,7 +130,7 @@ func (p *findParser) term(depth int) *findTerm {
 		t.name = ""
 	case t.name == "(":
 		t.inner = p.branches(depth + 1)
-		p.take(1)
+		t.open = len(p.take(1)) == 0
 	case (t.name == "!" || t.name == "-not") && len(p.args) > 0:
 		t.negated = p.term(depth + 1)
 	case wordlist.Has(findRunners, t.name):
@@ -114,12 +139,18 @@ func (p *findParser) term(depth int) *findTerm {
 			end++
 		}
 		t.operands = p.take(end)
-		p.take(1)
+		t.ending = p.take(1)
+		t.open = len(t.ending) == 0 || end == 0
 	case t.name == "-fprintf":
 		t.operands = p.take(2)
 	case strings.HasPrefix(t.name, "-newer"),
 		wordlist.Has(findNameTests+" "+findValueTests+" "+findSettings+" -type -xtype -printf -fprint -fprint0 -fls", t.name):
 		t.operands = p.take(1)
+		t.open = len(t.operands) == 0
+	}
+	p.fromDayStart, p.follows = p.fromDayStart || t.name == "-daystart", p.follows || t.name == "-follow"
+	if t.name == "-regextype" {
+		p.regexType = new(t.operand())
 	}
 	t.later = p.args
 	return t

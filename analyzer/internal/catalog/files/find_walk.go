@@ -3,13 +3,13 @@ package files
 import (
 	"cmp"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
@@ -30,6 +30,14 @@ func truthOf(holds bool) truth {
 	return no
 }
 
+// either returns the answer of a test that has two readings.
+func either(a, b truth) truth {
+	if a == b {
+		return a
+	}
+	return maybe
+}
+
 // A findStart is a root as it is written, and where that leads.
 type findStart struct {
 	text string
@@ -40,8 +48,13 @@ type findStart struct {
 type foundFile struct {
 	// text is how find prints it.
 	text string
+	// start is the root as it is written.
+	start string
 	world.Found
-	sure bool
+	// picked is set when a test of its own facts has had a say.
+	sure, picked bool
+	// through is set when find follows it if it is a link.
+	through bool
 }
 
 // A findWalk applies an expression to the files of a world.
@@ -51,15 +64,40 @@ type findWalk struct {
 	// action is the term whose files are wanted; nil for those that pass the whole expression.
 	action *findTerm
 
+	walking world.Walking
+	// childrenFirst is set when a folder comes after what it holds, and changes when the expression may change files.
+	childrenFirst, changes bool
+	// declines is set when every question of -ok is answered with no.
+	declines bool
+
 	file            foundFile
 	reached, pruned truth
+	// ran is set once a command may have been run on the file.
+	ran bool
+	// quits is set once -quit may have been reached, and open once there may be files that the walk has not seen.
+	quits, open bool
+}
+
+func (f *findRun) newWalk(w *world.World, action *findTerm) *findWalk {
+	walk := &findWalk{findRun: f, world: w, action: action, childrenFirst: f.has("-depth -d -delete"), changes: f.has("-delete " + findRunners)}
+	switch walk.walking.Unprivileged = !f.IsAnotherUser(); {
+	case f.follows:
+		walk.walking.Links = world.AllLinks
+	case f.followsRoots:
+		walk.walking.Links = world.FirstLink
+	}
+	answers, known := f.Stdin().Known()
+	walk.declines = known && strings.Trim(answers, "nNoO\n") == ""
+	return walk
+}
+
+func (f *findRun) has(names string) bool {
+	return slices.ContainsFunc(f.all, func(t *findTerm) bool { return wordlist.Has(names, t.name) })
 }
 
 // starts returns the real roots, if there is a world and they can be told.
 func (f *findRun) starts() (starts []findStart, known bool) {
-	if f.World() == nil || f.follows || slices.ContainsFunc(f.all, func(t *findTerm) bool {
-		return t.name == "-follow" || t.name == "-files0-from" || t.arg.Prefix() == ""
-	}) {
+	if f.World() == nil || slices.ContainsFunc(f.all, func(t *findTerm) bool { return t.name == "-files0-from" || t.arg.Prefix() == "" && !t.isStray }) {
 		return nil, false
 	}
 	for _, root := range f.roots {
@@ -90,36 +128,65 @@ func (f *findRun) setting(name string, usual int) int {
 
 // walk returns the files that get to the action, parents first.
 func (w *findWalk) walk(starts []findStart) (files []foundFile, err error) {
-	least, most := w.setting("-mindepth", 0), w.setting("-maxdepth", math.MaxInt)
-	childrenFirst := slices.ContainsFunc(w.all, func(t *findTerm) bool { return t.name == "-depth" || t.name == "-delete" })
+	if w.refused {
+		return nil, nil
+	}
 	for _, start := range starts {
-		// perhapsPruned is the outermost folder around the file that find may have left out.
-		perhapsPruned := ""
-		err = cmp.Or(err, w.world.Walk(start.Path, start.Slash || w.followsRoots, func(found world.Found) bool {
-			text := start.text
-			if found.Depth > 0 {
-				text = strings.TrimSuffix(text, "/") + "/" + glob.Unquote(strings.TrimPrefix(found.Path[len(start.Path):], "/"))
-			}
-			if !strings.HasPrefix(found.Path, perhapsPruned+"/") {
-				perhapsPruned = ""
-			}
-			w.file, w.reached, w.pruned = foundFile{text: text, Found: found}, no, no
-			if found.Depth >= least {
-				if passes := w.anyOf(w.branches, yes); w.action == nil {
-					w.reached = passes
-				}
-			}
-			if w.reached != no {
-				w.file.sure = w.reached == yes && perhapsPruned == "" && !start.Maybe && !found.Kinds.Has(world.Absent)
-				files = append(files, w.file)
-			}
-			if w.pruned == maybe && !childrenFirst {
-				perhapsPruned = cmp.Or(perhapsPruned, found.Path)
-			}
-			return found.Depth < most && (w.pruned != yes || childrenFirst)
-		}))
+		found, failure := w.walkFrom(start)
+		files, err = append(files, found...), cmp.Or(err, failure)
+	}
+	// The order within a folder is not known, so any file may be the one that find quits at.
+	if w.quits && (len(files) > 1 || w.action == nil || !startsWithQuit(w.action.later)) {
+		for i := range files {
+			files[i].sure = false
+		}
 	}
 	return files, err
+}
+
+func startsWithQuit(expression []value.Field) bool {
+	return len(expression) == 1 && expression[0].Is("-quit")
+}
+
+func (w *findWalk) walkFrom(start findStart) (files []foundFile, err error) {
+	least, most := w.setting("-mindepth", 0), w.setting("-maxdepth", math.MaxInt)
+	walking := w.walking
+	if start.Slash {
+		walking.Links = max(walking.Links, world.FirstLink)
+	}
+	// perhapsPruned is the outermost folder around the file that find may have left out.
+	perhapsPruned := ""
+	err = w.world.Walk(start.Path, walking, func(found world.Found) bool {
+		file := foundFile{text: start.text, start: start.text, Found: found}
+		file.through = walking.Links == world.AllLinks || walking.Links == world.FirstLink && found.Depth == 0
+		if found.Depth > 0 {
+			file.text = strings.TrimSuffix(start.text, "/") + "/" + glob.Unquote(strings.TrimPrefix(found.Path[len(start.Path):], "/"))
+		}
+		if perhapsPruned != "" && !strings.HasPrefix(found.Path, perhapsPruned+"/") {
+			perhapsPruned = ""
+		}
+		if w.try(file, found.Depth >= least); w.reached != no {
+			w.file.sure = w.reached == yes && perhapsPruned == "" && !start.Maybe && !found.Kinds.Has(world.Absent)
+			files = append(files, w.file)
+		}
+		if w.pruned == maybe && !w.childrenFirst {
+			perhapsPruned = cmp.Or(perhapsPruned, found.Path)
+		}
+		enters := found.Depth < most && (w.pruned != yes || w.childrenFirst)
+		w.open = w.open || found.Stale || found.Skipped && enters
+		return enters
+	})
+	return files, err
+}
+
+// try evaluates the expression for a file, if that applies.
+func (w *findWalk) try(file foundFile, applies bool) {
+	w.file, w.reached, w.pruned, w.ran = file, no, no, false
+	if applies {
+		if passes := w.anyOf(w.branches, yes); w.action == nil {
+			w.reached = passes
+		}
+	}
 }
 
 // anyOf evaluates branches, given whether the evaluation gets to them.
@@ -138,6 +205,9 @@ func (w *findWalk) anyOf(branches []findBranch, gets truth) truth {
 }
 
 func (w *findWalk) test(t *findTerm, gets truth) truth {
+	if w.declines && strings.HasPrefix(t.name, "-ok") {
+		return no
+	}
 	if t == w.action {
 		w.reached = gets
 	}
@@ -151,19 +221,19 @@ func (w *findWalk) test(t *findTerm, gets truth) truth {
 	case t.name == "-prune":
 		w.pruned = max(w.pruned, gets)
 		return yes
-	case wordlist.Has(findNameTests, t.name):
-		return w.matches(t, path.Base(w.file.text))
-	case wordlist.Has(findPathTests, t.name):
-		return w.matches(t, w.file.text)
+	case t.decide != nil:
+		return t.decide(w)
 	case t.name == "-type":
-		return w.isOfType(t.operand().String())
+		return isOfType(w.file.Kinds, t.operand().String())
 	case t.name == "-empty":
-		may, sure := w.world.IsEmpty(w.file.Path)
-		if !sure && (may || w.file.Kinds == world.Folder && slices.ContainsFunc(w.all, func(t *findTerm) bool { return t.name == "-delete" })) {
-			return maybe // the same find may empty it first
-		}
-		return truthOf(sure)
-	case wordlist.Has("-true -a -and -print -print0 -printf -ls -delete -depth -xdev -mount -mindepth -maxdepth -regextype", t.name):
+		return w.isEmpty()
+	case t.name == "-quit":
+		w.quits = true
+		return no
+	case wordlist.Has(findRunners, t.name):
+		w.ran = true
+		return max(maybe, truthOf(len(t.ending) > 0 && t.ending[0].Is("+")))
+	case wordlist.Has(findAlwaysTrue, t.name):
 		return yes
 	case t.name == "-false":
 		return no
@@ -172,18 +242,19 @@ func (w *findWalk) test(t *findTerm, gets truth) truth {
 	}
 }
 
-func (w *findWalk) matches(t *findTerm, text string) truth {
-	pattern, known := t.operand().Known()
-	if !known || !locate.IsLiteral(w.file.Path) {
-		return maybe
+func (w *findWalk) isEmpty() truth {
+	file := w.file.Path
+	if w.file.through {
+		file = w.world.Actual(file, true)
 	}
-	if strings.HasPrefix(t.name, "-i") {
-		pattern, text = strings.ToLower(pattern), strings.ToLower(text)
+	may, sure := w.world.IsEmpty(file)
+	if w.ran || !sure && (may || w.file.Kinds == world.Folder && w.changes && w.childrenFirst) {
+		return maybe // the same find may empty it first
 	}
-	return truthOf(glob.Match(strings.ReplaceAll(pattern, "(", `\(`), text))
+	return truthOf(sure)
 }
 
-func (w *findWalk) isOfType(letters string) truth {
+func isOfType(kinds world.Kind, letters string) truth {
 	var wanted world.Kind
 	for letter := range strings.SplitSeq(letters, ",") {
 		switch letter {
@@ -194,14 +265,14 @@ func (w *findWalk) isOfType(letters string) truth {
 		case "l":
 			wanted |= world.Link
 		case "p", "s", "b", "c":
-			if w.file.Kinds.Has(world.Special) {
+			if kinds.Has(world.Special) {
 				return maybe
 			}
 		default:
 			return maybe
 		}
 	}
-	switch kinds := w.file.Kinds &^ world.Absent; {
+	switch kinds &^= world.Absent; {
 	case !kinds.Has(wanted):
 		return no
 	case kinds&^wanted == 0:

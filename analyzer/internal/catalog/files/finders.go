@@ -74,6 +74,7 @@ var finders = []spec{
 		Handler: runParallel,
 		Examples: []example{
 			{Run: "parallel rm {}.o ::: a b", Want: "delete a.o; delete b.o"},
+			{Run: "parallel mv {} {//}/old/{/.} ::: a/b.c", Want: "move a/b.c [recursive]; write a/old/b"},
 			{Run: "echo a | parallel -j4 rm", Want: "delete a"},
 			{Run: "parallel --retries 3 --workdir /srv rm ::: a", Want: "delete /srv/a"},
 			{Run: "parallel rm ::: a :::+ b", Want: "delete a; delete b"},

@@ -9,96 +9,14 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
-	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-func runLs(c *call) {
-	for _, operand := range c.Operands {
-		c.Verifies(operand)
-	}
-	if c.Is(cmd.Summary) {
-		c.Print(value.Value{c.Unknown(0, effect.Payload{Origin: effect.FromFileName}).MaySplit().Word()})
-		return
-	}
-	terminator := value.Text("\n")
-	if c.Has("--zero") {
-		terminator = value.Text("\x00")
-	}
-	operands := c.Operands
-	if len(operands) == 0 {
-		operands = []value.Field{c.Implied(".")}
-	}
-	for _, operand := range operands {
-		names := lsNames(c, operand)
-		if sole := names.Sole(); sole != nil && sole.Unknown.Span == c.Span && len(operands) == 1 {
-			sole.Unknown.Listing = lsListing(c, operand)
-		}
-		c.Print(value.Value{value.Concat(names, terminator)})
-	}
-}
-
-// lsListing returns the real names that ls prints for its only operand; nil if they cannot be told.
-func lsListing(c *call, operand value.Field) *value.Listing {
-	w := c.World()
-	if w == nil || c.Has("-I --ignore --hide --format -F --classify -p -m -Q --quote-name -b --escape -C -x") {
-		return nil
-	}
-	paths := c.Paths(operand)
-	if len(paths) != 1 || paths[0].Maybe {
-		return nil
-	}
-	hidden, enters := c.Has("-a --all -A --almost-all -f"), !c.Has("-d --directory")
-	if !operand.HasGlob() {
-		return &value.Listing{Names: func() ([]value.ListedName, bool) { return namesIn(w, paths[0].Path, hidden) }}
-	}
-	texts, known := c.Texts(operand)
-	return &value.Listing{Names: func() (names []value.ListedName, whole bool) {
-		keys, sure, _ := w.Glob(paths[0])
-		whole = known
-		for i, text := range texts[:min(len(texts), len(keys))] {
-			if enters && w.Look(keys[i], true).Kinds.Has(world.Folder) {
-				inner, listed := namesIn(w, keys[i], hidden)
-				names, whole = append(names, inner...), whole && listed
-			} else {
-				names = append(names, value.ListedName{Text: text, Maybe: !sure})
-			}
-		}
-		return names, whole
-	}}
-}
-
-// namesIn returns what ls prints of a folder, and whether that can be told.
-func namesIn(w *world.World, dir string, hidden bool) (names []value.ListedName, whole bool) {
-	keys, sure, err := w.Glob(world.Operand{Path: path.Join(dir, "*"), DotGlob: hidden})
-	for _, key := range keys {
-		names = append(names, value.ListedName{Text: glob.Unquote(path.Base(key)), Maybe: !sure})
-	}
-	return names, err == nil && w.Look(dir, true).Kinds == world.Folder && !slices.ContainsFunc(keys, locate.HasUnknown)
-}
-
 // runSleep allows for what other processes do meanwhile, which is what most scripts sleep for.
 func runSleep(c *call) { c.Change(func(e *world.Edit) { e.Disturb("/") }, func() {}) }
-
-func lsNames(c *call, operand value.Field) value.Word {
-	name := path.Base(operand.Suffix())
-	looksLikeFile := strings.LastIndexByte(name, '.') > 0 && !strings.HasSuffix(operand.Suffix(), "/") && !c.IsDir(operand)
-	switch {
-	case operand.HasGlob():
-		return value.FileNames(operand.Plain(), c.Span, 0)
-	case c.Has("-d --directory") || looksLikeFile:
-		return operand.Plain()
-	case operand.Is(".") || operand.Is("./"):
-		return value.FileNames(value.Pattern("*"), c.Span, value.BaseName)
-	default:
-		names := c.Unknown(value.BaseName|value.Several, effect.Payload{Origin: effect.FromFileName})
-		names.Splits, names.ListedIn = value.NewFault(effect.Splits, "a file name", c.Span), c.Locate(operand).Path
-		return names.Word()
-	}
-}
 
 func runBasename(c *call) {
 	paths := c.Operands
@@ -116,13 +34,40 @@ func runBasename(c *call) {
 		case !known || len(name.Suffix()) < len(ending) && name.Suffix() != name.String():
 			name = name.Derive(value.BaseName)
 		}
+		if known {
+			name = renamedOperand(c, operand, name.Plain(), func(text string) string {
+				if base := path.Base(text); text != "" && base != ending {
+					return strings.TrimSuffix(base, ending)
+				}
+				return value.Text(text).Base().String()
+			})
+		}
 		c.Print(cmd.Line(name.Plain()))
 	}
 }
 
+// renamedOperand returns the line that a program prints for an operand, with the real texts where that has a listing.
+func renamedOperand(c *call, operand value.Field, line value.Word, rename func(string) string) value.Word {
+	if !slices.ContainsFunc(operand.Parts, value.Part.IsListed) {
+		return line
+	}
+	given := c.Given(operand)
+	if given == nil || given.Form == value.Loose || given.Form == value.Records && operand.Sole().Flags&value.Splittable == 0 {
+		return line.Loosened()
+	}
+	renamed := given.Renamed(c.StepName(), func(text string) (string, bool) { return rename(text), true })
+	if given.Form != value.InTurn {
+		renamed = renamed.Then(value.Records, "lines", func(listed value.Listed) value.Listed {
+			listed.Open = true // it may take only the first
+			return listed.Unordered()
+		})
+	}
+	return line.WithListing(renamed)
+}
+
 func runDirname(c *call) {
 	for _, operand := range c.Operands {
-		dirs := cmd.Line(operand.Dir().Plain())
+		dirs := cmd.Line(renamedOperand(c, operand, operand.Dir().Plain(), func(text string) string { return value.Text(text).Dir().String() }))
 		if sole := operand.Sole(); sole != nil && sole.EmptyIf() != nil {
 			dirs = dirs.Union(cmd.Line(value.Concat(operand.Without(sole.EmptyIf()), value.Text("."))))
 		}

@@ -64,7 +64,8 @@ func runAwk(c *call) {
 		a.visit(at)
 	}
 	if !inPlace {
-		c.Print(kit.Showing(c, lines, c.Derive(a.input, 0), a.filter))
+		program, _ := a.source.Known()
+		c.Print(listedAwk(c, lines, kit.Showing(c, lines, c.Derive(a.input, 0), a.filter), program))
 	}
 }
 

@@ -157,7 +157,7 @@ func runGrep(c *call) {
 	}
 	pattern, files := grepOperands(c)
 	if c.Has("--files --type-list -g") && c.Is(cmd.Summary) && c.Is(cmd.NoFirst) && !c.Has("-e --regexp -f --file") {
-		grepPrintNames(c, files)
+		grepPrintNames(c, files, nil)
 		return
 	}
 	g := &grepRun{call: c, namesFiles: len(files) > 1 || len(files) == 1 && (files[0].HasGlob() || c.Is(cmd.Recursive) && c.IsDir(files[0]))}
@@ -181,13 +181,17 @@ func runGrep(c *call) {
 	case c.Is(cmd.Summary) && c.Has("-c --count --count-matches"):
 		c.Print(c.Produce(value.Numeric))
 	case c.Is(cmd.Summary):
-		grepPrintNames(c, files)
+		grepPrintNames(c, files, g.listedFiles(files))
 	case c.Has("-o --only-matching") && grepMatchesOnlyNames(pattern):
 		c.Print(kit.NamesOnly(c.Derive(input, 0)))
 	case c.Has("-o --only-matching -r --replace"):
 		c.Print(showing(c, lines, c.Derive(input, 0), g.filter))
 	default:
-		c.Print(showing(c, lines, c.Output(input), g.filter))
+		output := showing(c, lines, c.Output(input), g.filter)
+		if len(files) == 0 {
+			output = g.listedLines(lines, output)
+		}
+		c.Print(output)
 	}
 }
 
@@ -262,12 +266,14 @@ func grepNames(c *call, operand value.Field) value.Word {
 	return kit.SomeOfFiles(c, operand).Word
 }
 
-func grepPrintNames(c *call, operands []value.Field) {
+func grepPrintNames(c *call, operands []value.Field, listing *value.Listing) {
 	terminator := "\n"
 	if c.Has("-Z -0 --null --print0") {
 		terminator = "\x00"
 	}
+	var names value.Value
 	for _, operand := range operands {
-		c.Print(value.Value{value.Concat(grepNames(c, operand).Plain(), value.Text(terminator))})
+		names = names.Append(value.Value{value.Concat(grepNames(c, operand).Plain().Loosened(), value.Text(terminator))})
 	}
+	c.Print(names.WithListing(listing, terminator))
 }

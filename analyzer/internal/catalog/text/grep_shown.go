@@ -22,6 +22,8 @@ type grepRun struct {
 	// pattern is compiled when a secret is first met, which is seldom. It stays nil if it cannot be told.
 	pattern  *regexp.Regexp
 	compiled bool
+	// text is the pattern as it was given.
+	text string
 	// namesFiles is set when each line is printed after the name of its file.
 	namesFiles bool
 }
@@ -76,7 +78,7 @@ func (g *grepRun) patterns() (string, bool) {
 func (g *grepRun) compile() {
 	g.compiled = true
 	text, known := g.patterns()
-	if !known || g.Has("--not") {
+	if g.text = text; !known || g.Has("--not") {
 		return
 	}
 	choices := strings.Split(text, "\n")

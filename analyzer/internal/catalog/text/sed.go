@@ -74,6 +74,9 @@ func runSed(c *call) {
 		c.RunCode(code, cmd.Scope{Maybe: true, Stdin: value.Of("")})
 	}
 	if !c.Is(cmd.InPlace) && (script.prints || !c.Has("-n --quiet --silent")) {
+		if known && complete {
+			output = listedSed(c, lines, output, text)
+		}
 		c.Print(output)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/secret"
 )
@@ -36,6 +37,8 @@ type sedRun struct {
 	flavor flavor
 	// failed is set at anything that is not followed, and byPlace where the order of the lines matters.
 	failed, byPlace bool
+	// inexact is set at what is followed closely enough for a secret, but not for a name.
+	inexact bool
 
 	line          secret.Line
 	number, last  int
@@ -122,6 +125,7 @@ func (r *sedRun) oneAddress() sedAddress {
 func (r *sedRun) compiled(text string, delimiter byte, ignoresCase bool) *regexp.Regexp {
 	pattern := compile(translate(text, r.flavor), r.flavor, ignoresCase)
 	r.failed = r.failed || pattern == nil || text == "" || delimiter == '|' && strings.Contains(text, `\|`)
+	r.inexact = r.inexact || !isExact(text, r.flavor) || strings.Contains(text, `\`+string(delimiter)) && delimiter != '/'
 	return pattern
 }
 
@@ -131,6 +135,12 @@ func (r *sedRun) replacement(command *sedCommand) {
 	pattern := r.text[start:end]
 	start, end = r.delimited(delimiter, false)
 	command.with = replacementPieces(r.text[start:end])
+	for at := start; at < end; at++ {
+		if r.text[at] == '\\' {
+			at++
+			r.inexact = r.inexact || at == end || r.text[at] == '\n' || unicode.IsLetter(rune(r.text[at])) // as in \n and \U
+		}
+	}
 	start = r.at
 	r.skip("gpiI")
 	flags := r.text[start:r.at]

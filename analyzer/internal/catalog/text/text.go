@@ -47,7 +47,7 @@ var textTools = []spec{
 		},
 	},
 	{
-		Names: "uniq guniq", Style: cmd.AnyOptions, First: cmd.Reads, Operands: cmd.Writes, Output: cmd.Reorders,
+		Names: "uniq guniq", Style: cmd.AnyOptions, First: cmd.Reads, Operands: cmd.Writes, Output: cmd.Reorders, Handler: runUniq,
 		Options:  []option{{Names: "-f --skip-fields -s --skip-chars -w --check-chars", Value: cmd.Text}},
 		Examples: []example{{Run: "uniq -c -f 1 a", Want: "read a"}, {Run: "uniq a b", Want: "read a; write b"}},
 	},
@@ -62,7 +62,7 @@ var textTools = []spec{
 		Examples: []example{{Run: "pv -s 1g a", Want: "read a"}},
 	},
 	{
-		Names: "tac gtac", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Reorders,
+		Names: "tac gtac", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Reorders, Handler: runTac,
 		Options:  []option{{Names: "-s --separator", Value: cmd.Text}},
 		Examples: []example{{Run: "tac -s , a", Want: "read a"}},
 	},

@@ -21,25 +21,23 @@ func runHead(c *call) {
 		c.Print(input)
 		return
 	}
-	c.Print(kit.Showing(c, input, kit.StreamWithout(c.Output(input), effect.FromEndless), endFilter(c, true)))
+	c.Print(listedEnd(c, input, kit.Showing(c, input, kit.StreamWithout(c.Output(input), effect.FromEndless), endFilter(c, true)), true))
 }
 
 func runTail(c *call) {
 	noteHoarding(c)
-	runFilter(c, endFilter(c, false))
+	input := kit.FilterInput(c, c.Operands)
+	c.Print(listedEnd(c, input, kit.Showing(c, input, c.Output(input), endFilter(c, false)), false))
 }
 
 func runSort(c *call) {
 	noteHoarding(c)
-	c.Standard()
+	sortNames(c)
 }
 
-func runNl(c *call) { runFilter(c, numbered) }
-
-// runFilter serves a program that only reads its operands and prints.
-func runFilter(c *call, filter kit.Filter) {
+func runNl(c *call) {
 	input := kit.FilterInput(c, c.Operands)
-	c.Print(kit.Showing(c, input, c.Output(input), filter))
+	c.Print(kit.Showing(c, input, c.Output(input), numbered))
 }
 
 func runShuf(c *call) {
@@ -63,7 +61,8 @@ func runCut(c *call) {
 	if fields, _ := c.Value("-f --fields"); delimiter.Is("=") && fields.Is("1") && !c.Has("--complement") {
 		output = kit.NamesOnly(output)
 	}
-	c.Print(kit.Showing(c, input, output, cutFilter(c)))
+	output = kit.Showing(c, input, output, cutFilter(c))
+	c.Print(fedNames(c, input, "-z --zero-terminated").eachLine(output, cutLine(c)))
 }
 
 func runTr(c *call) {
@@ -72,7 +71,11 @@ func runTr(c *call) {
 	_, known := input.Known()
 	// Changing only the ends of lines leaves a list of paths what it was.
 	if !ok || (!known && (strings.Trim(from, "\r\n\x00") != "" || strings.Trim(to, "\n\x00 ") != "")) {
-		c.Print(c.Derive(input, 0))
+		output := c.Derive(input, 0)
+		if ok {
+			output = listedTranslation(c, input, output, from, to)
+		}
+		c.Print(output)
 		return
 	}
 	joinsLines := strings.Contains(from, "\n")
@@ -145,16 +148,22 @@ func runRev(c *call) {
 	input := kit.FilterInput(c, c.Operands)
 	text, known := input.Known()
 	if !known {
-		c.Print(c.Derive(input, 0))
+		c.Print(fedNames(c, input, "").eachLine(c.Derive(input, 0), func(line string) ([]string, bool) {
+			return []string{reversed(line)}, len(c.Args) == 0
+		}))
 		return
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		chars := []rune(line)
-		slices.Reverse(chars)
-		lines[i] = string(chars)
+		lines[i] = reversed(line)
 	}
 	c.Print(value.Of(strings.Join(lines, "\n")))
+}
+
+func reversed(line string) string {
+	chars := []rune(line)
+	slices.Reverse(chars)
+	return string(chars)
 }
 
 func runCompare(c *call) {
