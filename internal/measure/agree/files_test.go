@@ -37,7 +37,7 @@ func TestFilesAreCountedPathByPath(t *testing.T) {
 		{"rm -r /tmp/d", files(effect.Delete, "/tmp/d/a"), "1 of 1, 4"},
 		{"tool && rm /tmp/e || rm /tmp/d/a", files(effect.Delete, "/tmp/e"), "1 of 1, 2"},
 		{"rm /tmp/d/$(tool)", files(effect.Delete, "/tmp/d/a"), "1 of 1, 3"},
-		{"mktemp", files(effect.Create, "/tmp/tmp.k3Jd"), "1 of 1, 1"},
+		{"mktemp", files(effect.Create, "/tmp/tmp.k3Jd0aZ9xQ"), "1 of 1, 1"},
 		{"touch /tmp/d/$(tool)", files(effect.Create, "/tmp/d/new"), "0 of 1, 1"},
 		{"groupadd a", files(effect.Write, "/etc/group /etc/group- /etc/hosts"), "1 of 2, 1"},
 		{"apt-get install jq", files(effect.Delete, "/usr/bin/bash"), "0 of 1, 1"},
