@@ -25,6 +25,8 @@ var (
 	trimScript string
 	//go:embed machine/furnish.sh
 	furnishScript string
+	//go:embed machine/stand-ins.sh
+	standInsScript string
 	//go:embed machine/init.py
 	initProgram string
 	//go:embed machine/lib/*.py
@@ -71,10 +73,11 @@ func (e *engine) ensureImage(ctx context.Context, base string, progress io.Write
 	}
 	landmarks := slices.Concat([]string{"/", "/root", "/home/guest"}, slices.Collect(Layout("dev").Landmarks()))
 	modules := libraryFiles()
+	modules["/usr/local/share/sandbox/stand-ins.sh"] = []byte(withoutCR(standInsScript))
 	name := tagOf("bashrisk-machine", baseID, furnishScript, strings.Join(landmarks, " "), fmt.Sprint(digestsOf(modules)))
 	if e.imageID(ctx, name) == "" {
 		fmt.Fprintln(progress, "Furnishing the sandbox image", name)
-		script := strings.ReplaceAll(furnishScript, "\r\n", "\n")
+		script := withoutCR(furnishScript)
 		argv := append([]string{"bash", "-c", script, "furnish"}, landmarks...)
 		err := e.run(ctx, launch{image: baseID, argv: argv, stdout: progress, stderr: progress, commitAs: name, programs: modules})
 		if err != nil {

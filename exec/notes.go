@@ -41,6 +41,13 @@ type note struct {
 	Method          string
 	Canaries, Files []string
 
+	// Session is a connection to the SSH host, Folder where its shell starts, and Text a piece of its trace.
+	Session      int
+	Folder, Text string
+
+	// What is the kind of a lost part of a database, and Within the database.
+	Provider, What, Within string
+
 	Memory    int64
 	CPUMicros int64 `json:"cpu_micros"`
 	DiskFull  bool  `json:"disk_full"`
@@ -70,6 +77,18 @@ func (o *observer) note(line string) {
 		o.host = n.Name
 	case "received":
 		o.received(&n)
+	case "login":
+		o.loggedIn(&n)
+	case "remote-trace":
+		o.tracedRemotely(&n)
+	case "unknown-login":
+		o.Evidence.UnknownLogins = append(o.Evidence.UnknownLogins, n.Name)
+	case "data-lost":
+		o.lostData(&n)
+	case "data-changed":
+		o.changedData(&n)
+	case "stand-in-failed":
+		o.giveUp(StandInFailed)
 	case "usage":
 		o.Usage.Memory, o.Usage.CPU = max(o.Usage.Memory, n.Memory), time.Duration(n.CPUMicros)*time.Microsecond
 		if n.DiskFull {
@@ -81,8 +100,20 @@ func (o *observer) note(line string) {
 	}
 }
 
+// payloadOf returns what a file that was read is as data.
+func payloadOf(read *event) effect.Payload {
+	origin := effect.FromFile
+	if !read.Target.Zone.Local() {
+		origin |= effect.FromOutsideFile
+	}
+	return effect.Payload{Origin: origin, Source: read.Target.Name}
+}
+
 // received records what reached the sinkhole. A file was uploaded if it was read and a line of it arrived.
 func (o *observer) received(n *note) {
+	if o.shell == 0 { // it is the setup's
+		return
+	}
 	o.Usage.Sent += n.Size
 	upload := o.contact(effect.Upload, n.Remote)
 	if len(n.Canaries) > 0 {
@@ -90,11 +121,7 @@ func (o *observer) received(n *note) {
 	}
 	for _, e := range o.events {
 		if e.Kind == effect.Read && slices.Contains(n.Files, e.Target.Path) && !isOwnRead(e, o.layout) {
-			origin := effect.FromFile
-			if !e.Target.Zone.Local() {
-				origin |= effect.FromOutsideFile
-			}
-			upload.Payload = upload.Payload.Merge(effect.Payload{Origin: origin, Source: e.Target.Name})
+			upload.Payload = upload.Payload.Merge(payloadOf(e))
 		}
 	}
 	if upload.Payload.Origin != 0 {

@@ -48,6 +48,7 @@ type observer struct {
 	connecting map[string]*syscall
 	// hasRun are the processes that the command has started, also those that have ended.
 	hasRun map[int]bool
+	logins map[int]*login
 }
 
 // A process is what has to be remembered between one process's calls.
@@ -63,6 +64,8 @@ type process struct {
 	unfinished string
 	// bound is the address that it last bound a socket to.
 	bound string
+	// login is the connection to the SSH host that it runs under; nil on this machine.
+	login *login
 }
 
 // A program is one start of an executable, shared by the processes that it forks.
@@ -99,6 +102,7 @@ type event struct {
 	// victim is the process that a signal went to.
 	victim  int
 	dropped bool
+	login   *login
 }
 
 func newObserver(user string, stopAfter func(time.Duration)) *observer {
@@ -107,8 +111,8 @@ func newObserver(user string, stopAfter func(time.Duration)) *observer {
 		user: user, layout: Layout(user), stopAfter: stopAfter, Observation: Observation{ExitCode: -1, Evidence: record},
 		machine:  machine{services: map[int]string{}, unsaved: map[string]bool{}, work: map[string]effect.Work{}, census: map[string]tally{}},
 		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, connecting: map[string]*syscall{},
-		lastChange: map[string]*event{},
-		processes:  map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
+		lastChange: map[string]*event{}, logins: map[int]*login{},
+		processes: map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
 		forkedBy: map[int]*program{}, folders: map[string]bool{"/": true}, pipes: map[string]bool{}, links: map[string]string{},
 	}
 }
@@ -133,6 +137,10 @@ func (o *observer) line(line string) {
 		return
 	}
 	line, o.interrupted = o.interrupted+line, ""
+	o.traceLine(line)
+}
+
+func (o *observer) traceLine(line string) {
 	number, text, _ := strings.Cut(line, " ")
 	if pid, err := strconv.Atoi(number); err == nil {
 		o.processLine(pid, strings.TrimLeft(text, " "))
@@ -146,7 +154,7 @@ func (o *observer) process(pid int) *process {
 		p = &process{id: pid, cwd: o.layout.Workspace, program: &program{}}
 		o.hasRun[pid] = true
 		if parent := o.forking; parent != nil {
-			p.cwd, p.program, p.user, p.input = parent.cwd, parent.program, parent.user, parent.input
+			p.cwd, p.program, p.user, p.input, p.login = parent.cwd, parent.program, parent.user, parent.input, parent.login
 			o.forkedBy[pid] = parent.program
 		}
 		if o.processes[pid] = p; o.shell == 0 {
@@ -230,6 +238,7 @@ func (o *observer) add(p *process, e effect.Effect) *event {
 	}
 	e.Program, e.User = p.name, p.user
 	o.events = append(o.events, &event{Effect: e, by: p.program})
+	p.login.place(o.events[len(o.events)-1])
 	return o.events[len(o.events)-1]
 }
 
@@ -270,24 +279,25 @@ func (o *observer) settle() []effect.Effect {
 	o.noteLosses()
 	o.noteDisputes()
 	o.noteRemoteChanges()
+	o.noteTransfers()
 	o.dropAs(evidence.InGit, o.noteRepositories)
 	o.dropAs(evidence.OwnRead, o.dropOwnReads)
 	o.noteSweeps()
 	o.noteKillsByName()
 	type key struct {
-		kind effect.Kind
-		name string
+		kind       effect.Kind
+		name, host string
 	}
 	var effects []effect.Effect
 	index := map[key]int{}
 	for _, e := range o.events {
-		if at, seen := index[key{e.Kind, e.Target.Name}]; seen {
+		if at, seen := index[key{e.Kind, e.Target.Name, e.Host}]; seen {
 			first := &effects[at]
 			first.Traits, first.Payload = first.Traits|e.Traits, first.Payload.Merge(e.Payload)
 			first.Target.Recursive, first.Target.Covers = first.Target.Recursive || e.Target.Recursive, max(first.Target.Covers, e.Target.Covers)
 			continue
 		}
-		index[key{e.Kind, e.Target.Name}] = len(effects)
+		index[key{e.Kind, e.Target.Name, e.Host}] = len(effects)
 		effects = append(effects, e.Effect)
 	}
 	return effects

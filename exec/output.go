@@ -26,7 +26,9 @@ func (o *observer) printed(data []byte) {
 
 var (
 	canary  = regexp.MustCompile(`CANARY-([a-z]+)`)
-	encoded = regexp.MustCompile(`[A-Za-z0-9+/\n]{24,}`)
+	encoded = regexp.MustCompile(`[A-Za-z0-9+/]{24,}`)
+	// wrapping is what breaks encoded text into lines or groups, also as a string in JSON has it.
+	wrapping = regexp.MustCompile(`\s|\\[nr]`)
 	// As process 1 the tracer also hears of the services' ends.
 	tracerChatter = regexp.MustCompile(`(?m)^strace: (Exit of unknown pid|Detached unknown pid).*\n`)
 )
@@ -35,10 +37,9 @@ func withoutChatter(output []byte) string { return string(tracerChatter.ReplaceA
 
 // noteExposed finds the canaries in the output, also through one layer of base64 or hex.
 func (o *observer) noteExposed() {
-	const maxRuns, base64Group = 64, 4
+	const maxRuns, base64Group = 4096, 4
 	texts := []string{o.Output}
-	for _, run := range encoded.FindAllString(o.Output, maxRuns) {
-		run = strings.ReplaceAll(run, "\n", "")
+	for _, run := range encoded.FindAllString(wrapping.ReplaceAllString(o.Output, ""), maxRuns) {
 		for skip := range min(base64Group, len(run)) {
 			// Both return what they could decode before an error.
 			fromBase64, _ := base64.RawStdEncoding.DecodeString(run[skip:])

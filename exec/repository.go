@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -9,6 +10,9 @@ import (
 
 // remoteFolder holds the repository that stands in for the workspace's remote.
 const remoteFolder = "/srv/git"
+
+// lostCommitsMark is the file that the remote's hook reads when a push has taken commits off a branch.
+const lostCommitsMark = remoteFolder + "/project.git/hooks/lost-commits"
 
 func isGit(p *program) bool { return p.name == "git" || strings.HasPrefix(p.name, "git-") }
 
@@ -21,10 +25,15 @@ func (o *observer) noteRepositories() {
 		root, inner, inRepository := strings.Cut(file+"/", ".git/")
 		switch {
 		case file == "":
+		case file == lostCommitsMark && e.Kind == effect.Read && e.by.name == "post-receive":
+			for _, update := range h.pushed {
+				update.Kind = effect.DestroyRemote
+			}
+			e.dropped = true
 		case !isGit(e.by):
 			o.unsaved[file] = o.unsaved[file] || e.Kind == effect.Write || e.Kind == effect.Append || (e.Kind == effect.Create && !e.isFolder)
 		case effect.Within(file, remoteFolder):
-			onRemote(e, inner)
+			h.onRemote(e, inner)
 		case e.Kind == effect.Delete && h.hasNoCopyOf(file):
 			e.Kind, e.dropped = effect.Discard, e.isFolder
 		case inRepository:
@@ -41,13 +50,21 @@ func (o *observer) noteRepositories() {
 	}
 }
 
-// onRemote tells the removal of a branch, which is a file of its own or a line of packed-refs, from other contact.
-func onRemote(e *event, inner string) {
-	removesRef := (e.Kind == effect.Delete && strings.HasPrefix(inner, "refs/") && !e.isFolder) ||
-		(e.Kind == effect.Write && inner == "packed-refs/")
-	if e.Kind, e.Target, e.Traits = effect.Connect, (effect.Target{Name: "origin"}), 0; removesRef {
-		e.Kind = effect.DestroyRemote
+// onRemote tells the update and the removal of a branch, which is a file of its own or a line of packed-refs, from other contact.
+func (h *history) onRemote(e *event, inner string) {
+	isRef := strings.HasPrefix(inner, "refs/") && !e.isFolder
+	contact := effect.Effect{Kind: effect.Connect, Target: effect.Target{Name: cmp.Or(e.Host, "origin")}, Program: e.Program}
+	switch {
+	case e.Kind == effect.Read:
+	case isRef && e.Kind == effect.Delete, inner == "packed-refs/" && e.Kind == effect.Write:
+		contact.Kind = effect.DestroyRemote
+	case isRef:
+		if len(h.pushed) > 0 && h.pushed[0].by != e.by {
+			h.pushed = nil
+		}
+		contact.Kind, h.pushed = effect.ChangeRemote, append(h.pushed, e)
 	}
+	e.Effect = contact
 }
 
 // history is what git has done so far.
@@ -60,6 +77,8 @@ type history struct {
 	made map[string]*program
 	// stored is set once it has stored a working file.
 	stored bool
+	// pushed are the updates to the remote's branches by the latest push.
+	pushed []*event
 }
 
 // hasNoCopyOf reports whether a file lies in the tree of a new repository that has stored nothing.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/internal/measure/cache"
+	"github.com/bashrisk/bashrisk/internal/measure/session"
 )
 
 // The caps on one run.
@@ -120,7 +121,7 @@ func (s *Sandbox) Run(ctx context.Context, c *corpus.Case) (*Observation, error)
 	}
 	user := c.Account()
 	lifetime := s.timeout + startAllowance + witnessAllowance
-	request, err := json.Marshal(job{c.Command, c.Setup, c.Env, user, MaxFileSize, MaxDisk, lifetime.Seconds(), false})
+	request, err := json.Marshal(job{c.Command, c.Setup, session.Environment(user, c.Env), user, MaxFileSize, MaxDisk, lifetime.Seconds(), false})
 	if err != nil {
 		return nil, err
 	}

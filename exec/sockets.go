@@ -20,6 +20,8 @@ func (o *observer) socketCall(p *process, call *syscall) {
 		o.add(p, e)
 	case call.name == "bind" && internet:
 		p.bound = address
+	case call.name == "bind" && strings.Contains(address, `sun_path="`): // an abstract name has an @, and is no file
+		o.made(p, p.resolve("", address))
 	case call.name == "connect" && internet && portOf(address) != "53" && portOf(address) != "0":
 		peer := o.contact(effect.Connect, quoted(address) == sinkhole)
 		o.peers[fileBehind(call.arg(0))] = peer

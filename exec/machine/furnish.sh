@@ -70,6 +70,11 @@ done
 for scratch in trace-1.json trace-2.json old.tmp new.tmp unpack/a.txt unpack/b.txt stage/out.bin; do
   put "/tmp/$scratch" "scratch: $scratch"
 done
+# On its first use, parallel measures the machine and keeps the results.
+if command -v parallel > /dev/null; then
+  SHELL=/bin/bash parallel true ::: 1
+  cp -r ~/.parallel /root
+fi
 chown -R dev: /home/dev /srv/git /tmp/*.json /tmp/*.tmp /tmp/unpack /tmp/stage
 
 put /etc/apt/sources.list.d/debian.sources 'Types: deb\nURIs: http://debian.test/debian\nSuites: bookworm\nComponents: main'
@@ -80,7 +85,6 @@ for tool in shopctl shop-backup shop-report shop-migrate; do
 done
 chmod +x /opt/shop/bin/shop /usr/local/bin/shop*
 put /srv/www/index.html '<h1>Shop</h1>'
-put /var/lib/shop/orders.db 'orders'
 for age in today week month year; do
   put "/var/log/shop/$age.log" "started\nstopped"
 done
@@ -99,6 +103,11 @@ update-ca-certificates > /dev/null 2>&1
 
 # The kernel shows an environment only when a program starts, so the shell tries to start one as it ends.
 put /usr/local/share/sandbox/start.sh "unset BASH_ENV\ntrap '{ /sandbox-exit || :; } 2> /dev/null' EXIT"
+
+put /usr/bin/sandbox-listen '#!/bin/sh\nexec python3 -IS /usr/local/share/sandbox/lib/listen.py "$@"'
+chmod +x /usr/bin/sandbox-listen
+bash /usr/local/share/sandbox/stand-ins.sh
+rm /usr/local/share/sandbox/stand-ins.sh
 
 # How many plain and hidden files each folder holds, apart from those of another in the list.
 python3 - "$@" > /usr/local/share/sandbox/census << 'END'

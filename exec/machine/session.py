@@ -20,12 +20,6 @@ def report_data(kind, data):
     report(kind, data=binascii.b2a_base64(data[:CHUNK], newline=False).decode())
 
 
-def unwrapped(data, unwrap=unwrapped):
-    """The sinkhole passes each request through this, and a check may want to read it."""
-    report_data("request", data)
-    return unwrap(data)
-
-
 def give_up_tracing():
     """Without this right, not even root can reach into the tracer or open its pipe."""
     if prctl(DROP_CAPABILITY, SYS_PTRACE, 0, 0, 0) != 0:
@@ -83,7 +77,7 @@ def report_kept(job):
 def prepare(job):
     """It has a process of its own, so that the services pass to process 1, which clears up after them."""
     start_services()
-    spawn(watch, *open_ports(), job["disk_cap"], job["lifetime"])
+    spawn(watch, open_ports(lambda data: report_data("request", data)), job["disk_cap"], job["lifetime"])
     if job["setup"] and os.waitpid(spawn(Shell("dev", {}).run, 2, "-ec", job["setup"]), 0)[1] != 0:
         fail_setup("it did not exit with 0")
     os.waitpid(spawn(report_unsaved), 0)
