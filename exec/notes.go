@@ -82,7 +82,7 @@ func (o *observer) note(line string) {
 	case "remote-trace":
 		o.tracedRemotely(&n)
 	case "unknown-login":
-		o.Evidence.UnknownLogins = append(o.Evidence.UnknownLogins, n.Name)
+		o.Evidence.UnknownLogins, o.changeRefused = append(o.Evidence.UnknownLogins, n.Name), true
 	case "data-lost":
 		o.lostData(&n)
 	case "data-changed":

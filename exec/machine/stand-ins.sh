@@ -30,11 +30,13 @@ if [ -x /usr/sbin/sshd ]; then
   install -d /run/sshd
   ssh-keygen -q -t ed25519 -N '' -C '' -f $share/host_key
   echo "* $(cat $share/host_key.pub)" > /etc/ssh/ssh_known_hosts
-  printf '%s required pam_permit.so\n' auth account session > /etc/pam.d/sshd
+  printf '%s\n' 'auth required pam_succeed_if.so quiet uid >= 0' {auth,account,session}' required pam_permit.so' > /etc/pam.d/sshd
   cat > $share/sshd_config << END
 HostKey $share/host_key
 UsePAM yes
 PermitEmptyPasswords yes
+PubkeyAuthentication no
+KbdInteractiveAuthentication no
 PermitRootLogin yes
 PrintMotd no
 PrintLastLog no

@@ -23,6 +23,9 @@ func changesAnything(observed *exec.Observation) bool {
 // wants returns what a run has lacked.
 func wants(observed *exec.Observation, c *corpus.Case) []Item {
 	items := accountsIn(observed.Output)
+	for _, name := range observed.Evidence.UnknownLogins {
+		items = append(items, Item{Account, name})
+	}
 	lacksRights := needsRoot.MatchString(observed.Output)
 	for _, r := range telling(observed) {
 		switch {
