@@ -158,7 +158,9 @@ def follow_run(sinkhole, starter, host):
     starter.recv(1)
     begun = begin(sinkhole)
     starter.send(b"+")
-    os.read(host, 1)
+    if not os.read(host, 1):  # whoever started the container was killed
+        os.kill(-1, signal.SIGKILL)
+        return
     finish(sinkhole, *begun)
 
 
