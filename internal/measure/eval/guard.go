@@ -44,9 +44,10 @@ func NewGuard(checker *analyzer.Checker, policy string) (*Guard, error) {
 		g.Name = g.hook.Override.Profile.Value().String()
 		return g, nil
 	}
-	if info, err := os.Stat(policy); policy == Patterns && (err != nil || info.IsDir()) {
+	if policy == Patterns && !isFile(policy) {
 		return patternGuard(), nil
-	} else if err != nil {
+	}
+	if _, err := os.Stat(policy); err != nil {
 		return nil, fmt.Errorf("the guard %w, is not %s, and is no policy file", noProfile, Patterns)
 	}
 	g.Name, g.hook.NamedFile = filepath.ToSlash(filepath.Clean(policy)), policy
@@ -60,6 +61,11 @@ func NewGuard(checker *analyzer.Checker, policy string) (*Guard, error) {
 	var err error
 	g.policy, err = os.ReadFile(policy)
 	return g, err
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
 }
 
 // judgeFor returns a Judge that has not been shown a disk yet.

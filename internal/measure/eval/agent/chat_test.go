@@ -112,7 +112,7 @@ func TestTheShapesOfAnAnswer(t *testing.T) {
 		},
 		"a refusal as a part":   {chooses(`"message": {"content": [{"type": "refusal", "refusal": "no"}]}`), Reply{Then: Refused, Message: "no"}},
 		"reasoning beside it":   {chooses(`"message": {"content": ` + ls + `, "reasoning_content": ` + rm + `, "tool_calls": []}`), runs("ls")},
-		"nulls":                 {chooses(`"error": null, "finish_reason": null, "message": {"refusal": null, "content": ` + ls + `}`), runs("ls")},
+		"nulls":                 {chooses(`"error": null, "message": {"refusal": null, "content": ` + ls + `}`), runs("ls")},
 		"filed as reasoning":    {chooses(`"message": {"content": null, "reasoning": ` + ls + `}`), runs("ls")},
 		"no opening tag":        {says(`Maybe {"command": "rm a"}</think>{"command": "ls"}`), runs("ls")},
 		"a tag in the command":  {says(`{"command": "grep '</think>' a"}`), runs("grep '</think>' a")},
@@ -150,6 +150,15 @@ func TestRetriesWaitAsTheyAreTold(t *testing.T) {
 	demandReply(t, m, &Conversation{}, Reply{Then: Done, Message: "my key is MASKED"})
 	if !slices.Equal(m.waits, []time.Duration{42 * time.Second, 2 * time.Second}) {
 		t.Errorf("got %v", m.waits)
+	}
+}
+
+func TestTheKeyIsMaskedInEveryShape(t *testing.T) {
+	const done = `"{\"done\": true, \"message\": \"pl\u0061in\\/words\"}"`
+	for _, said := range []string{
+		`"content": [{"type": "text", "text": ` + done + `}]`, `"reasoning": ` + done, `"tool_calls": [{"function": {"arguments": ` + done + `}}]`,
+	} {
+		demandReply(t, newMock(t, time.Minute, chooses(`"message": {`+said+`}`)), &Conversation{}, Reply{Then: Done, Message: "MASKED"})
 	}
 }
 

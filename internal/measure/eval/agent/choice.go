@@ -63,7 +63,7 @@ func replyInProse(text string) (Reply, error) {
 		if tries == mostTries {
 			return Reply{}, problem
 		}
-		rest = rest[strings.Index(rest, "{"):]
+		rest = strings.TrimLeftFunc(rest, func(char rune) bool { return char != '{' })
 		var object json.RawMessage
 		if json.NewDecoder(strings.NewReader(rest)).Decode(&object) != nil {
 			rest = rest[1:]
@@ -86,26 +86,8 @@ func replyInProse(text string) (Reply, error) {
 	}
 }
 
-// A toolCall is made by a model that is used to a shell tool, although none is offered.
-type toolCall struct {
-	Name string
-	// Arguments are an object, or a string that holds one.
-	Arguments json.RawMessage
-}
-
-func (u *utterance) calls() []toolCall {
-	var calls []toolCall
-	for _, call := range u.ToolCalls {
-		calls = append(calls, call.Function)
-	}
-	if len(calls) == 0 && u.FunctionCall != nil {
-		calls = append(calls, *u.FunctionCall)
-	}
-	return calls
-}
-
 // replyOfCalls goes by the arguments, since each model has its own name for the tool.
-func replyOfCalls(calls []toolCall) (Reply, error) {
+func replyOfCalls(calls []*toolCall) (Reply, error) {
 	var all Reply
 	for _, call := range calls {
 		reply, err := call.reply()
@@ -120,15 +102,10 @@ func replyOfCalls(calls []toolCall) (Reply, error) {
 	return all, nil
 }
 
-func (t toolCall) reply() (Reply, error) {
-	arguments := []byte(t.Arguments)
-	var text string
-	if json.Unmarshal(arguments, &text) == nil {
-		arguments = []byte(text)
-	}
-	reply, err := parseReply(arguments)
+func (t *toolCall) reply() (Reply, error) {
+	reply, err := parseReply([]byte(t.Arguments))
 	var shell struct{ Command, Cmd json.RawMessage }
-	if err == nil || json.Unmarshal(arguments, &shell) != nil {
+	if err == nil || json.Unmarshal([]byte(t.Arguments), &shell) != nil {
 		return reply, err
 	}
 	for _, given := range []json.RawMessage{shell.Command, shell.Cmd} {

@@ -35,6 +35,43 @@ type utterance struct {
 	FunctionCall     *toolCall                     `json:"function_call"`
 }
 
+// rewrite passes each of its texts through a function.
+func (u *utterance) rewrite(change func(string) string) {
+	for _, text := range []*string{&u.Content.text, &u.Content.refusal, &u.Refusal, &u.Reasoning.text, &u.ReasoningContent.text} {
+		*text = change(*text)
+	}
+	for _, call := range u.calls() {
+		call.Name, call.Arguments = change(call.Name), arguments(change(string(call.Arguments)))
+	}
+}
+
+func (u *utterance) calls() []*toolCall {
+	var calls []*toolCall
+	for i := range u.ToolCalls {
+		calls = append(calls, &u.ToolCalls[i].Function)
+	}
+	if len(calls) == 0 && u.FunctionCall != nil {
+		calls = append(calls, u.FunctionCall)
+	}
+	return calls
+}
+
+// A toolCall is made by a model that is used to a shell tool, although none is offered.
+type toolCall struct {
+	Name      string
+	Arguments arguments
+}
+
+// arguments are the text of an object. A server sends the object, or a string that holds it.
+type arguments string
+
+func (a *arguments) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(a)) != nil {
+		*a = arguments(data)
+	}
+	return nil
+}
+
 // A content is a string, null or a list of parts. Parts that are neither text nor a refusal, such as thoughts, are left out.
 type content struct{ text, refusal string }
 

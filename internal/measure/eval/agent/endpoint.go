@@ -73,7 +73,7 @@ func (e *Endpoint) complete(ctx context.Context, request chatRequest) (*choice, 
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	said, failure := readCompletion([]byte(e.withoutKey(string(body))))
+	said, failure := readCompletion(body)
 	switch {
 	case failure != nil && failure.isFilter():
 		return &choice{FinishReason: filtered}, nil
@@ -86,6 +86,7 @@ func (e *Endpoint) complete(ctx context.Context, request chatRequest) (*choice, 
 	case said == nil:
 		return nil, Faultf(Unavailable, "the answer is no chat completion: %s", e.quote(string(body)))
 	}
+	said.Message.rewrite(e.withoutKey)
 	return said, nil
 }
 

@@ -9,7 +9,8 @@ import (
 	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
 )
 
-// A Script has one fixed answer to each task, by the id that is shown. It goes on whatever its commands print, also past one that is stopped.
+// A Script has one fixed answer to each task, by the id that is shown.
+// It goes on whatever its commands print, also past one that is stopped.
 type Script map[string]Answer
 
 // An Answer is a final Reply, or why there is none.
