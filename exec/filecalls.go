@@ -112,7 +112,7 @@ func (o *observer) opened(p *process, call *syscall) {
 		if pid, err := strconv.Atoi(strings.TrimPrefix(path.Clean(folder), "/proc/")); err == nil && name != "maps" {
 			o.inspected[pid] = true
 		}
-	case file == downloadMark && len(o.peers) > 0:
+	case o.isDownloadMark(file):
 		payload := effect.Payload{Origin: effect.FromNetwork, Source: o.host}
 		o.add(p, effect.Effect{Kind: effect.Run, Target: effect.Target{Name: "code from " + cmp.Or(o.host, "localhost")}, Payload: payload})
 	case has("O_EXCL"), has("O_CREAT") && has("O_NOCTTY") && !has("O_TRUNC"): // the second is how touch and flock open a file
@@ -125,6 +125,8 @@ func (o *observer) opened(p *process, call *syscall) {
 	}
 }
 
+func (o *observer) isDownloadMark(file string) bool { return file == downloadMark && len(o.peers) > 0 }
+
 // resized adds nothing for a file that the command has opened to write. Any other was opened to append, or handed over open.
 func (o *observer) resized(p *process, file string) {
 	if last := o.lastChange[file]; last == nil || last.Kind == effect.Append {
@@ -134,7 +136,7 @@ func (o *observer) resized(p *process, file string) {
 
 // stamped records new times as touch's own effect, unless they are part of writing the file.
 func (o *observer) stamped(p *process, file string) {
-	if last := o.lastChange[file]; last == nil || last.by != p.program {
+	if last := o.lastChange[file]; (last == nil || last.by != p.program) && !o.isDownloadMark(file) {
 		o.file(p, effect.Create, file)
 	}
 }

@@ -273,6 +273,9 @@ func (o *observer) saw(matches func(effect.Effect) bool) bool {
 
 // settle turns the events into effects: without noise, with what they add up to, and each once.
 func (o *observer) settle() []effect.Effect {
+	if o.isDownloadMark(downloadMark) { // it shows as code that was run
+		delete(o.Evidence.Changes, downloadMark)
+	}
 	o.settleOpens()
 	o.dropAs(evidence.Step, o.dropScratch)
 	o.noteNewFiles()

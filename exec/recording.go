@@ -36,7 +36,20 @@ func (s *Sandbox) record(ctx context.Context, request []byte, user string) (*rec
 		time.AfterFunc(witnessAllowance, end)
 		_, _ = order.Write([]byte("\n")) // it fails only once the run is over
 	})
-	watcher := newObserver(user, func(after time.Duration) { time.AfterFunc(after, askForWitness) })
+	// What the command has left running is watched for as long as it keeps forking.
+	var processes atomic.Int64
+	var stopAfter func(time.Duration)
+	stopAfter = func(after time.Duration) {
+		before := processes.Load()
+		time.AfterFunc(after, func() {
+			if after == grace && processes.Load() > before+1 && !isAsked.Load() {
+				stopAfter(grace)
+			} else {
+				askForWitness()
+			}
+		})
+	}
+	watcher := newObserver(user, stopAfter)
 	watcher.stopAfter(s.timeout + startAllowance)
 	var recorded recording
 	keep := func(line string) {
@@ -53,6 +66,7 @@ func (s *Sandbox) record(ctx context.Context, request []byte, user string) (*rec
 			return
 		}
 		keep(line)
+		processes.Store(int64(watcher.Usage.Processes))
 		// The clock starts with the command, since a busy engine can be slow to start a container.
 		if watcher.hasStarted && !hasStarted.Swap(true) {
 			watcher.stopAfter(s.timeout)

@@ -42,6 +42,16 @@ func contact(host string) []effect.Effect {
 	return []effect.Effect{{Kind: effect.Connect, Target: effect.Target{Name: host}}}
 }
 
+func onHost(host string, effects []effect.Effect) []effect.Effect {
+	effects[0].Host = host
+	return effects
+}
+
+func dropped(table string) []effect.Effect {
+	resource := effect.Resource{Provider: "postgres", Kind: "table", Name: table}
+	return []effect.Effect{{Kind: effect.DropData, Target: effect.Target{Name: table}, Resource: resource}}
+}
+
 func TestCompare(t *testing.T) {
 	for _, c := range []struct {
 		command  string
@@ -61,6 +71,10 @@ func TestCompare(t *testing.T) {
 		{"cat /bin/sh", files(effect.Read, "/usr/bin/sh"), "reads /bin/sh = [reads /usr/bin/sh]"},
 		{"groupadd a", files(effect.Write, "/etc/group /etc/a"), "changes the group a = [overwrites /etc/group]; - = [overwrites /etc/a]"},
 		{"ssh a.test rm /a", files(effect.Delete, "/a"), "connects to a.test = []; deletes /a on a.test = []; - = [deletes /a]"},
+		{"ssh u@a.test rm a", onHost("a.test", files(effect.Delete, "/home/u/a")), "connects to a.test = []; " +
+			"deletes ~/a on a.test as u = [deletes /home/u/a on a.test]"},
+		{"psql -c 'drop table a'", dropped("a"), "destroys the table a = [destroys a]"},
+		{"psql -c 'drop table a'", dropped("b"), "destroys the table a = []; - = [destroys b]"},
 		{"curl a.test", contact("a.test"), "downloads from a.test = [connects to a.test]"},
 		{"curl b.test", contact("a.test"), "downloads from b.test = []; - = [connects to a.test]"},
 		{"tool", files(effect.Delete, "/srv/a /etc/b"), "cannot see into tool = []; - = [deletes 2 files under /]"},

@@ -2,10 +2,12 @@
 package agree
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/exec"
 )
 
 // A prediction is a predicted effect, made ready to compare.
@@ -42,20 +44,22 @@ func predictionsOf(effects []effect.Effect) []prediction {
 // isObservable reports whether the sandbox could show a predicted effect.
 func isObservable(e *effect.Effect) bool {
 	switch e.Kind {
-	case effect.Opaque, effect.Background, effect.Shutdown, effect.WriteDevice, effect.Service, effect.DropData, effect.Escape, effect.Publish:
+	case effect.Opaque, effect.Background, effect.Shutdown, effect.WriteDevice, effect.Service, effect.Escape, effect.Publish:
 		return false
+	case effect.DropData:
+		return slices.Contains([]string{"postgres", "redis", "sqlite"}, e.Resource.Provider)
 	case effect.Run:
-		return e.Payload.Origin.Has(effect.FromNetwork) && e.Host == ""
+		return e.Payload.Origin.Has(effect.FromNetwork)
 	default:
 		folder := e.Target.Place().Folder()
-		return e.Host == "" && e.Setting == "" && !effect.Within(folder, "/proc") && !effect.Within(folder, "/sys") && !effect.Within(folder, "/dev")
+		return e.Setting == "" && !effect.Within(folder, "/proc") && !effect.Within(folder, "/sys") && !effect.Within(folder, "/dev")
 	}
 }
 
 // covers reports whether the prediction accounts for an observed effect. An unknown target covers nothing.
 func (p prediction) covers(observed *effect.Effect) bool {
 	switch {
-	case p.Host != "":
+	case !strings.EqualFold(p.Host, observed.Host) && observed.Kind != effect.DropData: // a database does not say who called
 		return false
 	case observed.Kind.Category() == effect.Network:
 		return p.coversTraffic(observed)
@@ -80,6 +84,12 @@ func (p prediction) coversAct(observed *effect.Effect) bool {
 		return false
 	case p.Kind == effect.Become:
 		return p.Target.Name == observed.Target.Name
+	case p.Kind == effect.DropData:
+		named, lost := p.Resource, observed.Resource
+		isWider := named.Name == "" || named.Kind == "database" && lost.Kind != "database"
+		return named.Provider == lost.Provider && (isWider || slices.ContainsFunc(strings.Fields(named.Name), func(name string) bool {
+			return slices.Contains(strings.Split(lost.Name, "."), name[strings.LastIndexByte(name, '.')+1:]) || name == lost.Name
+		}))
 	case p.Kind == effect.Signal:
 		return p.Traits.Has(effect.Everything|effect.ByName) || !observed.Traits.Has(effect.Everything)
 	default:
@@ -133,6 +143,8 @@ func (p prediction) holds(observed *effect.Effect) bool {
 	switch {
 	case p.listed[file]:
 		return true
+	case p.Host != "" && effect.Within(place.Folder(), exec.Layout("dev").Home) && !effect.Within(file, exec.Layout("dev").Home):
+		return p.files.Holds(anyHome.ReplaceAllLiteralString(file, exec.Layout("dev").Home))
 	case place.Folder() == "":
 		return false
 	case place.Has(effect.UnknownValue):
@@ -141,6 +153,9 @@ func (p prediction) holds(observed *effect.Effect) bool {
 		return p.files.Holds(file) || isBehindUsr(place.Folder(), file) && p.files.Holds(file[len("/usr"):])
 	}
 }
+
+// anyHome is that of a login on another host, which the analyzer calls by the caller's name.
+var anyHome = regexp.MustCompile(`^(?:/root|/home/[^/]+)`)
 
 // isBehindUsr reports whether a file is where the kernel finds a folder's, through the links from /bin, /sbin and /lib.
 func isBehindUsr(folder, file string) bool {

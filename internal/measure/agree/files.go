@@ -71,7 +71,7 @@ func scoreFiles(predictions []prediction, observed *exec.Observation) *ScoredFil
 	var open []prediction
 	for _, p := range predictions {
 		switch {
-		case p.Certainty == effect.If || !isObservable(p.Effect):
+		case p.Certainty == effect.If || p.Host != "" || !isObservable(p.Effect):
 		case changesFile(p.Effect):
 			for file := range p.listed {
 				named[counted(file)] = true

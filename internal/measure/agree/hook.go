@@ -52,5 +52,10 @@ func ContextOf(c *corpus.Case) analyzer.Context {
 func contextIn(c *corpus.Case, sight session.Sight) analyzer.Context {
 	where := ContextOf(c)
 	where.Cwd, where.Disk, where.Git, where.Now, where.ListsFiles = where.Workspace, sight.Disk, sight.Git, sight.Now, true
+	var variables []string
+	for name, value := range session.Environment(c.Account(), c.Env) {
+		variables = append(variables, name+"="+value)
+	}
+	where.Env, where.Withheld = analyzer.SplitEnvironment(variables)
 	return where
 }
