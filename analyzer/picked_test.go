@@ -192,3 +192,19 @@ func TestRenamesNameTheirDestinations(t *testing.T) {
 		`cd logs; rm $(ls | grep a | sed 's/a/[bc]/')`:                                                "b,c",
 	})
 }
+
+func TestAListingWithoutNamesLeavesTheTextAroundIt(t *testing.T) {
+	const folder = "docs/old,docs/old/x.txt"
+	expectFiles(t, agedFiles(true), map[string]string{
+		`rm -r docs/old/$(ls logs | grep z)`:                              folder,
+		`name=$(find logs -name z); rm -r "docs/old/$name"`:               folder,
+		`rm -r "docs/old/$(ls logs | grep a | shuf -n1)"`:                 folder,
+		`rm -r "docs/old/$(echo a | sed s/a//)"`:                          folder,
+		`ls logs | grep z | { read name; rm -r "docs/old/$name"; }`:       "docs/old/x.txt",
+		`ls logs | grep z | while read name; do rm -r "docs/$name"; done`: "",
+		`ls logs | grep z | xargs -I% rm -r docs/%`:                       "",
+		`for name in $(ls logs | grep z); do rm -r "docs/$name"; done`:    "",
+		`cd "$(ls | grep z)"; rm -r /home/dev/project/docs/old`:           folder,
+		`rm -r "docs/$(ls docs | grep old)"`:                              folder,
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -23,10 +24,8 @@ func (in *interp) instancesOf(name value.Field, placed bool) (fields []value.Fie
 // for each. With placed, the working directory goes before a relative name if it is one of a listing too.
 func (in *interp) instances(placed bool, fields ...value.Field) []instance {
 	var dir value.Word
-	if placed && slices.ContainsFunc(in.st.cwd, holdsListing) {
-		if cwd := in.st.refine(in.st.cwd); plainCount(cwd) == 1 && len(in.failedCds) == 0 {
-			dir = cwd[slices.IndexFunc(cwd, func(w value.Word) bool { return w.When == nil })]
-		}
+	if placed {
+		dir = in.listedFolder(fields)
 	}
 	root := lastRoot(nil, dir)
 	for _, field := range fields {
@@ -39,21 +38,54 @@ func (in *interp) instances(placed bool, fields ...value.Field) []instance {
 		}
 		return []instance{same}
 	}
-	all := make([]instance, len(root.Get().Names))
-	for index := range all {
+	var all []instance
+	for index := range root.Get().Names {
 		in.spend(1)
-		for _, field := range fields {
-			words := in.filled(field, root, index)
-			for i, word := range words {
-				if holdsListing(dir) && locate.IsRelative(word.Word) {
-					folder := in.filled(value.Field{Word: dir.Plain()}, root, index)[0]
-					words[i].Word, words[i].Hedged = folder.Under(word.Word), word.Hedged || folder.Hedged
-				}
-			}
-			all[index] = append(all[index], words)
-		}
+		all = append(all, in.instanceAt(fields, dir, root, index))
+	}
+	if mayBeNone(root, fields) {
+		all = append(all, in.instanceAt(fields, dir, root, noName))
 	}
 	return all
+}
+
+// noName is the index of the empty text that a listing without names leaves.
+const noName = -1
+
+// mayBeNone reports whether a program is given the fields even if their listing has no name, and it may have none.
+func mayBeNone(root *value.Listing, fields []value.Field) bool {
+	isSubstituted := func(f value.Field) bool {
+		return f.Trail.Has(effect.Yielded) && slices.ContainsFunc(f.Parts, func(p value.Part) bool { return p.IsListed() && p.Unknown.Depth == 0 })
+	}
+	hasName := slices.ContainsFunc(root.Get().Names, func(name value.ListedName) bool { return !name.Maybe })
+	return (root.Form == value.Loose || root.Form == value.Records && !hasName) && slices.ContainsFunc(fields, isSubstituted)
+}
+
+// listedFolder returns the working directory, if a field needs it and it is each of a listing in turn.
+func (in *interp) listedFolder(fields []value.Field) value.Word {
+	isRelative := func(f value.Field) bool { return locate.IsRelative(f.Word) || holdsListing(f.Word) }
+	if !slices.ContainsFunc(in.st.cwd, holdsListing) || len(in.failedCds) > 0 || !slices.ContainsFunc(fields, isRelative) {
+		return value.Word{}
+	}
+	cwd := slices.DeleteFunc(slices.Clone(in.st.refine(in.st.cwd)), func(dir value.Word) bool { return dir.When != nil })
+	if len(cwd) != 1 || cwd[0].Texts() == nil {
+		return value.Word{}
+	}
+	return cwd[0].Plain()
+}
+
+func (in *interp) instanceAt(fields []value.Field, dir value.Word, root *value.Listing, index int) (one instance) {
+	for _, field := range fields {
+		words := in.filled(field, root, index)
+		for i, word := range words {
+			if !dir.Empty() && locate.IsRelative(word.Word) {
+				folder := in.filled(value.Field{Word: dir}, root, index)[0]
+				words[i].Word, words[i].Hedged = folder.Under(word.Word), word.Hedged || folder.Hedged
+			}
+		}
+		one = append(one, words)
+	}
+	return one
 }
 
 func holdsListing(word value.Word) bool { return slices.ContainsFunc(word.Parts, value.Part.IsListed) }
@@ -79,7 +111,10 @@ func (in *interp) filled(field value.Field, root *value.Listing, index int) []va
 		if !listed.Whole {
 			continue
 		}
-		name, flags := listed.Names[index], part.Flags&(value.Splittable|value.Globbable)
+		name, flags := value.ListedName{Maybe: len(listed.Names) > 0 || listed.Open}, part.Flags&(value.Splittable|value.Globbable)
+		if index != noName {
+			name = listed.Names[index]
+		}
 		if part.Flags&value.Fragment != 0 && !inTurn {
 			flags |= value.Splittable
 		}

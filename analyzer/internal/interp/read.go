@@ -153,10 +153,7 @@ func (in *interp) inputLines(call *command.Call) value.Value {
 	if delimiter, ok := call.Value("-d"); ok {
 		separator = delimiter.String() + "\x00"
 	}
-	if listing := input.Listing(separator[:1]); listing != nil && listing.Form == value.Records && !call.Has("-n -N") {
-		step := "read" + strconv.Itoa(in.command.Start)
-		input = input.WithListing(listing.Split(value.InTurn, step, ""), separator[:1])
-	}
+	input = in.readInTurn(call, input, separator[:1])
 	var lines value.Value
 	for _, word := range in.unfold(input).Unguarded() {
 		records := word.Records(separator)
@@ -172,6 +169,21 @@ func (in *interp) inputLines(call *command.Call) value.Value {
 		return emptyValue
 	}
 	return lines
+}
+
+// readInTurn returns an input with the listing of what read takes from it. Only a loop's test is sure to stop where there is no name.
+func (in *interp) readInTurn(call *command.Call, input value.Value, separator string) value.Value {
+	listing := input.Listing(separator)
+	switch {
+	case listing != nil && listing.Form == value.InTurn && !call.Has("-n -N"):
+		return input
+	case call.Name == "read" && (!in.repeats || in.tested == 0) || call.Has("-n -N"):
+		return input.Map(value.Word.Unlisted)
+	case listing == nil || call.Name != "read":
+		return input.Map(value.Word.Loosened)
+	default:
+		return input.WithListing(listing.Split(value.InTurn, "read"+strconv.Itoa(in.command.Start), ""), separator)
+	}
 }
 
 func (in *interp) oneRecord(record value.Word) value.Word {

@@ -127,6 +127,18 @@ func (l *Listing) Split(form Form, step, separators string) *Listing {
 	})
 }
 
+// Text returns the records as a program prints them, if just that is known.
+func (l Listed) Text(separator string) (string, bool) {
+	var text strings.Builder
+	for i, name := range l.Names {
+		if name.Maybe || i > 0 && name.Rank == l.Names[i-1].Rank {
+			return "", false
+		}
+		text.WriteString(name.Text + separator)
+	}
+	return text.String(), l.Whole && !l.Open
+}
+
 // Each returns the list with each name replaced by any number of others.
 func (l Listed) Each(replace func(string) []string) Listed {
 	names := make([]ListedName, 0, len(l.Names))
@@ -181,13 +193,22 @@ func (p Part) withListing(l *Listing) Part {
 
 // Loosened returns a stream after a filter that is not understood, and that keeps the names of the lines that it lets through.
 func (w Word) Loosened() Word {
+	return w.withListings("loose", func(listed Listed) Listed { return listed })
+}
+
+// Unlisted returns the word with nothing known of its real names.
+func (w Word) Unlisted() Word {
+	return w.withListings("unlisted", func(Listed) Listed { return Listed{} })
+}
+
+func (w Word) withListings(step string, change func(Listed) Listed) Word {
 	if !slices.ContainsFunc(w.Parts, Part.IsListed) {
 		return w
 	}
 	w.Parts = slices.Clone(w.Parts)
 	for i, part := range w.Parts {
 		if part.IsListed() {
-			w.Parts[i] = part.withListing(part.Unknown.Listing.Then(Loose, "loose", func(listed Listed) Listed { return listed }))
+			w.Parts[i] = part.withListing(part.Unknown.Listing.Then(Loose, step, change))
 		}
 	}
 	return w

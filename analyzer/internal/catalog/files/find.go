@@ -186,7 +186,9 @@ func (f *findRun) exec(t *findTerm, from []findSelection) []findSelection {
 
 // folderFor returns the working directory, if the action leaves it and the disk tells for where.
 func (f *findRun) folderFor(t *findTerm, files value.Field) (string, bool) {
-	if !strings.HasSuffix(t.name, "dir") || files.Listing() == nil || !files.Listing().Get().Whole {
+	// The pattern for the folders would hide that .. can lead out of the tree.
+	goesUp := strings.Contains(value.Join(t.operands).String(), "..")
+	if !strings.HasSuffix(t.name, "dir") || goesUp || files.Listing() == nil || !files.Listing().Get().Whole {
 		return "", false
 	}
 	return f.WorkingDir()
@@ -205,6 +207,7 @@ func (f *findRun) execInFolder(t *findTerm, files value.Field, here string) {
 		return path.Dir(path.Clean(text)), true
 	})))
 	name := files.WithListing(listing.Renamed("name", func(text string) (string, bool) { return "./" + path.Base(text), true }))
+	name.Sole().Unknown.Shape |= value.Relative
 	f.Child(func() {
 		f.Chdir(folder)
 		f.Run(kit.FillTemplate(t.operands, "{}", name), cmd.Scope{Maybe: true, Repeats: true})

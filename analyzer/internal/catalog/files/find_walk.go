@@ -97,7 +97,7 @@ func (f *findRun) has(names string) bool {
 
 // starts returns the real roots, if there is a world and they can be told.
 func (f *findRun) starts() (starts []findStart, known bool) {
-	if f.World() == nil || slices.ContainsFunc(f.all, func(t *findTerm) bool { return t.name == "-files0-from" || t.arg.Prefix() == "" && !t.isStray }) {
+	if f.World() == nil || slices.ContainsFunc(f.all, isUnclear) {
 		return nil, false
 	}
 	for _, root := range f.roots {
@@ -115,6 +115,12 @@ func (f *findRun) starts() (starts []findStart, known bool) {
 		}
 	}
 	return starts, !slices.ContainsFunc(starts, func(s findStart) bool { return !locate.IsLiteral(s.Path) })
+}
+
+// isUnclear reports whether a term leaves it open what the rest means. GNU may pass a ! over an option, on to the next test.
+func isUnclear(t *findTerm) bool {
+	return t.name == "-files0-from" || t.arg.Prefix() == "" && !t.isStray ||
+		t.negated != nil && wordlist.Has(findSettings+" -daystart -follow -depth -xdev -mount -noleaf -warn -nowarn", t.negated.name)
 }
 
 func (f *findRun) setting(name string, usual int) int {

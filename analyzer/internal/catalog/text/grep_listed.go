@@ -29,7 +29,8 @@ const (
 // isExact reports whether the call is a plain grep whose pattern matches just as its own does.
 func (g *grepRun) isExact(options string) bool {
 	text, known := g.patterns()
-	if !known || !wordlist.Has("grep egrep fgrep ggrep", g.Name) || !g.HasOnly(grepMatching+" "+options) {
+	if !known || !wordlist.Has("grep egrep fgrep ggrep", g.Name) || !g.HasOnly(grepMatching+" "+options) ||
+		!isPortable(g.call, text, g.flavor()) {
 		return false
 	}
 	return !slices.ContainsFunc(strings.Split(text, "\n"), func(pattern string) bool { return !isExact(pattern, g.flavor()) })

@@ -21,6 +21,8 @@ type nameFilter struct {
 	*call
 	listing   *value.Listing
 	separator string
+	// isKnown is set when the input is whole lines that the source shows.
+	isKnown bool
 }
 
 // maxListedText bounds the known text that is taken for a listing.
@@ -37,6 +39,7 @@ func fedNames(c *call, input value.Value, zero string) *nameFilter {
 	}
 	if text, known := input.Known(); known && len(text) <= maxListedText {
 		f.listing = value.ListingOf(text, f.separator)
+		f.isKnown = strings.HasSuffix(text, f.separator) && input[0].When == nil
 	} else if f.listing = input.Listing(f.separator); f.listing == nil {
 		return nil
 	}
@@ -45,6 +48,11 @@ func fedNames(c *call, input value.Value, zero string) *nameFilter {
 
 // printing returns the output, known to be the records of a listing.
 func (f *nameFilter) printing(output value.Value, listing *value.Listing) value.Value {
+	if f.isKnown {
+		if text, known := listing.Get().Text(f.separator); known {
+			return value.Of(text)
+		}
+	}
 	if len(output) == 1 && output[0].Sole() != nil {
 		output = value.Value{value.Concat(output[0], value.Text(f.separator))}
 	}
@@ -227,7 +235,7 @@ func listedSed(c *call, input, output value.Value, script string) value.Value {
 		r.flavor = extended
 	}
 	commands, quiet := r.commands(), c.Has("-n --quiet --silent")
-	if r.failed || r.inexact || r.at < len(r.text) {
+	if r.failed || r.inexact || r.at < len(r.text) || !isPortable(c, script, r.flavor) {
 		return output
 	}
 	if r.byPlace {

@@ -3,6 +3,8 @@ package text
 import (
 	"regexp"
 	"strings"
+
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // A Syntax is a kind of regular expression that file names are picked by.
@@ -108,3 +110,12 @@ func isReadOtherwise(previous, piece string, kind flavor) bool {
 }
 
 func isRepeat(piece string) bool { return strings.ContainsAny(piece[len(piece)-1:], "*+?}") }
+
+// isPortable reports whether the machine's tools are GNU's, or else read a pattern as those do.
+func isPortable(c *call, pattern string, kind flavor) bool {
+	escapes := `\w \W \s \S \b`
+	if kind == basic {
+		escapes += ` \+ \? \|`
+	}
+	return kind == fixed || !wordlist.AnyIn(escapes, pattern) || c.World().IsLinux()
+}
