@@ -36,14 +36,18 @@ type engine struct {
 }
 
 func connect(ctx context.Context, owner string) (*engine, error) {
-	api, err := client.NewClientWithOpts(client.FromEnv, client.WithAPIVersionNegotiation())
+	where, err := findEndpoint()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoEngine, err)
+		return nil, err
+	}
+	api, err := where.client()
+	if err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	if _, err := api.Ping(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("%w: %w", ErrNoEngine, err), api.Close())
+		return nil, errors.Join(fmt.Errorf("%w\ntried %s: %w", ErrNoEngine, where, err), api.Close())
 	}
 	return &engine{api: api, owner: owner}, nil
 }
