@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"embed"
@@ -62,7 +63,8 @@ func (e *engine) ensureImage(ctx context.Context, base string, progress io.Write
 	if base == "" {
 		base = baseTag()
 		if e.imageID(ctx, base) == "" {
-			if err := e.buildBase(ctx, base, progress); err != nil {
+			const title = "Building the sandbox's image. This happens once, and takes a few minutes."
+			if err := logged(progress, title, packageSteps, func(log io.Writer) error { return e.buildBase(ctx, base, log) }); err != nil {
 				return "", err
 			}
 		}
@@ -76,10 +78,10 @@ func (e *engine) ensureImage(ctx context.Context, base string, progress io.Write
 	modules["/usr/local/share/sandbox/stand-ins.sh"] = []byte(withoutCR(standInsScript))
 	name := tagOf("bashrisk-machine", baseID, furnishScript, strings.Join(landmarks, " "), fmt.Sprint(digestsOf(modules)))
 	if e.imageID(ctx, name) == "" {
-		fmt.Fprintln(progress, "Furnishing the sandbox image", name)
-		script := withoutCR(furnishScript)
-		argv := append([]string{"bash", "-c", script, "furnish"}, landmarks...)
-		err := e.run(ctx, launch{image: baseID, argv: argv, stdout: progress, stderr: progress, commitAs: name, programs: modules})
+		argv := append([]string{"bash", "-c", withoutCR(furnishScript), "furnish"}, landmarks...)
+		err := logged(progress, "Furnishing the sandbox image "+name, 0, func(log io.Writer) error {
+			return e.run(ctx, launch{image: baseID, argv: argv, stdout: log, stderr: log, commitAs: name, programs: modules})
+		})
 		if err != nil {
 			return "", fmt.Errorf("furnishing %s: %w", base, err)
 		}
@@ -97,24 +99,22 @@ func libraryFiles() map[string][]byte {
 	return files
 }
 
-func (e *engine) buildBase(ctx context.Context, name string, progress io.Writer) error {
-	fmt.Fprintln(progress, "Building the sandbox's base image. This happens once, and takes a few minutes.")
+func (e *engine) buildBase(ctx context.Context, name string, log io.Writer) error {
 	packages := strings.Fields(packageList)
 	pullCtx, cancel := context.WithTimeout(ctx, pullTimeout)
 	defer cancel()
 	if err := e.pull(pullCtx, pulledImage); err != nil && e.imageID(ctx, pulledImage) == "" {
-		fmt.Fprintf(progress, "%s cannot be pulled, so debootstrap makes it.\n", pulledImage)
-		return e.bootstrap(ctx, name, packages, progress)
+		return e.bootstrap(ctx, name, packages, log)
 	}
 	install := "apt-get update\nDEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends " + strings.Join(packages, " ")
 	return e.run(ctx, launch{
 		image: pulledImage, argv: []string{"sh", "-ec", install + "\n" + withoutCR(trimScript)}, programs: installSettings(),
-		stdout: progress, stderr: progress, online: true, commitAs: name,
+		stdout: log, stderr: log, online: true, commitAs: name,
 	})
 }
 
 // bootstrap needs no image registry, only a Debian mirror.
-func (e *engine) bootstrap(ctx context.Context, name string, packages []string, progress io.Writer) (err error) {
+func (e *engine) bootstrap(ctx context.Context, name string, packages []string, log io.Writer) (err error) {
 	if _, err := osexec.LookPath("debootstrap"); err != nil || os.Geteuid() != 0 {
 		return errors.New("no base image can be pulled, and building one needs debootstrap and root; " +
 			"run this once as root with debootstrap installed, or give an image with --image")
@@ -134,17 +134,17 @@ func (e *engine) bootstrap(ctx context.Context, name string, packages []string, 
 		}
 	}
 	build := osexec.CommandContext(ctx, "debootstrap", "--variant=minbase", "--include="+strings.Join(packages, ","), suite, root)
-	build.Stdout, build.Stderr = progress, progress
+	build.Stdout, build.Stderr = log, log
 	if err := build.Run(); err != nil {
-		return fmt.Errorf("debootstrap: %w", err)
+		return fmt.Errorf("debootstrap: %w", cmp.Or(ctx.Err(), err))
 	}
 	trim := osexec.CommandContext(ctx, "chroot", root, "sh", "-ec", withoutCR(trimScript))
-	trim.Stdout, trim.Stderr = progress, progress
+	trim.Stdout, trim.Stderr = log, log
 	if err := trim.Run(); err != nil {
 		return fmt.Errorf("trimming the image: %w", err)
 	}
 	pack := osexec.CommandContext(ctx, "tar", "-c", "-C", root, "--one-file-system", "--numeric-owner", ".")
-	pack.Stderr = progress
+	pack.Stderr = log
 	archive, err := pack.StdoutPipe()
 	if err == nil {
 		err = pack.Start()

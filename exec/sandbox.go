@@ -52,7 +52,7 @@ type Options struct {
 	Image string
 	// Timeout is the cap on one run; zero for DefaultTimeout.
 	Timeout time.Duration
-	// Progress receives the output of building the image.
+	// Progress is told how far the image's build has come: by a bar if it is a terminal, or else in a few lines.
 	Progress io.Writer
 	// Cache is a folder that keeps each run's recording, so that a case is run only once on an image. Empty for none.
 	Cache string
