@@ -28,6 +28,9 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	followStarter(cancel)
 	err := program(ctx, streams{os.Stdout, os.Stderr}).Run(os.Args[1:])
 	switch {
 	case ctx.Err() != nil:

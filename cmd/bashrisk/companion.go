@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"syscall"
 
 	"github.com/bashrisk/bashrisk/internal/base/cli"
@@ -29,6 +30,7 @@ func (a *app) handOver(companion string, args []string) error {
 	}
 	child := exec.Command(path, args...)
 	child.Stdin, child.Stdout, child.Stderr = a.stdin, os.Stdout, a.stderr
+	child.Env = append(os.Environ(), cli.StarterVariable+"="+strconv.Itoa(os.Getpid()))
 	// The companion has containers to remove, so it is told and waited for.
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

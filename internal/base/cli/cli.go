@@ -13,6 +13,9 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
+// StarterVariable holds the process id of the program that has handed a subcommand over to another.
+const StarterVariable = "BASHRISK_STARTER"
+
 // A Command is one subcommand.
 type Command struct {
 	Name string
