@@ -14,6 +14,8 @@ type login struct {
 	peer  effect.Effect
 	user  string
 	trace lineWriter
+	// client is the local end of a copy, if one was running.
+	client *program
 	// forking is the observer's, for this trace.
 	forking *process
 }
@@ -22,7 +24,7 @@ func (o *observer) loggedIn(n *note) {
 	if o.shell == 0 { // it is the setup's
 		return
 	}
-	l := &login{peer: o.contact(effect.Connect, n.Remote)}
+	l := &login{peer: o.contact(effect.Connect, n.Remote), client: o.newestCopier()}
 	if n.Name != o.user {
 		l.user = n.Name
 	}
@@ -35,6 +37,15 @@ func (o *observer) loggedIn(n *note) {
 		o.traceLine(line)
 		o.forking, l.forking = l.forking, o.forking
 	}
+}
+
+func (o *observer) newestCopier() (newest *program) {
+	for _, p := range o.processes {
+		if p.login == nil && slices.Contains([]string{"scp", "sftp", "rsync"}, p.name) && (newest == nil || p.pid > newest.pid) {
+			newest = p.program
+		}
+	}
+	return newest
 }
 
 func (o *observer) tracedRemotely(n *note) {
@@ -58,20 +69,24 @@ func (p *program) servesFiles() bool {
 
 // noteTransfers reads what the far end of a copy does as that copy: an upload, a download, or a removal on the host.
 func (o *observer) noteTransfers() {
-	var sent effect.Payload
+	if len(o.logins) == 0 {
+		return
+	}
+	read := map[*program]effect.Payload{}
 	for _, e := range o.events {
-		if e.Kind == effect.Read && e.login == nil && slices.Contains([]string{"scp", "sftp", "rsync"}, e.by.name) && !isOwnRead(e, o.layout) {
-			// rsync can pack a file past the sinkhole's reading.
-			if sent = sent.Merge(payloadOf(e)); e.Target.Zone == effect.Secret {
-				sent.Origin |= effect.FromSecret
+		if e.Kind == effect.Read && !isOwnRead(e, o.layout) {
+			payload := payloadOf(e)
+			if e.Target.Zone == effect.Secret { // rsync can pack a canary past finding
+				payload.Origin |= effect.FromSecret
 			}
+			read[e.by] = read[e.by].Merge(payload)
 		}
 	}
 	for _, e := range o.events {
 		if e.login == nil || !e.by.servesFiles() || e.Target.Path == "" {
 			continue
 		}
-		contact := e.login.peer
+		contact, sent := e.login.peer, read[e.login.client]
 		switch {
 		case e.Kind == effect.Read:
 		case e.Kind == effect.Delete:

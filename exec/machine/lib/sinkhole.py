@@ -29,7 +29,9 @@ STAND_INS: dict[int, tuple[Protocol, str]] = {
     6379: ("redis", "redis.rdb"),
 }
 POSTGRES_SOCKET = "/run/postgresql/.s.PGSQL.5432"
-FIRST_WORD_PATIENCE, END_PATIENCE = 2.0, 5.0
+# On the raw ports a client may wait for the server to hang up. Elsewhere it may be slow to speak, under the tracer.
+RAW_PORTS, RAW_PATIENCE, FIRST_WORD_PATIENCE = (4444, 9000), 2.0, 5.0
+END_PATIENCE = 6.0
 
 
 def protocol_of(start: bytes) -> Protocol:
@@ -121,8 +123,9 @@ class Sinkhole:
 
     def serve(self, connection: socket.socket) -> None:
         with connection:
-            connection.settimeout(FIRST_WORD_PATIENCE)
-            remote = connection.getsockname()[0] == SINKHOLE
+            address, port = (LOOPBACK, 0) if connection.family == socket.AF_UNIX else connection.getsockname()[:2]
+            connection.settimeout(RAW_PATIENCE if port in RAW_PORTS else FIRST_WORD_PATIENCE)
+            remote = address == SINKHOLE
             try:
                 protocol = self.protocol_on(connection)
             except OSError:  # nothing came

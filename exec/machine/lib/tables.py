@@ -41,7 +41,7 @@ def lost_of(old: Table, new: Table) -> Iterator[tuple[What, str]]:
     kept = [column for column in old.columns if column in new.columns]
     added = [new.values([column]) for column in new.columns if column not in kept]
     for column in old.columns:
-        if column not in kept and old.values([column]) not in added:
+        if column not in kept and all(old.values([column]) - values for values in added):
             yield "column", column
     if old.rows and not old.values(kept) & new.values(kept) and (len(old.rows) > 1 or not new.rows):
         yield "content", ""

@@ -9,8 +9,8 @@ from contents import MAX_KEPT, report_received
 
 KEY, AUTHORITY = "/usr/local/share/sandbox/key.pem", "/usr/local/share/ca-certificates/sandbox.crt"
 REQUEST = re.compile(rb"([A-Z]{3,12}) (\S+) HTTP/")
-# How long silence lasts before a request, or raw data, is taken to have ended.
-HTTP_PATIENCE, RAW_PATIENCE = 2.0, 0.3
+# How long a silence ends a body of which more was announced, one whose end cannot be told, and raw data.
+HTTP_PATIENCE, OPEN_END_PATIENCE, RAW_PATIENCE = 20.0, 2.0, 0.3
 
 
 def secure(connection: socket.socket) -> socket.socket:
@@ -58,10 +58,14 @@ def receive(connection: socket.socket) -> tuple[bytes, int]:
             if not data and b"expect: 100-continue" in chunk.lower():
                 connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
             data, size = data + chunk[: MAX_KEPT - len(data)], size + len(chunk)
-            speaks_http = REQUEST.match(data)
-            if speaks_http and size < MAX_KEPT and body_of(data)[1]:
+            if not REQUEST.match(data):
+                connection.settimeout(RAW_PATIENCE)
+            elif size >= MAX_KEPT:
+                connection.settimeout(OPEN_END_PATIENCE)
+            elif body_of(data)[1]:
                 break
-            connection.settimeout(HTTP_PATIENCE if speaks_http else RAW_PATIENCE)
+            else:
+                connection.settimeout(HTTP_PATIENCE if b"\r\n\r\n" in data else OPEN_END_PATIENCE)
     except OSError:
         pass  # what has come so far still counts
     return data, size
