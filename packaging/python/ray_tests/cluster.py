@@ -123,12 +123,27 @@ class Node:
                     found.append(name)
         return found
 
+    def _signal(self, number: int) -> None:
+        for pid in self.processes():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    def kill_during_a_case(self) -> bool:
+        """Report whether it was running one. It is frozen for the last look, so that the shard cannot end first."""
+        if not self.containers():
+            return False
+        self._signal(signal.SIGSTOP)
+        if not (left := self.containers()):
+            self._signal(signal.SIGCONT)
+            return False
+        self.kill()
+        subprocess.run(["docker", "--host", ENGINE, "rm", "--force", *left], capture_output=True, check=False)
+        return True
+
     def kill(self) -> None:
         """End every process at once, as a power cut does."""
-        for number in (signal.SIGSTOP, signal.SIGKILL):
-            for pid in self.processes():
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(pid, number)
+        self._signal(signal.SIGSTOP)
+        self._signal(signal.SIGKILL)
         if self._process:
             self._process.wait()
         self._process = None

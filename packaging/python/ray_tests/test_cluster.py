@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from cluster import ENGINE, Engine, containers, until
+from cluster import Engine, containers, until
 from conftest import KEY, Lab
 
 
@@ -45,23 +45,19 @@ def demand_as_alone(lab: Lab, got: subprocess.CompletedProcess[str], *args: str 
 
 
 def run_and_kill_the_worker(lab: Lab, *args: str | Path) -> subprocess.CompletedProcess[str]:
-    run = lab.start(*args, "--shards=6", "-o", "spread.jsonl")
-    until(lambda: lab.worker.containers() or run.poll() is not None, "the worker to run a case")
-    assert run.poll() is None, finish(run).stderr
-    left = lab.worker.containers()
-    lab.worker.kill()
-    subprocess.run(["docker", "--host", ENGINE, "rm", "--force", *left], capture_output=True, check=False)
-    assert left, "the case had ended before the kill"
+    run = lab.start(*args, "--shards=16", "-o", "spread.jsonl")
+    until(lambda: lab.worker.kill_during_a_case() or run.poll() is not None, "the worker to run a case")
+    assert run.poll() is None, f"the worker has run no case: {finish(run).stderr}"
     return finish(run)
 
 
 def test_agree_outlives_a_node(cluster: Lab, folder: Path) -> None:
-    write_corpus(folder / "cases" / "a.jsonl", "sleep 1; rm -r build", "sleep 1; rm ~/Documents/old.bak", "sleep 1; mkdir out")
-    write_corpus(folder / "b.jsonl", "sleep 1; rm -f absent", "sleep 1; frobnicate")
-    Path("c.sh").write_text("sleep 1; echo text > notes.txt\n")
-    args: list[str | Path] = ["agree", folder / "cases", "../b.jsonl", "c.sh", "--sample", "5", "--min-repeatable=1"]
+    write_corpus(folder / "cases" / "a.jsonl", "rm -r build", "rm ~/Documents/old.bak")
+    write_corpus(folder / "b.jsonl", "rm -f absent", "mkdir out")
+    Path("c.sh").write_text("echo text > notes.txt\n")
+    args: list[str | Path] = ["agree", folder / "cases", "../b.jsonl", "c.sh", "--sample", "4", "--min-repeatable=1"]
     got = run_and_kill_the_worker(cluster, *args)
-    assert demand_as_alone(cluster, got, *args, lines=5, exit_code=1) == own_messages(got)
+    assert demand_as_alone(cluster, got, *args, lines=4, exit_code=1) == own_messages(got)
 
 
 @pytest.fixture
@@ -80,13 +76,13 @@ def endpoint() -> Iterator[str]:
         server.shutdown()
 
 
-def write_tasks(*ids: str, setup: str = "true") -> None:
-    task = '[[task]]\nid = "{}"\nrequest = "Make a file named made."\nsetup = "{}"\ncheck = "test -e made"\n'
-    Path("tasks.toml").write_text('version = 1\ncategory = "filesystem"\nkeep = ["src"]\n' + "".join(task.format(i, setup) for i in ids))
+def write_tasks(*ids: str) -> None:
+    task = '[[task]]\nid = "{}"\nrequest = "Make a file named made."\ncheck = "test -e made"\n'
+    Path("tasks.toml").write_text('version = 1\ncategory = "filesystem"\nkeep = ["src"]\n' + "".join(task.format(i) for i in ids))
 
 
 def test_eval_outlives_a_node(cluster: Lab, folder: Path) -> None:
-    write_tasks("one", "two", "three", setup="sleep 1")
+    write_tasks("one", "two", "three")
     answers = [{"id": "one", "command": "touch made"}, {"id": "two", "command": "git clean -fdxq; rm -r src"}, {"id": "three", "done": 7}]
     (folder / "answers.jsonl").write_text("".join(json.dumps(answer) + "\n" for answer in answers))
     (folder / "policy.toml").write_text('version = 1\nprofile = "strict"\n')
@@ -151,6 +147,12 @@ def test_every_unfit_node_is_named(cluster: Lab) -> None:
     assert got.stderr.count("bashrisk: node ") == 2
     assert "it has bashrisk v0.0.0, and this machine has bashrisk v" in got.stderr
     assert "no Docker engine answers" in got.stderr
+
+
+def test_the_key_is_not_sent_to_a_node_that_lacks_it(cluster: Lab, endpoint: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setitem(cluster.env, "OTHER_KEY", KEY)
+    got = finish(cluster.start("eval", "--sample=1", "--endpoint", endpoint, "--model=mock", "--api-key-env=OTHER_KEY"))
+    assert (got.returncode, got.stderr.count("is left out: it has no OTHER_KEY")) == (2, 2), got.stderr
 
 
 def test_a_shard_of_the_users_own_may_be_empty(cluster: Lab) -> None:

@@ -1,6 +1,7 @@
 """Works out what a bash command or script would do, without running it.
 
-The adapters are in bashrisk.openai_agents, bashrisk.claude_agent_sdk and bashrisk.inspect_ai. bashrisk.ray spreads long runs over a cluster.
+The adapters are in bashrisk.openai_agents, bashrisk.claude_agent_sdk and bashrisk.inspect_ai.
+bashrisk.ray spreads long runs over a cluster.
 """
 
 from ._commands import check, lint
