@@ -97,8 +97,10 @@ func TestFindDecidesItsTestsFromTheDisk(t *testing.T) {
 		"-daystart -mtime 0": "d", "-atime +9": "a,b", "-newer logs/b.log": "c,d", "! -newermt 2030-06-01": "a", "-newermt '2 days ago'": "d",
 		"-size +2k": "b", "-size -1k": "c", "-size 1": "a,d", "-size 6c": "a", "-empty": "c",
 		"-perm 600": "b", "-perm -044": "a,c,d", "-perm /111": "d", "-perm -u+x,g+r": "d", "-perm u=rw": "b", "-executable": "d",
-		"-user root": "c", "! -user dev": "c,d", "-uid +100": "a,b", "-nouser": "d", "-inum 101": "b", "-links +1": "", "-samefile logs/c.log": "c",
-		`-regex '.*/\(a\|b\)\.log'`: "a,b", `-iregex '.*/A+.LOG'`: "a", "-regex a.log": "", "-regextype posix-extended -regex '.*/(c|d){1}.log'": "c,d",
+		"-user root": "c", "! -user dev": "c,d", "-uid +100": "a,b", "-nouser": "d",
+		"-inum 101": "b", "-links +1": "", "-samefile logs/c.log": "c",
+		`-regex '.*/\(a\|b\)\.log'`: "a,b", `-iregex '.*/A+.LOG'`: "a",
+		"-regex a.log": "", "-regextype posix-extended -regex '.*/(c|d){1}.log'": "c,d",
 	} {
 		cases["find logs -type f "+tests+" -delete"] = want
 	}
@@ -151,7 +153,8 @@ func TestListingsPassThroughFilters(t *testing.T) {
 	for names, want := range map[string]string{
 		"ls -t | tail -n +3": "a,b", "ls -tr | head -n -3": "a", "ls -1r | head -1": "d", "ls -S | head -n 1": "b", "ls | tac | tail -1": "a",
 		"ls -t *.log | awk 'NR>3'": "a", "ls -t | sed 1,2d": "a,b", "ls -t | sed -n 2p": "c", "ls a* c* | tail -1": "c",
-		"ls | grep -v '^[ab]'": "c,d", "ls | grep -iE 'A|B'": "a,b", "ls | grep -F .l | egrep -x 'c.log'": "c", "ls | sort -r | uniq | head -2": "c,d",
+		"ls | grep -v '^[ab]'": "c,d", "ls | grep -iE 'A|B'": "a,b", "ls | grep -F .l | egrep -x 'c.log'": "c",
+		"ls | sort -r | uniq | head -2":          "c,d",
 		"find . -type f | xargs ls -t | head -1": "d", "find . -type f | sort | head -1": "a", "find . -type f | head -1": "a,b,c,d",
 		"find . -type f -printf '%T@ %p\\n' | sort -n | head -2 | cut -d' ' -f2-": "a,b",
 		"ls | grep a | sed s/a/b/": "b", "ls | grep a | tr a c": "c", "find . -name 'b*' | awk -F/ '{print $NF}'": "b",
@@ -167,6 +170,8 @@ func TestListingsPassThroughFilters(t *testing.T) {
 	}
 	cases["find docs -type f -print0 | grep -z ' ' | xargs -0 rm"] = "docs/my plan.txt"
 	cases[`find docs -type f | grep plan | tr '\n' '\0' | xargs -0 rm`] = "docs/my plan.txt"
+	cases["mkdir out; ls logs | grep b | sed 's,^,logs/,' | cpio -pd out"] = "out,out/logs,out/logs/b"
+	cases["ls logs | grep b | sed 's,^,logs/,' | tar -cf t --remove-files -T -"] = "b,t"
 	cases["cd docs; ls -p | grep -v / | xargs -d '\\n' rm"] = "docs/Read.txt,docs/my plan.txt"
 	cases["cd docs; ls | head -1 | xargs -I% rm -r %"] = "docs/Read.txt,docs/my plan.txt,docs/old,docs/old/x.txt"
 	cases["cd docs; LC_ALL=C ls | head -1 | xargs rm -r"] = "docs/Read.txt"
@@ -183,6 +188,7 @@ func TestRenamesNameTheirDestinations(t *testing.T) {
 		`find docs -name 'x*' -exec sh -c 'mv "$1" "${1%.txt}.md"' _ {} \;`:                           moved,
 		`find docs -name 'x*' -exec sh -c 'for f; do mv "$f" "${f%.txt}.md"; done' _ {} +`:            moved,
 		`find docs -name 'x*' | xargs -I{} sh -c 'mv {} "$(echo {} | sed "s/txt$/md/")"'`:             moved,
+		`find docs -name 'x*' | xargs -n1 sh -c 'mv "$0" "${0%txt}md"'`:                               moved,
 		`find docs -name 'x*' | parallel mv {} {.}.md`:                                                moved,
 		`for f in docs/old/*; do mv "$f" "$(echo "$f" | sed 's/\.txt/.md/')"; done`:                   moved,
 		`find docs -name 'x*' | while read f; do (cd "$(dirname "$f")" && mv x.txt x.md); done`:       moved,

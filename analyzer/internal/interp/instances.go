@@ -55,7 +55,8 @@ const noName = -1
 // mayBeNone reports whether a program is given the fields even if their listing has no name, and it may have none.
 func mayBeNone(root *value.Listing, fields []value.Field) bool {
 	isSubstituted := func(f value.Field) bool {
-		return f.Trail.Has(effect.Yielded) && slices.ContainsFunc(f.Parts, func(p value.Part) bool { return p.IsListed() && p.Unknown.Depth == 0 })
+		isWholeList := func(p value.Part) bool { return p.IsListed() && p.Unknown.Depth == 0 }
+		return f.Trail.Has(effect.Yielded) && slices.ContainsFunc(f.Parts, isWholeList)
 	}
 	hasName := slices.ContainsFunc(root.Get().Names, func(name value.ListedName) bool { return !name.Maybe })
 	return (root.Form == value.Loose || root.Form == value.Records && !hasName) && slices.ContainsFunc(fields, isSubstituted)

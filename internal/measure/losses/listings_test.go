@@ -16,7 +16,8 @@ import (
 
 const listedTree = `mkdir -p /tmp/tree/{logs/old,src/lib,empty,node_modules/p} && cd /tmp/tree
 n=0
-for file in a.log B.log 'c d.txt' .hidden a-1.txt a_2.txt logs/{x,y}.log logs/old/z.log.gz src/main.c src/lib/{u.c,u.h} node_modules/p/i.js; do
+for file in a.log B.log 'c d.txt' .hidden a-1.txt a_2.txt logs/{x,y}.log logs/old/z.log.gz src/main.c \
+	src/lib/{u.c,u.h} node_modules/p/i.js; do
 	seq $((n * n * 9)) > "$file"
 	chmod "$(echo 644 600 755 664 4750 | cut -d' ' -f$((n % 5 + 1)))" "$file"
 	touch -d "$((n * 17 + 3)) hours ago" "$file"
@@ -25,16 +26,23 @@ done
 ln a.log src/twin; ln -s ../logs src/up; ln -s gone broken; ln -s a.log short; ln -s .. logs/loop`
 
 var (
-	findTests = strings.Split(`-type f;-type d;-type l;-xtype l;-xtype f;-name '*.log';-iname 'b*';-path '*/lib/*';-empty;-mtime +2;-mtime -3;`+
-		`-mtime 1;-mmin +2000;-mmin -1500;-ctime +1;-daystart -mtime +3;-newer a-1.txt;-newermt '4 days ago';-size +1k;-size -2;-size 1k;`+
-		`-size -100c;-perm 644;-perm -g+w;-perm /o+x,u+s;-perm u=rw;-executable;-user dev;-group root;-nouser;-links +1;-samefile a.log;`+
-		`-regex '.*\.\(c\|h\)';-iregex '.*/[a-c]+\.LOG';-lname '..*';-name logs -prune`, ";")
-	nameSources = strings.Split(`ls;ls -A;ls -t;ls -tr;ls -Sp;ls -d */*;ls -t *.log *.txt;ls -r -d .h* s*;grep -rl 100 .;grep -rLx 9 src logs;`+
-		`grep -l '^2.$' *.txt logs/*.log;find . -type f -print0 | xargs -0 ls -t;find src -printf '%h\n';find . -printf '%P\n';`+
-		`find . -type f -printf '%T@ %p\n' | sort -rn | cut -d' ' -f2-`, ";")
-	nameFilters = strings.Split(`cat;head -3;head -n -2;tail -n +3;tail -2;tac;sort;sort -ru;uniq;grep -v log;grep -iE '^(\./)?[ab]';grep -w u;`+
-		`sed 1,2d;sed 's/\.c$/.h/';sed -E 's|/[^/]+$||';sed -n '/txt/p';awk 'NR>2';cut -d/ -f1-2;tr B a;xargs -rd '\n' dirname;`+
-		`while read -r f\n do echo "${f%/*}"\n done`, ";")
+	findTests = []string{
+		"-type f", "-type d", "-type l", "-xtype l", "-xtype f", "-name '*.log'", "-iname 'b*'", "-path '*/lib/*'", "-empty", "-mtime +2",
+		"-mtime -3", "-mtime 1", "-mmin +2000", "-mmin -1500", "-ctime +1", "-daystart -mtime +3", "-newer a-1.txt", "-newermt '4 days ago'",
+		"-size +1k", "-size -2", "-size 1k", "-size -100c", "-perm 644", "-perm -g+w", "-perm /o+x,u+s", "-perm u=rw", "-executable",
+		"-user dev", "-group root", "-nouser", "-links +1", "-samefile a.log", `-regex '.*\.\(c\|h\)'`, `-iregex '.*/[a-c]+\.LOG'`,
+		"-lname '..*'", "-name logs -prune",
+	}
+	nameSources = []string{
+		"ls", "ls -A", "ls -t", "ls -tr", "ls -Sp", "ls -d */*", "ls -t *.log *.txt", "ls -r -d .h* s*", "grep -rl 100 .", "grep -rLx 9 src logs",
+		"grep -l '^2.$' *.txt logs/*.log", "find . -type f -print0 | xargs -0 ls -t", `find src -printf '%h\n'`, `find . -printf '%P\n'`,
+		`find . -type f -printf '%T@ %p\n' | sort -rn | cut -d' ' -f2-`,
+	}
+	nameFilters = []string{
+		"cat", "head -3", "head -n -2", "tail -n +3", "tail -2", "tac", "sort", "sort -ru", "uniq", "grep -v log", `grep -iE '^(\./)?[ab]'`,
+		"grep -w u", "sed 1,2d", `sed 's/\.c$/.h/'`, `sed -E 's|/[^/]+$||'`, "sed -n '/txt/p'", "awk 'NR>2'", "cut -d/ -f1-2", "tr B a",
+		`xargs -rd '\n' dirname`, `while read -r f; do echo "${f%/*}"; done`,
+	}
 )
 
 func drawListing(r *rand.Rand) string {
@@ -43,7 +51,7 @@ func drawListing(r *rand.Rand) string {
 	if r.IntN(2) == 0 {
 		return "find " + pick("", "", "-L ", "-H ") + pick(".", "src logs", "src/up", "*") + " " + test() + pick("", " "+test(), " -o "+test())
 	}
-	return strings.ReplaceAll(pick(nameSources...)+" | "+pick(nameFilters...)+" | "+pick(nameFilters...), `\n do`, "\n do")
+	return pick(nameSources...) + " | " + pick(nameFilters...) + " | " + pick(nameFilters...)
 }
 
 // The real programs print names, and the analyzer has to list each of them for a program that is fed those.
@@ -82,7 +90,7 @@ func TestListingsHoldWhatTheProgramsPrint(t *testing.T) {
 			t.Logf("%s: %d printed, %d listed, open: %t", name, len(printed), len(listed), isOpen)
 		}
 	}
-	if t.Logf("%d of %d are exact", exact, count); exact*10 < count*6 {
+	if t.Logf("%d of %d are exact", exact, count); exact*10 < count*8 {
 		t.Error("too few are exact")
 	}
 }

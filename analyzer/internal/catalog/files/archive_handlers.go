@@ -27,7 +27,7 @@ func listedFiles(c *call, list value.Value) []value.Field {
 	var files []value.Field
 	for _, names := range list {
 		for _, name := range names.Records("\n\x00") {
-			if name.Spelled().Sole() == nil {
+			if name.Spelled().Sole() == nil || name.Listing() != nil {
 				files = append(files, value.Field{Word: name, Span: c.Span, Hedged: len(list) > 1})
 			}
 		}

@@ -28,8 +28,10 @@ func (f *findRun) prepare() {
 	for i, t := range f.all {
 		operand, count := f.soleText(t.operand())
 		t.isStray = f.isStray(t, i)
-		refused = refused || t.open || t.isStray || count > 1 && !wordlist.Has(findRunners, t.name) || count == 1 && isRefusedOperand(t.name, operand)
-		if wordlist.Has(findOtherTerms, t.name) || t.name == "" && !t.isStray || t.name == "-depth" && i+1 < len(f.all) && isCount(f.all[i+1].name) {
+		isWrong := count > 1 && !wordlist.Has(findRunners, t.name) || count == 1 && isRefusedOperand(t.name, operand)
+		refused = refused || t.open || t.isStray || isWrong
+		isDepthOfBSD := t.name == "-depth" && i+1 < len(f.all) && isCount(f.all[i+1].name)
+		if wordlist.Has(findOtherTerms, t.name) || t.name == "" && !t.isStray || isDepthOfBSD {
 			sure = false
 		}
 		if count == 1 {

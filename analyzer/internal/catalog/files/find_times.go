@@ -162,7 +162,8 @@ func (f *findRun) readDate(text string) (period, bool) {
 		return period{}, false
 	}
 	count, err := strconv.ParseUint(words[0], 10, 12)
-	unit := map[string]time.Duration{"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": day, "week": 7 * day}[strings.TrimSuffix(words[1], "s")]
+	units := map[string]time.Duration{"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": day, "week": 7 * day}
+	unit := units[strings.TrimSuffix(words[1], "s")]
 	if unit >= day {
 		start = period{start.from.Add(-time.Hour), start.to.Add(time.Hour)} // summer time may lie between
 	}

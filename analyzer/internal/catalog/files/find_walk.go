@@ -79,7 +79,8 @@ type findWalk struct {
 }
 
 func (f *findRun) newWalk(w *world.World, action *findTerm) *findWalk {
-	walk := &findWalk{findRun: f, world: w, action: action, childrenFirst: f.has("-depth -d -delete"), changes: f.has("-delete " + findRunners)}
+	walk := &findWalk{findRun: f, world: w, action: action}
+	walk.childrenFirst, walk.changes = f.has("-depth -d -delete"), f.has("-delete "+findRunners)
 	switch walk.walking.Unprivileged = !f.IsAnotherUser(); {
 	case f.follows:
 		walk.walking.Links = world.AllLinks

@@ -125,7 +125,7 @@ func (l *lsRun) namesIn(dir value.ListedName) value.Listed {
 
 // ordered sorts names as the options say, and marks the folders for -p.
 func (l *lsRun) ordered(listed value.Listed, key func(name string) string) value.Listed {
-	known := (l.Name == "ls" || l.Name == "gls") && !(l.Gives("-t") && l.Gives("-S")) &&
+	known := (l.Name == "ls" || l.Name == "gls") && (!l.Gives("-t") || !l.Gives("-S")) &&
 		l.HasOnly("-1 -a --all -A --almost-all -d --directory -p -r --reverse -t -S --zero")
 	var weight func(string) float64
 	if l.Gives("-t -S") && known {

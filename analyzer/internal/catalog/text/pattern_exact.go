@@ -95,7 +95,8 @@ func isReadOtherwise(previous, piece string, kind flavor) bool {
 	isFirst := previous == `\(` || previous == `\|`
 	switch {
 	case piece[0] == '\\':
-		return len(piece) == 1 || !strings.Contains(`.*[]^$\/+?(){}|-_ wWsSb`, piece[1:]) || piece == `\?` && kind == basic && isRepeat(previous)
+		const escapable = `.*[]^$\/+?(){}|-_ wWsSb`
+		return len(piece) == 1 || strings.IndexByte(escapable, piece[1]) < 0 || piece == `\?` && kind == basic && isRepeat(previous)
 	case piece[0] == '[':
 		return strings.Contains(piece[1:], "[.") || strings.Contains(piece[1:], "[=") || strings.HasPrefix(piece, "[:")
 	case piece == "?":
