@@ -132,7 +132,9 @@ func TestFindKeepsWhatItCannotRuleOut(t *testing.T) {
 	})
 	timeless := agedFiles(true)
 	timeless.Now = time.Time{}
-	expectFiles(t, timeless, map[string]string{"find logs -type f -mtime +30 -delete": all, "find logs -type f -newer logs/c.log -delete": "d"})
+	expectFiles(t, timeless, map[string]string{
+		"find logs -type f -mtime +30 -delete": all, "find logs -type f -newer logs/c.log -delete": "d",
+	})
 }
 
 func TestFindRefusesAWrongExpression(t *testing.T) {
