@@ -141,12 +141,7 @@ func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how 
 			edit.Disturb(path.Dir(locate.FixedPart(op.Path + "/")))
 			edit.Distrust(locate.FixedPart(op.Path))
 		default:
-			edit.Write(op, writingOf(kind, how), how.Itself)
-			// A program, unlike the shell, may make the folders that it needs, or fill one.
-			if edit.Status() != world.Succeeds && edit.Footprint().Touched == nil && locate.IsLiteral(op.Path) && op.Maybe && kind == effect.Write &&
-				!how.Traits.Has(effect.Edits) || in.lister != nil && how.Traits.Has(effect.Edits) && in.look(op.Path, true).Is(world.Folder) {
-				edit.LoseTrack()
-			}
+			writeLoosely(edit, op, writingOf(kind, how), how)
 		}
 	}
 	in.setWorld(edit.World())
@@ -154,6 +149,16 @@ func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how 
 		in.opening = max(in.opening, edit.Status())
 	}
 	return edit
+}
+
+func writeLoosely(edit *world.Edit, op world.Operand, writing world.Writing, how access) {
+	known := len(edit.Footprint().Touched)
+	edit.Write(op, writing, how.Itself)
+	// A program, unlike the shell, may make the file that it edits and the folders above it, or fill a folder.
+	if edit.World().Lists() && len(edit.Footprint().Touched) == known && locate.IsLiteral(op.Path) && writing <= world.Editing &&
+		!how.Traits.Has(effect.Redirected|effect.Streamed) && edit.World().Look(op.Path, true).Kinds != world.Special {
+		edit.LoseTrack()
+	}
 }
 
 func writingOf(kind effect.Kind, how access) world.Writing {

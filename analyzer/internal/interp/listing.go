@@ -114,10 +114,12 @@ func (in *interp) mostUnrolled() int {
 	return maxUnrolled
 }
 
-// noteListed notes an effect whose files are about to be listed.
+// noteListed notes an effect whose files are about to be listed. On a way that the disk speaks against, it has none.
 func (in *interp) noteListed(index int) {
 	if e := &in.log.effects[index]; isOnLocalFiles(e) {
-		in.lister.recent = append(in.lister.recent, index)
+		if in.st.world.IsExpected() {
+			in.lister.recent = append(in.lister.recent, index)
+		}
 		if e.Files == nil {
 			e.Files = []effect.Place{}
 		}
@@ -147,6 +149,10 @@ func (in *interp) touchAndList(kind effect.Kind, name value.Field, how access) {
 		survey(before, world.File, true)
 	case kind == effect.Chmod || kind == effect.Chown:
 		in.afterChange(func() { survey(in.st.world, world.Present, !how.Itself) })
+	case kind == effect.Discard && !how.Traits.Has(effect.Uncommitted|effect.Untracked|effect.Ignored):
+		for _, op := range operands {
+			in.share(indexes, before.GitDirAbove(op.Path))
+		}
 	case how.Traits.Has(effect.Versioned) && kind != effect.Delete || kind == effect.Discard:
 		in.share(indexes, world.Footprint{Partial: true})
 	case kind == effect.Move || how.Traits.Has(effect.Versioned):

@@ -48,17 +48,17 @@ func (in *interp) loopItems(iter *syntax.WordIter) []loopItem {
 			}
 		}
 	}
-	return condense(items)
+	return condense(items, in.mostUnrolled())
 }
 
 // matchedItems returns a round for each file that a glob matches, if the world can tell and they are few.
 func (in *interp) matchedItems(pattern value.Field) ([]loopItem, bool) {
 	texts, sure := in.globTexts(pattern)
-	if !sure || len(texts) > maxUnrolled || in.config.CwdIsGuessed {
+	if !sure || len(texts) > in.mostUnrolled() || in.config.CwdIsGuessed {
 		return nil, false
 	}
 	target := in.target(in.places(pattern, false)[0], access{Access: command.Access{Recursive: true}})
-	if !target.Zone.Local() {
+	if !target.Zone.Local() && in.lister == nil {
 		return nil, false
 	}
 	var items []loopItem
@@ -133,8 +133,8 @@ func withoutPatterns(listed value.Listed) value.Listed {
 }
 
 // condense merges the numbers of a long list, which all behave alike.
-func condense(items []loopItem) []loopItem {
-	if len(items) <= maxUnrolled {
+func condense(items []loopItem, most int) []loopItem {
+	if len(items) <= most {
 		return items
 	}
 	var plain value.Value

@@ -18,6 +18,9 @@ const (
 	pickedName = "p" // the files that a program picks by itself, at any depth
 )
 
+// KeyOfAnyFile is a name for the files that a program picks by itself.
+const KeyOfAnyFile = hole + pickedName + hole
+
 // IsLiteral reports whether a key, or a name in one, stands for itself.
 func IsLiteral(key string) bool { return !strings.Contains(key, hole) && !glob.IsPattern(key) }
 

@@ -67,7 +67,8 @@ func (e *Edit) thinOut(op Operand, how Removal) bool {
 func (e *Edit) removeBehindLink(m match, how Removal) {
 	e.Doubt()
 	if how.Trees && e.now.kinds(m.things).Has(Folder) {
-		e.replace(m.spot, &node{things: e.fresh(Folder).with(asStale)}, m.maybe)
+		e.now.trace(&e.footprint, func(t tracer) { t.addBelow(&t.Gone, m.spot, Present, 0) })
+		e.Unlisted(func() { e.replace(m.spot, &node{things: e.fresh(Folder).with(asStale)}, m.maybe) })
 	}
 }
 

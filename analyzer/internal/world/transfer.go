@@ -32,6 +32,8 @@ type Transfer struct {
 	Excludes []string
 	// OnlyNewer leaves a file that the disk shows to be no older than its source.
 	OnlyNewer bool
+	// Preserves is set when a folder that is copied over gets the modes and times of its source.
+	Preserves bool
 	// Backup is the suffix under which a replaced file is kept, unless NumbersBackups is set too.
 	Backup         string
 	NumbersBackups bool
@@ -289,6 +291,9 @@ func (e *Edit) merge(t *Transfer, source, dest match, depth int) {
 		e.giveUp(dest.path, errTooMany)
 		e.Distrust(dest.path)
 		return
+	}
+	if t.Preserves {
+		e.traceTouch(dest.path)
 	}
 	if t.Mirrors {
 		old, err := e.now.entries(dest.spot)

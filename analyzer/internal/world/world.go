@@ -50,6 +50,9 @@ func (w *World) SkippedGit() bool { return w.skippedGit }
 // Impossible returns the world on a way that the disk rules out.
 func (w *World) Impossible() *World { return w.asLikelyAs(impossible) }
 
+// IsExpected reports whether the disk bears out the exit statuses on the way here.
+func (w *World) IsExpected() bool { return w.likelihood == expected }
+
 // Unexpected returns the world after a failure for which the disk shows no reason.
 func (w *World) Unexpected() *World { return w.asLikelyAs(unexpected) }
 

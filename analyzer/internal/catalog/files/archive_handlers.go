@@ -53,6 +53,7 @@ func finishArchive(c *call, archive value.Field, sources []value.Field) {
 // updateArchive serves the formats that add to an archive which is already there.
 func updateArchive(c *call, archive value.Field, sources []value.Field) {
 	content := archiveContent(c, sources)
+	c.Packs(content, func() ([]world.Member, bool) { return zipPacks(c, archive, sources) })
 	if archive.Is("-") {
 		c.Print(content)
 	} else if !c.Is(cmd.DryRun) {

@@ -165,6 +165,17 @@ func tarUnpacks(c *call, archive value.Value) (taken []world.Member, known bool)
 	return taken, isRead && isChosen && isFiltered && err == nil && !c.Has("-T --files-from --one-top-level --backup -K --starting-file")
 }
 
+// zipPacks returns the members of a new archive of zip's.
+func zipPacks(c *call, archive value.Field, sources []value.Field) ([]world.Member, bool) {
+	words, known := wordsOf(c, sources)
+	isThere := func(op world.Operand) bool { return c.World().Look(op.Path, true).Kinds != world.Absent }
+	isPlain := c.Name == "zip" && c.HasOnly("-r --recurse-paths -q --quiet -m --move -9 -y")
+	if !known || !isPlain || slices.ContainsFunc(c.Paths(archive), isThere) {
+		return nil, false
+	}
+	return treeMembers(c, c.Implied("."), words, c.Is(cmd.Recursive), func(string) bool { return false })
+}
+
 // unzipUnpacks returns the members that unzip takes out of an archive. The patterns after -x are left out.
 func unzipUnpacks(c *call, archive value.Value) (taken []world.Member, known bool) {
 	members, known := membersOf(c, archive)

@@ -254,8 +254,8 @@ var fileTools = []spec{
 			{Names: "-d --filename --nopath --nofullpath --path --fullpath -u --unicode"},
 		},
 		Examples: []example{
-			{Run: "rename 's/a/b/' src/a.c", Want: "move src/a.c"},
-			{Run: "rename .htm .html ~/*", Want: "move some of ~/*"},
+			{Run: "rename 's/a/b/' src/a.c", Want: "move src/a.c; create src/its new name"},
+			{Run: "rename .htm .html ~/*", Want: "move some of ~/*; create ~/its new name"},
 			{Run: "rename -n 's/a/b/' *", Want: ""},
 		},
 	},

@@ -132,7 +132,7 @@ func TransferOf(c *call, verb world.Verb, sources []value.Field, dest value.Fiel
 
 // itemizeOptions adds those that only matter for which paths are touched.
 func itemizeOptions(c *call, t *world.Transfer) {
-	t.OnlyNewer = c.Has("-u --update")
+	t.OnlyNewer, t.Preserves = c.Has("-u --update"), c.Has("-a --archive -p --preserve")
 	t.Replaces = t.Replaces || strings.HasSuffix(c.Name, "install")
 	t.Recursive = t.Recursive || t.Verb == world.Copy && c.Has("-P --no-dereference")
 	if control := c.ValueOr("--backup", "").String(); c.Has("-b --backup -S --suffix") && control != "none" && control != "off" {

@@ -29,6 +29,7 @@ func runRename(c *call) {
 	describe := func() {
 		for _, file := range files {
 			c.Touch(effect.Move, kit.SomeOfFiles(c, file))
+			c.Touch(effect.Create, newNameOf(file))
 		}
 	}
 	if c.Is(cmd.DryRun) {
@@ -45,10 +46,14 @@ func runRename(c *call) {
 	}, describe)
 }
 
+func newNameOf(file value.Field) value.Field {
+	name := &value.Unknown{Name: "its new name", Span: file.Span, Shape: value.BaseName | value.Several}
+	return file.With(file.Dir().Under(name.Word()))
+}
+
 // renameToUnknown may give a file any other name in its folder.
 func renameToUnknown(c *call, e *world.Edit, file value.Field) {
-	name := &value.Unknown{Name: "its new name", Span: file.Span, Shape: value.BaseName | value.Several}
-	t := world.Transfer{Verb: world.Move, Sources: c.Paths(file), Dests: c.Paths(file.With(file.Dir().Under(name.Word()))), Onto: true}
+	t := world.Transfer{Verb: world.Move, Sources: c.Paths(file), Dests: c.Paths(newNameOf(file)), Onto: true}
 	for i := range t.Sources {
 		t.Sources[i].Maybe = true
 	}

@@ -206,7 +206,13 @@ func noteSwitch(c *call, branch value.Field) {
 }
 
 func runGitWorktreeAdd(c *call) {
-	runGitInit(c)
+	if len(c.Operands) == 0 || c.Operands[0].Is(".") || c.Gives("--no-checkout --orphan") {
+		runGitInit(c)
+	} else {
+		runGit(c)
+		gitCheckOut(c, c.Operands[0], c.Implied("."), gitRevision(c.LaterOperands()))
+		c.MakeDir(c.Operands[0], cmd.IfEmpty)
+	}
 	branch, makesOne := c.Value("-b -B")
 	if len(c.Operands) > 1 && !makesOne {
 		branch = c.Operands[1]

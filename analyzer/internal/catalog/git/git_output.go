@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -44,6 +45,13 @@ func gitPrintChanges(c *call, showsContent bool) {
 		output = gitFileNames(c, nil)
 	case showsContent:
 		output = gitContent(c, c.Operands)
+	}
+	if c.Name == "git diff" && c.Has("--name-only") && c.HasOnly("--name-only -z --cached --staged") {
+		args := []string{"diff", "--name-only", "--no-ext-diff", "--ignore-submodules=dirty"}
+		if c.Gives("--cached --staged") {
+			args = append(args, "--cached")
+		}
+		output = withGitsNames(c, output, args)
 	}
 	kit.WriteOrPrint(c, "--output", output)
 }
@@ -91,7 +99,40 @@ func runGitListFiles(c *call) {
 	if !c.Has("-d --deleted -i --ignored -u --unmerged") {
 		names[0].Parts[0].Unknown.Shape &^= value.Some // every file that matters
 	}
+	const choices = "-c --cached -d --deleted -m --modified -o --others -i --ignored --exclude-standard"
+	if c.HasOnly("-z " + choices) {
+		args := slices.DeleteFunc(strings.Fields(choices), func(option string) bool { return !c.Gives(option) })
+		names = withGitsNames(c, names, append([]string{"ls-files"}, args...))
+	}
 	c.Print(names)
+}
+
+// withGitsNames lets git itself say which names a call prints, where paths are itemized.
+func withGitsNames(c *call, names value.Value, args []string) value.Value {
+	if !c.World().Lists() || gitIsRedirected(c, nil) {
+		return names
+	}
+	args = append(args, "-z")
+	for i, operand := range c.Operands {
+		words, known := c.Texts(operand)
+		if !known || slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+			return names
+		}
+		if i == c.Dashes {
+			args = append(args, "--")
+		}
+		args = append(args, words...)
+	}
+	dirs, end := c.Paths(c.Implied(".")), "\n"
+	if c.Has("-z") {
+		end = "\x00"
+	}
+	if len(dirs) == 1 {
+		if printed, known := c.World().GitNames(dirs[0].Path, args...); known {
+			return value.Of(strings.Join(append(printed, ""), end))
+		}
+	}
+	return names
 }
 
 func runGitGrep(c *call) {

@@ -8,6 +8,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 // gitContact records that git talks to a remote, which is a name, a URL or a local folder.
@@ -118,8 +119,25 @@ func runGitClone(c *call) {
 	}
 	gitContact(c, effect.Download, c.Operands[0])
 	dir := gitCloneFolder(c)
-	c.Touch(effect.Create, dir)
+	if c.Gives("--bare --mirror -n --no-checkout") {
+		c.Touch(effect.Create, dir)
+	} else {
+		gitCheckOut(c, dir, c.Operands[0], c.ValueOr("-b --branch", "HEAD").String())
+	}
 	c.MakeDir(dir, cmd.IfEmpty)
+}
+
+// gitCheckOut records a new work tree, for a revision of the repository at source.
+func gitCheckOut(c *call, dir, source value.Field, revision string) {
+	kit.ItemizeEach(c, dir, func(e *world.Edit, word string) {
+		from := ""
+		if sources := c.Paths(source); len(sources) == 1 && e.World().Look(sources[0].Path, true).Kinds == world.Folder {
+			from = sources[0].Path
+		}
+		for _, key := range kit.Keys(c, word) {
+			e.CheckOut(key, from, revision)
+		}
+	}, func() { c.Touch(effect.Create, dir) })
 }
 
 func gitCloneFolder(c *call) value.Field {

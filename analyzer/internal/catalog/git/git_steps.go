@@ -39,6 +39,8 @@ func gitStepOf(c *call) (step gitStep, changesFiles bool) {
 		step = stepCheckout
 	case "git restore":
 		step = stepRestore
+	case "git merge":
+		step = stepMerge
 	case "git branch":
 		step = stepBranch
 	case "git rm":
@@ -119,6 +121,14 @@ func stepCommit(c *call, r *world.Repository) {
 		return
 	}
 	r.Commit(world.Commit{All: c.Has("-a --all"), Paths: gitTexts(c, c.Operands), Amend: c.Has("--amend"), AllowEmpty: c.Has("--allow-empty")})
+}
+
+func stepMerge(c *call, r *world.Repository) {
+	if len(c.Operands) == 1 {
+		r.Merge(gitRevision(c.Operands))
+	} else {
+		r.Integrate()
+	}
 }
 
 func stepBranch(c *call, r *world.Repository) {

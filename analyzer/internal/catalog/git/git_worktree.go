@@ -12,6 +12,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -274,7 +275,14 @@ func runGitInit(c *call) {
 	if len(c.Operands) > 0 && !c.Operands[0].Is(".") {
 		dir = c.Operands[0]
 	}
-	c.Touch(effect.Create, dir)
+	kit.ItemizeEach(c, dir, func(e *world.Edit, word string) {
+		for _, key := range kit.Keys(c, word) {
+			if path.Base(key) != ".git" && !c.Gives("--bare") {
+				key += "/.git"
+			}
+			e.Plant(key, world.Folder)
+		}
+	}, func() { c.Touch(effect.Create, dir) })
 	c.MakeDir(dir, cmd.IfEmpty)
 }
 

@@ -195,6 +195,7 @@ func (s *localSync) planFolder(steps []func(), name, from, to string) []func() {
 	if !s.Is(cmd.Recursive) && name != "" {
 		return steps
 	}
+	known := len(steps)
 	for _, inner := range s.edit.Names(to) {
 		innerName := path.Join(name, glob.Unquote(inner))
 		isExcluded := s.excludes(innerName, s.edit.World().Look(path.Join(to, inner), false).Kinds)
@@ -204,6 +205,12 @@ func (s *localSync) planFolder(steps []func(), name, from, to string) []func() {
 	}
 	for _, inner := range s.edit.Names(from) {
 		steps = s.plan(steps, path.Join(name, glob.Unquote(inner)), path.Join(from, inner), path.Join(to, inner))
+	}
+	_, source, sourceErr := s.edit.World().Stat(from)
+	_, dest, destErr := s.edit.World().Stat(to)
+	isAlike := sourceErr == nil && destErr == nil && source.ModTime().Unix() == dest.ModTime().Unix() && len(steps) == known
+	if destErr == nil && !isAlike && s.Has("-a --archive -t --times") && !s.Has("-O --omit-dir-times --no-times --no-t") {
+		steps = append(steps, func() { s.edit.Write(world.Operand{Path: to}, world.Touching, false) })
 	}
 	return steps
 }

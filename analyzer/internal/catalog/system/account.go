@@ -9,6 +9,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 var (
@@ -215,7 +216,10 @@ func runUseradd(c *call) {
 			if !named {
 				home = c.Operands[0].With(value.Text("/home").Under(c.Operands[0].Word))
 			}
-			c.File(effect.Create, home.With(home.Under(value.AnyName(c.Span))), cmd.Access{})
+			c.Itemize(func(e *world.Edit) {
+				skeleton := c.Paths(c.ValueOr("-k --skel", "/etc/skel"))
+				e.Transfer(world.Transfer{Verb: world.Copy, Sources: skeleton, Dests: c.Paths(home), Onto: true, Recursive: true, KeepsExisting: true})
+			}, func() { c.File(effect.Create, home.With(home.Under(value.AnyName(c.Span))), cmd.Access{}) })
 		}
 	case c.Has("-D --defaults") && len(c.Options) > 1:
 		c.Do(effect.Account, "the defaults for new accounts", 0)
