@@ -171,19 +171,22 @@ def watch(sinkhole, disk_cap, lifetime, run=None):
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     if run:
         threading.Thread(target=follow_run, args=(sinkhole, *run), daemon=True).start()
-    free_at_start, reported, end = free_disk(), 0, time.monotonic() + lifetime
+    alarm_below, reported, end = free_disk() - disk_cap, 0, time.monotonic() + lifetime
     while True:
         if time.monotonic() > end:  # whoever started the container was killed
             os.kill(-1, signal.SIGKILL)
         sinkhole.poll(0.1)
         if time.monotonic() - reported < 0.1:
             continue
-        reported = time.monotonic()
+        reported, room = time.monotonic(), disk_cap
+        if (free := free_disk()) < alarm_below:
+            room -= size_of_data()
+            alarm_below = free - room
         report(
             "usage",
             memory=read_counter("memory.peak", "memory/memory.max_usage_in_bytes", "memory.current"),
             cpu_micros=read_counter("cpu.stat") or read_counter("cpuacct/cpuacct.usage") // 1000,
-            disk_full=free_at_start - free_disk() > disk_cap and size_of_data() > disk_cap,
+            disk_full=room < 0,
         )
 
 
