@@ -64,7 +64,7 @@ def run(
 def _try_here(command: Command, args: Sequence[str], arguments: Arguments) -> Report | None:
     """Let the program go as far as it can without an engine. That finds errors of use, and answers --list and --from."""
     with TemporaryDirectory() as scratch:
-        env = {ROOT_VARIABLE: "" if arguments.has("--from") else scratch, "DOCKER_HOST": f"unix://{scratch}/none", "DOCKER_CONTEXT": ""}
+        env = {ROOT_VARIABLE: "" if arguments.has("--from") else scratch, "DOCKER_HOST": f"unix://{scratch}/none"}
         done = call([command, *args], env=env)
     return None if done.returncode == TRY_AGAIN else _report(done.stdout, done.stderr, done.returncode)
 
