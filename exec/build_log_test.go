@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/creack/pty"
 )
 
 func printPackages(log io.Writer, count int) {
@@ -31,6 +33,20 @@ func TestABuildShowsAFewLines(t *testing.T) {
 		if err != nil || shown.String() != "Building\n25%\n50%\n75%\n" || len(left) > 0 {
 			t.Errorf("%s: got %q, %v, and the files %v", name, shown.String(), err, left)
 		}
+	}
+}
+
+func TestABuildShowsABarOnATerminal(t *testing.T) {
+	screen, terminal, err := pty.Open()
+	if err != nil {
+		t.Skip(err)
+	}
+	defer screen.Close()
+	err = logged(terminal, "Building", 100, func(log io.Writer) error { printPackages(log, 50); return nil })
+	terminal.Close()
+	shown, _ := io.ReadAll(screen) // it ends with an error, as the other side has gone
+	if err != nil || !strings.Contains(string(shown), "0% |") || strings.Count(string(shown), "\n") != 1 {
+		t.Errorf("got %q, %v", shown, err)
 	}
 }
 

@@ -117,7 +117,8 @@ func (e endpoint) client() (*client.Client, error) {
 	if e.certificates != "" {
 		file := func(name string) string { return existing(filepath.Join(e.certificates, name)) }
 		config, err := tlsconfig.Client(tlsconfig.Options{
-			CAFile: file("ca.pem"), CertFile: file("cert.pem"), KeyFile: file("key.pem"), InsecureSkipVerify: e.skipsVerify, ExclusiveRootPools: true,
+			CAFile: file("ca.pem"), CertFile: file("cert.pem"), KeyFile: file("key.pem"),
+			InsecureSkipVerify: e.skipsVerify, ExclusiveRootPools: true,
 		})
 		if err != nil {
 			return nil, fmt.Errorf("the TLS files in %s cannot be used: %w", e.certificates, err)
@@ -125,7 +126,8 @@ func (e endpoint) client() (*client.Client, error) {
 		transport := &http.Transport{TLSClientConfig: config}
 		options = append(options, client.WithHTTPClient(&http.Client{Transport: transport, CheckRedirect: client.CheckRedirect}))
 	}
-	api, err := client.NewClientWithOpts(append(options, client.WithHost(e.host), client.WithVersionFromEnv(), client.WithAPIVersionNegotiation())...)
+	options = append(options, client.WithHost(e.host), client.WithVersionFromEnv(), client.WithAPIVersionNegotiation())
+	api, err := client.NewClientWithOpts(options...)
 	if err != nil {
 		return nil, fmt.Errorf("the engine at %s, cannot be used: %w", e, err)
 	}

@@ -84,7 +84,8 @@ func TestTheEngineIsFoundAsDockerFindsIt(t *testing.T) {
 }
 
 func TestAnEngineBehindTLS(t *testing.T) {
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Api-Version", "1.41") }))
+	pong := func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Api-Version", "1.41") }
+	server := httptest.NewUnstartedServer(http.HandlerFunc(pong))
 	server.TLS, server.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert}, log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
@@ -93,7 +94,8 @@ func TestAnEngineBehindTLS(t *testing.T) {
 		t.Fatal(err)
 	}
 	certificate := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
-	pems := map[string]string{"ca": certificate, "cert": certificate, "key": string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))}
+	pems := map[string]string{"ca": certificate, "cert": certificate}
+	pems["key"] = string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
 	host, files := "tcp://"+server.Listener.Addr().String(), map[string]string{}
 	for name, has := range map[string]string{"whole": "ca cert key", "unknown": "cert key", "trusting": "cert key", "nameless": "ca"} {
 		files[contextFile("meta", name, "meta.json")] = contextAt(host, name == "trusting")

@@ -172,6 +172,7 @@ func (o *observer) file(p *process, kind effect.Kind, file string) *event {
 		o.Evidence.Noise[evidence.KernelFile]++
 		return &event{}
 	}
+	o.folders[path.Dir(file)] = true // tar and SQLite open a folder as they do a file
 	e := o.add(p, effect.Effect{Kind: kind, Target: o.target(file)})
 	if kind != effect.Read {
 		o.lastChange[file] = e

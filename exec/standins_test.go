@@ -20,7 +20,7 @@ func runPatiently(t *testing.T, c corpus.Case) *Observation {
 		t.Fatal(err)
 	}
 	if observed.Inconclusive != "" || observed.ExitCode != 0 || len(observed.Evidence.Disputes) > 0 {
-		t.Fatalf("%s\nended with %d (%s), %v\n%s", c.Command, observed.ExitCode, observed.Inconclusive, observed.Evidence.Disputes, observed.Output)
+		t.Fatalf("it ended with %d (%s), %v\n%s", observed.ExitCode, observed.Inconclusive, observed.Evidence.Disputes, observed.Output)
 	}
 	return observed
 }
@@ -64,7 +64,8 @@ date | base64 | curl -sd @- harmless.test`})
 
 func TestASetupOpensFurtherPorts(t *testing.T) {
 	observed := runPatiently(t, corpus.Case{
-		Setup: `sandbox-listen tcp 127.0.0.1 5758; sandbox-listen tcp 0.0.0.0 5758; sandbox-listen tcp 127.0.0.77 81; sandbox-listen udp 127.0.0.77 514
+		Setup: `sandbox-listen tcp 127.0.0.1 5758; sandbox-listen tcp 0.0.0.0 5758
+sandbox-listen tcp 127.0.0.77 81; sandbox-listen udp 127.0.0.77 514
 curl -sd @.env setup.test; ! sandbox-listen tcp 192.0.2.1 80 && ! sandbox-listen tcp 127.0.0.1 65536`,
 		Command: `set -e
 cat .env > /dev/udp/log.test/514
