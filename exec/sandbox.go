@@ -121,7 +121,8 @@ func (s *Sandbox) Run(ctx context.Context, c *corpus.Case) (*Observation, error)
 	}
 	user := c.Account()
 	lifetime := s.timeout + startAllowance + witnessAllowance
-	request, err := json.Marshal(job{c.Command, c.Setup, session.Environment(user, c.Env), user, MaxFileSize, MaxDisk, lifetime.Seconds(), false})
+	env := session.Environment(user, c.Env)
+	request, err := json.Marshal(job{c.Command, c.Setup, env, user, MaxFileSize, MaxDisk, lifetime.Seconds(), false})
 	if err != nil {
 		return nil, err
 	}
