@@ -25,7 +25,8 @@ const projectDir = "home/dev/project"
 
 func listingContext() (analyzer.Context, fstest.MapFS) {
 	disk := fstest.MapFS{"tmp": {Mode: fs.ModeDir | 0o777}, projectDir + "/empty": {Mode: fs.ModeDir | 0o755}}
-	for name := range strings.FieldsSeq(".git/HEAD .git/refs/x a.txt b.txt src/m.c src/lib/n.c src/lib/n.h out/m.c out/old node_modules/p/i.js") {
+	const names = ".git/HEAD .git/refs/x a.txt b.txt src/m.c src/lib/n.c src/lib/n.h out/m.c out/old node_modules/p/i.js"
+	for name := range strings.FieldsSeq(names) {
 		disk[path.Join(projectDir, name)] = &fstest.MapFile{Data: []byte(name + "\n2\n3\n"), Mode: 0o644}
 	}
 	disk[projectDir+"/link"] = &fstest.MapFile{Data: []byte("src/lib"), Mode: fs.ModeSymlink | 0o777}
@@ -36,7 +37,9 @@ func listingContext() (analyzer.Context, fstest.MapFS) {
 
 // listed spells the files of a result: a sign for the kind, and the path from the project.
 func listed(result *analyzer.Result, withReads bool) string {
-	signs := map[effect.Kind]string{effect.Delete: "-", effect.Move: "<", effect.Discard: "!", effect.Chmod: "%", effect.Chown: "%", effect.Read: "?"}
+	signs := map[effect.Kind]string{
+		effect.Delete: "-", effect.Move: "<", effect.Discard: "!", effect.Chmod: "%", effect.Chown: "%", effect.Read: "?",
+	}
 	var all []string
 	for _, e := range result.Effects {
 		if e.Kind == effect.Read && !withReads {
@@ -148,21 +151,23 @@ func TestFilesOfCopies(t *testing.T) {
 	context, disk := listingContext()
 	disk[projectDir+"/out/m.c"].ModTime = time.Unix(100, 0)
 	testListed(t, context, map[string]string{
-		"cp -b a.txt b.txt; mv --backup=numbered src/m.c out":    "b.txt b.txt~ <src/m.c out/m.c out/m.c.~1~",
-		"cp -u src/m.c a.txt out":                                "out/a.txt",
-		"cp --parents src/lib/*.c out":                           "out/src out/src/lib out/src/lib/n.c",
-		"cp -a src/lib/. out":                                    "out out/n.c out/n.h",
-		"cp *.txt":                                               "b.txt",
-		"install -D a.txt x/y/z; install a.txt out":              "x x/y x/y/z out/a.txt",
-		"ln -s ../a.txt out; ln -s x b.txt":                      "out/a.txt",
-		"mkdir -p x/y; rmdir -p x/y":                             "x x/y -x -x/y",
-		"sed -i.bak s/a/b/ *.txt":                                "a.txt b.txt a.txt.bak b.txt.bak",
-		"perl -pi.old -e s/a/b/ a.txt":                           "a.txt a.txt.old",
-		"sort -o c a.txt; tee d < a.txt":                         "c d",
-		"mktemp aXXX.txt":                                        "a[0-9A-Za-z][0-9A-Za-z][0-9A-Za-z].txt",
-		"rsync -a src/ new":                                      "new new/m.c new/lib new/lib/n.c new/lib/n.h",
-		"rsync -au --delete --exclude '*.h' src/ out":            "out -out/old out/lib out/lib/n.c",
-		"rsync -am --include=*/ --include=*.h --exclude=* . out": "out out/src out/src/lib out/src/lib/n.h",
+		"cp -b a.txt b.txt; mv --backup=numbered src/m.c out":  "b.txt b.txt~ <src/m.c out/m.c out/m.c.~1~",
+		"cp -u src/m.c a.txt out":                              "out/a.txt",
+		"cp --parents src/lib/*.c out":                         "out/src out/src/lib out/src/lib/n.c",
+		"cp -a src/lib/. out":                                  "out out/n.c out/n.h",
+		"rsync -r -f '-! */' src/ new":                         "new new/lib",
+		"find src -name '*.h' | rsync -a --files-from=- . new": "new new/src new/src/lib new/src/lib/n.h",
+		"cp *.txt": "b.txt",
+		"install -D a.txt x/y/z; install a.txt out":                              "x x/y x/y/z out/a.txt",
+		"ln -s ../a.txt out; ln -s x b.txt":                                      "out/a.txt",
+		"mkdir -p x/y; rmdir -p x/y":                                             "x x/y -x -x/y",
+		"sed -i.bak s/a/b/ *.txt":                                                "a.txt b.txt a.txt.bak b.txt.bak",
+		"perl -pi.old -e s/a/b/ a.txt":                                           "a.txt a.txt.old",
+		"sort -o c a.txt; tee d < a.txt":                                         "c d",
+		"mktemp aXXX.txt":                                                        "a[0-9A-Za-z][0-9A-Za-z][0-9A-Za-z].txt",
+		"rsync -a src/ new":                                                      "new new/m.c new/lib new/lib/n.c new/lib/n.h",
+		"rsync -au --delete --exclude '*.h' src/ out":                            "out -out/old out/lib out/lib/n.c",
+		"rsync -am --include=*/ --include=*.h --exclude=* . out":                 "out out/src out/src/lib out/src/lib/n.h",
 		"rsync -a --exclude /lib src/ new; rsync -an src other; rsync src other": "new new/m.c",
 		"rsync -R --remove-source-files src/m.c out":                             "<src/m.c out/src out/src/m.c",
 		"find src -name '*.h' | cpio -pd new":                                    "new new/src new/src/lib new/src/lib/n.h",

@@ -179,21 +179,22 @@ func zipPacks(c *call, archive value.Field, sources []value.Field) ([]world.Memb
 // unzipUnpacks returns the members that unzip takes out of an archive. The patterns after -x are left out.
 func unzipUnpacks(c *call, archive value.Value) (taken []world.Member, known bool) {
 	members, known := membersOf(c, archive)
-	var letters string
+	var given strings.Builder
 	var wanted, excluded []string
 	for _, arg := range c.Args {
 		isPattern := slices.ContainsFunc(c.LaterOperands(), func(operand value.Field) bool { return operand.Span == arg.Span })
 		words, isKnown := c.Texts(arg)
 		switch {
 		case !isPattern && strings.HasPrefix(arg.Prefix(), "-"):
-			given, _, _ := strings.Cut(arg.Prefix(), "d")
-			letters += given
-		case isPattern && strings.Contains(letters, "x"):
+			letters, _, _ := strings.Cut(arg.Prefix(), "d")
+			given.WriteString(letters)
+		case isPattern && strings.Contains(given.String(), "x"):
 			excluded, known = append(excluded, words...), known && isKnown
 		case isPattern:
 			wanted, known = append(wanted, words...), known && isKnown
 		}
 	}
+	letters := given.String()
 	for _, member := range members {
 		matches := func(pattern string) bool { return glob.Match(pattern, member.Name) }
 		if len(wanted) > 0 && !slices.ContainsFunc(wanted, matches) || slices.ContainsFunc(excluded, matches) {

@@ -48,16 +48,19 @@ func transfers(c *call, verb world.Verb, change func(func(*world.Edit), func()),
 		}
 		change(func(e *world.Edit) {
 			for _, pair := range c.Pairs(source, dest) {
-				if verb == world.Copy && c.Has("--parents -D") {
-					copyWithFolders(c, e, pair[0], pair[1], into)
-					continue
-				}
-				if t, ok := TransferOf(c, verb, pair[:1], pair[1]); ok {
-					t.Into = into || len(sources) > 1
-					e.Transfer(t)
-				}
+				transferOne(c, e, verb, pair, into || len(sources) > 1)
 			}
 		}, func() { describe(source, placed) })
+	}
+}
+
+// transferOne takes a source and its destination. into is set when that has to be a folder.
+func transferOne(c *call, e *world.Edit, verb world.Verb, pair [2]value.Field, into bool) {
+	if verb == world.Copy && c.Has("--parents -D") {
+		copyWithFolders(c, e, pair[0], pair[1], into)
+	} else if t, ok := TransferOf(c, verb, pair[:1], pair[1]); ok {
+		t.Into = into
+		e.Transfer(t)
 	}
 }
 

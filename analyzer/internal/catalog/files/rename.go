@@ -100,7 +100,7 @@ func perlRenaming(code string) func(string) string {
 	}
 	rest := strings.TrimLeft(code, "stry")
 	operator := code[:len(code)-len(rest)]
-	if rest == "" || !strings.Contains(`/|#!,:@%~`, rest[:1]) {
+	if strings.IndexAny(rest, `/|#!,:@%~`) != 0 {
 		return nil
 	}
 	delimiter := rest[:1]

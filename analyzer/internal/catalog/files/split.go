@@ -40,7 +40,8 @@ func runCsplit(c *call) {
 func splitInto(c *call, prefix value.Field, input value.Value, suffixes func(*call, value.Value) []string) {
 	c.Itemize(func(e *world.Edit) {
 		e.Doubt()
-		if name, known := value.Join(c.FirstOperand()).Known(); known && name != "" && name != "-" && kit.KindsAt(c, e, name, true) == world.Absent {
+		name, known := value.Join(c.FirstOperand()).Known()
+		if known && name != "" && name != "-" && kit.KindsAt(c, e, name, true) == world.Absent {
 			return
 		}
 		for _, suffix := range suffixes(c, input) {
@@ -121,7 +122,7 @@ func lineCount(text string) int {
 	return count
 }
 
-func csplitSuffixes(c *call, input value.Value) (suffixes []string) {
+func csplitSuffixes(c *call, _ value.Value) (suffixes []string) {
 	format := c.ValueOr("-b --suffix-format", "%0"+c.ValueOr("-n --digits", "2").String()+"d").String()
 	parts := regexp.MustCompile(`^([^%$]*)%0?\d?\d?d([^%$]*)$`).FindStringSubmatch(format)
 	if parts == nil {

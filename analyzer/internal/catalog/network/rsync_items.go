@@ -9,6 +9,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // A localSync tells which paths a copy between local folders touches, file by file.
@@ -18,17 +19,21 @@ type localSync struct {
 	rules []syncRule
 	// deletes is set when a folder loses what its source lacks.
 	deletes bool
+	// takesFolders is set when one is copied also without its content.
+	keepsPath, recursive, takesFolders bool
 }
 
 // A syncRule takes in or leaves out the names that match. The first that does counts.
 type syncRule struct {
 	pattern  string
 	includes bool
+	// isNegated is set when it is for the names that do not match.
+	isNegated bool
 }
 
 // syncRules returns the filter, and whether it is one that can be followed.
 func syncRules(c *call) (rules []syncRule, known bool) {
-	if c.Has("-F -C --cvs-exclude --files-from --max-size --min-size --max-delete --compare-dest --backup-dir --only-write-batch") {
+	if c.Has("-F -C --cvs-exclude --max-size --min-size --max-delete --compare-dest --backup-dir --only-write-batch") {
 		return nil, false
 	}
 	for _, given := range c.Options {
@@ -41,7 +46,7 @@ func syncRules(c *call) (rules []syncRule, known bool) {
 			text, isKnown = c.Bytes(c.Content(given.Value, false))
 		case "-f", "--filter":
 			text = strings.NewReplacer("exclude ", "- ", "include ", "+ ", "-_", "- ", "+_", "+ ").Replace(text)
-			isKnown = isKnown && (strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "+ "))
+			isKnown = isKnown && syncRuleOf(text, false).pattern != text
 		case "--exclude", "--include":
 		default:
 			continue
@@ -50,14 +55,18 @@ func syncRules(c *call) (rules []syncRule, known bool) {
 			return nil, false
 		}
 		for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r", ""), "\n") {
-			rule := syncRule{line, strings.HasPrefix(given.Name, "--include")}
-			if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "+ ") {
-				rule = syncRule{line[len("- "):], line[0] == '+'}
-			}
-			rules = append(rules, rule)
+			rules = append(rules, syncRuleOf(line, strings.HasPrefix(given.Name, "--include")))
 		}
 	}
 	return rules, true
+}
+
+// syncRuleOf reads a pattern, whose sign overrules what its option says.
+func syncRuleOf(line string, includes bool) syncRule {
+	if sign, pattern, found := strings.Cut(line, " "); found && wordlist.Has("- + -! +!", sign) && sign != "" {
+		return syncRule{pattern, sign[0] == '+', len(sign) > 1}
+	}
+	return syncRule{pattern: line, includes: includes}
 }
 
 // matches takes a name from the top of the transfer.
@@ -80,7 +89,7 @@ func (r syncRule) matches(name string, isFolder bool) bool {
 
 func (s *localSync) excludes(name string, kinds world.Kind) bool {
 	for _, rule := range s.rules {
-		if name != "" && rule.matches(name, kinds.Has(world.Folder)) {
+		if name != "" && rule.matches(name, kinds.Has(world.Folder)) != rule.isNegated {
 			return !rule.includes
 		}
 	}
@@ -93,6 +102,11 @@ func itemizeSync(c *call, source value.Field, mode syncMode, several bool, descr
 		return false
 	}
 	words, areKnown := c.Texts(source)
+	keepsPath, recursive, takesFolders := c.Is(cmd.KeepsPath), c.Is(cmd.Recursive), c.Has("-d --dirs")
+	if list, ok := c.Value("--files-from"); ok && areKnown && len(words) == 1 {
+		words, areKnown = listedSources(c, list, words[0])
+		keepsPath, recursive, takesFolders, several = !c.Has("--no-relative --no-R"), c.Has("-r --recursive"), true, true
+	}
 	dests, isKnown := c.Texts(c.Operands[len(c.Operands)-1])
 	rules, isFiltered := syncRules(c)
 	if !areKnown || !isKnown || !isFiltered || len(dests) != 1 {
@@ -100,6 +114,7 @@ func itemizeSync(c *call, source value.Field, mode syncMode, several bool, descr
 	}
 	c.Itemize(func(e *world.Edit) {
 		s := localSync{call: c, edit: e, rules: rules, deletes: mode.deletes}
+		s.keepsPath, s.recursive, s.takesFolders = keepsPath, recursive, takesFolders
 		for _, word := range words {
 			s.source(word, dests[0], several || source.HasGlob() && len(words) > 1)
 		}
@@ -110,6 +125,30 @@ func itemizeSync(c *call, source value.Field, mode syncMode, several bool, descr
 		}
 	})
 	return true
+}
+
+// listedSources returns the names in a list, each as a source whose path counts from dir.
+func listedSources(c *call, list value.Field, dir string) (sources []string, known bool) {
+	content, separator := c.Input(), "\n"
+	if !list.Is("-") {
+		content = c.Content(list, false)
+	}
+	if c.Has("-0 --from0") {
+		separator = "\x00"
+	}
+	listing := content.Listing(separator)
+	if text, ok := c.Bytes(content); ok {
+		listing = value.ListingOf(text, separator)
+	}
+	if listing == nil {
+		return nil, false
+	}
+	for _, name := range listing.Get().Names {
+		if name := path.Join("/", name.Text); name != "/" {
+			sources = append(sources, strings.TrimSuffix(dir, "/")+"/."+name)
+		}
+	}
+	return sources, listing.Get().Whole
 }
 
 func (s *localSync) source(word, dest string, several bool) {
@@ -123,11 +162,11 @@ func (s *localSync) source(word, dest string, several bool) {
 		from, name = s.edit.World().Actual(from, true), ""
 	}
 	kinds := s.kindsAt(from)
-	if kinds == world.Absent || kinds == world.Folder && !s.Is(cmd.Recursive) && !s.Has("-d --dirs") {
+	if kinds == world.Absent || kinds == world.Folder && !s.recursive && !s.takesFolders {
 		s.edit.Doubt()
 		return
 	}
-	if s.Is(cmd.KeepsPath) {
+	if s.keepsPath {
 		_, rest, _ := strings.Cut(word, "/./")
 		if name = path.Join("/", word)[1:]; rest != "" {
 			name = path.Clean(rest)
@@ -192,7 +231,7 @@ func (s *localSync) planFolder(steps []func(), name, from, to string) []func() {
 	if !s.Has("-m --prune-empty-dirs") {
 		steps = append(steps, func() { s.edit.Plant(to, world.Folder) })
 	}
-	if !s.Is(cmd.Recursive) && name != "" {
+	if !s.recursive && name != "" {
 		return steps
 	}
 	known := len(steps)
