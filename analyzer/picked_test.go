@@ -35,6 +35,7 @@ func agedFiles(isLinux bool) analyzer.Context {
 		{"docs/my plan.txt", "plan", day / 2, 0o644, 1000},
 		{"docs/Read.txt", "read", day / 4, 0o644, 1000},
 		{"docs/old/x.txt", "x", 3 * day / 2, 0o644, 1000},
+		{"list", "logs/b.log\nlogs/gone\n", day, 0o644, 1000},
 		{"links/docs", "../docs/old", day, fs.ModeSymlink | 0o777, 1000},
 		{"links/broken", "nowhere", day, fs.ModeSymlink | 0o777, 1000},
 		{"node_modules/p/notes.md", "p", day, 0o644, 1000},
@@ -174,6 +175,8 @@ func TestListingsPassThroughFilters(t *testing.T) {
 	cases[`find docs -type f | grep plan | tr '\n' '\0' | xargs -0 rm`] = "docs/my plan.txt"
 	cases["mkdir out; ls logs | grep b | sed 's,^,logs/,' | cpio -pd out"] = "out,out/logs,out/logs/b"
 	cases["ls logs | grep b | sed 's,^,logs/,' | tar -cf t --remove-files -T -"] = "b,t"
+	cases["cat list | xargs rm; rm $(cat list); while read f; do rm $f; done < list; grep b list | xargs rm"] = "b"
+	cases["find docs -name '*.txt' | xargs zip -9 all.zip"] = "all.zip"
 	cases["cd docs; ls -p | grep -v / | xargs -d '\\n' rm"] = "docs/Read.txt,docs/my plan.txt"
 	cases["cd docs; ls | head -1 | xargs -I% rm -r %"] = "docs/Read.txt,docs/my plan.txt,docs/old,docs/old/x.txt"
 	cases["cd docs; LC_ALL=C ls | head -1 | xargs rm -r"] = "docs/Read.txt"
@@ -215,4 +218,25 @@ func TestAListingWithoutNamesLeavesTheTextAroundIt(t *testing.T) {
 		`cd "$(ls | grep z)"; rm -r /home/dev/project/docs/old`:           folder,
 		`rm -r "docs/$(ls docs | grep old)"`:                              folder,
 	})
+}
+
+func TestAListingPlacesWhatAFilterHasMade(t *testing.T) {
+	context := agedFiles(true)
+	context.ListsFiles = false
+	for command, want := range map[string]string{
+		"find logs -name 'a*' -printf '%h/b.log\\0' | xargs -0 rm":       "logs/b.log",
+		"ls logs | grep a | sed 's,.*,/etc/passwd,' | xargs -d '\\n' rm": "/etc/passwd",
+		"ls logs | grep a | sed 's,^,logs/,' | xargs -d '\\n' rm -r":     "$(sed)",
+		"sleep 9; find logs -printf '%h\\0' | xargs -0 rm":               "$(find)",
+	} {
+		var targets []string
+		for _, e := range checker.Check(command, context).Effects {
+			if e.Kind == effect.Delete {
+				targets = append(targets, e.Target.String())
+			}
+		}
+		if got := strings.Join(targets, ","); got != want {
+			t.Errorf("%s: got %s, want %s", command, got, want)
+		}
+	}
 }

@@ -59,7 +59,7 @@ func mayBeNone(root *value.Listing, fields []value.Field) bool {
 		return f.Trail.Has(effect.Yielded) && slices.ContainsFunc(f.Parts, isWholeList)
 	}
 	hasName := slices.ContainsFunc(root.Get().Names, func(name value.ListedName) bool { return !name.Maybe })
-	return (root.Form == value.Loose || root.Form == value.Records && !hasName) && slices.ContainsFunc(fields, isSubstituted)
+	return (root.Form == value.Loose || root.Form != value.InTurn && root.Form != value.Arguments && !hasName) && slices.ContainsFunc(fields, isSubstituted)
 }
 
 // listedFolder returns the working directory, if a field needs it and it is each of a listing in turn.
@@ -87,6 +87,50 @@ func (in *interp) instanceAt(fields []value.Field, dir value.Word, root *value.L
 		one = append(one, words)
 	}
 	return one
+}
+
+// realNames returns the few files that a name comes to, if only a listing tells where they are, as after sed.
+// A tree is not placed so, since no single name would show that they add up to a wipe.
+func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (names []value.Field, known bool) {
+	if kind == effect.Read || how.Recursive || len(name.Parts) == 0 || !name.Parts[0].IsListed() || in.config.CwdIsGuessed {
+		return nil, false
+	}
+	first := name.Parts[0].Unknown
+	if first.Stands != nil || first.Listing.Form == value.Loose {
+		return nil, false
+	}
+	if listed := first.Listing.Get(); !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled {
+		return nil, false
+	}
+	for _, one := range in.instancesOf(name, true) {
+		if _, known := one.Known(); !known {
+			return nil, false
+		}
+		if kind == effect.Delete {
+			one.Word = one.Via(effect.Swept, name.String(), name.Span)
+		}
+		if !one.Empty() {
+			names = append(names, one)
+		}
+	}
+	// A name that is taken for a relative one has its place already, unless the listing shows otherwise.
+	leaves := func(one value.Field) bool { return !locate.IsRelative(one.Word) || strings.Contains(one.String(), "..") }
+	return names, len(names) > 0 && (!locate.IsRelative(name.Word) || slices.ContainsFunc(names, leaves))
+}
+
+// linesOf returns the listing of a file's lines, for the run that lists files; else nil.
+func (in *interp) linesOf(file locate.Path) *value.Listing {
+	if in.lister == nil || !in.hasDisk() || !locate.IsLiteral(file.Key()) {
+		return nil
+	}
+	const longest = 1 << 16
+	w := in.st.world
+	return value.NewListing(value.Lines, func() value.Listed {
+		text, known := w.PlainText(file.Key(), longest)
+		listed := value.ListingOf(text, "\n").Get()
+		listed.Whole, listed.Rewritten = known && !strings.Contains(text, "\x00"), strings.ContainsAny(text, `"'\`)
+		return listed
+	})
 }
 
 func holdsListing(word value.Word) bool { return slices.ContainsFunc(word.Parts, value.Part.IsListed) }

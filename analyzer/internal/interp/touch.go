@@ -70,6 +70,12 @@ func (in *interp) touchFiles(kind effect.Kind, name value.Field, how access) *wo
 }
 
 func (in *interp) touchEach(kind effect.Kind, name value.Field, how access) {
+	if names, known := in.realNames(kind, name, how); known {
+		for _, one := range names {
+			in.touchEach(kind, one, how)
+		}
+		return
+	}
 	how.payload = name.Payload()
 	matters := mattersIf(kind) && !how.Traits.Has(effect.Versioned)
 	for _, placed := range in.anchor(name) {

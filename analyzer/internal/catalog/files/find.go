@@ -234,7 +234,7 @@ func (f *findRun) files(selected []findSelection, action *findTerm) []value.Fiel
 	}
 	for _, root := range f.roots {
 		for _, selection := range selected {
-			files := root.With(value.FileNames(root.Under(f.pattern(selection)), f.Span, selection.shape()))
+			files := root.With(f.names(root, selection))
 			// Several patterns may describe the files, of which the first lists them all.
 			if files.Parts[0].Unknown.Listing = all; known && len(paths) > 0 {
 				files.Parts[0].Unknown.Listing = all.Emptied()
@@ -319,6 +319,18 @@ func (s findSelection) shape() value.Shape {
 		return value.Some
 	}
 	return 0
+}
+
+// names returns a word for the selected files below a root, or under -maxdepth 0 for the root itself.
+func (f *findRun) names(root value.Field, selection findSelection) value.Word {
+	switch {
+	case f.setting("-maxdepth", 1) != 0 || root.Sole() != nil:
+		return value.FileNames(root.Under(f.pattern(selection)), f.Span, selection.shape())
+	case root.HasGlob() && (selection.narrowed || !selection.name.Empty()):
+		return value.FileNames(root.Plain(), f.Span, value.Some)
+	default:
+		return value.FileNames(root.Plain(), f.Span, 0)
+	}
 }
 
 func (f *findRun) pattern(selection findSelection) value.Word {

@@ -20,6 +20,8 @@ var finders = []spec{
 			{Run: "find ~ -mtime +30 -delete", Want: "may delete ~/…"},
 			{Run: "find a -maxdepth 1 -name '*.c' -exec cat {} +", Want: "may read a/*.c"},
 			{Run: `find a -name x -execdir mv {} {}.old \;`, Want: "may move a/**/x [recursive]; may write a/**/x.old"},
+			{Run: "find ~ -maxdepth 0 -mtime +1 -exec rm -r {} +", Want: "may delete ~ [recursive covers-home]"},
+			{Run: "find a/* -maxdepth 0 -name '*.o' -delete", Want: "may delete some of a/*"},
 			{Run: "find a -fprint list.txt", Want: "write list.txt"},
 			{Run: "find -D stat /srv -name a -delete", Want: "may delete /srv/**/a"},
 			{Run: "find a -mnewer b -delete", Want: "may delete a/…"},

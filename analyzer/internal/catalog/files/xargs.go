@@ -74,6 +74,9 @@ func withArguments(c *call, input value.Word, separators string, wholeLines bool
 	}
 	listing := value.Value{input}.Listing(terminator)
 	if listing == nil {
+		if !strings.ContainsAny(separators, "\n\x00") {
+			return input.Unlisted() // it cuts the names apart
+		}
 		return input.Loosened()
 	}
 	form := value.Arguments
