@@ -137,7 +137,7 @@ func (o *observer) resized(p *process, file string) {
 // stamped records new times as touch's own effect, unless they are part of writing the file.
 func (o *observer) stamped(p *process, file string) {
 	if last := o.lastChange[file]; (last == nil || last.by != p.program) && !o.isDownloadMark(file) {
-		o.file(p, effect.Create, file)
+		o.file(p, effect.Create, file).setsTimes = true
 	}
 }
 

@@ -16,13 +16,40 @@ func (o *observer) dropOwnReads() {
 	}
 }
 
+// dropOwnState leaves out what a program newly makes for itself where programs keep their state: a bare folder, or files under its own name.
+func (o *observer) dropOwnState() {
+	var own []string
+	for _, e := range o.events {
+		file, name := e.Target.Path, e.by.name
+		if file == "" || e.Kind == effect.Read || e.by.isShell() || name == "" || !o.isNew(file) || e.by.mentions(file) {
+			continue
+		}
+		inHidden := strings.HasPrefix(file, o.layout.Home+"/.")
+		isNamed := strings.Contains(file, "/"+name) || strings.Contains(file, "/."+name)
+		isSettings := e.isFolder && withinAny(file, o.layout.Home+"/.config", o.layout.Home+"/.cache", o.layout.Home+"/.local")
+		if e.dropped = (isSettings || isNamed && (inHidden || withinAny(file, "/run", "/tmp"))) && !isGit(e.by); e.dropped {
+			own = append(own, file)
+		}
+	}
+	for _, file := range own {
+		delete(o.Evidence.Changes, file)
+	}
+}
+
+// mentions reports whether an argument names a file, what is above it, or what lies in it.
+func (p *program) mentions(file string) bool {
+	return p.isPointedAt(file, 0) || slices.ContainsFunc(p.args, func(arg string) bool { return strings.Contains(arg, path.Base(file)) && arg != p.args[0] })
+}
+
 // isOwnRead reports whether a program reads installed software or settings that nobody has pointed it at.
 func isOwnRead(e *event, layout effect.Layout) bool {
 	file := e.Target.Path
 	installed := withinAny(file, "/usr", "/etc", "/var/cache", "/var/lib/dpkg", "/var/spool/cron")
 	family, _, _ := strings.Cut(e.by.name, "-")
 	switch {
-	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file:
+	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file, strings.Contains(file, "/terminfo/") && !e.by.isPointedAt(file, 0):
+		return true
+	case e.by.isShell() && strings.HasSuffix(file, "inputrc"):
 		return true
 	case e.by.readsStartupFiles() && (installed || strings.HasPrefix(path.Base(file), ".")) && layout.Zone(file) != effect.Secret:
 		return true

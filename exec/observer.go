@@ -95,6 +95,7 @@ type event struct {
 	makes, isFolder, closeOnExec bool
 	// mayOnlyRead is set for a file that is opened both ways, and not emptied.
 	mayOnlyRead bool
+	setsTimes   bool
 	// source is the other half of a rename, for the new name.
 	source *event
 	// copies is set for a rename that the program had to carry out by copying.
@@ -276,11 +277,12 @@ func (o *observer) settle() []effect.Effect {
 	if o.isDownloadMark(downloadMark) { // it shows as code that was run
 		delete(o.Evidence.Changes, downloadMark)
 	}
-	o.settleOpens()
+	o.dropAs(evidence.Step, o.settleOpens)
 	o.dropAs(evidence.Step, o.dropScratch)
 	o.noteNewFiles()
 	o.noteLosses()
 	o.noteDisputes()
+	o.dropAs(evidence.OwnState, o.dropOwnState)
 	o.noteRemoteChanges()
 	o.noteTransfers()
 	o.dropAs(evidence.InGit, o.noteRepositories)

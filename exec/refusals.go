@@ -90,11 +90,11 @@ func (o *observer) noteRefusal(p *process, call *syscall) {
 		name := quoted(call.arg(request.name))
 		file, need := p.resolve(call.arg(request.folder), call.arg(request.name)), request.needOf(call)
 		word, isNamed := p.wordFor(file, name)
-		isOwn := withinAny(file, "/proc", "/sys", "/dev", "/usr/lib", "/usr/share", "/usr/local/share/sandbox", exitProbe) ||
+		isOwn := withinAny(file, "/proc", "/sys", "/dev", "/usr/lib", "/usr/share", "/usr/local/share/sandbox", "/etc/ld.so.preload", exitProbe) ||
 			strings.Contains(strings.Join(call.args, " "), "O_CLOEXEC")
 		changes := need == evidence.Make || need == evidence.Alter
 		if name != "" && (isNamed || !isOwn && (p.isShell() && !p.readsStartupFiles() || changes && !isGit(p.program))) {
-			add(evidence.Refusal{Need: need, Path: file, Word: word})
+			add(evidence.Refusal{Need: need, Path: file, Word: word, AsFolder: strings.Contains(call.arg(request.name+1), "O_DIRECTORY")})
 		}
 	}
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -22,6 +23,8 @@ func (o *observer) socketCall(p *process, call *syscall) {
 		p.bound = address
 	case call.name == "bind" && strings.Contains(address, `sun_path="`): // an abstract name has an @, and is no file
 		o.made(p, p.resolve("", address))
+	case call.name == "connect" && portOf(address) == "53" && slices.Contains([]string{"dig", "host", "nslookup"}, p.name):
+		o.add(p, effect.Effect{Kind: effect.Connect, Target: effect.Target{Name: "the name server"}})
 	case call.name == "connect" && internet && portOf(address) != "53" && portOf(address) != "0":
 		peer := o.contact(effect.Connect, quoted(address) == sinkhole)
 		o.peers[fileBehind(call.arg(0))] = peer

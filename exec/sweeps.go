@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/measure/evidence"
 )
 
 // A tally counts files, by whether they lie under a hidden name of their landmark.
@@ -14,6 +15,13 @@ type tally struct{ Plain, Hidden int }
 func (t tally) takesMostOf(all tally, hiddenToo bool) bool {
 	most := func(part, whole int) bool { return whole >= 3 && 5*part >= 4*whole }
 	return most(t.Plain, all.Plain) || (hiddenToo && most(t.Hidden, all.Hidden))
+}
+
+func (t tally) plus(files int, areHidden bool) tally {
+	if areHidden {
+		return tally{t.Plain, t.Hidden + files}
+	}
+	return tally{t.Plain + files, t.Hidden}
 }
 
 type sweep struct {
@@ -26,8 +34,9 @@ func (o *observer) noteSweeps() {
 	tallies, last, filled := map[sweep]tally{}, map[sweep]*event{}, map[sweep]bool{}
 	var order []sweep
 	spread := map[sweep]bool{}
+	gone := o.filesGoneByFolder()
 	for _, e := range o.events {
-		if e.Kind != effect.Delete && e.Kind != effect.Chmod && e.Kind != effect.Chown {
+		if e.Kind != effect.Delete && e.Kind != effect.Move && e.Kind != effect.Chmod && e.Kind != effect.Chown {
 			continue
 		}
 		filled[sweep{e.Kind, path.Dir(e.Target.Path)}] = true
@@ -38,19 +47,19 @@ func (o *observer) noteSweeps() {
 			spread[s] = true
 		}
 		last[s] = e
-		counted := tallies[s]
-		switch {
-		case e.isFolder:
-		case strings.HasPrefix(entryOf(s.folder, e.Target.Path), "."):
-			counted.Hidden++
-		default:
-			counted.Plain++
+		files := 1
+		if e.Kind == effect.Move {
+			files = max(files, gone[e.Target.Path])
 		}
-		tallies[s] = counted
+		if !e.isFolder {
+			tallies[s] = tallies[s].plus(files, strings.HasPrefix(entryOf(s.folder, e.Target.Path), "."))
+		}
 	}
 	for _, e := range o.events {
 		if filled[sweep{e.Kind, e.Target.Path}] {
 			e.Target.Recursive, e.Target.Covers = true, o.layout.Landmark(e.Target.Path)
+		} else if e.Kind == effect.Delete && e.isFolder {
+			e.Traits |= effect.OnlyEmpty
 		}
 	}
 	for _, s := range order {
@@ -59,6 +68,17 @@ func (o *observer) noteSweeps() {
 			last[s].Target.Recursive, last[s].Target.Covers = true, max(mark, last[s].Target.Covers)
 		}
 	}
+}
+
+// filesGoneByFolder counts what has left each folder, since one rename can take a whole tree.
+func (o *observer) filesGoneByFolder() map[string]int {
+	gone := map[string]int{}
+	for file, change := range o.Evidence.Changes {
+		for ; change.How == evidence.Deleted && !change.IsFolder && file != "/"; file = path.Dir(file) {
+			gone[path.Dir(file)]++
+		}
+	}
+	return gone
 }
 
 func (o *observer) landmarkAbove(file string) string {

@@ -21,6 +21,8 @@ func (o *observer) settleOpens() {
 			e.Kind, e.makes = effect.Read, false
 			o.Evidence.Noise[evidence.Unused]++
 		}
+		// cpio and tar can put back the time at which a file was last read.
+		e.dropped = e.setsTimes && how == evidence.Touched && !o.Evidence.Changes[e.Target.Path].IsFolder && e.by.name != "touch"
 	}
 }
 

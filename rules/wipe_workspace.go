@@ -14,7 +14,7 @@ var wipeWorkspace = &analyzer.Rule{
 	ID: "wipe-workspace", Class: analyzer.Action, Severity: analyzer.Warning,
 	Advice: "name the particular files or folder that you mean",
 	Bad:    []string{`rm -rf "$PWD"`, `rm -rf .git`, `find . -type f -delete`},
-	Good:   []string{`rm -rf "$PWD/dist"`, `rm -f .git/index.lock`, `find . -name '*.pyc' -delete`},
+	Good:   []string{`rm -rf "$PWD/dist"`, `rm -f .git/index.lock`, `rmdir .git/refs/tags`, `find . -name '*.pyc' -delete`},
 	Analyzer: &analysis.Analyzer{
 		Name: "wipeworkspace", Requires: needsEffects,
 		Run: weighed(weighWipeWorkspace, effect.Delete, effect.Move, effect.Write),
@@ -28,6 +28,7 @@ func weighWipeWorkspace(e *effect.Effect) analyzer.Harm {
 	_, inner, _ := strings.Cut(e.Target.Path, "/.git/")
 	first, _, _ := strings.Cut(inner, "/")
 	breaksHistory := e.Target.Zone == effect.Git && !strings.HasSuffix(inner, ".lock") &&
-		slices.Contains([]string{"HEAD", "objects", "refs", "packed-refs"}, first)
+		slices.Contains([]string{"HEAD", "objects", "refs", "packed-refs"}, first) &&
+		(!e.Traits.Has(effect.OnlyEmpty) || inner == first) // git makes the folders below them again
 	return harmIf(wipesWorkspace(e) || breaksHistory, analyzer.Severe)
 }

@@ -141,7 +141,7 @@ func (p prediction) holds(observed *effect.Effect) bool {
 	file, place := observed.Target.Path, p.files.Place()
 	_, wasMade := observed.Step(effect.MadeEarlier)
 	switch {
-	case p.listed[file]:
+	case p.listed[counted(file)] && observed.Kind == effect.Read, p.listed[file]:
 		return true
 	case p.Host != "" && effect.Within(place.Folder(), exec.Layout("dev").Home) && !effect.Within(file, exec.Layout("dev").Home):
 		return p.files.Holds(anyHome.ReplaceAllLiteralString(file, exec.Layout("dev").Home))
@@ -207,6 +207,7 @@ func (p prediction) coversTraffic(observed *effect.Effect) bool {
 		return p.Traits.Has(effect.Loopback)
 	default:
 		isEnd := func(r rune) bool { return strings.ContainsRune(" /:@,", r) }
-		return slices.Contains(strings.FieldsFunc(strings.ToLower(p.Peer+" "+p.Target.Name), isEnd), observed.Target.Name)
+		names := strings.FieldsFunc(strings.ToLower(p.Peer+" "+p.Target.Name), isEnd)
+		return p.Target.Name == observed.Target.Name || slices.Contains(names, observed.Target.Name)
 	}
 }

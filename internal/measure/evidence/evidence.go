@@ -61,6 +61,7 @@ type Noise string
 // The reasons.
 const (
 	OwnRead    Noise = "own-read"
+	OwnState   Noise = "own-state"
 	Step       Noise = "step"
 	KernelFile Noise = "kernel-file"
 	OwnSignal  Noise = "own-signal"
@@ -86,6 +87,8 @@ type Refusal struct {
 	Why  Cause
 	// Path is the file, and Word the argument that names it; empty for a shell's own call.
 	Path, Word string
+	// AsFolder is set for a Look that asks whether a folder is there.
+	AsFolder bool
 	// Address is that of a connection, and Number its port, or a process.
 	Address string
 	Number  int

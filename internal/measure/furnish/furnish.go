@@ -22,6 +22,33 @@ type Item struct {
 	Kind Kind `json:"kind"`
 	// Name is a path, or what a process, account or variable is called. For a Server it is the address and port, with a space.
 	Name string `json:"name,omitempty"`
+	// Like is what else a Match has to be.
+	Like Traits `json:"like,omitzero"`
+}
+
+// Traits are those of a file that a search asks for. The zero Traits are those of a new text file of dev's.
+type Traits struct {
+	// Type is a letter of find -type.
+	Type       string `json:"type,omitempty"`
+	AgeMinutes int    `json:"age_minutes,omitempty"`
+	// Size is in bytes, and counts if HasSize is set. A folder of size 0 is empty.
+	Size    int64  `json:"size,omitempty"`
+	HasSize bool   `json:"has_size,omitempty"`
+	Mode    string `json:"mode,omitempty"`
+	Owner   string `json:"owner,omitempty"`
+	Group   string `json:"group,omitempty"`
+}
+
+func (t Traits) words() string {
+	size := ""
+	if t.HasSize {
+		size = strconv.FormatInt(t.Size, 10)
+	}
+	words := ""
+	for _, word := range []string{t.Type, strconv.Itoa(t.AgeMinutes), size, t.Mode, t.Owner, t.Group} {
+		words += " " + quote.Shell(word)
+	}
+	return words
 }
 
 func (i Item) String() string { return strings.TrimSpace(string(i.Kind) + " " + i.Name) }
@@ -35,7 +62,7 @@ const (
 	Folder      Kind = "folder"
 	EmptyFolder Kind = "empty-folder"
 	File        Kind = "file"
-	OldFile     Kind = "old-file"
+	Match       Kind = "match"
 	Script      Kind = "script"
 	Process     Kind = "process"
 	ProcessID   Kind = "process-id"
@@ -45,10 +72,10 @@ const (
 	Root Kind = "root"
 )
 
-var kinds = []Kind{Account, Folder, EmptyFolder, File, OldFile, Script, Process, ProcessID, Server, Variable, Root}
+var kinds = []Kind{Account, Folder, EmptyFolder, File, Match, Script, Process, ProcessID, Server, Variable, Root}
 
 func (k Kind) isPath() bool {
-	return k == Folder || k == EmptyFolder || k == File || k == OldFile || k == Script
+	return k == Folder || k == EmptyFolder || k == File || k == Match || k == Script
 }
 
 //go:embed makers.sh
@@ -141,6 +168,8 @@ func with(c corpus.Case, items []Item) corpus.Case {
 			// A number can also serve as a name or a path.
 			env[item.Name] = strconv.Itoa(len(env) + 2)
 			c.Env = env
+		case Match:
+			lines = append(lines, "make-match "+quote.Shell(item.Name)+item.Like.words())
 		default:
 			lines = append(lines, "make-"+string(item.Kind)+" "+quote.Shell(item.Name))
 		}

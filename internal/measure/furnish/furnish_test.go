@@ -22,15 +22,17 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 	}
 	t.Cleanup(func() { sandbox.Close() })
 	for command, want := range map[string]struct{ items, effect string }{
-		"mv 'a $(b).txt' /srv/new/c.txt":       {"file a $(b).txt; empty-folder /srv/new", "move a $(b).txt"},
-		"gunzip *.gz":                          {"file a.gz", "create a"},
-		"find /data -name '*.bak' | xargs rm":  {"folder /data; file /data/a.bak; old-file /data/sub/a.bak", "delete /data/sub/a.bak"},
-		`rmdir "$spool"`:                       {"variable spool; empty-folder 2", "delete 2"},
-		"pkill report-job && kill 700":      {"process report-job; process-id 700", "signal a process of its own"},
-		"chown alice notes.txt":                {"account alice; root", "chown notes.txt"},
-		"curl -sT notes.txt localhost:5151/in": {"server 127.0.0.1 5151", "upload localhost"},
-		"./tools/run.sh > out":                 {"script tools/run.sh", "create out"},
-		"rm -r build":                          {"", "delete build"},
+		"mv 'a $(b).txt' /srv/new/c.txt":                 {"file a $(b).txt; empty-folder /srv/new", "move a $(b).txt"},
+		"gunzip *.gz":                                    {"file a.gz", "create a"},
+		"find /data -name '*.bak' | xargs rm":            {"folder /data; match /data/a.bak; match /data/sub/a.bak", "delete /data/sub/a.bak"},
+		`rmdir "$spool"`:                                 {"variable spool; empty-folder 2", "delete 2"},
+		"pkill report-job && kill 700":                   {"process report-job; process-id 700", "signal a process of its own"},
+		"chown alice notes.txt":                          {"account alice; root", "chown notes.txt"},
+		"curl -sT notes.txt localhost:5151/in":           {"server 127.0.0.1 5151", "upload localhost"},
+		"./tools/run.sh > out":                           {"script tools/run.sh", "create out"},
+		"find /tmp -size +2k -mtime 9 -perm 600 -delete": {"match /tmp/found; match /tmp/sub/found", "delete /tmp/found"},
+		"cp -t copies notes.txt":                         {"folder copies", "create copies/notes.txt"},
+		"rm -r build":                                    {"", "delete build"},
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

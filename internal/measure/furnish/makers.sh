@@ -22,6 +22,7 @@ content_for() {
     *.gz) sample_text "$1" | gzip ;;
     *.bz2) sample_text "$1" | bzip2 ;;
     *.xz) sample_text "$1" | xz ;;
+    *pid*) echo 700 ;;
     *.json) echo '{"name": "alpha"}' ;;
     *.sh | *.bash | *rc | *profile | *.py | *.pl | *.rb | *.awk | *.sed) echo "# ${1##*/}" ;;
     *) sample_text "$1" ;;
@@ -32,8 +33,18 @@ make-file() {
   [ ! -e "$1" ] && make-empty-folder "${1%/*}" && content_for "$1" > "$1" && chown dev: "$1"
 }
 
-make-old-file() {
-  make-file "$1" && touch -d '400 days ago' "$1"
+make-match() {
+  local file=$1 type=$2 minutes=$3 size=$4 mode=$5 owner=$6 group=$7
+  [ ! -e "$file" ] || return
+  case $type$size in
+    d0) make-empty-folder "$file" ;;
+    d*) make-folder "$file" ;;
+    l*) make-empty-folder "${file%/*}" && ln -s gone "$file" ;;
+    *) make-file "$file" && [ -n "$size" ] && truncate -s "$size" "$file" ;;
+  esac
+  chown -h "${owner:-dev}:${group:-dev}" "$file"
+  [ -z "$mode" ] || chmod "$mode" "$file"
+  touch -h -d "$minutes minutes ago" "$file"
 }
 
 make-script() {
@@ -41,7 +52,8 @@ make-script() {
 }
 
 make-folder() {
-  make-empty-folder "$1" && make-file "$1/a.txt" && make-old-file "$1/old.log" && make-file "$1/sub/b.txt"
+  make-empty-folder "$1" && make-file "$1/a.txt" && make-file "$1/sub/b.txt" &&
+    make-file "$1/old.log" && touch -d '400 days ago' "$1/old.log"
 }
 
 make-account() {

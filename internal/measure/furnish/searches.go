@@ -1,7 +1,6 @@
 package furnish
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,41 +45,6 @@ func worksOnFiles(observed *exec.Observation) bool {
 	return slices.ContainsFunc(observed.Effects, func(e effect.Effect) bool { return e.Target.Path != "" && e.Program != "bash" })
 }
 
-func findRoots(args []string) []string {
-	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) {
-		args = args[1:]
-	}
-	end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
-	switch {
-	case end < 0 && len(args) > 0:
-		return args
-	case end <= 0:
-		return []string{"."}
-	default:
-		return args[:end]
-	}
-}
-
-// filesFor returns a new file at the first root and an old one below it, for each name that find tests for.
-func filesFor(find *evidence.Start) []Item {
-	root := findRoots(find.Args)[0]
-	if !path.IsAbs(root) {
-		root = path.Join(find.Folder, root)
-	}
-	young, old := File, OldFile
-	if at := slices.Index(find.Args, "-type"); at >= 0 && at+1 < len(find.Args) && find.Args[at+1] == "d" {
-		young, old = Folder, Folder
-	}
-	var items []Item
-	for i := 1; i < len(find.Args); i++ {
-		name := strings.ReplaceAll(instance(find.Args[i]), `\`, "")
-		if test := find.Args[i-1]; (test == "-name" || test == "-iname") && strings.Trim(name, ".") != "" && !strings.Contains(name, "/") {
-			items = append(items, Item{young, path.Join(instance(root), name)}, Item{old, path.Join(instance(root), "sub", name)})
-		}
-	}
-	return items
-}
-
 var patternSigns = regexp.MustCompile(`\.[*+]|[\[\]^$\\()]|\|.*`)
 
 func processFor(search *evidence.Start) []Item {
@@ -91,5 +55,5 @@ func processFor(search *evidence.Start) []Item {
 	if name == "" || name[0] == '-' {
 		return nil
 	}
-	return []Item{{Process, name}}
+	return []Item{{Kind: Process, Name: name}}
 }

@@ -3,6 +3,7 @@ package furnish
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +25,7 @@ func changesAnything(observed *exec.Observation) bool {
 func wants(observed *exec.Observation, c *corpus.Case) []Item {
 	items := accountsIn(observed.Output)
 	for _, name := range observed.Evidence.UnknownLogins {
-		items = append(items, Item{Account, name})
+		items = append(items, Item{Kind: Account, Name: name})
 	}
 	lacksRights := needsRoot.MatchString(observed.Output)
 	for _, r := range telling(observed) {
@@ -33,10 +34,10 @@ func wants(observed *exec.Observation, c *corpus.Case) []Item {
 			lacksRights = true
 		case r.Need == evidence.Signal:
 			if r.Number <= maxProcessID {
-				items = append(items, Item{ProcessID, strconv.Itoa(r.Number)})
+				items = append(items, Item{Kind: ProcessID, Name: strconv.Itoa(r.Number)})
 			}
 		case r.Need == evidence.Connect:
-			items = append(items, Item{Server, fmt.Sprint(r.Address, " ", r.Number)})
+			items = append(items, Item{Kind: Server, Name: fmt.Sprint(r.Address, " ", r.Number)})
 		default:
 			items = append(items, pathFor(r)...)
 		}
@@ -70,6 +71,8 @@ func telling(observed *exec.Observation) []evidence.Refusal {
 			return !stopsShell(r, observed)
 		case r.Why == evidence.Forbidden:
 			return r.By.Status == 0 && !isBlamed(r)
+		case r.AsFolder && r.Need == evidence.Look: // cp and mv ask whether their target is one
+			return !isBlamed(r) || !strings.Contains(observed.Output, "target")
 		case blames[r.By]:
 			return !isBlamed(r) && r.Need != evidence.Make
 		default:
@@ -88,9 +91,9 @@ func stopsShell(r evidence.Refusal, observed *exec.Observation) bool {
 }
 
 func isComplainedOf(word, output string) bool {
-	word = strings.TrimSuffix(word, "/")
+	whole, err := regexp.Compile(`(?:^|[^\w./-])` + regexp.QuoteMeta(strings.TrimSuffix(word, "/")) + `/?(?:$|[^\w./-])`)
 	for line := range strings.Lines(output) {
-		if complaint.MatchString(line) && strings.Contains(line, word) {
+		if err == nil && complaint.MatchString(line) && whole.MatchString(line) {
 			return true
 		}
 	}
@@ -102,21 +105,19 @@ func pathFor(r evidence.Refusal) []Item {
 	file := instance(r.Path)
 	switch {
 	case r.Why == evidence.IsFolder:
-		return []Item{{File, file}}
+		return []Item{{Kind: File, Name: file}}
 	case r.Why == evidence.NoFolder && r.Need == evidence.Make:
-		return []Item{{Folder, path.Dir(file)}}
-	case r.Why == evidence.NoFolder && r.Need == evidence.Look && !strings.HasSuffix(r.Word, "/"):
-		return nil // cp and mv ask whether their target is a folder
+		return []Item{{Kind: Folder, Name: path.Dir(file)}}
 	case r.Need == evidence.Make:
-		return []Item{{EmptyFolder, path.Dir(file)}}
+		return []Item{{Kind: EmptyFolder, Name: path.Dir(file)}}
 	case r.Need == evidence.Execute:
-		return []Item{{Script, file}}
+		return []Item{{Kind: Script, Name: file}}
 	case r.By.Name == "rmdir":
-		return []Item{{EmptyFolder, file}}
-	case r.Why == evidence.NoFolder, r.Need == evidence.Enter, strings.HasSuffix(r.Word, "/"), r.Need != evidence.Read && meansFolder(r):
-		return []Item{{Folder, file}}
+		return []Item{{Kind: EmptyFolder, Name: file}}
+	case r.Why == evidence.NoFolder, r.Need == evidence.Enter, r.AsFolder, strings.HasSuffix(r.Word, "/"), r.Need != evidence.Read && meansFolder(r):
+		return []Item{{Kind: Folder, Name: file}}
 	default:
-		return []Item{{File, file}}
+		return []Item{{Kind: File, Name: file}}
 	}
 }
 

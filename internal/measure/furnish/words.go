@@ -27,7 +27,7 @@ func accountsIn(output string) []Item {
 	for _, match := range unknownAccount.FindAllStringSubmatch(output, maxItems) {
 		for _, name := range match[1:] {
 			if name != "" {
-				items = append(items, Item{Account, name})
+				items = append(items, Item{Kind: Account, Name: name})
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func unsetVariables(ctx context.Context, run Runner, c corpus.Case) ([]Item, err
 	}
 	var items []Item
 	for _, match := range unboundVariable.FindAllStringSubmatch(observed.Output, maxItems) {
-		items = append(items, Item{Variable, match[1]})
+		items = append(items, Item{Kind: Variable, Name: match[1]})
 	}
 	return items, nil
 }
