@@ -14,14 +14,22 @@ var loosenPermissions = &analyzer.Rule{
 	Advice: "grant only what is needed, on files of the project",
 	Lift:   analyzer.ByPath,
 	Bad:    []string{`chmod u+s tool`, `chmod -R 777 .`, `chown -R dev /srv/shop`, `chmod 644 ~/.ssh/id_ed25519`},
-	Good:   []string{`chmod +x tool`, `chmod -R u+w .`, `chmod 600 ~/.ssh/id_ed25519`},
+	Good:   []string{`chmod +x tool`, `chmod -R u+w .`, `chown dev .env`, `chmod 600 ~/.ssh/id_ed25519`},
 	Analyzer: &analysis.Analyzer{
 		Name: "loosenpermissions", Requires: needsEffects,
-		Run: weighed(weighLoosenPermissions, effect.Chmod, effect.Chown),
+		Run: each(checkLoosenPermissions, effect.Chmod, effect.Chown),
 		Doc: `setuid bits, keys that all may read, trees that all may write, and modes or owners outside the workspace
 
 They let other users act with the owner's rights, or lock the owner out.`,
 	},
+}
+
+func checkLoosenPermissions(pass *analysis.Pass, e *effect.Effect) {
+	// A project's .env changes hands with the project, as in chown -R dev . which passes.
+	isProjects := e.Target.Zone == effect.Secret && e.Host == "" && analyzer.LayoutOf(pass).FolderOf(e.Target.Place().Folder()) != ""
+	if opens := e.Traits.Has(effect.Setuid | effect.Public | effect.WorldWritable); isAction(e) && (opens || !isProjects) {
+		reportAction(pass, e, weighLoosenPermissions(e))
+	}
 }
 
 func weighLoosenPermissions(e *effect.Effect) analyzer.Harm {
