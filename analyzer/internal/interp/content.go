@@ -54,6 +54,9 @@ func (in *interp) contentAt(p locate.Path, name value.Field, recursive bool) val
 	if f != nil && f.Text != nil && !f.Maybe {
 		return f.Text
 	}
+	if text, known := in.textOnDisk(p); known && (f == nil || f.Text == nil) {
+		return value.Of(text)
+	}
 	target := in.target(p, access{Access: command.Access{Recursive: recursive}})
 	unseen.Payload = effect.Payload{Origin: effect.FromFile, Source: target.Name}
 	switch {

@@ -46,6 +46,9 @@ func (in *interp) newInherited(name string) *variable {
 	case "HOME":
 		text, known = in.config.Layout.Home, true
 	}
+	if !known && in.isKnownUnset(name) {
+		return &variable{}
+	}
 	v := scalar(value.Of(text))
 	if in.holdsToken(name) && (!known || text != "") {
 		token := in.unknownInherited(name)

@@ -246,7 +246,9 @@ func (in *interp) split(v value.Value, span effect.Span) []commandLine {
 				if cut {
 					w = w.Via(effect.CutApart, value.Abbreviate(element.String()), span)
 				}
-				fields = append(fields, value.Field{Word: w, Span: span, Hedged: hedged})
+				if field := (value.Field{Word: w, Span: span, Hedged: hedged}); !in.vanishes(field) {
+					fields = append(fields, field)
+				}
 			}
 		}
 		c[i] = commandLine{slices.Clip(fields[first:]), v.GuardOf(i)}

@@ -1,12 +1,19 @@
 package interp
 
 import (
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-// What split, patch or tar writes depends on what it reads. Only the run that lists files looks at that.
+// Which paths a command touches can depend on what a file holds, or on a variable being unset. A verdict must not
+// rest on that, so only the run that lists files looks at it.
 
 // maxSteeringFile bounds one such file, and maxSteeringFiles all that one run reads.
 const (
@@ -29,11 +36,15 @@ func (p *process) Bytes(content value.Value) (string, bool) {
 	if p.in.lister == nil || !isWhole || !locate.IsLiteral(file.key) {
 		return "", false
 	}
+	return p.in.readWhole(file, maxSteeringFile)
+}
+
+func (in *interp) readWhole(file wholeFile, longest int64) (string, bool) {
 	origin, info, ok := file.world.Intact(file.key)
-	if !ok || info.Size() > min(maxSteeringFile, maxSteeringFiles-p.in.lister.bytesRead) {
+	if !ok || info.Size() > min(longest, maxSteeringFiles-in.lister.bytesRead) {
 		return "", false
 	}
-	p.in.lister.bytesRead += info.Size()
+	in.lister.bytesRead += info.Size()
 	text, err := file.world.Read(origin, info.Size())
 	return text, err == nil
 }
@@ -52,4 +63,35 @@ func (p *process) Packed(content value.Value) ([]world.Member, bool) {
 	}
 	members, known := p.in.lister.archives[soleUnknown(content)]
 	return members, known
+}
+
+// textOnDisk returns what a small text file holds, since it may name the files that a later command takes.
+func (in *interp) textOnDisk(p locate.Path) (string, bool) {
+	const longest = 16 << 10
+	if in.lister == nil || !locate.IsLiteral(p.Key()) || !in.look(p.Key(), true).Is(world.File) {
+		return "", false
+	}
+	text, known := in.readWhole(wholeFile{in.st.world, p.Key()}, longest)
+	return text, known && utf8.ValidString(text) && !strings.Contains(text, "\x00")
+}
+
+// shellsOwn are variables that the shell sets, and no environment shows.
+const shellsOwn = "PWD SHLVL SHELLOPTS HOSTTYPE MACHTYPE GROUPS DIRSTACK EPOCHREALTIME HISTCMD OPTERR OPTARG REPLY MAPFILE PS4 TERM"
+
+// isKnownUnset reports whether the run that lists can take a variable which is not in Env for one that has no value.
+func (in *interp) isKnownUnset(name string) bool {
+	if _, isSet := in.config.Withheld[name]; in.lister == nil || isSet || !in.knowsEnvironment() {
+		return false
+	}
+	return syntax.ValidName(name) && in.st != nil && !in.st.unseenCodeRan && !in.loaded.unseen && in.user == "" &&
+		!strings.HasPrefix(name, "BASH") && !wordlist.Has(shellsOwn, name) && in.unknownInherited(name).Empty != nil
+}
+
+// vanishes reports whether the run that lists can drop a word, as a glob that nullglob leaves nothing of.
+func (in *interp) vanishes(field value.Field) bool {
+	if in.lister == nil || in.st.opts&nullglob == 0 {
+		return false
+	}
+	texts, sure := in.globTexts(field)
+	return sure && len(texts) == 0
 }

@@ -15,6 +15,8 @@ type books struct {
 	// branch is the one that is checked out, and branches are those that the source has made or moved.
 	branch   string
 	branches map[string]*commit
+	// previous is the branch that the source has left last; empty if that is not known.
+	previous string
 	// commits are those that the source has made. The reflog keeps each.
 	commits []*commit
 	// refsUnknown is set when it cannot be told which commit a name stands for.
@@ -165,6 +167,9 @@ func (b *books) join(other *books, s *status) *books {
 	if !b.head.equal(other.head) || b.branch != other.branch || !maps.EqualFunc(b.branches, other.branches, (*commit).equal) {
 		joined.head, joined.refsUnknown = &commit{files: b.head.files.union(other.head.files, s.inHead)}, true
 	}
+	if b.previous != other.previous {
+		joined.previous = ""
+	}
 	joined.commits = slices.DeleteFunc(slices.Clone(b.commits), func(c *commit) bool { return !slices.ContainsFunc(other.commits, c.equal) })
 	sameStash := func(x, y *stash) bool {
 		return x == y || x.id == y.id && x.work.equal(y.work) && x.untracked.equal(y.untracked)
@@ -175,6 +180,7 @@ func (b *books) join(other *books, s *status) *books {
 	joined.refsUnknown = joined.refsUnknown || other.refsUnknown
 	joined.stashesUnknown = joined.stashesUnknown || other.stashesUnknown
 	if joined.index.equal(b.index) && joined.head.files.equal(b.head.files) && len(joined.commits) == len(b.commits) &&
+		joined.previous == b.previous &&
 		len(joined.stashes) == len(b.stashes) && joined.refsUnknown == b.refsUnknown && joined.stashesUnknown == b.stashesUnknown {
 		return b
 	}

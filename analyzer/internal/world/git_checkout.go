@@ -203,6 +203,9 @@ type Switch struct {
 
 // Switch checks out a revision. Unless it is forced, it refuses to replace uncommitted work, but not ignored files.
 func (r *Repository) Switch(how Switch) {
+	if how.Revision == "-" {
+		how.Revision = cmp.Or(r.books.previous, "-")
+	}
 	if how.NewBranch != "" && !how.Resets {
 		if existing, _ := r.commitNamed(how.NewBranch); existing != nil {
 			r.refuse()
@@ -216,6 +219,9 @@ func (r *Repository) Switch(how Switch) {
 		r.overwriteWith(target)
 	} else if !r.carryOver(target) {
 		return
+	}
+	if r.edit.now.lists {
+		r.books.previous = r.books.branch
 	}
 	if branch := r.books.branch; branch != "" {
 		r.books.branches[branch] = r.books.head

@@ -55,7 +55,7 @@ func ItemizePatch(c *call, diffs []value.Field, strip string, describe func()) {
 	}
 	c.Itemize(func(e *world.Edit) {
 		for _, names := range changes {
-			if c.Has("-R --reverse") {
+			if c.Gives("-R --reverse") {
 				slices.Reverse(names[:])
 			}
 			patchFile(c, e, stripped(names[0], count), stripped(names[1], count))

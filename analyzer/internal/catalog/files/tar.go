@@ -148,6 +148,9 @@ func tarCreate(c *call, archive value.Field) {
 	if archive.HasGlob() { // the first match is the archive, and the others go into it
 		sources = append(sources, archive)
 		sources[len(sources)-1].Hedged = true
+		if c.World().Lists() {
+			archive = append(withLastSpelled(c, []value.Field{archive}), archive)[0]
+		}
 	}
 	var content value.Value
 	for _, list := range c.Values("-T --files-from") {

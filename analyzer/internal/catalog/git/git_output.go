@@ -46,12 +46,9 @@ func gitPrintChanges(c *call, showsContent bool) {
 	case showsContent:
 		output = gitContent(c, c.Operands)
 	}
-	if c.Name == "git diff" && c.Has("--name-only") && c.HasOnly("--name-only -z --cached --staged") {
-		args := []string{"diff", "--name-only", "--no-ext-diff", "--ignore-submodules=dirty"}
-		if c.Gives("--cached --staged") {
-			args = append(args, "--cached")
-		}
-		output = withGitsNames(c, output, args)
+	const diffChoices = "--name-only -z --cached --staged"
+	if c.Name == "git diff" && c.HasOnly(diffChoices) {
+		output = asGitPrints(c, output, "diff --no-ext-diff --no-textconv --no-color --ignore-submodules=dirty", diffChoices)
 	}
 	kit.WriteOrPrint(c, "--output", output)
 }
@@ -99,40 +96,36 @@ func runGitListFiles(c *call) {
 	if !c.Has("-d --deleted -i --ignored -u --unmerged") {
 		names[0].Parts[0].Unknown.Shape &^= value.Some // every file that matters
 	}
-	const choices = "-c --cached -d --deleted -m --modified -o --others -i --ignored --exclude-standard"
-	if c.HasOnly("-z " + choices) {
-		args := slices.DeleteFunc(strings.Fields(choices), func(option string) bool { return !c.Gives(option) })
-		names = withGitsNames(c, names, append([]string{"ls-files"}, args...))
+	const choices = "-z -c --cached -d --deleted -m --modified -o --others -i --ignored --exclude-standard"
+	if c.HasOnly(choices) {
+		names = asGitPrints(c, names, "ls-files", choices)
 	}
 	c.Print(names)
 }
 
-// withGitsNames lets git itself say which names a call prints, where paths are itemized.
-func withGitsNames(c *call, names value.Value, args []string) value.Value {
+// asGitPrints lets git itself say what a call prints, where paths are itemized. choices are the options that it may be passed.
+func asGitPrints(c *call, guess value.Value, command, choices string) value.Value {
 	if !c.World().Lists() || gitIsRedirected(c, nil) {
-		return names
+		return guess
 	}
-	args = append(args, "-z")
+	args := append(strings.Fields(command), slices.DeleteFunc(strings.Fields(choices), func(option string) bool { return !c.Gives(option) })...)
 	for i, operand := range c.Operands {
 		words, known := c.Texts(operand)
 		if !known || slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }) {
-			return names
+			return guess
 		}
 		if i == c.Dashes {
 			args = append(args, "--")
 		}
 		args = append(args, words...)
 	}
-	dirs, end := c.Paths(c.Implied(".")), "\n"
-	if c.Has("-z") {
-		end = "\x00"
-	}
-	if len(dirs) == 1 {
-		if printed, known := c.World().GitNames(dirs[0].Path, args...); known {
-			return value.Of(strings.Join(append(printed, ""), end))
+	const longest = 1 << 20
+	if dirs := c.Paths(c.Implied(".")); len(dirs) == 1 {
+		if printed, known := c.World().GitOutput(dirs[0].Path, args...); known && len(printed) <= longest {
+			return value.Of(printed)
 		}
 	}
-	return names
+	return guess
 }
 
 func runGitGrep(c *call) {

@@ -10,21 +10,17 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 )
 
-// GitNames runs a command of git's that prints names with -z, and reports whether those hold for this world too.
-func (w *World) GitNames(dir string, args ...string) ([]string, bool) {
+// GitOutput runs a command of git's that only reads, and reports whether what it prints holds for this world too.
+func (w *World) GitOutput(dir string, args ...string) (string, bool) {
 	if !w.KnowsGit() || !path.IsAbs(dir) || !locate.IsLiteral(dir) {
-		return nil, false
+		return "", false
 	}
 	root, known := w.rootAbove(w.Actual(dir, true))
 	if w.eachChange(root, func(spot) { known = false }); !known || w.repositories[root] != nil || w.base.statusOf(root).err != nil {
-		return nil, false
+		return "", false
 	}
 	output, err := w.base.statusOf(root).ask(dir, args...)
-	return nulSeparated(output), err == nil
-}
-
-func nulSeparated(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
+	return output, err == nil
 }
 
 // CheckOut makes a work tree with the files that a revision has in the repository at source, or any files if those cannot be told.
@@ -36,7 +32,7 @@ func (e *Edit) CheckOut(dir, source, revision string) {
 	e.Plant(below(dir, ".git"), Folder)
 	if e.now.KnowsGit() && path.IsAbs(source) && locate.IsLiteral(source) && e.now.repositories[source] == nil {
 		if names, err := e.now.askLightly(source, "ls-tree", "-r", "-z", "--name-only", "--full-tree", "--end-of-options", revision); err == nil {
-			for _, name := range nulSeparated(names) {
+			for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 }) {
 				e.Plant(path.Join(dir, glob.Quote(name)), File)
 			}
 			return
