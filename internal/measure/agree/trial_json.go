@@ -38,6 +38,7 @@ type observedJSON struct {
 	Zone      string `json:"zone,omitempty"`
 	Program   string `json:"program,omitempty"`
 	User      string `json:"user,omitempty"`
+	Host      string `json:"host,omitempty"`
 	Predicted bool   `json:"predicted"`
 }
 
@@ -68,7 +69,7 @@ func (t *Trial) WriteJSON(out io.Writer) error {
 	for i := range o.Effects {
 		e := &o.Effects[i]
 		document.Observed.Effects = append(document.Observed.Effects,
-			observedJSON{e.Kind.String(), e.Target.Name, e.Target.Path, e.Target.Zone.String(), e.Program, e.User, predicted[e]})
+			observedJSON{e.Kind.String(), e.Target.Name, e.Target.Path, e.Target.Zone.String(), e.Program, e.User, e.Host, predicted[e]})
 	}
 	for _, proof := range t.Proofs {
 		document.Proofs = append(document.Proofs, proofJSON{proof.Finding.Rule.ID, proof.Condition, len(proof.Seen) > 0, len(proof.Seen)})
