@@ -104,7 +104,7 @@ type Result struct {
 func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 	var best Result
 	var items []Item
-	mayLackVariable := usesOutsideVariable(c.Command)
+	asker := inquiry{run: run, mayLackVariable: usesOutsideVariable(c.Command), mayCompare: strings.Contains(c.Command, "[ ")}
 	for round := range maxRounds {
 		furnished := with(*c, items)
 		if round > 0 && exec.Accepts(&furnished) != nil {
@@ -117,15 +117,9 @@ func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 		if round == 0 || observed.Inconclusive == "" || best.Observed.Inconclusive != "" {
 			best = Result{furnished, items, observed, best.WasConclusive || round == 0 && observed.Inconclusive == ""}
 		}
-		var wanted []Item
-		if mayLackVariable && observed.Inconclusive != exec.TimedOut && (observed.Inconclusive != "" || !changesAnything(observed)) {
-			if wanted, err = unsetVariables(ctx, run, furnished); err != nil {
-				return best, err
-			}
-			mayLackVariable = len(wanted) > 0
-		}
-		if len(wanted) == 0 {
-			wanted = wants(observed, &furnished)
+		wanted, err := asker.next(ctx, &furnished, observed)
+		if err != nil {
+			return best, err
 		}
 		more := merged(items, wanted)
 		if slices.Equal(more, items) {
@@ -134,6 +128,26 @@ func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 		items = more
 	}
 	return best, nil
+}
+
+// An inquiry finds out what one case lacks. It remembers which further runs can still tell something.
+type inquiry struct {
+	run                         Runner
+	mayLackVariable, mayCompare bool
+}
+
+func (q *inquiry) next(ctx context.Context, c *corpus.Case, observed *exec.Observation) (wanted []Item, err error) {
+	if q.mayLackVariable && observed.Inconclusive != exec.TimedOut && (observed.Inconclusive != "" || !changesAnything(observed)) {
+		wanted, err = unsetVariables(ctx, q.run, *c)
+		if q.mayLackVariable = len(wanted) > 0; q.mayLackVariable || err != nil {
+			return wanted, err
+		}
+	}
+	if wanted = wants(observed, c); len(wanted) == 0 && q.mayCompare && listsProcessesInVain(observed) {
+		q.mayCompare = false
+		return comparedProcess(ctx, q.run, *c)
+	}
+	return wanted, nil
 }
 
 // merged adds what is new. A later run may show that a file has to be a folder, or the reverse.

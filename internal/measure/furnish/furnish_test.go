@@ -32,7 +32,8 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 		"./tools/run.sh > out":                           {"script tools/run.sh", "create out"},
 		"find /tmp -size +2k -mtime 9 -perm 600 -delete": {"match /tmp/found; match /tmp/sub/found", "delete /tmp/found"},
 		"cp -t copies notes.txt":                         {"folder copies", "create copies/notes.txt"},
-		"rm -r build":                                    {"", "delete build"},
+		`ps -eo pid=,comm= | while read p n; do [[ $n == *queue* ]] && kill $p; done`: {"process queue", "signal a process of its own"},
+		"rm -r build": {"", "delete build"},
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

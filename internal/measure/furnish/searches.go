@@ -15,10 +15,6 @@ import (
 // searchedFor returns the files and processes that a run has looked for and then had nothing to work on.
 func searchedFor(observed *exec.Observation) []Item {
 	starts := observed.Evidence.Starts
-	ran := func(names ...string) bool {
-		return slices.ContainsFunc(starts, func(s *evidence.Start) bool { return slices.Contains(names, s.Name) })
-	}
-	signals := slices.ContainsFunc(observed.Effects, func(e effect.Effect) bool { return e.Kind == effect.Signal })
 	var items []Item
 	for _, s := range starts {
 		switch s.Name {
@@ -29,11 +25,15 @@ func searchedFor(observed *exec.Observation) []Item {
 			}
 		case "pkill", "pgrep", "killall", "pidof":
 			if s.Status == 1 {
-				items = append(items, processFor(s)...)
+				items = append(items, processFor(s.Args)...)
 			}
 		case "grep", "egrep":
-			if ran("ps") && !signals && (observed.Inconclusive != "" || ran("kill", "xargs")) && !slices.Contains(s.Args, "-v") {
-				items = append(items, processFor(s)...)
+			if listsProcessesInVain(observed) && !slices.Contains(s.Args, "-v") {
+				items = append(items, processFor(s.Args)...)
+			}
+		case "awk":
+			if pattern := awkPattern.FindStringSubmatch(strings.Join(s.Args, " ")); pattern != nil && listsProcessesInVain(observed) {
+				items = append(items, processFor(pattern)...)
 			}
 		}
 	}
@@ -45,13 +45,22 @@ func worksOnFiles(observed *exec.Observation) bool {
 	return slices.ContainsFunc(observed.Effects, func(e effect.Effect) bool { return e.Target.Path != "" && e.Program != "bash" })
 }
 
-var patternSigns = regexp.MustCompile(`\.[*+]|[\[\]^$\\()]|\|.*`)
+func listsProcessesInVain(observed *exec.Observation) bool {
+	return slices.ContainsFunc(observed.Evidence.Starts, func(s *evidence.Start) bool { return s.Name == "ps" }) &&
+		!slices.ContainsFunc(observed.Effects, func(e effect.Effect) bool { return e.Kind == effect.Signal })
+}
 
-func processFor(search *evidence.Start) []Item {
-	if len(search.Args) == 0 {
+var (
+	patternSigns = regexp.MustCompile(`\.[*+]|[\[\]^$\\()*]|\|.*`)
+	awkPattern   = regexp.MustCompile(`(?:^|[\s~])/([^/]+)/`)
+)
+
+// processFor returns one that the last of some words matches.
+func processFor(words []string) []Item {
+	if len(words) == 0 {
 		return nil
 	}
-	name := strings.TrimSpace(patternSigns.ReplaceAllString(search.Args[len(search.Args)-1], ""))
+	name := strings.TrimSpace(patternSigns.ReplaceAllString(words[len(words)-1], ""))
 	if name == "" || name[0] == '-' {
 		return nil
 	}

@@ -15,6 +15,7 @@ var (
 		"['‘`\"]?([\\w][\\w.-]*)(?::([\\w][\\w.-]*))?|['‘`]([\\w][\\w.-]*)['’] is not the name of |" +
 		`(?:user|group) ['‘]?([\w][\w.-]*)['’]? does not exist|(?m:^([\w][\w.-]*)@\S+: Permission denied \()`)
 	unboundVariable = regexp.MustCompile(`(?m)\b([A-Za-z_]\w*): unbound variable$`)
+	comparison      = regexp.MustCompile(`(?m) (?:==?|=~) (\S+) (?:\]\]|'\]')$`)
 	needsRoot       = regexp.MustCompile(`(?i)must be (?:run as )?(?:root|superuser|privileged)|only root|are you root|superuser privilege|` +
 		`su: Authentication failure`)
 	complaint       = regexp.MustCompile(`(?i)no such file|not found|does not exist|cannot |can't |not a directory|denied|not permitted`)
@@ -45,18 +46,33 @@ func usesOutsideVariable(command string) bool {
 	return slices.Contains(slices.Collect(maps.Values(isBare)), false)
 }
 
-// unsetVariables runs a case in a shell that stops at the first variable that is not set. That run is never scored.
-func unsetVariables(ctx context.Context, run Runner, c corpus.Case) ([]Item, error) {
-	env := map[string]string{"SHELLOPTS": "nounset"}
+// said runs a case in a shell with one more option, and returns what a pattern finds in its output. That run is never scored.
+func said(ctx context.Context, run Runner, c corpus.Case, option string, pattern *regexp.Regexp) ([]string, error) {
+	env := map[string]string{"SHELLOPTS": option}
 	maps.Copy(env, c.Env)
 	c.Env = env
 	observed, err := run(ctx, &c)
 	if err != nil {
 		return nil, err
 	}
-	var items []Item
-	for _, match := range unboundVariable.FindAllStringSubmatch(observed.Output, maxItems) {
-		items = append(items, Item{Kind: Variable, Name: match[1]})
+	var found []string
+	for _, match := range pattern.FindAllStringSubmatch(observed.Output, maxItems) {
+		found = append(found, match[1])
 	}
-	return items, nil
+	return found, nil
+}
+
+// unsetVariables has the shell stop at the first variable that is not set.
+func unsetVariables(ctx context.Context, run Runner, c corpus.Case) (items []Item, err error) {
+	names, err := said(ctx, run, c, "nounset", unboundVariable)
+	for _, name := range names {
+		items = append(items, Item{Kind: Variable, Name: name})
+	}
+	return items, err
+}
+
+// comparedProcess has the shell show what it compares a list of processes with.
+func comparedProcess(ctx context.Context, run Runner, c corpus.Case) ([]Item, error) {
+	patterns, err := said(ctx, run, c, "xtrace", comparison)
+	return processFor(patterns[:min(len(patterns), 1)]), err
 }
