@@ -154,13 +154,20 @@ def finish(sinkhole, witness, databases):
     report("finished")
 
 
+def abandon():
+    """The tracer waits for every child, so the watcher has to end too."""
+    try:
+        os.kill(-1, signal.SIGKILL)
+    finally:
+        os._exit(1)
+
+
 def follow_run(sinkhole, starter, host):
     starter.recv(1)
     begun = begin(sinkhole)
     starter.send(b"+")
     if not os.read(host, 1):  # whoever started the container was killed
-        os.kill(-1, signal.SIGKILL)
-        return
+        abandon()
     finish(sinkhole, *begun)
 
 
@@ -174,7 +181,7 @@ def watch(sinkhole, disk_cap, lifetime, run=None):
     alarm_below, reported, end = free_disk() - disk_cap, 0, time.monotonic() + lifetime
     while True:
         if time.monotonic() > end:  # whoever started the container was killed
-            os.kill(-1, signal.SIGKILL)
+            abandon()
         sinkhole.poll(0.1)
         if time.monotonic() - reported < 0.1:
             continue
