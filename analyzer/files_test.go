@@ -104,10 +104,11 @@ func TestFilesThatTheMachineDecides(t *testing.T) {
 	disk[projectDir+"/list"] = &fstest.MapFile{Data: []byte("a.txt\nout/old\n")}
 	disk[projectDir+"/tidy.sh"] = &fstest.MapFile{Data: []byte("#!/bin/sh\nrm -r out\n"), Mode: 0o755}
 	testListed(t, context, map[string]string{
-		"./tidy.sh":       "-out -out/m.c -out/old",
-		"sh tidy.sh":      "-out -out/m.c -out/old",
-		". ./tidy.sh":     "-out -out/m.c -out/old",
-		"xargs rm < list": "-a.txt -out/old",
+		"./tidy.sh":          "-out -out/m.c -out/old",
+		"touch c; ./tidy.sh": "c -out -out/m.c -out/old",
+		"sh tidy.sh":         "-out -out/m.c -out/old",
+		". ./tidy.sh":        "-out -out/m.c -out/old",
+		"xargs rm < list":    "-a.txt -out/old",
 		`while read -r f; do cp "$f" empty; done < list`: "empty/a.txt empty/old",
 		`frobnicate; rm "$(head -1 list)"`:               "-$",
 		`rm -r "src/$unset/lib"; touch "${unset:-c}"`:    "-src/lib -src/lib/n.c -src/lib/n.h c",

@@ -114,7 +114,9 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 		}
 	}
 	// A name that is taken for a relative one has its place already, unless the listing shows otherwise.
-	leaves := func(one value.Field) bool { return !locate.IsRelative(one.Word) || strings.Contains(one.String(), "..") }
+	leaves := func(one value.Field) bool {
+		return !locate.IsRelative(one.Word) || strings.Contains(one.String(), "..")
+	}
 	return names, len(names) > 0 && (!locate.IsRelative(name.Word) || slices.ContainsFunc(names, leaves))
 }
 

@@ -58,10 +58,13 @@ func listFiles(effects []effect.Effect, source string, tree *parse.Tree, config 
 	}
 	lister := fileLister{seen: map[listedFile]bool{}}
 	for _, listed := range listing.Effects {
+		if !isOnLocalFiles(&listed) {
+			continue
+		}
 		if listed.Files == nil && listed.Certainty != effect.If {
 			listed.Files = []effect.Place{listed.Target.Place()}
 		}
-		if likes := byCommand[listed.Command]; isOnLocalFiles(&listed) && len(likes) > 0 {
+		if likes := effectsAround(byCommand, listed.Command); len(likes) > 0 {
 			index := slices.MaxFunc(likes, func(a, b int) int { return likeness(&effects[a], &listed) - likeness(&effects[b], &listed) })
 			if (effects[index].Kind == effect.Read) == (listed.Kind == effect.Read) {
 				lister.add(effects, index, listed.Files...)
@@ -73,6 +76,21 @@ func listFiles(effects []effect.Effect, source string, tree *parse.Tree, config 
 			lister.add(effects, i, e.Target.Place())
 		}
 	}
+}
+
+// effectsAround returns those of a command, or else of the shortest that holds it: code from a file lies at the file's name in one run,
+// and at the command that runs it in the other.
+func effectsAround(byCommand map[effect.Span][]int, command effect.Span) []int {
+	if likes := byCommand[command]; likes != nil {
+		return likes
+	}
+	var nearest effect.Span
+	for span := range byCommand {
+		if span.Contains(command) && (nearest == effect.Span{} || nearest.Contains(span)) {
+			nearest = span
+		}
+	}
+	return byCommand[nearest]
 }
 
 // likeness scores how well an effect stands for one of the same command in the other run, which knows more of the files.
