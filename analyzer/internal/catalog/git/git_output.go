@@ -108,7 +108,8 @@ func asGitPrints(c *call, guess value.Value, command, choices string) value.Valu
 	if !c.World().Lists() || gitIsRedirected(c, nil) {
 		return guess
 	}
-	args := append(strings.Fields(command), slices.DeleteFunc(strings.Fields(choices), func(option string) bool { return !c.Gives(option) })...)
+	given := slices.DeleteFunc(strings.Fields(choices), func(option string) bool { return !c.Gives(option) })
+	args := append(strings.Fields(command), given...)
 	for i, operand := range c.Operands {
 		words, known := c.Texts(operand)
 		if !known || slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }) {
