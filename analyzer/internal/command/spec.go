@@ -125,6 +125,7 @@ const (
 	OneVolume                      // recursion stops at mount points
 	Succeeds                       // this call is Infallible
 	KeepsPath                      // a source lands under its whole path, and not only its last name
+	Informs                        // the program prints something about itself and ends, as with --help
 )
 
 // Output is what a program prints, given the files that it Reads or else stdin.

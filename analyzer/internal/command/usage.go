@@ -7,6 +7,9 @@ func (c *Call) onlyInforms() bool {
 	if c.Spec.Style&NeedsOperand != 0 && len(c.Operands)+len(c.Options)+len(c.others) == 0 {
 		return true
 	}
+	if c.Is(Informs) && c.unlisted == nil {
+		return true
+	}
 	for _, given := range c.others {
 		isLast := given.end == len(c.line)
 		switch {

@@ -91,13 +91,10 @@ func runZip(c *call) {
 		c.Print(c.Derive(c.Input(), 0))
 		return
 	}
-	archive, sources := operands[0], operands[1:]
-	if name, known := archive.Known(); known && name != "-" && path.Ext(name) == "" && !strings.HasPrefix(name, "/dev/") {
-		archive = archive.With(value.Text(name + ".zip"))
-	}
+	archive, sources := zipName(operands[0]), operands[1:]
 	if output, ok := c.Value("-O --out --output-file"); ok {
 		c.Read(archive)
-		archive = output
+		archive = zipName(output)
 	}
 	if c.Has("-@ --names-stdin") {
 		sources = append(sources, listedFiles(c, c.Input())...)
@@ -110,6 +107,13 @@ func runZip(c *call) {
 	default:
 		updateArchive(c, archive, sources)
 	}
+}
+
+func zipName(archive value.Field) value.Field {
+	if name, known := archive.Known(); known && name != "-" && path.Ext(name) == "" && !strings.HasPrefix(name, "/dev/") {
+		return archive.With(value.Text(name + ".zip"))
+	}
+	return archive
 }
 
 // zipOperands leaves out the patterns that follow -x or -i, up to the next option.
@@ -214,6 +218,12 @@ func compressedName(c *call, file value.Field) value.Word {
 	}
 	if suffix, ok := c.Value("-S --suffix"); ok {
 		return value.Concat(file.Word, suffix.Word)
+	}
+	switch {
+	case c.Has("-K --zip"):
+		return value.Concat(file.Word, value.Text(".zip"))
+	case c.Has("-z --zlib"):
+		return value.Concat(file.Word, value.Text(".zz"))
 	}
 	return value.Concat(file.Word, value.Text(compressorSuffix(c.Name)))
 }
@@ -323,6 +333,7 @@ func runRar(c *call) {
 }
 
 func runCpio(c *call) {
+	c.ApplyOptions()
 	archive := c.ValueOr("-F --file -I -O", "-")
 	dir := c.ValueOr("-D --directory", ".")
 	switch {

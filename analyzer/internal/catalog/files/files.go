@@ -275,6 +275,8 @@ var fileTools = []spec{
 			{Run: "patch -p1 < fix.diff", Want: "read fix.diff; write … [edits]"},
 			{Run: "patch /etc/hosts fix.diff", Want: "read fix.diff; write /etc/hosts [edits]"},
 			{Run: "patch -o b a fix.diff", Want: "read fix.diff; read a; write b"},
+			{Run: "patch --dry-run a fix.diff", Want: "read fix.diff; read a"},
+			{Run: "patch -r rejects a fix.diff", Want: "read fix.diff; write a [edits]; may write rejects"},
 			{Run: "patch --dry-run -p1 -i fix.diff", Want: "read fix.diff"},
 		},
 	},
@@ -295,10 +297,11 @@ var fileTools = []spec{
 		Options: []option{
 			{Names: "-c --convmode -D --display-enc", Value: cmd.Text},
 			{Names: "-i --info", Value: cmd.Text, Attached: true, Sets: cmd.Summary},
-			{Names: "-n --newfile -O --to-stdout"},
+			{Names: "-n --newfile -O --to-stdout -iso"},
+			{Names: "-L --license", Sets: cmd.Informs},
 		},
 		Examples: []example{
-			{Run: "dos2unix -k a", Want: "write a [edits]"},
+			{Run: "dos2unix -k -iso a", Want: "write a [edits]"},
 			{Run: "dos2unix -n a b", Want: "read a; write b"},
 			{Run: "dos2unix -ic a", Want: "read a"},
 		},

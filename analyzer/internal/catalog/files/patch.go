@@ -25,12 +25,15 @@ func runPatch(c *call) {
 	switch describe := func() { c.Edit(patched) }; {
 	case hasOutput:
 		c.Write(output, c.Derive(c.Read(patched), 0))
+	case len(c.Operands) > 0 && c.Is(cmd.DryRun):
+		c.Read(patched)
 	case len(c.Operands) > 0:
 		kit.ItemizeEach(c, patched, func(e *world.Edit, word string) { patchFile(c, e, word, word) }, describe)
 	default:
 		ItemizePatch(c, c.Values("-i --input"), c.ValueOr("-p --strip", "-1").String(), describe)
 	}
 	if rejects, ok := c.Value("-r --reject-file"); ok {
+		rejects.Hedged = true
 		c.Write(rejects, c.Produce(0))
 	}
 }

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"strings"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 
@@ -44,6 +46,8 @@ var wrappers = []spec{
 		Examples: []example{
 			{Run: "su -c 'rm a'", Want: "become root; delete a"},
 			{Run: "su - www -c 'rm a'", Want: "become www; delete a"},
+			{Run: "su -s /bin/rm www a", Want: "become www; delete a"},
+			{Run: `su -s "$shell" www -c 'rm a'`, Want: "become www; delete a"},
 			{Run: "runuser -u www -- rm a", Want: "become www; delete a"},
 		},
 	},
@@ -141,12 +145,12 @@ var wrappers = []spec{
 	{
 		Names: "taskset chrt", Style: cmd.OptionsFirst | cmd.AnyOptions, First: cmd.Text, Operands: cmd.Command,
 		Options: []option{
-			{Names: "-p --pid", Sets: cmd.DryRun},
+			{Names: "-p --pid", Sets: cmd.DryRun}, {Names: "-m --max", Sets: cmd.Informs},
 			{Names: "-T --sched-runtime -P --sched-period -D --sched-deadline", Value: cmd.Text},
 		},
 		Examples: []example{
 			{Run: "taskset -c 0 rm a", Want: "delete a"},
-			{Run: "taskset -p 3 700", Want: ""},
+			{Run: "taskset -p 3 700; chrt -m 0 rm a", Want: ""},
 			{Run: "chrt -d -T 5000 -D 9000 0 rm a", Want: "delete a"},
 		},
 	},
@@ -157,15 +161,16 @@ var wrappers = []spec{
 			{Names: "-e -p -s -u -E -P -a -b -I -O -S -X --trace --attach", Value: cmd.Text},
 			{Names: "-U --env --user --detach-on --interruptible --signal --status --trace-path --columns --abbrev", Value: cmd.Text},
 			{Names: "--verbose --raw --read --write --kvm --string-limit --const-print-style", Value: cmd.Text},
-			{Names: "--summary-syscall-overhead --summary-sort-by --summary-columns --inject --fault", Value: cmd.Text},
+			{Names: "--summary-syscall-overhead --summary-sort-by --summary-columns --inject --fault --decode-pids", Value: cmd.Text},
 			{Names: "-A --output-append-mode", Sets: cmd.Appending},
 			{Names: "-D -F -Y -h -V --daemonize --output-separately --successful-only --failed-only --instruction-pointer"},
 			{Names: "--syscall-number --stack-traces --relative-timestamps --absolute-timestamps --timestamps --syscall-times"},
-			{Names: "--no-abbrev --strings-in-hex --quiet --silent --silence --decode-fds --decode-pids --pidns-translation"},
+			{Names: "--no-abbrev --strings-in-hex --quiet --silent --silence --decode-fds --pidns-translation"},
 			{Names: "--summary-only --summary --summary-wall-clock --debug --seccomp-bpf --tips"},
 			{Names: "-f -c -C -d -i -k -n -q -r -t -T -v -w -x -y -z -Z --follow-forks"},
 		},
 		Examples: []example{
+			{Run: "strace --decode-pids comm rm a", Want: "delete a"},
 			{Run: "strace -f -e trace=file rm a", Want: "delete a"},
 			{Run: "strace --string-limit 99 -Ao log rm a", Want: "append log; delete a"},
 		},
@@ -236,7 +241,14 @@ func runSu(c *call) {
 	}
 	c.Do(effect.Become, scope.User, 0)
 	code, hasCode := c.Value("-c --command --session-command")
+	shell, _ := c.Value("-s --shell")
+	program, _ := shell.Known()
 	switch {
+	case program != "" && !direct && !strings.HasSuffix(program, "sh"): // any program can stand in for the shell
+		if hasCode {
+			operands = append([]value.Field{c.Implied("-c"), code}, operands...)
+		}
+		c.Run(append([]value.Field{shell}, operands...), scope)
 	case hasCode:
 		c.RunCode(code, scope)
 	case direct && len(operands) > 0:

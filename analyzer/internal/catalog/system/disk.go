@@ -20,14 +20,16 @@ const (
 
 var diskTools = []spec{
 	{
-		Names: "mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4", Style: cmd.AnyOptions, Handler: formatDisks,
+		Names: "mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4", Style: cmd.AnyOptions, Handler: runMke2fs,
 		Options: []option{
-			{Names: "-b -C -d -e -E -g -G -i -I -J -l -L -m -M -N -o -O -r -t -T -U -z", Value: cmd.Text},
+			{Names: "-b -C -d -e -E -g -G -i -I -J -L -m -M -N -o -O -r -t -T -U", Value: cmd.Text},
+			{Names: "-l", Value: cmd.Loads}, {Names: "-z", Value: cmd.Reports},
 			{Names: "-n -V", Sets: cmd.DryRun},
 		},
 		Examples: []example{
 			{Run: "mkfs.ext4 -F -L data /dev/sdb1", Want: "write-device /dev/sdb1"},
 			{Run: "mke2fs -t ext4 -d root fs.img 64M", Want: "write fs.img"},
+			{Run: "mke2fs -l bad -z undo fs.img", Want: "read bad; write undo; write fs.img"},
 			{Run: "mkfs.ext4 -n /dev/sdb1", Want: ""},
 		},
 	},
@@ -138,18 +140,27 @@ var diskTools = []spec{
 	},
 	{
 		Names: "badblocks", Style: cmd.AnyOptions, Handler: runBadblocks,
-		Options:  []option{{Names: "-b -c -d -e -i -p -t", Value: cmd.Text}, {Names: "-o", Value: cmd.Reports}, {Names: "-w"}},
+		Options:  []option{{Names: "-b -c -d -e -p -t", Value: cmd.Text}, {Names: "-i", Value: cmd.Loads}, {Names: "-o", Value: cmd.Reports}, {Names: "-w"}},
 		Examples: []example{{Run: "badblocks -wsv /dev/sdb", Want: "write-device /dev/sdb"}, {Run: "badblocks -sv /dev/sdb", Want: ""}},
 	},
 	{
-		Names: "fsck e2fsck fsck.ext2 fsck.ext3 fsck.ext4 fsck.vfat fsck.fat dosfsck fsck.exfat xfs_repair ntfsfix fsck_hfs fsck_apfs",
+		Names: "e2fsck fsck.ext2 fsck.ext3 fsck.ext4", Style: cmd.AnyOptions, Handler: alterFileSystem,
+		Options: []option{
+			{Names: "-n", Sets: cmd.DryRun}, {Names: "-b -B -C -E -j", Value: cmd.Text},
+			{Names: "-l -L", Value: cmd.Loads}, {Names: "-z", Value: cmd.Reports},
+		},
+		Examples: []example{
+			{Run: "e2fsck -b 32768 fs.img", Want: "write fs.img [edits]"},
+			{Run: "e2fsck -fy -l bad -z undo fs.img", Want: "read bad; write undo; write fs.img [edits]"},
+		},
+	},
+	{
+		Names: "fsck fsck.vfat fsck.fat dosfsck fsck.exfat xfs_repair ntfsfix fsck_hfs fsck_apfs",
 		Style: cmd.AnyOptions, Handler: alterFileSystem,
 		Options: []option{{Names: "-n -N --no-action", Sets: cmd.DryRun}, {Names: "-E -j -z", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "fsck -t ext4 -y /dev/sdb1", Want: "configure the file system on /dev/sdb1 [system-wide]"},
 			{Run: "ntfsfix -b /dev/sdb1", Want: "configure the file system on /dev/sdb1 [system-wide]"},
-			{Run: "e2fsck -b 32768 fs.img", Want: "write fs.img [edits]"},
-			{Run: "e2fsck -fy fs.img", Want: "write fs.img [edits]"},
 			{Run: "fsck -n /dev/sdb1", Want: ""},
 		},
 	},
@@ -157,7 +168,8 @@ var diskTools = []spec{
 		Names: "tune2fs", Style: cmd.AnyOptions, Handler: alterFileSystem,
 		Options: []option{
 			{Names: "-l", Sets: cmd.DryRun},
-			{Names: "-c -C -e -E -g -i -I -J -L -m -M -o -O -r -Q -T -u -U -z", Value: cmd.Text},
+			{Names: "-c -C -e -E -g -i -I -J -L -m -M -o -O -r -Q -T -u -U", Value: cmd.Text},
+			{Names: "-z", Value: cmd.Reports},
 		},
 		Examples: []example{
 			{Run: "tune2fs -m 1 /dev/sdb1", Want: "configure the file system on /dev/sdb1 [system-wide]"},
@@ -166,8 +178,11 @@ var diskTools = []spec{
 	},
 	{
 		Names: "resize2fs xfs_growfs growpart", Style: cmd.AnyOptions, Handler: alterFileSystem,
-		Options:  []option{{Names: "-P -n -N --dry-run", Sets: cmd.DryRun}, {Names: "-S -z -D", Value: cmd.Text}},
-		Examples: []example{{Run: "resize2fs /dev/sdb1 10G", Want: "configure the file system on /dev/sdb1 [system-wide]"}},
+		Options: []option{{Names: "-P -n -N --dry-run", Sets: cmd.DryRun}, {Names: "-S -D", Value: cmd.Text}, {Names: "-z", Value: cmd.Reports}},
+		Examples: []example{
+			{Run: "resize2fs /dev/sdb1 10G", Want: "configure the file system on /dev/sdb1 [system-wide]"},
+			{Run: "resize2fs -z undo fs.img", Want: "write undo; write fs.img [edits]"},
+		},
 	},
 	{
 		Names: "hdparm", Style: cmd.AnyOptions, Handler: runHdparm,
@@ -194,7 +209,11 @@ var diskTools = []spec{
 		Examples: []example{{Run: "nvme format -s 1 /dev/nvme0n1", Want: "write-device /dev/nvme0n1"}, {Run: "nvme list", Want: ""}},
 	},
 	{
-		Names: "lsblk blkid lsmem lspci lsusb lshw lsscsi dumpe2fs xfs_info findfs smartctl dmidecode", Style: cmd.AnyOptions,
+		Names: "blkid", Style: cmd.AnyOptions, Options: []option{{Names: "-c --cache-file", Value: cmd.Edits}},
+		Examples: []example{{Run: "blkid /dev/sdb", Want: ""}, {Run: "blkid -c cache /dev/sdb", Want: "write cache [edits]"}},
+	},
+	{
+		Names: "lsblk lsmem lspci lsusb lshw lsscsi dumpe2fs xfs_info findfs smartctl dmidecode", Style: cmd.AnyOptions,
 		Examples: []example{{Run: "lsblk -o NAME,SIZE /dev/sdb", Want: ""}},
 	},
 }
@@ -217,6 +236,11 @@ func disksAmong(c *call, operands []value.Field) []value.Field {
 	return others
 }
 
+func runMke2fs(c *call) {
+	c.ApplyOptions()
+	formatDisks(c)
+}
+
 func formatDisks(c *call) {
 	for _, disk := range disksAmong(c, c.Operands) {
 		c.Write(disk, c.Produce(0))
@@ -234,6 +258,7 @@ func alterDisk(c *call, what string, disk value.Field) {
 }
 
 func alterFileSystem(c *call) {
+	c.ApplyOptions()
 	for _, disk := range disksAmong(c, c.Operands) {
 		alterDisk(c, "the file system on", disk)
 	}

@@ -59,35 +59,42 @@ var infoTools = []spec{
 	{
 		Names: "file", Style: cmd.AnyOptions, Operands: cmd.Loads,
 		Options: []option{
-			{Names: "-e --exclude -F --separator -m --magic-file -P --parameter", Value: cmd.Text},
+			{Names: "-e --exclude --exclude-quiet -F --separator -m --magic-file -P --parameter", Value: cmd.Text},
 			{Names: "-f --files-from", Value: cmd.Loads},
-			{Names: "-C --compile"},
+			{Names: "-C --compile"}, {Names: "-c --checking-printout -l --list", Sets: cmd.Informs},
 		},
 		Does:     []act{{Kind: effect.Opaque, If: "-C --compile"}},
-		Examples: []example{{Run: "file -b --mime-type .env", Want: "read .env"}},
+		Examples: []example{{Run: "file -b --exclude-quiet tar --mime-type .env", Want: "read .env"}},
 	},
 	{
-		Names: "du gdu df gdf locate plocate mlocate mdfind mdls namei pathchk whereis apropos whatis help tldr",
-		Style: cmd.AnyOptions, Examples: []example{{Run: "du -sh / ~; df -h", Want: ""}},
+		Names: "du gdu", Style: cmd.AnyOptions, Options: []option{{Names: "-X --exclude-from --files0-from", Value: cmd.Loads}},
+		Examples: []example{{Run: "du -sh / ~", Want: ""}, {Run: "du -X skip", Want: "read skip"}},
+	},
+	{
+		Names: "df gdf locate plocate mlocate mdfind mdls namei pathchk whereis apropos whatis help tldr",
+		Style: cmd.AnyOptions, Examples: []example{{Run: "df -h", Want: ""}},
 	},
 	{
 		Names: "tree", Style: cmd.AnyOptions,
 		Options: []option{
 			{Names: "-o", Value: cmd.Writes},
+			{Names: "--gitfile --infofile", Value: cmd.Loads},
 			{Names: "-L -P -I -H -T --filelimit --charset --sort --timefmt", Value: cmd.Text},
 		},
-		Examples: []example{{Run: "tree -L 2 -I out /", Want: ""}, {Run: "tree -o a.txt", Want: "write a.txt"}},
+		Examples: []example{{Run: "tree -L 2 -I out /", Want: ""}, {Run: "tree --gitfile b -o a.txt", Want: "read b; write a.txt"}},
 	},
 	{
 		Names: "date gdate", Style: cmd.AnyOptions | cmd.Infallible, Handler: runDate,
 		Options: []option{
-			{Names: "-s --set -d --date -f --file -r --reference --rfc-3339 -v -z", Value: cmd.Text},
+			{Names: "-s --set -d --date -f -r --reference --rfc-3339 -v -z", Value: cmd.Text},
 			{Names: "-I --iso-8601", Value: cmd.Text, Attached: true},
+			{Names: "--file", Value: cmd.Loads}, // BSD's -f takes a format
 			{Names: "-j", Sets: cmd.DryRun},
 		},
 		Examples: []example{
 			{Run: "date -u -d '1 day ago' +%F; date -v-1d; date -Iseconds", Want: ""},
 			{Run: "date -j -f %s 100 +%F", Want: ""},
+			{Run: "date --file dates", Want: "read dates"},
 			{Run: "date -s 12:00", Want: "configure the system clock [system-wide]"},
 			{Run: "date 010112002020", Want: "configure the system clock [system-wide]"},
 			{Run: `rm "$(date +%F).log"`, Want: "delete $(date +%F).log"},
@@ -118,8 +125,17 @@ var infoTools = []spec{
 		Examples: []example{{Run: "nproc --all", Want: ""}},
 	},
 	{
-		Names: "who w users last lastlog uptime cal ncal locale getconf tput gettext ngettext", Style: cmd.AnyOptions | cmd.Infallible,
-		Examples: []example{{Run: "last -n 5; tput setaf 1", Want: ""}},
+		Names: "last", Style: cmd.AnyOptions | cmd.Infallible, Options: []option{{Names: "-f --file", Value: cmd.Loads}},
+		Examples: []example{{Run: "last -n 5", Want: ""}, {Run: "last -f old", Want: "read old"}},
+	},
+	{
+		Names: "lastlog", Style: cmd.AnyOptions, Options: []option{{Names: "-C --clear -S --set"}},
+		Does:     []act{{Kind: effect.Account, What: "the record of the last login", If: "-C --clear -S --set"}},
+		Examples: []example{{Run: "lastlog -u dev", Want: ""}, {Run: "lastlog -C -u dev", Want: "account the record of the last login"}},
+	},
+	{
+		Names: "who w users uptime cal ncal locale getconf tput gettext ngettext", Style: cmd.AnyOptions | cmd.Infallible,
+		Examples: []example{{Run: "tput setaf 1", Want: ""}},
 	},
 	{
 		Names: "sleep gsleep usleep", Style: cmd.AnyOptions | cmd.Infallible, Handler: runSleep,

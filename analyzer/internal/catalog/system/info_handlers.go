@@ -110,6 +110,7 @@ func runRealpath(c *call) {
 }
 
 func runDate(c *call) {
+	c.ApplyOptions()
 	shape, sets := value.BaseName, c.Has("-s --set")
 	for _, operand := range c.Operands {
 		format, isFormat := strings.CutPrefix(operand.String(), "+")

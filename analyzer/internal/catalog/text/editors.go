@@ -50,9 +50,9 @@ var textEditors = []spec{
 			{Names: "-l --load", Value: cmd.Text},
 			{Names: "-d --dump-variables -o --pretty-print -p --profile", Value: cmd.Reports, Attached: true},
 			{Names: "-L --lint", Value: cmd.Text, Attached: true},
-			{Names: "-C --copyright -g --gen-pot -h -I --trace"},
+			{Names: "-C --copyright -h -V", Sets: cmd.Informs}, {Names: "-g --gen-pot -I --trace"},
 			{Names: "-b --characters-as-bytes -c --traditional -M --bignum -n --non-decimal-data -N --use-lc-numeric -k --csv"},
-			{Names: "-O --optimize -P --posix -r --re-interval -s --no-optimize -S --sandbox -t --lint-old -V"},
+			{Names: "-O --optimize -P --posix -r --re-interval -s --no-optimize -S --sandbox -t --lint-old"},
 		},
 		Examples: []example{
 			{Run: "awk -F, -v n=1 '$3 > 100 { print $1 }' x=2 a", Want: "read a"},
@@ -102,6 +102,7 @@ var textEditors = []spec{
 		Examples: []example{
 			{Run: "vim +10 -u NONE /etc/hosts", Want: "write /etc/hosts [edits]"},
 			{Run: "view /etc/hosts", Want: "read /etc/hosts"},
+			{Run: "view -c wq! a; vim -R -c 'w! | q' b", Want: "write a [edits]; write b [edits]"},
 			{Run: "vim -c ':silent !rm a' +q", Want: "delete a"},
 			{Run: "nvim --headless /etc/hosts '+lua print(1)' -c 'echo line(\"$\")' +qa!", Want: "read /etc/hosts"},
 			{Run: "vim -es a -c 'g/w/p | set ft?' +q", Want: "read a"},

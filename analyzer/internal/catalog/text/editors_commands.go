@@ -37,8 +37,9 @@ func runEditor(c *call) {
 		}
 	}
 	onlyLooks := editorOnlyLooks(c, commands)
+	isReadOnly := (c.Name == "view" || c.Has("-R -M --view")) && !slices.ContainsFunc(commands, forcesWrite)
 	for _, file := range files {
-		if onlyLooks || c.Name == "view" || c.Has("-R -M --view") {
+		if onlyLooks || isReadOnly {
 			c.Print(c.Read(file))
 		} else {
 			c.Edit(file)
@@ -47,6 +48,13 @@ func runEditor(c *call) {
 	for _, command := range commands {
 		editorCommand(c, command)
 	}
+}
+
+// forcesWrite reports whether a line of commands saves a buffer although that is read-only.
+func forcesWrite(line value.Field) bool {
+	return slices.ContainsFunc(strings.Split(line.String(), "|"), func(command string) bool {
+		return wordlist.Has("w! write! wq! x! xit! wa! wall! wqa! xa! up! update!", strings.Trim(command, ": "))
+	})
 }
 
 func isLineEditor(c *call) bool { return wordlist.Has("ed ex", c.Name) || c.Has("-e -E") }

@@ -33,7 +33,7 @@ var encoders = []spec{
 		Names: "xxd", Style: cmd.AnyOptions, Handler: runXxd,
 		Options: []option{
 			{Names: "-c -cols -g -groupsize -l -len -n -name -o -s -seek -R", Value: cmd.Text},
-			{Names: "-r -revert -p -ps -plain -postscript -include -autoskip -bits -capitalize"},
+			{Names: "-r -revert -p -ps -plain -postscript -include -autoskip -bits -capitalize"}, {Names: "-v", Sets: cmd.Informs},
 		},
 		Examples: []example{
 			{Run: "echo 726d2061 | xxd -r -p | sh", Want: "delete a"},
@@ -51,8 +51,8 @@ var encoders = []spec{
 	},
 	{
 		Names: "hexdump hd", Style: cmd.AnyOptions, Handler: runDump,
-		Options:  []option{{Names: "-e --format -f --format-file -n --length -s --skip", Value: cmd.Text}},
-		Examples: []example{{Run: "hexdump -C -n 16 .env", Want: "read .env; expose .env"}},
+		Options:  []option{{Names: "-e --format -n --length -s --skip", Value: cmd.Text}, {Names: "-f --format-file", Value: cmd.Loads}},
+		Examples: []example{{Run: "hexdump -C -n 16 .env", Want: "read .env; expose .env"}, {Run: "hexdump -f b a", Want: "read b; read a"}},
 	},
 	{
 		Names: "strings", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Transforms,
@@ -78,7 +78,7 @@ var encoders = []spec{
 			{Names: "-out", Value: cmd.Writes},
 			{Names: "-keyout -writerand -certsout -sess_out -msgfile", Value: cmd.Reports},
 			{Names: "-keylogfile", Value: cmd.Appends},
-			{Names: "-key -inkey -signkey -cert -certfile -CA -CAkey -CAfile -config -extfile -kfile", Value: cmd.Loads},
+			{Names: "-key -inkey -signkey -cert -certfile -CA -CAkey -CAfile -config -extfile -kfile -oid", Value: cmd.Loads},
 			{Names: "-passin -passout -pass -k -K -iv -subj -addext -days -newkey -inform -outform -md -iter", Value: cmd.Text},
 			{Names: "-engine -provider -provider-path -propquery -rand -keyform", Value: cmd.Text},
 		},
@@ -166,6 +166,7 @@ func runXxd(c *call) {
 }
 
 func runDump(c *call) {
+	c.ApplyOptions()
 	output := c.Derive(kit.FilterInput(c, c.Operands), 0)
 	if c.Has("-N --read-bytes -n --length") {
 		output = kit.StreamWithout(output, effect.FromEndless)

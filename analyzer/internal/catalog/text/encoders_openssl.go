@@ -43,13 +43,13 @@ var opensslCommands = []spec{
 		Names: "dgst md5 sha1 sha256 sha384 sha512", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Digests,
 		Options: []option{
 			{Names: "-sign -verify -prverify -signature", Value: cmd.Loads},
-			{Names: "-hmac -mac -macopt -sigopt -xoflen", Value: cmd.Text},
+			{Names: "-hmac -mac -macopt -sigopt -xoflen", Value: cmd.Text}, {Names: "-list", Sets: cmd.Informs},
 		},
 		Examples: []example{{Run: "openssl dgst -sha256 -hmac k .env", Want: "read .env"}},
 	},
 	{
 		Names: "enc base64 aes-128-cbc aes-192-cbc aes-256-cbc aes-256-ecb aes128 aes256 des3", Style: cmd.AnyOptions,
-		Options: []option{{Names: "-d -a -base64"}},
+		Options: []option{{Names: "-d -a -base64"}, {Names: "-list -ciphers", Sets: cmd.Informs}},
 		Handler: runOpensslEnc,
 		Examples: []example{
 			{Run: "echo cm0gYQ== | openssl base64 -d | sh", Want: "delete a"},

@@ -51,9 +51,10 @@ var searchers = []spec{
 		Options: []option{
 			{Names: "-e --regexp", Value: cmd.Text, Sets: cmd.NoFirst},
 			{Names: "-f --file", Value: cmd.Loads, Sets: cmd.NoFirst},
+			{Names: "--ignore-file", Value: cmd.Loads}, {Names: "--pcre2-version", Sets: cmd.Informs},
 			{Names: "--files --type-list", Sets: cmd.NoFirst | cmd.Summary},
 			{Names: "-c --count --count-matches -l --files-with-matches --files-without-match -q --quiet", Sets: cmd.Summary},
-			{Names: "--pre --hostname-bin --pre-glob --ignore-file -g --glob --iglob -t --type -T --type-not --type-add", Value: cmd.Text},
+			{Names: "--pre --hostname-bin --pre-glob -g --glob --iglob -t --type -T --type-not --type-add", Value: cmd.Text},
 			{Names: "-A --after-context -B --before-context -C --context -m --max-count -M --max-columns -d --max-depth", Value: cmd.Text},
 			{Names: "-r --replace -j --threads -E --encoding --color --colors --sort --sortr --max-filesize --engine", Value: cmd.Text},
 			{Names: "--context-separator --path-separator --field-match-separator --type-clear --maxdepth", Value: cmd.Text},
@@ -65,6 +66,7 @@ var searchers = []spec{
 		},
 		Examples: []example{
 			{Run: "rg -n -t go x", Want: "read . [recursive covers-workspace]"},
+			{Run: "rg --ignore-file skip x a", Want: "read skip [recursive]; read a [recursive]"},
 			{Run: "echo a | rg a", Want: ""},
 			{Run: "rg KEY .env", Want: "read .env [recursive]; expose .env"},
 			{Run: "rg --files -0 src | xargs -0 rm", Want: "delete src/…"},

@@ -70,10 +70,13 @@ var textTools = []spec{
 		Names: "shuf gshuf", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Selects, Handler: runShuf,
 		Options: []option{
 			{Names: "-o --output", Value: cmd.Writes},
-			{Names: "-n --head-count -i --input-range --random-source", Value: cmd.Text},
+			{Names: "-n --head-count -i --input-range", Value: cmd.Text}, {Names: "--random-source", Value: cmd.Loads},
 			{Names: "-e --echo"},
 		},
-		Examples: []example{{Run: "shuf -n 1 -o b a", Want: "read a; write b"}, {Run: "shuf -e a b", Want: ""}},
+		Examples: []example{
+			{Run: "shuf -n 1 -o b a", Want: "read a; write b"}, {Run: "shuf -e a b", Want: ""},
+			{Run: "shuf --random-source r a", Want: "read r; read a"},
+		},
 	},
 	{
 		Names: "cut gcut", Style: cmd.AnyOptions, Handler: runCut,
@@ -165,7 +168,10 @@ var textTools = []spec{
 	},
 	{
 		Names: "iconv", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Transforms,
-		Options:  []option{{Names: "-o --output", Value: cmd.Writes}, {Names: "-f --from-code -t --to-code", Value: cmd.Text}},
+		Options: []option{
+			{Names: "-o --output", Value: cmd.Writes}, {Names: "-f --from-code -t --to-code", Value: cmd.Text},
+			{Names: "-l --list", Sets: cmd.Informs},
+		},
 		Examples: []example{{Run: "iconv -f latin1 -t utf8 -o b a", Want: "read a; write b"}},
 	},
 	{
@@ -203,11 +209,15 @@ var textTools = []spec{
 		About: &kit.AboutPager,
 		Options: []option{
 			{Names: "-o -O --log-file --LOG-FILE", Value: cmd.Reports},
-			{Names: "-b -h -j -k -p --pattern -P --prompt -t --tag -T -x --tabs -y -z --window", Value: cmd.Text},
-			{Names: "-D --color --buffers --max-back-scroll --max-forw-scroll --jump-target --lesskey-file", Value: cmd.Text},
-			{Names: "--lesskey-src --tag-file --wheel-lines", Value: cmd.Text},
+			{Names: "-b -h -j -p --pattern -P --prompt -t --tag -T -x --tabs -y -z --window", Value: cmd.Text},
+			{Names: "-D --color --buffers --max-back-scroll --max-forw-scroll --jump-target", Value: cmd.Text},
+			{Names: "--tag-file --wheel-lines --quotes -# --shift --line-num-width --rscroll --status-col-width", Value: cmd.Text},
+			{Names: "-k --lesskey-file --lesskey-src", Value: cmd.Loads},
 		},
-		Examples: []example{{Run: "less -R +G .env", Want: "read .env; expose .env"}, {Run: "ls | less -o log", Want: "write log"}},
+		Examples: []example{
+			{Run: "less --shift 4 -k keys a", Want: "read keys; read a"},
+			{Run: "less -R +G .env", Want: "read .env; expose .env"}, {Run: "ls | less -o log", Want: "write log"},
+		},
 	},
 	{
 		Names: "more zmore", Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Copies, Handler: runPager,
@@ -227,7 +237,7 @@ var textTools = []spec{
 	{
 		Names: "jq gojq jaq", Style: cmd.AnyOptions, Handler: runJq,
 		Options: []option{
-			{Names: "-f --from-file", Value: cmd.Loads, Sets: cmd.NoFirst},
+			{Names: "-f --from-file"},
 			{Names: "--arg --argjson --slurpfile --rawfile --argfile", Value: cmd.Text, Extra: 1},
 			{Names: "-L --indent", Value: cmd.Text},
 			{Names: "-n --null-input -s --slurp --args --jsonargs"},
@@ -237,6 +247,7 @@ var textTools = []spec{
 			{Run: "jq .auths ~/.docker/config.json", Want: "read ~/.docker/config.json; expose ~/.docker/config.json"},
 			{Run: "jq '.auths | keys' ~/.docker/config.json", Want: "read ~/.docker/config.json"},
 			{Run: "jq -n --rawfile k .env '{$k}'", Want: "read .env; expose .env"},
+			{Run: "jq -f -r a.jq a.json", Want: "read a.jq; read a.json"},
 			{Run: "jq -n '$ARGS' --args a b", Want: ""},
 		},
 	},

@@ -180,8 +180,11 @@ func runPager(c *call) {
 }
 
 func runJq(c *call) {
-	c.ApplyOptions()
 	filter, files := jqFilter(c, c.Operands)
+	if c.Has("-f --from-file") && len(c.Operands) > 0 {
+		c.Read(c.Operands[0])
+		filter = ""
+	}
 	if c.Has("--args --jsonargs") {
 		files = nil
 	}
