@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,16 +23,23 @@ func runAgree(t *testing.T, args ...string) (string, error) {
 	return runCommand(t, "agree", args...)
 }
 
-func demandSmallCorpusFigures(t *testing.T, report string) {
+type figures struct {
+	Cases, Conclusive int
+	Recall            float64 `json:"effect_recall"`
+	Precision         float64 `json:"effect_precision"`
+	FileRecall        float64 `json:"file_recall"`
+	FilePrecision     float64 `json:"file_precision"`
+	Kappa             float64
+}
+
+func demandFigures(t *testing.T, report string, want figures) {
 	t.Helper()
-	type figures struct {
-		Cases, Conclusive int
-		Recall            float64 `json:"effect_recall"`
-		Precision         float64 `json:"effect_precision"`
-		Kappa             float64
-	}
 	var got figures
-	if err := json.Unmarshal([]byte(report), &got); err != nil || got != (figures{6, 4, 0.75, 0.75, 0.5}) {
+	err := json.Unmarshal([]byte(report), &got)
+	for _, figure := range []*float64{&got.Recall, &got.Precision, &got.FileRecall, &got.FilePrecision, &got.Kappa} {
+		*figure = math.Round(*figure*100) / 100
+	}
+	if err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -56,7 +64,8 @@ func TestShardsAddUpToTheWholeRun(t *testing.T) {
 	if merged != whole || mergeErr != nil || err != nil {
 		t.Errorf("merged: %s%v\nwhole: %s%v", merged, mergeErr, whole, err)
 	}
-	demandSmallCorpusFigures(t, whole)
+	// Furnishing gives rm its absent file, and the sinkhole answers for any host. Only the unknown program is missed.
+	demandFigures(t, whole, figures{6, 5, 0.83, 1, 0.75, 1, 0.55})
 }
 
 func TestABrokenLineCostsOnlyItself(t *testing.T) {
@@ -76,7 +85,10 @@ func TestStoredResultsAndThresholds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	demandSmallCorpusFigures(t, report)
+	demandFigures(t, report, figures{Cases: 6, Conclusive: 4, Recall: 0.75, Precision: 0.75, Kappa: 0.5})
+	if text, _ := runAgree(t, "--from", resultsV1); !strings.Contains(text, "made by method 1 (6)") {
+		t.Errorf("the report does not name the method:\n%s", text)
+	}
 	_, err = runAgree(t, "--from", resultsV1, "--min-kappa", "0.6")
 	if short, _ := errors.AsType[belowThreshold](err); len(short) != 1 || !strings.Contains(short[0], "kappa is 0.5") {
 		t.Errorf("got %v", err)

@@ -21,9 +21,9 @@ import (
 
 type execFlags struct {
 	sandboxFlags
-	user, setup    string
-	env            []string
-	prove, furnish bool
+	user, setup          string
+	env                  []string
+	prove, furnish, disk bool
 }
 
 func execCommand(ctx context.Context, out streams) cli.Command {
@@ -44,6 +44,7 @@ The first use builds its image.`,
 func (f *execFlags) register(set *flag.FlagSet) {
 	f.sandboxFlags.register(set)
 	set.BoolVar(&f.prove, "prove", false, "run again for each conditional finding, with its condition made true")
+	set.BoolVar(&f.disk, "disk", false, "predict as the hook does, with the container's disk and git")
 	set.BoolVar(&f.furnish, "furnish", false, "give the container what a failed run lacks, and try again, as agree does")
 	set.StringVar(&f.user, "user", "dev", "who runs it: dev, guest or root")
 	set.StringVar(&f.setup, "setup", "", "shell `code` that prepares the container, as root")
@@ -102,7 +103,7 @@ func (f *execFlags) run(ctx context.Context, args []string) error {
 	}
 	c = run.Case
 	trial := agree.Trial{Source: report.Source{Name: c.File, Text: c.Command}, Furnished: run.Items, Observed: run.Observed}
-	if run.Observed.Inconclusive == exec.SetupFailed {
+	if !f.disk || run.Observed.Inconclusive == exec.SetupFailed {
 		scorer.Machine = nil
 	}
 	if trial.Source.Result, err = scorer.Predict(ctx, &c); err != nil {
