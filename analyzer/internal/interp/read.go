@@ -70,7 +70,7 @@ func withoutBackslashes(line value.Word) value.Word {
 		text, _ = strip(text)
 		line.Parts = value.Text(text).Parts
 	}
-	return line.RenamedFrom(line, "read", strip)
+	return asRead(line, line, "read", strip)
 }
 
 // wordsOf returns the array that read -a makes of a line.
@@ -100,12 +100,20 @@ func (in *interp) column(line value.Word, index, count int) value.Word {
 	in.spend(index)
 	if !known {
 		step := fmt.Sprint("column", index, count, separators)
-		return unknownColumn(line, count).RenamedFrom(line, step, func(text string) (string, bool) {
+		return asRead(unknownColumn(line, count), line, step, func(text string) (string, bool) {
 			return columnOf(text, separators, index, count), true
 		})
 	}
 	line.Parts = value.Text(columnOf(text, separators, index, count)).Parts
 	return line
+}
+
+// asRead returns what read has made of a line, with the real texts where that has a listing.
+func asRead(made, line value.Word, step string, change func(string) (string, bool)) value.Word {
+	if texts := line.Texts(); texts != nil {
+		return made.WithListing(texts.Renamed(step, change))
+	}
+	return made
 }
 
 func unknownColumn(line value.Word, count int) value.Word {

@@ -260,10 +260,19 @@ func (w Word) Texts() *Listing {
 	return texts
 }
 
+// maxRenamed bounds the names that an expansion is worked out for. To move each of more to its own place takes too long.
+const maxRenamed = 2_000
+
 // RenamedFrom returns the word, which is what an operation has made of another, with the real results where that one has a listing.
 func (w Word) RenamedFrom(source Word, step string, rename func(string) (string, bool)) Word {
-	if texts := source.Texts(); texts != nil {
-		return w.WithListing(texts.Renamed(step, rename))
+	texts := source.Texts()
+	if texts == nil {
+		return w
 	}
-	return w
+	return w.WithListing(texts.Renamed(step, func(text string) (string, bool) {
+		if len(texts.Get().Names) > maxRenamed {
+			return "", false
+		}
+		return rename(text)
+	}))
 }

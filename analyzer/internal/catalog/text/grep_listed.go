@@ -78,7 +78,7 @@ type fileSearch struct {
 	*grepRun
 	world *world.World
 	key   func(name string) string
-	// left is how much more it may read. A file that is not read may be named.
+	// left is how much more it may read, before it gives up.
 	left   int64
 	listed value.Listed
 }
@@ -102,7 +102,9 @@ func (g *grepRun) listedFiles(files []value.Field) *value.Listing {
 	return given.Then(form, "", func(operands value.Listed) value.Listed {
 		s.listed = value.Listed{Whole: len(operands.Names) > 0 || !g.Is(cmd.Recursive), Open: operands.Open}
 		for _, operand := range operands.Names {
-			s.search(operand)
+			if s.listed.Whole {
+				s.search(operand)
+			}
 		}
 		return s.listed
 	})
@@ -123,7 +125,9 @@ func (s *fileSearch) search(operand value.ListedName) {
 			name.Text = strings.TrimSuffix(operand.Text, "/") + glob.Unquote(found.Path[len(strings.TrimSuffix(root, "/")):])
 		}
 		s.listed.Open = s.listed.Open || found.Stale || found.Skipped
-		s.listed.Whole = s.listed.Whole && locate.IsLiteral(found.Path)
+		if s.listed.Whole = s.listed.Whole && locate.IsLiteral(found.Path) && s.left > 0; !s.listed.Whole {
+			return false
+		}
 		picks, _ := s.picksAsGrep(path.Base(name.Text), found.Kinds == world.Folder)
 		// Greps differ in whether they filter an operand, and in how they weigh --include against --exclude.
 		doubtful := found.Depth == 0 && !picks || s.Has("--include") && s.Has("--exclude")
@@ -144,9 +148,6 @@ func (s *fileSearch) add(name value.ListedName, file string) {
 }
 
 func (s *fileSearch) matches(file string) (matches, known bool) {
-	if s.left <= 0 {
-		return false, false
-	}
 	text, known := s.world.PlainText(file, maxSearchedFile)
 	if !s.world.Lists() {
 		s.left -= openingCost + int64(len(text))
