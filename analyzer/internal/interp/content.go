@@ -79,9 +79,6 @@ func (in *interp) contentAt(p locate.Path, name value.Field, recursive bool) val
 	if unseen.Payload = unseen.Payload.Merge(around); !around.Origin.Has(effect.FromSecret) {
 		unseen = in.withSecrets(unseen, p, name)
 	}
-	if unseen.Held() == nil && !unseen.Payload.Origin.Has(effect.FromSecret) {
-		unseen.Listing = in.linesOf(p)
-	}
 	content := value.Value{unseen.Word()}
 	in.noteWholeFile(unseen, p)
 	if f != nil && f.Text != nil {

@@ -59,7 +59,7 @@ func mayBeNone(root *value.Listing, fields []value.Field) bool {
 		return f.Trail.Has(effect.Yielded) && slices.ContainsFunc(f.Parts, isWholeList)
 	}
 	hasName := slices.ContainsFunc(root.Get().Names, func(name value.ListedName) bool { return !name.Maybe })
-	return (root.Form == value.Loose || root.Form != value.InTurn && root.Form != value.Arguments && !hasName) && slices.ContainsFunc(fields, isSubstituted)
+	return (root.Form == value.Loose || root.Form == value.Records && !hasName) && slices.ContainsFunc(fields, isSubstituted)
 }
 
 // listedFolder returns the working directory, if a field needs it and it is each of a listing in turn.
@@ -118,21 +118,6 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 		return !locate.IsRelative(one.Word) || strings.Contains(one.String(), "..")
 	}
 	return names, len(names) > 0 && (!locate.IsRelative(name.Word) || slices.ContainsFunc(names, leaves))
-}
-
-// linesOf returns the listing of a file's lines, for the run that lists files; else nil.
-func (in *interp) linesOf(file locate.Path) *value.Listing {
-	if in.lister == nil || !in.hasDisk() || !locate.IsLiteral(file.Key()) {
-		return nil
-	}
-	const longest = 1 << 16
-	w := in.st.world
-	return value.NewListing(value.Lines, func() value.Listed {
-		text, known := w.PlainText(file.Key(), longest)
-		listed := value.ListingOf(text, "\n").Get()
-		listed.Whole, listed.Rewritten = known && !strings.Contains(text, "\x00"), strings.ContainsAny(text, `"'\`)
-		return listed
-	})
 }
 
 func holdsListing(word value.Word) bool { return slices.ContainsFunc(word.Parts, value.Part.IsListed) }

@@ -26,7 +26,6 @@ type Form uint8
 const (
 	Loose     Form = iota // some of them, in any order, and perhaps among other text
 	Records               // all of them, as a program has printed them
-	Lines                 // all of them, each with its newline, as a file holds them
 	Arguments             // all of them, each as an argument
 	InTurn                // one at a time
 )

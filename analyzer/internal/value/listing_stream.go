@@ -17,18 +17,14 @@ func (v Value) Listing(separator string) *Listing {
 	if len(records) == 1 && records[0].Texts() != nil {
 		return records[0].Texts()
 	}
-	wanted, isEnded := Records, strings.HasSuffix(v[0].Suffix(), separator)
-	if v[0].Sole() != nil {
-		wanted, isEnded = Lines, separator == "\n"
-	}
 	// Once the shell has expanded a list, it may have joined the lines.
-	if !isEnded || v[0].Trail.Has(effect.Yielded) || v[0].Trail.Has(effect.Assigned) {
+	if !strings.HasSuffix(v[0].Suffix(), separator) || v[0].Trail.Has(effect.Yielded) || v[0].Trail.Has(effect.Assigned) {
 		return nil
 	}
 	var listings []*Listing
 	for _, record := range records {
 		sole := record.Sole()
-		if sole == nil || !sole.IsListed() || sole.Unknown.Listing.Form != wanted || sole.Ref != sole.Unknown.Span {
+		if sole == nil || !sole.IsListed() || sole.Unknown.Listing.Form != Records || sole.Ref != sole.Unknown.Span {
 			return nil
 		}
 		listings = append(listings, sole.Unknown.Listing)

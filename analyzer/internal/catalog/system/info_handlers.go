@@ -52,8 +52,7 @@ func renamedOperand(c *call, operand value.Field, line value.Word, rename func(s
 		return line
 	}
 	given := c.Given(operand)
-	if given == nil || given.Form == value.Loose || given.Form != value.InTurn && given.Form != value.Arguments &&
-		operand.Sole().Flags&value.Splittable == 0 {
+	if given == nil || given.Form == value.Loose || given.Form == value.Records && operand.Sole().Flags&value.Splittable == 0 {
 		return line.Loosened()
 	}
 	renamed := given.Renamed(c.StepName(), func(text string) (string, bool) { return rename(text), true })

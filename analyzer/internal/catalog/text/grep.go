@@ -190,7 +190,7 @@ func runGrep(c *call) {
 		c.Print(showing(c, lines, c.Derive(input, 0), g.filter))
 	default:
 		output := showing(c, lines, c.Output(input), g.filter)
-		if len(files) == 0 {
+		if len(files) == 0 || len(files) == 1 && files[0].Listing() == nil && !g.namesFiles {
 			output = g.listedLines(lines, output)
 		}
 		c.Print(output)
