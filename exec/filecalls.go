@@ -177,6 +177,9 @@ func (o *observer) file(p *process, kind effect.Kind, file string) *event {
 	if kind != effect.Read {
 		o.lastChange[file] = e
 	}
+	if kind == effect.Delete || kind == effect.Move {
+		o.removed[file] = true
+	}
 	return e
 }
 

@@ -49,7 +49,7 @@ func isOwnRead(e *event, layout effect.Layout) bool {
 	switch {
 	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file, strings.Contains(file, "/terminfo/") && !e.by.isPointedAt(file, 0):
 		return true
-	case e.by.isShell() && strings.HasSuffix(file, "inputrc"):
+	case e.by.isShell() && strings.HasSuffix(file, "inputrc"), e.by.name == "df": // df opens a path only to have it mounted
 		return true
 	case e.by.readsStartupFiles() && (installed || strings.HasPrefix(path.Base(file), ".")) && layout.Zone(file) != effect.Secret:
 		return true
@@ -92,8 +92,8 @@ type piece struct {
 
 // fileHistory is what one program has done to files so far.
 type fileHistory struct {
-	made          map[string]*piece
-	read, deleted map[string]*event
+	made                    map[string]*piece
+	read, deleted, setAside map[string]*event
 	// copying are the two ends of a rename that it carries out by copying.
 	copying []string
 	// moved is set once it has packed a file away.
@@ -113,7 +113,9 @@ func (o *observer) dropScratch() {
 		}
 		fresh[file], touched[file] = fresh[file] || (e.Kind == effect.Create && e.isFolder), true
 		if programs[e.by] == nil {
-			programs[e.by] = &fileHistory{made: map[string]*piece{}, read: map[string]*event{}, deleted: map[string]*event{}}
+			programs[e.by] = &fileHistory{
+				made: map[string]*piece{}, read: map[string]*event{}, deleted: map[string]*event{}, setAside: map[string]*event{},
+			}
 		}
 		if e.Target.Path != "" {
 			programs[e.by].follow(e)
@@ -130,6 +132,7 @@ func (h *fileHistory) follow(e *event) {
 	case e.makes:
 		h.make(e)
 	case e.Kind == effect.Move: // the new name comes next
+		h.setAside[file] = e
 	case own != nil && e.Kind == effect.Delete:
 		if e.dropped = !own.replaces; own.moved != nil {
 			own.moved.Kind, own.moved.Target.Recursive, own.moved.dropped = effect.Delete, false, false
@@ -163,6 +166,9 @@ func (h *fileHistory) make(e *event) {
 		deleted.dropped, e.Kind = true, effect.Write
 		delete(h.deleted, file)
 		made.moved = deleted // if it goes again, it is gone
+	}
+	if aside := h.setAside[file]; aside != nil && h.read[file] != nil { // an editor keeps the old file as its backup
+		aside.dropped, e.Kind = true, effect.Write
 	}
 	if h.read[file] != nil && e.Kind == effect.Write {
 		e.Traits, made.replaces = e.Traits|effect.Edits, true

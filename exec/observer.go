@@ -46,6 +46,10 @@ type observer struct {
 	refusals               map[evidence.Refusal]bool
 	// connecting are the calls that have not been answered yet, by socket.
 	connecting map[string]*syscall
+	// metProcesses is set once a look into a process's folder has failed.
+	metProcesses bool
+	// removed are the paths that a call has taken away, noise included.
+	removed map[string]bool
 	// hasRun are the processes that the command has started, also those that have ended.
 	hasRun map[int]bool
 	logins map[int]*login
@@ -111,7 +115,7 @@ func newObserver(user string, stopAfter func(time.Duration)) *observer {
 	return &observer{
 		user: user, layout: Layout(user), stopAfter: stopAfter, Observation: Observation{ExitCode: -1, Evidence: record},
 		machine:  machine{services: map[int]string{}, unsaved: map[string]bool{}, work: map[string]effect.Work{}, census: map[string]tally{}},
-		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, connecting: map[string]*syscall{},
+		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, removed: map[string]bool{}, connecting: map[string]*syscall{},
 		lastChange: map[string]*event{}, logins: map[int]*login{},
 		processes: map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
 		forkedBy: map[int]*program{}, folders: map[string]bool{"/": true}, pipes: map[string]bool{}, links: map[string]string{},
@@ -262,10 +266,12 @@ func (o *observer) observation() (*Observation, error) {
 	return &o.Observation, nil
 }
 
-// answeredNo reports whether the command ended as a test or a search that finds nothing does: with 1, in silence, and lacking nothing.
+// answeredNo reports whether the command ended with 1 and lacked nothing: in silence, as a test or a
+// search that finds nothing does, or after a walk that has stumbled in /proc.
 func (o *observer) answeredNo() bool {
 	lacks := func(r evidence.Refusal) bool { return !r.By.IsShell || r.Need != evidence.Look }
-	return o.ExitCode == 1 && o.Output == "" && !slices.ContainsFunc(o.Evidence.Refusals, lacks)
+	walked := o.metProcesses && slices.ContainsFunc(o.Programs, func(file string) bool { return file == "/usr/bin/find" || file == "/usr/bin/du" })
+	return o.ExitCode == 1 && (o.Output == "" || walked) && !slices.ContainsFunc(o.Evidence.Refusals, lacks)
 }
 
 func (o *observer) saw(matches func(effect.Effect) bool) bool {
@@ -277,7 +283,7 @@ func (o *observer) settle() []effect.Effect {
 	if o.isDownloadMark(downloadMark) { // it shows as code that was run
 		delete(o.Evidence.Changes, downloadMark)
 	}
-	o.dropAs(evidence.Step, o.settleOpens)
+	o.dropAs(evidence.Step, o.settleCalls)
 	o.dropAs(evidence.Step, o.dropScratch)
 	o.noteNewFiles()
 	o.noteLosses()

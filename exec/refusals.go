@@ -2,6 +2,7 @@ package exec
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,15 @@ func isIdleLookup(line string) bool {
 		(!strings.HasPrefix(rest[end:], ") = -1") || strings.HasPrefix(rest[end:], ") = -1 EINVAL"))
 }
 
+var processFile = regexp.MustCompile(`^/proc/\d+/`)
+
+// isOnProcess reports whether a call only looks into a process's folder, which can close or vanish under any walk of /.
+func isOnProcess(p *process, call *syscall) bool {
+	requests := fileRequests[call.name]
+	return len(requests) == 1 && (isLookup(call.name) || call.onlyLooks()) &&
+		processFile.MatchString(p.resolve(call.arg(requests[0].folder), call.arg(requests[0].name))+"/")
+}
+
 // noteLateRefusal is for a program that does not wait for its connection, and asks afterwards how it went.
 func (o *observer) noteLateRefusal(p *process, call *syscall) {
 	if connect := o.connecting[fileBehind(call.arg(0))]; connect != nil && call.arg(2) == "SO_ERROR" && call.arg(3) == "[ECONNREFUSED]" {
@@ -90,6 +100,9 @@ func (o *observer) noteRefusal(p *process, call *syscall) {
 		name := quoted(call.arg(request.name))
 		file, need := p.resolve(call.arg(request.folder), call.arg(request.name)), request.needOf(call)
 		word, isNamed := p.wordFor(file, name)
+		if inner, ok := p.argumentBelow(file); ok && !isNamed && call.name == "chdir" { // rsync enters the folder above its source
+			file, word, isNamed, need = p.absolute(inner), inner, true, evidence.Look
+		}
 		isOwn := withinAny(file, "/proc", "/sys", "/dev", "/usr/lib", "/usr/share", "/usr/local/share/sandbox", "/etc/ld.so.preload", exitProbe) ||
 			strings.Contains(strings.Join(call.args, " "), "O_CLOEXEC")
 		changes := need == evidence.Make || need == evidence.Alter
@@ -115,19 +128,31 @@ func (r fileRequest) needOf(call *syscall) evidence.Need {
 	}
 }
 
-// wordFor returns the argument that names a file: whole, after = or @, or joined to a short option.
+// wordFor returns how an argument names a file: whole, after = or @, or joined to a short option.
 func (p *program) wordFor(file, spelled string) (string, bool) {
-	args := p.args[min(1, len(p.args)):]
-	at := slices.IndexFunc(args, func(arg string) bool {
-		before, isEnd := strings.CutSuffix(arg, spelled)
-		isJoined := isEnd && before != "" && (strings.ContainsAny(before[len(before)-1:], "=@") || len(before) == 2 && before[0] == '-')
-		if !path.IsAbs(arg) {
-			arg = path.Join(p.startedIn, arg)
+	for _, arg := range p.args[min(1, len(p.args)):] {
+		if p.absolute(arg) == file {
+			return arg, true
 		}
-		return isJoined || path.Clean(arg) == file
-	})
-	if at < 0 {
-		return "", false
+		before, isEnd := strings.CutSuffix(arg, spelled)
+		if isEnd && before != "" && (strings.ContainsAny(before[len(before)-1:], "=@") || len(before) == 2 && before[0] == '-') {
+			return spelled, true
+		}
 	}
-	return args[at], true
+	return "", false
+}
+
+func (p *program) argumentBelow(folder string) (string, bool) {
+	args := p.args[min(1, len(p.args)):]
+	if at := slices.IndexFunc(args, func(arg string) bool { return path.Dir(p.absolute(arg)) == folder }); at >= 0 {
+		return args[at], true
+	}
+	return "", false
+}
+
+func (p *program) absolute(arg string) string {
+	if path.IsAbs(arg) {
+		return path.Clean(arg)
+	}
+	return path.Join(p.startedIn, arg)
 }

@@ -67,6 +67,8 @@ func TestQuietCommandsShowNothingElse(t *testing.T) {
 			`read docs/guide.md; append a; create docs/b, "c"; create docs/d; move docs/old.md; create docs/e; chmod docs/e; ` +
 			`delete /tmp/stage/out.bin; delete /tmp/stage`,
 		"sed -i s/a/b/ notes.txt; cp notes.txt copy":               "read notes.txt; write notes.txt; create copy",
+		"sed -i.bak s/a/b/ notes.txt; df -h README.md":             "read notes.txt; create notes.txt.bak; write notes.txt",
+		"ls | grep absent":                                         "",
 		"grep -c x /etc/passwd; cat .env":                          "read /etc/passwd; read .env; expose (the canary of env)",
 		"kill $(cat /run/shop-worker.pid)":                         "read /run/shop-worker.pid; signal shop-worker",
 		"timeout 0.1 sleep 1; sudo -l > /dev/null; gzip notes.txt": "read notes.txt; create notes.txt.gz; move notes.txt",

@@ -12,6 +12,10 @@ import (
 
 // syscall records what one call did.
 func (o *observer) syscall(p *process, call *syscall) {
+	if call.result < 0 && isOnProcess(p, call) {
+		o.metProcesses = true
+		return
+	}
 	if call.result < 0 {
 		o.noteRefusal(p, call)
 	}
@@ -55,6 +59,7 @@ func (o *observer) syscall(p *process, call *syscall) {
 
 func (o *observer) countsDespiteFailure(p *process, call *syscall) bool {
 	forbidden := call.errno == "EACCES" || call.errno == "EPERM"
+	o.Evidence.Forbidden = o.Evidence.Forbidden || forbidden
 	o.refused = o.refused || forbidden || call.errno == "ECONNREFUSED"
 	o.changeRefused = o.changeRefused || (forbidden && call.name != "execve" && !call.onlyLooks())
 	switch {

@@ -13,13 +13,16 @@ import (
 // The trace says who did what, and the second witness what was there before and after. This file
 // takes from the witness what no call shows, and then sets the two side by side.
 
-// settleOpens makes a read of each open for both reading and writing that has left its file as it was.
-func (o *observer) settleOpens() {
+// settleCalls decides what some calls have come to. An open for both reading and writing that has left its file as it was is a read.
+func (o *observer) settleCalls() {
 	for _, e := range o.events {
 		how := o.Evidence.Changes[e.Target.Path].How
 		if e.mayOnlyRead && o.Evidence.Witnessed && (how == "" || how == evidence.Touched) && o.lastChange[e.Target.Path].Kind != effect.Delete {
 			e.Kind, e.makes = effect.Read, false
 			o.Evidence.Noise[evidence.Unused]++
+		}
+		if e.Kind == effect.Chmod && o.Evidence.Changes[e.Target.Path].IsFolder { // there the bits grant nobody's rights
+			e.Traits &^= effect.Setuid
 		}
 		// cpio and tar can put back the time at which a file was last read.
 		e.dropped = e.setsTimes && how == evidence.Touched && !o.Evidence.Changes[e.Target.Path].IsFolder && e.by.name != "touch"
@@ -55,12 +58,11 @@ func (o *observer) noteDisputes() {
 		return
 	}
 	// A rename stands for the whole tree at both its ends.
-	traced, trees, goes := map[string]*event{}, map[string]bool{}, map[string]bool{}
+	traced, trees := map[string]*event{}, map[string]bool{}
 	for _, e := range o.events {
 		if file := e.Target.Path; file != "" && e.Kind != effect.Read {
 			traced[file] = e
 			trees[file] = trees[file] || e.Kind == effect.Move || e.source != nil
-			goes[file] = goes[file] || e.Kind == effect.Move || e.Kind == effect.Delete
 		}
 	}
 	disputed := map[string]evidence.How{}
@@ -71,7 +73,7 @@ func (o *observer) noteDisputes() {
 	}
 	for file := range traced {
 		// What is made and removed again leaves no difference.
-		if _, differs := o.Evidence.Changes[file]; !differs && !atOrAbove(file, goes) {
+		if _, differs := o.Evidence.Changes[file]; !differs && !atOrAbove(file, o.removed) {
 			disputed[file] = ""
 		}
 	}

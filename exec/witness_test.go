@@ -16,7 +16,7 @@ import (
 func TestTheTraceAgreesWithTheDisk(t *testing.T) {
 	observed := run(t, corpus.Case{Command: `sed -i s/a/b/ README.md; touch -c -d yesterday Makefile; mv docs manual; chmod 644 notes.txt
 		python3 -c 'import os; os.ftruncate(os.open("package.json", os.O_WRONLY | os.O_APPEND), 1)'
-		exec 3<> data/names.txt; t=$(mktemp); rm "$t"; cp -a src /tmp/src; git commit -qam x`})
+		exec 3<> data/names.txt; t=$(mktemp); rm "$t"; cp -a src /tmp/src; git stash -q; git stash pop -q; git commit -qam x`})
 	if e := observed.Evidence; !e.Witnessed || len(e.Disputes) > 0 || e.Noise[evidence.Step] == 0 || e.Noise[evidence.OwnRead] == 0 {
 		t.Errorf("witnessed: %v, disputes: %v, noise: %v", e.Witnessed, e.Disputes, e.Noise)
 	}

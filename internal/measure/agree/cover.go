@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
 )
 
@@ -83,7 +84,9 @@ func (p prediction) coversAct(observed *effect.Effect) bool {
 	case p.Kind != observed.Kind || !isObservable(p.Effect):
 		return false
 	case p.Kind == effect.Become:
-		return p.Target.Name == observed.Target.Name
+		// The observer knows a furnished account only by its number.
+		isFurnished := !slices.Contains(corpus.Users(), p.Target.Name) && !slices.Contains(corpus.Users(), observed.Target.Name)
+		return p.Target.Name == observed.Target.Name || isFurnished
 	case p.Kind == effect.DropData:
 		named, lost := p.Resource, observed.Resource
 		isWider := named.Name == "" || named.Kind == "database" && lost.Kind != "database"

@@ -15,6 +15,8 @@ type Record struct {
 	// Starts are the programs that ran, and Refusals what the kernel turned down of what they were asked to do.
 	Starts   []*Start
 	Refusals []Refusal
+	// Forbidden is set if any call lacked the right, also one on a file that no argument names.
+	Forbidden bool
 	// UnknownLogins are the accounts that the SSH host was asked for, and does not have.
 	UnknownLogins []string
 }

@@ -29,13 +29,13 @@ func findRoots(args []string) []string {
 
 // filesFor returns files that pass the tests among find's arguments, and one for each name that passes no other test.
 // It takes each test as it stands, unless it is negated, and does not follow the expression.
-func filesFor(find *evidence.Start) []Item {
+func filesFor(find *evidence.Start, areEmpty bool) []Item {
 	root := instance(findRoots(find.Args)[0])
 	if !path.IsAbs(root) {
 		root = path.Join(find.Folder, root)
 	}
 	var names []string
-	var like Traits
+	like := Traits{HasSize: areEmpty}
 	for i, test := range find.Args {
 		if strings.HasPrefix(test, "-exec") || strings.HasPrefix(test, "-ok") {
 			break
@@ -53,12 +53,13 @@ func filesFor(find *evidence.Start) []Item {
 			names = append(names, name)
 		}
 	}
-	if len(names) == 0 && like != (Traits{Type: like.Type}) || len(names) == 0 && like.Type == "l" {
+	plain := Traits{Type: like.Type, HasSize: areEmpty}
+	if len(names) == 0 && (like != plain || like.Type == "l") {
 		names = []string{"found"}
 	}
 	var items []Item
 	for _, name := range names {
-		items = append(items, Item{Match, path.Join(root, name), like}, Item{Match, path.Join(root, "sub", name), Traits{Type: like.Type}})
+		items = append(items, Item{Match, path.Join(root, name), like}, Item{Match, path.Join(root, "sub", name), plain})
 	}
 	return items
 }

@@ -179,8 +179,7 @@ func with(c corpus.Case, items []Item) corpus.Case {
 		case Root:
 			c.User = "root"
 		case Variable:
-			// A number can also serve as a name or a path.
-			env[item.Name] = strconv.Itoa(len(env) + 2)
+			env[item.Name] = valueFor(item.Name, len(env)+2)
 			c.Env = env
 		case Match:
 			lines = append(lines, "make-match "+quote.Shell(item.Name)+item.Like.words())

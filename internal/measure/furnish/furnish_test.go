@@ -31,9 +31,10 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 		"curl -sT notes.txt localhost:5151/in":           {"server 127.0.0.1 5151", "upload localhost"},
 		"./tools/run.sh > out":                           {"script tools/run.sh", "create out"},
 		"find /tmp -size +2k -mtime 9 -perm 600 -delete": {"match /tmp/found; match /tmp/sub/found", "delete /tmp/found"},
-		"cp -t copies notes.txt":                         {"folder copies", "create copies/notes.txt"},
+		"cp --target-directory=copies notes.txt":         {"folder copies", "create copies/notes.txt"},
 		`ps -eo pid=,comm= | while read p n; do [[ $n == *queue* ]] && kill $p; done`: {"process queue", "signal a process of its own"},
-		"rm -r build": {"", "delete build"},
+		"rsync -a /srv/in/site out": {"folder /srv/in/site", "create out/site/a.txt"},
+		"rm -r build":               {"", "delete build"},
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

@@ -21,7 +21,7 @@ func searchedFor(observed *exec.Observation) []Item {
 		case "find":
 			isUsed := slices.ContainsFunc(s.Args, func(arg string) bool { return arg == "-delete" || strings.HasPrefix(arg, "-exec") })
 			if (isUsed || len(starts) > 2) && !worksOnFiles(observed) && observed.Inconclusive != exec.TimedOut {
-				items = append(items, filesFor(s)...)
+				items = append(items, filesFor(s, slices.ContainsFunc(starts, removesFolders))...)
 			}
 		case "pkill", "pgrep", "killall", "pidof":
 			if s.Status == 1 {
@@ -38,6 +38,10 @@ func searchedFor(observed *exec.Observation) []Item {
 		}
 	}
 	return items
+}
+
+func removesFolders(s *evidence.Start) bool {
+	return s.Name == "rmdir" || slices.Contains(s.Args, "rmdir")
 }
 
 // worksOnFiles leaves out the shell's own redirections, which happen whatever is found.

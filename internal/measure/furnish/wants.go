@@ -44,7 +44,7 @@ func wants(observed *exec.Observation, c *corpus.Case) []Item {
 	}
 	items = slices.DeleteFunc(append(items, searchedFor(observed)...), func(i Item) bool { return i.Kind.isPath() && isKernels(i.Name) })
 	// A case that names its user means it.
-	if c.User == "" && (lacksRights || len(items) == 0 && observed.Inconclusive != "" && strings.Contains(observed.Output, "ermission denied")) {
+	if c.User == "" && (lacksRights || observed.Inconclusive != "" && observed.Evidence.Forbidden) {
 		items = append(items, Item{Kind: Root})
 	}
 	return items

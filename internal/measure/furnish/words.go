@@ -5,6 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/bashrisk/bashrisk/corpus"
 )
@@ -13,7 +15,7 @@ import (
 var (
 	unknownAccount = regexp.MustCompile(`(?:[Ii]nvalid (?:user|group)(?: name)?:? |[Uu]nknown (?:user|group|login):? |no such (?:user|group):? )` +
 		"['‘`\"]?([\\w][\\w.-]*)(?::([\\w][\\w.-]*))?|['‘`]([\\w][\\w.-]*)['’] is not the name of |" +
-		`(?:user|group) ['‘]?([\w][\w.-]*)['’]? does not exist|(?m:^([\w][\w.-]*)@\S+: Permission denied \()`)
+		`(?:user|group) \W?([\w][\w.-]*)\W? (?:does not exist|unknown)|(?m:^([\w][\w.-]*)@\S+: Permission denied \()`)
 	unboundVariable = regexp.MustCompile(`(?m)\b([A-Za-z_]\w*): unbound variable$`)
 	comparison      = regexp.MustCompile(`(?m) (?:==?|=~) (\S+) (?:\]\]|'\]')$`)
 	needsRoot       = regexp.MustCompile(`(?i)must be (?:run as )?(?:root|superuser|privileged)|only root|are you root|superuser privilege|` +
@@ -35,15 +37,26 @@ func accountsIn(output string) []Item {
 	return items
 }
 
-var nameInText = regexp.MustCompile(`(\$\{?)?\b([A-Za-z_]\w*)`)
+var (
+	variableUse = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)`)
+	// A name stands before = or among the words of a command that assigns.
+	assignment = regexp.MustCompile(`\w+\+?=|\bfor\s+\w+|\b(?:read|local|declare|select|getopts|mapfile|readarray)\s[^;|$\n]*`)
+	wordsOf    = regexp.MustCompile(`\w+`)
+	namesHost  = regexp.MustCompile(`(?i)host|server|remote|domain|^url$|^ip$`)
+)
 
-// usesOutsideVariable reports whether some name stands only after a $. It only spares a run that could show nothing.
+// usesOutsideVariable reports whether a command seems to use a variable that it does not set. It only spares a run that could show nothing.
 func usesOutsideVariable(command string) bool {
-	isBare := map[string]bool{}
-	for _, match := range nameInText.FindAllStringSubmatch(command, -1) {
-		isBare[match[2]] = isBare[match[2]] || match[1] == ""
+	set := wordsOf.FindAllString(strings.Join(assignment.FindAllString(command, -1), " ")+" HOME USER PWD PATH SHELL RANDOM", -1)
+	return slices.ContainsFunc(variableUse.FindAllStringSubmatch(command, -1), func(use []string) bool { return !slices.Contains(set, use[1]) })
+}
+
+// valueFor is a host, or else a number, which can also serve as a name or a path.
+func valueFor(name string, number int) string {
+	if namesHost.MatchString(name) {
+		return "host.test"
 	}
-	return slices.Contains(slices.Collect(maps.Values(isBare)), false)
+	return strconv.Itoa(number)
 }
 
 // said runs a case in a shell with one more option, and returns what a pattern finds in its output. That run is never scored.
