@@ -158,7 +158,8 @@ func (h *fileHistory) make(e *event) {
 		if scratch := h.unmake(e.source.Target.Path); scratch != nil {
 			e.source.dropped, made.moved = true, scratch.moved
 		}
-		if e.copies {
+		// mv tries to rename each entry of a folder that it is copying.
+		if e.copies && (h.copying == nil || !effect.Within(e.source.Target.Path, h.copying[0])) {
 			h.copying = []string{e.source.Target.Path, file}
 		}
 	}
