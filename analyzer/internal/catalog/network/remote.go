@@ -41,8 +41,11 @@ var remoteTools = []spec{
 	},
 	{
 		Names: "sshpass", Style: cmd.OptionsFirst, Operands: cmd.Command,
-		About:    &cmd.About{Passwords: "-p"},
-		Options:  []option{{Names: "-p -d -P", Value: cmd.Text}, {Names: "-f", Value: cmd.Loads}, {Names: "-e -v -h -V"}},
+		About: &cmd.About{Passwords: "-p"},
+		Options: []option{
+			{Names: "-p -d -P", Value: cmd.Text}, {Names: "-f", Value: cmd.Loads}, {Names: "-e -v"},
+			{Names: "-h -V", Sets: cmd.Informs},
+		},
 		Examples: []example{{Run: "sshpass -p word ssh box.test", Want: "connect box.test"}},
 	},
 	{

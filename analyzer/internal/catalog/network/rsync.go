@@ -44,7 +44,8 @@ var rsyncOptions = []option{
 	{Names: "--ignore-missing-args --delete-missing-args -s --secluded-args --protect-args --old-args --trust-sender"},
 	{Names: "--no-perms --no-p --no-owner --no-o --no-group --no-g --no-times --no-t --no-links --no-l --no-D --no-devices"},
 	{Names: "--no-specials --no-motd --no-implied-dirs --no-whole-file --no-W --no-inc-recursive --no-i-r --no-compress --no-detach"},
-	{Names: "--no-relative --no-R --blocking-io -4 --ipv4 -6 --ipv6 -8 --8-bit-output --extended-attributes -V"},
+	{Names: "--no-relative --no-R --blocking-io -4 --ipv4 -6 --ipv6 -8 --8-bit-output --extended-attributes"},
+	{Names: "-V", Sets: cmd.Informs},
 	{Names: "--inc-recursive --i-r --old-dirs --old-d --copy-devices --write-devices --open-noatime --insecure-links --drop-D"},
 	{Names: "--no-super --no-acls --no-A --no-xattrs --no-X --no-hard-links --no-H --no-z --no-v --no-verbose --no-partial"},
 	{Names: "--no-progress --no-checksum --no-c --no-dirs --no-d --no-blocking-io --no-iconv"},
@@ -73,6 +74,7 @@ var rsyncExamples = []example{
 	{Run: "rsync rsync://box.test/pub/a /tmp", Want: "download box.test; write /tmp/a"},
 	{Run: "rsync box.test:/srv/", Want: "connect box.test"},
 	{Run: "rsync -a --read-batch=changes /srv", Want: "read changes; write /srv/…"},
+	{Run: "rsync -V a b", Want: ""},
 	{Run: "rsync --daemon", Want: "listen the rsync port [public]"},
 }
 

@@ -157,7 +157,7 @@ var accountTools = []spec{
 			{Names: "--reuid --euid --ruid", Value: cmd.User},
 			{Names: "--regid --egid --rgid --groups --inh-caps --ambient-caps --bounding-set --securebits --pdeathsig", Value: cmd.Text},
 			{Names: "--selinux-label --apparmor-profile --landlock-access --landlock-rule --seccomp-filter", Value: cmd.Text},
-			{Names: "--clear-groups --keep-groups --init-groups --no-new-privs --nnp --reset-env -d --dump --list-caps -h -V"},
+			{Names: "--clear-groups --keep-groups --init-groups --no-new-privs --nnp --reset-env -d --dump --list-caps"}, {Names: "-h -V", Sets: cmd.Informs},
 		},
 		Examples: []example{
 			{Run: "setpriv --reuid=www --init-groups rm a", Want: "become www; delete a"},
@@ -169,6 +169,7 @@ var accountTools = []spec{
 		Options: []option{{Names: "--userspec --groups -u -g -G", Value: cmd.Text}, {Names: "--skip-chdir -n -N -r"}},
 		Examples: []example{
 			{Run: "chroot /mnt rm /etc/motd", Want: "become root within /mnt; delete /etc/motd [on the system in /mnt]"},
+			{Run: "chroot --userspec www:www / rm /a", Want: "become www; delete /a"},
 			{Run: "chroot / rm etc/motd", Want: "delete /etc/motd"},
 			{Run: "chroot build/root rm /etc/motd", Want: "opaque the command run within build/root"},
 		},
@@ -292,7 +293,13 @@ func chrootInto(c *call, root value.Field, argv []value.Field) {
 		if !c.Has("--skip-chdir") {
 			c.Chdir(c.Implied("/"))
 		}
-		kit.RunArgvOrShell(c, argv, cmd.Scope{})
+		var scope cmd.Scope
+		if account, ok := c.Value("--userspec"); ok {
+			if scope.User, _, _ = strings.Cut(account.String(), ":"); scope.User != "" {
+				c.Do(effect.Become, scope.User, 0)
+			}
+		}
+		kit.RunArgvOrShell(c, argv, scope)
 	case target.Zone.Local():
 		c.Do(effect.Opaque, "the command run within", 0, root)
 		c.PrintUnseen()

@@ -212,6 +212,7 @@ var serviceTools = []spec{
 			{Run: "(crontab -l; echo '0 3 * * * rm a') | crontab -", Want: "schedule the crontab; may delete ~/a"},
 			{Run: `printf '# rm a\nA=b c\n@reboot rm /a\n' | crontab`, Want: "schedule the crontab; may delete /a"},
 			{Run: "crontab -l", Want: ""},
+			{Run: "crontab -n jobs.txt", Want: "read jobs.txt"},
 		},
 	},
 	{
@@ -269,6 +270,9 @@ func runChkconfig(c *call) {
 func runCrontab(c *call) {
 	switch {
 	case c.Is(cmd.DryRun):
+		for _, file := range c.Operands { // it checks the syntax
+			c.Read(file)
+		}
 		c.PrintUnseen()
 	case c.Has("-r -d"):
 		c.Do(effect.Schedule, "the crontab, by removing every job", 0)

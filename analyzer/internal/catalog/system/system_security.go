@@ -50,8 +50,11 @@ var securityTools = []spec{
 	},
 	{
 		Names: "debugfs", Style: cmd.AnyOptions, Handler: runDebugfs,
-		Options:  []option{{Names: "-w"}, {Names: "-R -f -b -s -d -z", Value: cmd.Text}},
-		Examples: []example{{Run: "debugfs -w /dev/sda1; debugfs -R stats fs.img", Want: "configure the file system on /dev/sda1 [system-wide]"}},
+		Options: []option{{Names: "-w"}, {Names: "-R -f -b -s -d", Value: cmd.Text}, {Names: "-z", Value: cmd.Reports}},
+		Examples: []example{
+			{Run: "debugfs -w /dev/sda1; debugfs -R stats fs.img", Want: "configure the file system on /dev/sda1 [system-wide]"},
+			{Run: "debugfs -z undo fs.img", Want: "write undo"},
+		},
 	},
 	{
 		Names: "prlimit", Style: cmd.OptionsFirst, Operands: cmd.Command, Handler: runPrlimit,
@@ -146,12 +149,14 @@ func runCapsh(c *call) {
 }
 
 func runDebugfs(c *call) {
-	switch {
-	case c.Has("-w"):
+	if c.Has("-w") {
 		alterFileSystem(c)
-	case len(c.Operands) > 0 && c.Locate(c.Operands[0]).Zone == effect.Device:
+		return
+	}
+	c.ApplyOptions()
+	if len(c.Operands) > 0 && c.Locate(c.Operands[0]).Zone == effect.Device {
 		c.Do(effect.Escape, "every file, whatever its mode, on", 0, c.Operands[0])
-	default:
+	} else {
 		c.PrintUnseen()
 	}
 }

@@ -160,12 +160,13 @@ var volumeTools = []spec{
 	{
 		Names: "losetup", Style: cmd.AnyOptions, Handler: runLosetup,
 		Options: []option{
-			{Names: "-d --detach -D --detach-all -c --set-capacity -f --find"},
-			{Names: "-a --all -l --list -j --associated", Sets: cmd.DryRun},
+			{Names: "-D --detach-all -f --find"}, {Names: "-d --detach -c --set-capacity", Value: cmd.Text},
+			{Names: "-a --all -l --list", Sets: cmd.DryRun}, {Names: "-j --associated", Value: cmd.Text, Sets: cmd.DryRun},
 			{Names: "-o --offset --sizelimit -b --sector-size -O --output", Value: cmd.Text},
 		},
 		Examples: []example{
 			{Run: "losetup -fP --show disk.img", Want: "configure the loop devices for disk.img [system-wide]"},
+			{Run: "losetup -d /dev/loop0 /dev/loop1", Want: "configure the loop devices /dev/loop0 /dev/loop1 [system-wide]"},
 			{Run: "losetup -f; losetup /dev/loop0; losetup -j disk.img", Want: ""},
 		},
 	},
@@ -173,21 +174,26 @@ var volumeTools = []spec{
 		Names: "swapon swapoff", Style: cmd.AnyOptions, Handler: runSwapon,
 		Options: []option{
 			{Names: "-a --all"},
-			{Names: "-L -U -o --options -p --priority", Value: cmd.Text},
+			{Names: "-L -U -o -p --priority", Value: cmd.Text}, {Names: "--options", Value: cmd.Text, Attached: true},
 			{Names: "-s --summary --show", Sets: cmd.DryRun},
 		},
-		Examples: []example{{Run: "swapoff -a", Want: "configure the swap space [system-wide]"}, {Run: "swapon; swapon --show", Want: ""}},
+		Examples: []example{
+			{Run: "swapoff -a", Want: "configure the swap space [system-wide]"}, {Run: "swapon; swapon --show", Want: ""},
+			{Run: "swapon --options /swapfile", Want: "configure the swap space /swapfile [system-wide]"},
+		},
 	},
 	{
 		Names: "mount", Style: cmd.AnyOptions, Handler: runMount,
 		Options: []option{
-			{Names: "-t --types -o --options -O --test-opts -L --label -U --uuid -T --fstab -N --namespace", Value: cmd.Text},
+			{Names: "-t --types -o --options -O --test-opts -L --label -U --uuid -N --namespace", Value: cmd.Text},
+			{Names: "-T --fstab", Value: cmd.Loads},
 			{Names: "-M --move"},
 			{Names: "--source --target --target-prefix --options-mode --options-source", Value: cmd.Text},
 			{Names: "-a --all"},
 			{Names: "--fake", Sets: cmd.DryRun},
 		},
 		Examples: []example{
+			{Run: "mount -T table", Want: "read table"},
 			{Run: "mount -o remount,rw /", Want: "configure what is mounted at / [system-wide]"},
 			{
 				Run:  "mount /dev/sdb1 /mnt/b; rm /mnt/b/a",
@@ -259,12 +265,12 @@ func runMdadm(c *call) {
 }
 
 func runLosetup(c *call) {
-	attaches := len(c.Operands) > 1 || (len(c.Operands) == 1 && c.Has("-f --find"))
+	attaches := (len(c.Operands) > 1 && !c.Has("-d --detach")) || (len(c.Operands) == 1 && c.Has("-f --find"))
 	switch {
 	case attaches:
 		c.Do(effect.Configure, "the loop devices for", effect.SystemWide, c.Operands[len(c.Operands)-1])
 	case c.Has("-d --detach -D --detach-all -c --set-capacity"):
-		c.Do(effect.Configure, "the loop devices", effect.SystemWide, c.Operands...)
+		c.Do(effect.Configure, "the loop devices", effect.SystemWide, append(c.Values("-d --detach -c --set-capacity"), c.Operands...)...)
 	}
 	c.PrintUnseen()
 }
@@ -277,6 +283,7 @@ func runSwapon(c *call) {
 }
 
 func runMount(c *call) {
+	c.ApplyOptions()
 	point, named := c.Value("--target")
 	if !named && len(c.Operands) > 0 {
 		point, named = c.Operands[len(c.Operands)-1], true
