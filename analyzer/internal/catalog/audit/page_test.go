@@ -1,0 +1,135 @@
+package audit
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const pageFile = "../../../../docs/catalog.md"
+
+// A tally is the figures of one program.
+type tally struct{ calls, conclusive, disagreeing, probed, misread int }
+
+func (a *auditor) tally() tally {
+	t := tally{calls: len(a.calls), probed: len(a.probes)}
+	for _, o := range a.calls {
+		if o.verdict.isConclusive() {
+			t.conclusive++
+		}
+		if o.verdict == disagreed {
+			t.disagreeing++
+		}
+	}
+	for _, o := range a.probes {
+		if o.verdict == disagreed {
+			t.misread++
+		}
+	}
+	return t
+}
+
+func (t tally) plus(o tally) tally {
+	return tally{t.calls + o.calls, t.conclusive + o.conclusive, t.disagreeing + o.disagreeing, t.probed + o.probed, t.misread + o.misread}
+}
+
+func (t tally) String() string {
+	return fmt.Sprintf("%d calls, %d conclusive, %d disagree; %d spellings probed, %d misread",
+		t.calls, t.conclusive, t.disagreeing, t.probed, t.misread)
+}
+
+func readTallies(t *testing.T) map[string]tally {
+	t.Helper()
+	tallies := map[string]tally{}
+	for _, line := range linesOf(t, "tallies.txt") {
+		var name string
+		var n tally
+		if _, err := fmt.Sscan(line, &name, &n.calls, &n.conclusive, &n.disagreeing, &n.probed, &n.misread); err != nil {
+			t.Fatalf("tallies.txt: %q: %v", line, err)
+		}
+		tallies[name] = n
+	}
+	return tallies
+}
+
+func writePage(t *testing.T, tallies map[string]tally, known knownFaults, h hints) {
+	t.Helper()
+	var lines strings.Builder
+	lines.WriteString("# Written by -update: program, calls, conclusive, disagreeing, spellings probed, misread.\n")
+	for _, name := range slices.Sorted(maps.Keys(tallies)) {
+		n := tallies[name]
+		fmt.Fprintln(&lines, name, n.calls, n.conclusive, n.disagreeing, n.probed, n.misread)
+	}
+	for file, text := range map[string]string{"testdata/tallies.txt": lines.String(), pageFile: page(tallies, known, h)} {
+		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+const pageTop = `# Entries checked by running
+
+<!-- Written by the test in analyzer/internal/catalog/audit. -->
+
+For each program in [the sandbox](sandbox.md) that has an entry, [a test](../CONTRIBUTING.md#audit-the-catalog) calls every subcommand, ` +
+	`every option and some pairs; in a long list of harmless switches, four at a time. Where an entry takes unlisted options for harmless, it also calls those in the program's help. ` +
+	`It compares what the kernel saw with the prediction on that disk. The entries were mended against these same calls, ` +
+	`so this is no measure of [unseen commands](accuracy.md).
+
+| calls | conclusive | of those, disagree | spellings asked whether they take a value | of those, misread |
+|---|---|---|---|---|
+| %d | %d | %d | %d | %d |
+
+A call is conclusive if it ends with 0, and the entry neither calls it opaque nor leaves its files unnamed. ` +
+	`It disagrees if an effect was not predicted, or one that was predicted as sure did not happen. ` +
+	`A read counts only if the call names the file. Where the call without options disagrees, its fault is counted once, ` +
+	`and the calls that only repeat it are not conclusive.
+
+## Programs
+
+Each has its conclusive calls, and all its calls.
+
+`
+
+func page(tallies map[string]tally, known knownFaults, h hints) string {
+	var total tally
+	var clean, faulty, unproved []string
+	for _, name := range slices.Sorted(maps.Keys(tallies)) {
+		n := tallies[name]
+		total = total.plus(n)
+		switch cell := fmt.Sprintf("`%s` %d/%d", name, n.conclusive, n.calls); {
+		case n.disagreeing+n.misread > 0:
+			faulty = append(faulty, fmt.Sprintf("%s (%d)", cell, n.disagreeing+n.misread))
+		case n.conclusive > 0:
+			clean = append(clean, cell)
+		default:
+			unproved = append(unproved, "`"+name+"`")
+		}
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, pageTop, total.calls, total.conclusive, total.disagreeing, total.probed, total.misread)
+	fmt.Fprintf(&text, "**No disagreement:** %s.\n\n", strings.Join(clean, ", "))
+	fmt.Fprintf(&text, "**With disagreements, counted in brackets:** %s.\n\n", strings.Join(faulty, ", "))
+	fmt.Fprintf(&text, "**Not checked, since no call is conclusive:** %s.\n\n", strings.Join(unproved, ", "))
+	fmt.Fprintf(&text, "**Not run:** `%s`.\n\n", strings.Join(slices.Sorted(maps.Keys(h.skipped)), "`, `"))
+	text.WriteString("## Remaining disagreements\n\n[The full list](../analyzer/internal/catalog/audit/testdata/known.txt) has each call.\n\n")
+	text.WriteString("| reason | calls | such as |\n|---|---|---|\n")
+	for _, fault := range known {
+		line, _, _ := strings.Cut(fault.calls[0], " => ")
+		fmt.Fprintf(&text, "| %s | %d | `%s` |\n", fault.reason, len(fault.calls), strings.ReplaceAll(line, "|", `\|`))
+	}
+	return text.String()
+}
+
+func TestThePageIsCurrent(t *testing.T) {
+	tallies, known, h := readTallies(t), readKnown(t), readHints(t)
+	if *update {
+		writePage(t, tallies, known, h)
+	}
+	if text, err := os.ReadFile(pageFile); err != nil || string(text) != page(tallies, known, h) {
+		t.Errorf("docs/catalog.md is out of date; run this test with -update (%v)", err)
+	}
+}
