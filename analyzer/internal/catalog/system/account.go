@@ -157,7 +157,8 @@ var accountTools = []spec{
 			{Names: "--reuid --euid --ruid", Value: cmd.User},
 			{Names: "--regid --egid --rgid --groups --inh-caps --ambient-caps --bounding-set --securebits --pdeathsig", Value: cmd.Text},
 			{Names: "--selinux-label --apparmor-profile --landlock-access --landlock-rule --seccomp-filter", Value: cmd.Text},
-			{Names: "--clear-groups --keep-groups --init-groups --no-new-privs --nnp --reset-env -d --dump --list-caps"}, {Names: "-h -V", Sets: cmd.Informs},
+			{Names: "--clear-groups --keep-groups --init-groups --no-new-privs --nnp --reset-env -d --dump --list-caps"},
+			{Names: "-h -V", Sets: cmd.Informs},
 		},
 		Examples: []example{
 			{Run: "setpriv --reuid=www --init-groups rm a", Want: "become www; delete a"},

@@ -140,7 +140,9 @@ var diskTools = []spec{
 	},
 	{
 		Names: "badblocks", Style: cmd.AnyOptions, Handler: runBadblocks,
-		Options:  []option{{Names: "-b -c -d -e -p -t", Value: cmd.Text}, {Names: "-i", Value: cmd.Loads}, {Names: "-o", Value: cmd.Reports}, {Names: "-w"}},
+		Options: []option{
+			{Names: "-b -c -d -e -p -t", Value: cmd.Text}, {Names: "-i", Value: cmd.Loads}, {Names: "-o", Value: cmd.Reports}, {Names: "-w"},
+		},
 		Examples: []example{{Run: "badblocks -wsv /dev/sdb", Want: "write-device /dev/sdb"}, {Run: "badblocks -sv /dev/sdb", Want: ""}},
 	},
 	{
