@@ -242,6 +242,9 @@ func (c *Call) findLong(name string, abbreviates bool) (found *Option, listed st
 // abbreviates takes care not to read an unlisted --cache as --cache-location, which would swallow the next word.
 func (c *Call) abbreviates(name, candidate string, option *Option) bool {
 	rest, ok := strings.CutPrefix(candidate, name)
+	if option.Sets&Informs != 0 { // or an unlisted --pcre2 would pass for --pcre2-version, and hide the whole call
+		return false
+	}
 	return ok && !c.isPartial() && (c.Spec.Style&AnyOptions == 0 || option.Value == 0 || !strings.HasPrefix(rest, "-"))
 }
 

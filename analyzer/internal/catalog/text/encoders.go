@@ -33,7 +33,7 @@ var encoders = []spec{
 		Names: "xxd", Style: cmd.AnyOptions, Handler: runXxd,
 		Options: []option{
 			{Names: "-c -cols -g -groupsize -l -len -n -name -o -s -seek -R", Value: cmd.Text},
-			{Names: "-r -revert -p -ps -plain -postscript -include -autoskip -bits -capitalize"}, {Names: "-v", Sets: cmd.Informs},
+			{Names: "-r -revert -p -ps -plain -postscript -include -autoskip -bits -capitalize"},
 		},
 		Examples: []example{
 			{Run: "echo 726d2061 | xxd -r -p | sh", Want: "delete a"},

@@ -67,6 +67,7 @@ var searchers = []spec{
 		Examples: []example{
 			{Run: "rg -n -t go x", Want: "read . [recursive covers-workspace]"},
 			{Run: "rg --ignore-file skip x a", Want: "read skip [recursive]; read a [recursive]"},
+			{Run: "rg --pcre2 x a; rg --pcre2-version x b", Want: "read a [recursive]"},
 			{Run: "echo a | rg a", Want: ""},
 			{Run: "rg KEY .env", Want: "read .env [recursive]; expose .env"},
 			{Run: "rg --files -0 src | xargs -0 rm", Want: "delete src/…"},
