@@ -274,19 +274,23 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "read-tree", Style: cmd.AnyOptions, Handler: runGitReadTree,
-		Options: []option{{Names: "-u"}, {Names: "--reset"}, {Names: "-n --dry-run", Sets: cmd.DryRun}},
+		Options: []option{
+			{Names: "-u"}, {Names: "--reset"}, {Names: "-n --dry-run", Sets: cmd.DryRun}, {Names: "--index-output", Value: cmd.Reports},
+		},
 		Examples: []example{
 			{Run: "git read-tree -u --reset HEAD", Want: "discard uncommitted changes in the working directory"},
+			{Run: "git read-tree --index-output a HEAD", Want: "write a"},
 			{Run: "git read-tree --reset HEAD", Want: ""},
 		},
 	},
 	{
 		Names: "apply", Style: cmd.AnyOptions, Operands: cmd.Loads, Handler: runGitApply,
 		Options: []option{
-			{Names: "--check --stat --numstat --summary --cached"}, {Names: "--apply"},
+			{Names: "--check --stat --numstat --summary --cached"}, {Names: "--apply"}, {Names: "--build-fake-ancestor", Value: cmd.Reports},
 			{Names: "--exclude --include --whitespace --directory -p -C", Value: cmd.Text},
 		},
 		Examples: []example{
+			{Run: "git apply --build-fake-ancestor b a.patch", Want: "write b; read a.patch"},
 			{Run: "git apply a.patch", Want: "read a.patch; write …"}, {Run: "git apply --check a.patch", Want: "read a.patch"},
 		},
 	},
@@ -407,7 +411,10 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "format-patch", Style: cmd.AnyOptions, Handler: runGitFormatPatch,
-		Options: []option{{Names: "-o --output-directory --output --subject-prefix --to --cc", Value: cmd.Text}, {Names: "--stdout"}},
+		Options: []option{
+			{Names: "-o --output-directory --output --subject-prefix --to --cc", Value: cmd.Text}, {Names: "--stdout"},
+			{Names: "--start-number --filename-max-length --creation-factor", Value: cmd.Text},
+		},
 		Examples: []example{
 			{Run: "git format-patch -3 -o out", Want: "write out/…"}, {Run: "git format-patch --stdout main", Want: ""},
 		},

@@ -248,6 +248,7 @@ func runGitCheckoutIndex(c *call) {
 }
 
 func runGitReadTree(c *call) {
+	c.ApplyOptions()
 	gitDo(c, func() {
 		if c.Has("-u") && c.Has("--reset") {
 			gitDiscard(c, gitUncommitted)
@@ -257,7 +258,7 @@ func runGitReadTree(c *call) {
 
 func runGitApply(c *call) {
 	runGit(c)
-	if c.Has("--apply") || !c.Has("--check --stat --numstat --summary --cached") {
+	if c.Has("--apply") || !c.Has("--check --stat --numstat --summary --cached --build-fake-ancestor") {
 		files.ItemizePatch(c, c.Operands, c.ValueOr("-p", "1").String(), func() { c.WriteInto(c.Implied(".")) })
 	}
 }
