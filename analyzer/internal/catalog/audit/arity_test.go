@@ -61,7 +61,8 @@ func (b *bench) probe(u use, options []option) map[string]arity {
 			if o.group == nil || misread(o.group, arities[spelling]) == "" || arities[spelling] != bare {
 				continue
 			}
-			if missesValue.MatchString(b.survey(fmt.Sprintf("timeout -s KILL 3 %s %s 2>&1 < /dev/null", u.words, spelling))) {
+			code := fmt.Sprintf("for operand in '' README.md; do timeout -s KILL 3 %s $operand %s 2>&1 < /dev/null; done", u.words, spelling)
+			if missesValue.MatchString(b.survey(code)) {
 				arities[spelling] = valued
 			}
 		}
@@ -81,10 +82,10 @@ func arityOf(spelling, answer, alone string) arity {
 			complaint = line
 		}
 	}
-	switch {
+	switch preamble, _, _ := strings.Cut(alone, complaint); {
 	case complaint == "" || spelling == "-NUM":
 		return untold
-	case strings.HasPrefix(answer, alone[:strings.Index(alone, complaint)]+complaint):
+	case strings.HasPrefix(answer, preamble+complaint):
 		return bare
 	case isUnknown(spelling, answer):
 		return rejected

@@ -21,7 +21,7 @@ var (
 	size     = flag.Int("size", 8, "how many options to try for each subcommand, or more to have one of each group; 0 for all")
 	seed     = flag.Uint64("seed", 1, "the seed that picks the options and their pairs")
 	show     = flag.String("show", "", "list the calls with these verdicts: refused, waited, unseen, agreed")
-	keep     = flag.String("keep", "", "a folder that keeps what the programs did, so that a second run only predicts; empty it when the sandbox changes")
+	keep     = flag.String("keep", "", "a folder that keeps what the programs did; empty it when the sandbox or setup.sh changes")
 	update   = flag.Bool("update", false, "try every option, and write the programs' figures to docs/catalog.md")
 )
 

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ func judge(line string, predicted []effect.Effect, step *session.Step) outcome {
 			o.verdict = unseen
 		default:
 			if missed := slices.DeleteFunc(row.Observed[0], func(e *effect.Effect) bool { return isOwnRead(e, line) }); len(missed) > 0 {
-				o.faults = append(o.faults, "not predicted: "+missed.String())
+				o.faults = append(o.faults, "not predicted: "+scratchName.ReplaceAllString(missed.String(), "$1.XXXXXX"))
 			}
 		}
 	}
@@ -68,6 +69,9 @@ func judge(line string, predicted []effect.Effect, step *session.Step) outcome {
 	}
 	return o
 }
+
+// scratchName finds the random part of a name, which would make a known fault look new.
+var scratchName = regexp.MustCompile(`(/tmp/[\w-]+)\.\w{6}\b`)
 
 // hasToShow reports whether a prediction is sure, and of a kind that the kernel shows.
 func hasToShow(e *effect.Effect) bool {

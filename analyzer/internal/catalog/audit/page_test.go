@@ -75,7 +75,8 @@ const pageTop = `# Entries checked by running
 <!-- Written by the test in analyzer/internal/catalog/audit. -->
 
 For each program in [the sandbox](sandbox.md) that has an entry, [a test](../CONTRIBUTING.md#audit-the-catalog) calls every subcommand, ` +
-	`every option and some pairs; in a long list of harmless switches, four at a time. Where an entry takes unlisted options for harmless, it also calls those in the program's help. ` +
+	`every option and some pairs; in a long list of harmless switches, four at a time. ` +
+	`Where an entry takes unlisted options for harmless, it also calls those in the program's help. ` +
 	`It compares what the kernel saw with the prediction on that disk. The entries were mended against these same calls, ` +
 	`so this is no measure of [unseen commands](accuracy.md).
 
