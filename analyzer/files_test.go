@@ -249,3 +249,10 @@ func TestFilesOfArchives(t *testing.T) {
 		"unzip -j a.zip -x b.txt -d new":                 "new new/a",
 	})
 }
+
+func TestAProgramIsLookedForAlongPath(t *testing.T) {
+	context, disk := listingContext()
+	disk["opt/bin/tool"], disk["tmp/tool"] = &fstest.MapFile{Mode: 0o755}, &fstest.MapFile{Mode: 0o755}
+	context.Env = map[string]string{"PATH": "/tmp:/usr/bin:/opt/bin"}
+	testListed(t, context, map[string]string{`rm "$(command -v tool)"`: "-/opt/bin/tool", "rm $(which tool)": "-/opt/bin/tool"})
+}

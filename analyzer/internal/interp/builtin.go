@@ -227,7 +227,7 @@ func (in *interp) printProgramPath(names []value.Field) outcome {
 	before := in.st
 	for _, name := range names {
 		found := &value.Unknown{Name: "$(command -v " + name.String() + ")", Span: in.command}
-		found.Stands = value.Text("/usr/bin").Under(name.Word).Plain().Parts
+		found.Stands = in.programPath(name).Parts
 		in.print(value.Value{value.Concat(found.Word(), value.Text("\n"))})
 	}
 	return outcome{ok: in.st, fail: before, isPredicate: true}

@@ -63,7 +63,7 @@ func telling(observed *exec.Observation) []evidence.Refusal {
 	}
 	return slices.DeleteFunc(slices.Clone(observed.Evidence.Refusals), func(r evidence.Refusal) bool {
 		switch {
-		case observed.Evidence.Changes[r.Path].How != "" && r.Why == evidence.Missing:
+		case r.Why == evidence.Missing && (observed.Evidence.Changes[r.Path].How != "" || liesInNewFolder(r.Path, observed)):
 			return true
 		case r.Need == evidence.Signal, r.Need == evidence.Connect, r.Need == evidence.Alter && r.Word != "":
 			return false
@@ -79,6 +79,16 @@ func telling(observed *exec.Observation) []evidence.Refusal {
 			return r.By.Status <= 0 || r.Path != last[r.By] && r.Need == evidence.Look
 		}
 	})
+}
+
+// liesInNewFolder is true of a path that the next run would not find, or whose folder it could no longer make.
+func liesInNewFolder(file string, observed *exec.Observation) bool {
+	for ; len(file) > 1; file = path.Dir(file) {
+		if observed.Evidence.Changes[file].How == evidence.Created {
+			return true
+		}
+	}
+	return false
 }
 
 // stopsShell is false for a shell's tests and its search along PATH, unless a test is all that came of the run.

@@ -185,7 +185,7 @@ func runWhich(c *call) {
 	}
 	for _, name := range c.Operands {
 		found := c.Unknown(0, effect.Payload{})
-		found.Stands = value.Text("/usr/bin").Under(name.Word).Plain().Parts
+		found.Stands = c.ProgramPath(name).Parts
 		c.Print(cmd.Line(found.Word()))
 	}
 }
