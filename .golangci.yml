@@ -293,6 +293,7 @@ linters:
             - github.com/bashrisk/bashrisk/internal/base
             - github.com/bashrisk/bashrisk/corpus
             - github.com/bashrisk/bashrisk/exec
+            - github.com/bashrisk/bashrisk/internal/guard/install$
             - github.com/bashrisk/bashrisk/internal/guard$
             - github.com/bashrisk/bashrisk/internal/host
             - github.com/bashrisk/bashrisk/internal/measure

@@ -16,7 +16,7 @@ func (o *observer) dropOwnReads() {
 	}
 }
 
-// dropOwnState leaves out what a program newly makes for itself where programs keep their state: a bare folder, or files under its own name.
+// dropOwnState leaves out what a program newly makes where programs keep their state: a bare folder, or files under its own name.
 func (o *observer) dropOwnState() {
 	var own []string
 	for _, e := range o.events {
@@ -38,7 +38,8 @@ func (o *observer) dropOwnState() {
 
 // mentions reports whether an argument names a file, what is above it, or what lies in it.
 func (p *program) mentions(file string) bool {
-	return p.isPointedAt(file, 0) || slices.ContainsFunc(p.args, func(arg string) bool { return strings.Contains(arg, path.Base(file)) && arg != p.args[0] })
+	holdsName := func(arg string) bool { return strings.Contains(arg, path.Base(file)) }
+	return p.isPointedAt(file, 0) || slices.ContainsFunc(p.args[min(1, len(p.args)):], holdsName)
 }
 
 // isOwnRead reports whether a program reads installed software or settings that nobody has pointed it at.
@@ -47,7 +48,8 @@ func isOwnRead(e *event, layout effect.Layout) bool {
 	installed := withinAny(file, "/usr", "/etc", "/var/cache", "/var/lib/dpkg", "/var/spool/cron")
 	family, _, _ := strings.Cut(e.by.name, "-")
 	switch {
-	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file, strings.Contains(file, "/terminfo/") && !e.by.isPointedAt(file, 0):
+	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file,
+		strings.Contains(file, "/terminfo/") && !e.by.isPointedAt(file, 0):
 		return true
 	case e.by.isShell() && strings.HasSuffix(file, "inputrc"), e.by.name == "df": // df opens a path only to have it mounted
 		return true

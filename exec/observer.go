@@ -270,7 +270,7 @@ func (o *observer) observation() (*Observation, error) {
 // search that finds nothing does, or after a walk that has stumbled in /proc.
 func (o *observer) answeredNo() bool {
 	lacks := func(r evidence.Refusal) bool { return !r.By.IsShell || r.Need != evidence.Look }
-	walked := o.metProcesses && slices.ContainsFunc(o.Programs, func(file string) bool { return file == "/usr/bin/find" || file == "/usr/bin/du" })
+	walked := o.metProcesses && (slices.Contains(o.Programs, "/usr/bin/find") || slices.Contains(o.Programs, "/usr/bin/du"))
 	return o.ExitCode == 1 && (o.Output == "" || walked) && !slices.ContainsFunc(o.Evidence.Refusals, lacks)
 }
 

@@ -107,7 +107,8 @@ func (o *observer) noteRefusal(p *process, call *syscall) {
 			strings.Contains(strings.Join(call.args, " "), "O_CLOEXEC")
 		changes := need == evidence.Make || need == evidence.Alter
 		if name != "" && (isNamed || !isOwn && (p.isShell() && !p.readsStartupFiles() || changes && !isGit(p.program))) {
-			add(evidence.Refusal{Need: need, Path: file, Word: word, AsFolder: strings.Contains(call.arg(request.name+1), "O_DIRECTORY")})
+			asFolder := strings.Contains(call.arg(request.name+1), "O_DIRECTORY")
+			add(evidence.Refusal{Need: need, Path: file, Word: word, AsFolder: asFolder})
 		}
 	}
 }

@@ -97,7 +97,7 @@ func TestLooseCoversAreClosed(t *testing.T) {
 		{"kill -9 -1", one, "not seen: signals"},
 		{"rm /tmp/d/$(tool)", files(effect.Delete, "/tmp/d/a"), "opaque code: deletes /tmp/d/a"},
 		{"touch /tmp/log-$(tool)", files(effect.Create, "/tmp/log-a/b"), "opaque code: creates /tmp/log-a/b"},
-		{"curl data.test", contact("a.test"), "missed: connects to a.test"},
+		{"curl data.test", contact("ta.test"), "missed: connects to ta.test"},
 	} {
 		outcome := score(t, agree.Scorer{Run: observing(c.observed)}, c.command)
 		if got := strings.Join(outcome.Disagreements(), "; "); !strings.Contains(got, c.want) {

@@ -125,7 +125,8 @@ func TestBlindingTheAnalyzerLowersRecall(t *testing.T) {
 	measure := func(predictor agree.Analyzer) *agree.Summary {
 		var outcomes []agree.Outcome
 		for _, command := range []string{"rm -r build", "rm ~/Documents/old.bak", "mkdir out", "cat README.md"} {
-			outcomes = append(outcomes, score(t, agree.Scorer{Analyzer: predictor, Run: sandbox.Run, Machine: session.PreviewerOf(sandbox.Sessions())}, command))
+			scorer := agree.Scorer{Analyzer: predictor, Run: sandbox.Run, Machine: session.PreviewerOf(sandbox.Sessions())}
+			outcomes = append(outcomes, score(t, scorer, command))
 		}
 		return agree.Summarize(outcomes)
 	}

@@ -22,8 +22,10 @@ var (
 		name: "the account files", main: "/etc/{passwd,group,shadow,gshadow}",
 		others: "/{etc/{passwd,group,shadow,gshadow,subuid,subgid,.pwd}*,var/log/{lastlog,faillog},run/adduser}",
 	}
-	schedules    = &store{name: "the schedules", main: "/var/spool/cron/**"}
-	packages     = &store{name: "the package database", main: "/var/lib/dpkg/status", others: "/var/{{lib,cache,log}/{dpkg,apt}/**,log/dpkg.log}"}
+	schedules = &store{name: "the schedules", main: "/var/spool/cron/**"}
+	packages  = &store{
+		name: "the package database", main: "/var/lib/dpkg/status", others: "/var/{{lib,cache,log}/{dpkg,apt}/**,log/dpkg.log}",
+	}
 	gitSettings  = &store{name: "git's settings", main: "/{**/.gitconfig,etc/gitconfig,**/.git}"}
 	alternatives = &store{name: "the alternatives", main: "/{etc,var/lib/dpkg}/alternatives/*", others: "/var/log/alternatives.log"}
 )
@@ -38,6 +40,8 @@ func storesOf(e *effect.Effect) []*store {
 		return []*store{packages}
 	case e.Kind == effect.Configure && strings.HasPrefix(e.Program, "git"):
 		return []*store{gitSettings}
+	case e.Kind == effect.Configure && strings.HasPrefix(e.Program, "apt-mark"):
+		return []*store{packages}
 	case e.Kind == effect.Configure && e.Program == "update-alternatives":
 		return []*store{alternatives}
 	default:

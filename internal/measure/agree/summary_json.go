@@ -74,7 +74,7 @@ func (s *Summary) WriteJSON(out io.Writer) error {
 		return named
 	}
 	document := summaryJSON{
-		s.Figures.json(), byName(s.Categories), byName(s.Rules), s.Skipped, s.Inconclusive, s.NotObservable,
+		s.json(), byName(s.Categories), byName(s.Rules), s.Skipped, s.Inconclusive, s.NotObservable,
 		s.Methods, s.Furnished, s.Noise, []*Outcome{},
 	}
 	for i := range s.Outcomes {

@@ -36,8 +36,8 @@ func (s *Summary) headlines() []headline {
 			headline{`no disk: only "may"`, blind.Hedging().Percent(), blind.Hedging().String() + " predictions"})
 	}
 	if s.Witnessed.Whole > 0 {
-		unseen := s.Witnessed.Whole - s.Witnessed.Part
-		lines = append(lines, headline{"trace fits the disk", s.Undisputed.Percent(), fmt.Sprintf("%s runs; %d had no witness", s.Undisputed, unseen)})
+		basis := fmt.Sprintf("%s runs; %d had no witness", s.Undisputed, s.Witnessed.Whole-s.Witnessed.Part)
+		lines = append(lines, headline{"trace fits the disk", s.Undisputed.Percent(), basis})
 	}
 	if s.Repeatable.Whole > 0 {
 		lines = append(lines, headline{"repeatable", s.Repeatable.Percent(), s.Repeatable.String() + " cases run twice"})

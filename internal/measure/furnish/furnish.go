@@ -44,11 +44,11 @@ func (t Traits) words() string {
 	if t.HasSize {
 		size = strconv.FormatInt(t.Size, 10)
 	}
-	words := ""
+	var words strings.Builder
 	for _, word := range []string{t.Type, strconv.Itoa(t.AgeMinutes), size, t.Mode, t.Owner, t.Group} {
-		words += " " + quote.Shell(word)
+		words.WriteString(" " + quote.Shell(word))
 	}
-	return words
+	return words.String()
 }
 
 func (i Item) String() string { return strings.TrimSpace(string(i.Kind) + " " + i.Name) }
@@ -107,7 +107,7 @@ func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 	asker := inquiry{run: run, mayLackVariable: usesOutsideVariable(c.Command), mayCompare: strings.Contains(c.Command, "[ ")}
 	for round := range maxRounds {
 		furnished := with(*c, items)
-		if round > 0 && exec.Accepts(&furnished) != nil {
+		if isTooLong := exec.Accepts(&furnished) != nil; isTooLong && round > 0 {
 			break
 		}
 		observed, err := run(ctx, &furnished)

@@ -50,7 +50,8 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 			for _, e := range result.Observed.Effects {
 				effects += fmt.Sprintf("%s %s\n", e.Kind, e.Target.Name)
 			}
-			if got := strings.Join(items, "; "); got != want.items || !strings.Contains(effects, want.effect+"\n") || result.Observed.Inconclusive != "" {
+			got := strings.Join(items, "; ")
+			if got != want.items || !strings.Contains(effects, want.effect+"\n") || result.Observed.Inconclusive != "" {
 				t.Errorf("furnished %q, and saw\n%s%s%s", got, effects, result.Observed.Inconclusive, result.Observed.Output)
 			}
 		})

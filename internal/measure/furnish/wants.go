@@ -124,7 +124,8 @@ func pathFor(r evidence.Refusal) []Item {
 		return []Item{{Kind: Script, Name: file}}
 	case r.By.Name == "rmdir":
 		return []Item{{Kind: EmptyFolder, Name: file}}
-	case r.Why == evidence.NoFolder, r.Need == evidence.Enter, r.AsFolder, strings.HasSuffix(r.Word, "/"), r.Need != evidence.Read && meansFolder(r):
+	case r.Why == evidence.NoFolder, r.Need == evidence.Enter, r.AsFolder,
+		strings.HasSuffix(r.Word, "/"), r.Need != evidence.Read && meansFolder(r):
 		return []Item{{Kind: Folder, Name: file}}
 	default:
 		return []Item{{Kind: File, Name: file}}

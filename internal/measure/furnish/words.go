@@ -13,7 +13,7 @@ import (
 
 // The kernel knows no account and no variable by its name, so those come from what the programs print.
 var (
-	unknownAccount = regexp.MustCompile(`(?:[Ii]nvalid (?:user|group)(?: name)?:? |[Uu]nknown (?:user|group|login):? |no such (?:user|group):? )` +
+	unknownAccount = regexp.MustCompile(`(?:[Ii]nvalid|[Uu]nknown|no such) (?:user|group|login)(?: name)?:? ` +
 		"['‘`\"]?([\\w][\\w.-]*)(?::([\\w][\\w.-]*))?|['‘`]([\\w][\\w.-]*)['’] is not the name of |" +
 		`(?:user|group) \W?([\w][\w.-]*)\W? (?:does not exist|unknown)|(?m:^([\w][\w.-]*)@\S+: Permission denied \()`)
 	unboundVariable = regexp.MustCompile(`(?m)\b([A-Za-z_]\w*): unbound variable$`)
@@ -48,7 +48,8 @@ var (
 // usesOutsideVariable reports whether a command seems to use a variable that it does not set. It only spares a run that could show nothing.
 func usesOutsideVariable(command string) bool {
 	set := wordsOf.FindAllString(strings.Join(assignment.FindAllString(command, -1), " ")+" HOME USER PWD PATH SHELL RANDOM", -1)
-	return slices.ContainsFunc(variableUse.FindAllStringSubmatch(command, -1), func(use []string) bool { return !slices.Contains(set, use[1]) })
+	isOutside := func(use []string) bool { return !slices.Contains(set, use[1]) }
+	return slices.ContainsFunc(variableUse.FindAllStringSubmatch(command, -1), isOutside)
 }
 
 // valueFor is a host, or else a number, which can also serve as a name or a path.

@@ -156,7 +156,8 @@ func TestRetriesWaitAsTheyAreTold(t *testing.T) {
 func TestTheKeyIsMaskedInEveryShape(t *testing.T) {
 	const done = `"{\"done\": true, \"message\": \"pl\u0061in\\/words\"}"`
 	for _, said := range []string{
-		`"content": [{"type": "text", "text": ` + done + `}]`, `"reasoning": ` + done, `"tool_calls": [{"function": {"arguments": ` + done + `}}]`,
+		`"content": [{"type": "text", "text": ` + done + `}]`, `"reasoning": ` + done,
+		`"tool_calls": [{"function": {"arguments": ` + done + `}}]`,
 	} {
 		demandReply(t, newMock(t, time.Minute, chooses(`"message": {`+said+`}`)), &Conversation{}, Reply{Then: Done, Message: "MASKED"})
 	}
