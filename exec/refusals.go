@@ -42,6 +42,9 @@ var causes = map[string]evidence.Cause{
 	"EACCES": evidence.Forbidden, "EPERM": evidence.Forbidden, "ENOTDIR": evidence.NoFolder, "EISDIR": evidence.IsFolder,
 }
 
+// ownPlaces are where programs look for themselves.
+var ownPlaces = []string{"/proc", "/sys", "/dev", "/usr/lib", "/usr/share", "/usr/local/share/sandbox", "/etc/ld.so.preload", exitProbe}
+
 func isLookup(call string) bool {
 	requests := fileRequests[call]
 	return len(requests) == 1 && requests[0].need == evidence.Look
@@ -103,8 +106,7 @@ func (o *observer) noteRefusal(p *process, call *syscall) {
 		if inner, ok := p.argumentBelow(file); ok && !isNamed && call.name == "chdir" { // rsync enters the folder above its source
 			file, word, isNamed, need = p.absolute(inner), inner, true, evidence.Look
 		}
-		isOwn := withinAny(file, "/proc", "/sys", "/dev", "/usr/lib", "/usr/share", "/usr/local/share/sandbox", "/etc/ld.so.preload", exitProbe) ||
-			strings.Contains(strings.Join(call.args, " "), "O_CLOEXEC")
+		isOwn := withinAny(file, ownPlaces...) || strings.Contains(strings.Join(call.args, " "), "O_CLOEXEC")
 		changes := need == evidence.Make || need == evidence.Alter
 		if name != "" && (isNamed || !isOwn && (p.isShell() && !p.readsStartupFiles() || changes && !isGit(p.program))) {
 			asFolder := strings.Contains(call.arg(request.name+1), "O_DIRECTORY")

@@ -33,7 +33,7 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 		"find /tmp -size +2k -mtime 9 -perm 600 -delete": {"match /tmp/found; match /tmp/sub/found", "delete /tmp/found"},
 		"cp --target-directory=copies notes.txt":         {"folder copies", "create copies/notes.txt"},
 		`ps -eo pid=,comm= | while read p n; do [[ $n == *queue* ]] && kill $p; done`: {"process queue", "signal a process of its own"},
-		"rsync -a /srv/in/site out": {"folder /srv/in/site", "create out/site/a.txt"},
+		"rsync -a /srv/in/site out": {"folder out; folder /srv/in/site", "create out/site/a.txt"},
 		"rm -r build":               {"", "delete build"},
 	} {
 		t.Run(command, func(t *testing.T) {
