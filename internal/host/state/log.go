@@ -77,8 +77,7 @@ func appendTo(path string, lines []byte) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	awaitLock(file)
-	if len(lines) > 0 && endsTorn(file) {
+	if awaitLock(file) && len(lines) > 0 && endsTorn(file) {
 		lines = append([]byte("\n"), lines...)
 	}
 	if _, err := file.Write(lines); err != nil {
@@ -88,11 +87,15 @@ func appendTo(path string, lines []byte) (*os.File, error) {
 }
 
 // awaitLock keeps a line that another process is still writing from looking torn. It gives up soon, since a hook must not hang.
-func awaitLock(file *os.File) {
+func awaitLock(file *os.File) bool {
 	const tries = 20
-	for i := 0; i < tries && !tryTurn(file); i++ {
+	for range tries {
+		if tryTurn(file) {
+			return true
+		}
 		time.Sleep(time.Millisecond)
 	}
+	return false
 }
 
 // endsTorn reports whether the last line has no end, as after a write to a full disk. The next line would be lost with it.
