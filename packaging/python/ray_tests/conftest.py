@@ -35,7 +35,8 @@ class Lab:
 
     def start(self, *args: str | Path) -> subprocess.Popen[str]:
         env = {**self.env, "DOCKER_HOST": f"unix://{self.top}/none", "RAY_ADDRESS": ADDRESS}
-        argv = [sys.executable, "-m", "bashrisk.ray", *args]
+        # A shell starts a background job with Ctrl-C ignored, and all that the job starts inherits that.
+        argv = ["env", "--default-signal=INT", sys.executable, "-m", "bashrisk.ray", *args]
         return subprocess.Popen(argv, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def alone(self, *args: str | Path) -> subprocess.CompletedProcess[str]:
