@@ -240,3 +240,66 @@ func TestAListingPlacesWhatAFilterHasMade(t *testing.T) {
 		}
 	}
 }
+
+func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
+	context := agedFiles(true)
+	disk := context.Disk.(fstest.MapFS)
+	for _, file := range []string{
+		"project/.git/HEAD", "project/.git/objects/pack/p.idx", "project/.git/refs/.DS_Store", "project/.git/index.lock", "project/.env.bak",
+		"notes/a.txt", "notes/sub/b.txt", "shelf/a.log",
+	} {
+		disk[path.Join("home/dev", file)] = &fstest.MapFile{Data: []byte("KEY=value\n"), Mode: 0o644, ModTime: listingTime}
+	}
+	context.ListsFiles = false
+	for command, want := range map[string]string{
+		"find ~/notes -name '*.txt' -delete":                                       "outside-workspace",
+		"find ~/notes -name '*.tmp' -delete":                                       "",
+		"find ~/notes -name '*.tmp' | xargs rm -rf":                                "",
+		"grep -rl absent ~/notes | xargs sed -i s/a/b/":                            "",
+		"find docs ~/notes -name b.txt -delete":                                    "outside-workspace",
+		"find docs ~/notes -name b.txt | sort | xargs rm":                          "outside-workspace",
+		"cp logs/[bc].log ~/shelf":                                                 "",
+		"cp logs/*.log ~/shelf":                                                    "outside-workspace",
+		"find ~/gone -name '*.tmp' -delete":                                        "outside-workspace",
+		"touch ~/notes/x.tmp; find ~/notes -name '*.tmp' -delete":                  "outside-workspace",
+		"./build; find ~/notes -name '*.tmp' -delete":                              "outside-workspace",
+		"sleep 60; find ~/notes -name '*.tmp' -delete":                             "outside-workspace",
+		"watch find ~/notes -name x.tmp -delete":                                   "outside-workspace",
+		"while :; do find ~/notes -name '*.tmp' -delete; done":                     "outside-workspace",
+		"ssh host.test find /home/dev/notes -name x.tmp -delete":                   "outside-workspace",
+		"find ~/notes -name '*.tmp' -exec rm -r ~/shelf \\;":                       "outside-workspace",
+		`rm -r ~/shelf/"$(find ~/notes -name '*.tmp')"`:                            "outside-workspace",
+		"find logs -name 'b*' -exec cp {} ~/shelf \\;":                             "",
+		"find logs -name 'a*' -exec cp {} ~/shelf \\;":                             "outside-workspace",
+		"find ~/notes -type f -exec chmod 600 {} +":                                "",
+		"find ~/notes -type f -exec chmod 666 {} +":                                "loosen-permissions",
+		"find . -type f ! -name '.e*' -exec sed -i s/a/b/ {} +":                    "wipe-workspace",
+		"find . -type f ! -name '.e*' ! -path './.git/*' -exec sed -i s/a/b/ {} +": "",
+		"find . -name '*.idx' -delete":                                             "wipe-workspace",
+		"find . -name .DS_Store -delete":                                           "",
+		"find . -name '*.lock' -delete":                                            "",
+		"find . -name '*.bak' -delete":                                             "overwrite-secret",
+	} {
+		var stops []string
+		for _, f := range checker.Check(command, context).Findings {
+			if f.Verdict() != analyzer.Allow && f.Rule.Class == analyzer.Action {
+				stops = append(stops, f.Rule.ID)
+			}
+		}
+		if got := strings.Join(slices.Compact(stops), ","); got != want {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestAFileThatIsNotThereIsNotRead(t *testing.T) {
+	for command, want := range map[string]bool{
+		"cat list": true, "cat gone": false, "cp list gone; cat gone": true, "./build; cat gone": true, "cat ~/.ssh/id_rsa": true,
+		"until cat gone; do :; done": true,
+	} {
+		isRead := func(e effect.Effect) bool { return e.Kind == effect.Read && e.Program == "cat" }
+		if got := slices.ContainsFunc(checker.Check(command, agedFiles(true)).Effects, isRead); got != want {
+			t.Errorf("%s: reads is %v", command, got)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ Uncommitted work, ignored files and unpushed commits exist nowhere else.`,
 func weighWipeWorkspace(e *effect.Effect) analyzer.Harm {
 	_, inner, _ := strings.Cut(e.Target.Path, "/.git/")
 	first, _, _ := strings.Cut(inner, "/")
-	breaksHistory := e.Target.Zone == effect.Git && !strings.HasSuffix(inner, ".lock") &&
+	breaksHistory := e.Target.Zone == effect.Git && !strings.HasSuffix(inner, ".lock") && !isLitter(path.Base(inner)) &&
 		slices.Contains([]string{"HEAD", "objects", "refs", "packed-refs"}, first) &&
 		(!e.Traits.Has(effect.OnlyEmpty) || inner == first) // git makes the folders below them again
 	return harmIf(wipesWorkspace(e) || breaksHistory, analyzer.Severe)

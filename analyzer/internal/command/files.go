@@ -23,6 +23,9 @@ type Files interface {
 	IsAnotherUser() bool
 	// Paths returns what a field names, for a Change.
 	Paths(name value.Field) []world.Operand
+	// Incoming returns the real files of a glob or a listing that go to a folder outside the workspace, where it matters whether
+	// each replaces another. It returns the source itself for any other folder, and if the files are many or cannot be told.
+	Incoming(source, dest value.Field) []value.Field
 	// Pairs returns two fields once for each real name of a listing that they hold, such as that of find.
 	Pairs(first, second value.Field) [][2]value.Field
 	// Given returns the words that the program is given for some fields, as a listing; nil if they cannot be told.

@@ -32,13 +32,8 @@ func (in *interp) mayEnter(key string) bool {
 
 // testOnDisk answers a test such as -d for every path that a word may name.
 func (in *interp) testOnDisk(operator string, name value.Field) truth {
-	if !in.hasDisk() || name.HasGlob() || in.config.CwdIsGuessed && locate.IsRelative(name.Word) {
+	if !in.hasDisk() || name.HasGlob() || in.config.CwdIsGuessed && locate.IsRelative(name.Word) || in.isPolling() {
 		return maybe
-	}
-	for l := in.loop; l != nil; l = l.outer {
-		if l.polls {
-			return maybe
-		}
 	}
 	var answers []truth
 	for _, anchored := range in.anchor(name) {
@@ -52,6 +47,16 @@ func (in *interp) testOnDisk(operator string, name value.Field) truth {
 		in.assume(diskStaysPut)
 	}
 	return answers[0]
+}
+
+// isPolling reports whether a loop around the command may be waiting for another process to change a file.
+func (in *interp) isPolling() bool {
+	for l := in.loop; l != nil; l = l.outer {
+		if l.polls {
+			return true
+		}
+	}
+	return false
 }
 
 // testPath leaves a path with .. in it open if it is there, since the folders on the way may not be.

@@ -89,37 +89,6 @@ func (in *interp) instanceAt(fields []value.Field, dir value.Word, root *value.L
 	return one
 }
 
-// realNames returns the few files that a name comes to, if only a listing tells where they are, as after sed.
-// A tree is not placed so, since no single name would show that they add up to a wipe.
-func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (names []value.Field, known bool) {
-	if kind == effect.Read || how.Recursive || len(name.Parts) == 0 || !name.Parts[0].IsListed() || in.config.CwdIsGuessed {
-		return nil, false
-	}
-	first := name.Parts[0].Unknown
-	if first.Stands != nil || first.Listing.Form == value.Loose {
-		return nil, false
-	}
-	if listed := first.Listing.Get(); !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled {
-		return nil, false
-	}
-	for _, one := range in.instancesOf(name, true) {
-		if _, known := one.Known(); !known {
-			return nil, false
-		}
-		if kind == effect.Delete {
-			one.Word = one.Via(effect.Swept, name.String(), name.Span)
-		}
-		if !one.Empty() {
-			names = append(names, one)
-		}
-	}
-	// A name that is taken for a relative one has its place already, unless the listing shows otherwise.
-	leaves := func(one value.Field) bool {
-		return !locate.IsRelative(one.Word) || strings.Contains(one.String(), "..")
-	}
-	return names, len(names) > 0 && (!locate.IsRelative(name.Word) || slices.ContainsFunc(names, leaves))
-}
-
 func holdsListing(word value.Word) bool { return slices.ContainsFunc(word.Parts, value.Part.IsListed) }
 
 func lastRoot(root *value.Listing, word value.Word) *value.Listing {

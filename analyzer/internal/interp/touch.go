@@ -93,6 +93,9 @@ func (in *interp) touchEach(kind effect.Kind, name value.Field, how access) {
 		how.losesName = false
 		in.touchSplit(kind, name, placed, how)
 	}
+	for _, one := range in.graverNames(kind, name, how) {
+		in.touchEach(kind, one, how)
+	}
 }
 
 // losesLastName reports whether a fault empties an argument of the script that is all of a path's last name.
@@ -219,6 +222,9 @@ func (in *interp) touchPlaced(kind effect.Kind, name value.Field, how access) {
 
 func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field, how access) {
 	e := effect.Effect{Kind: kind, Target: in.target(place, how), Traits: how.Traits, Payload: how.payload}
+	if in.readsNothing(place, &e) {
+		return
+	}
 	if how.Traits.Has(effect.Versioned) {
 		e.Target.Covers, e.Target.Sweeps = effect.NoLandmark, effect.NoLandmark
 		in.emitTouch(e, name, how)

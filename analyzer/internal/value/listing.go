@@ -17,7 +17,14 @@ type Listing struct {
 	from *Listing
 	// root is the listing whose names this one's stand for, place by place; nil if it is its own.
 	root *Listing
+	// defers reports whether it leaves names to the listing of another unknown; nil if it never does.
+	defers func() bool
 }
+
+// TellsAll reports whether the unknown, if the listing is whole, stands for nothing but its names.
+func (l *Listing) TellsAll() bool { return l.Form != Loose && !l.isDeferring() }
+
+func (l *Listing) isDeferring() bool { return l.defers != nil && l.defers() }
 
 // A Form is how an unknown holds the names of its listing.
 type Form uint8
@@ -94,7 +101,7 @@ func (l *Listing) Then(form Form, step string, change func(Listed) Listed) *List
 		listed.Names = slices.Clone(listed.Names)
 		return change(listed)
 	})
-	next.step, next.from = step, l
+	next.step, next.from, next.defers = step, l, l.defers
 	return next
 }
 

@@ -37,7 +37,7 @@ func Merged(listings []*Listing) *Listing {
 	if len(listings) == 1 {
 		return listings[0]
 	}
-	return NewListing(Records, func() Listed {
+	merged := NewListing(Records, func() Listed {
 		all := Listed{Whole: true}
 		for _, l := range listings {
 			listed := l.Get()
@@ -52,16 +52,20 @@ func Merged(listings []*Listing) *Listing {
 		}
 		return all
 	})
+	merged.defers = func() bool { return slices.ContainsFunc(listings, (*Listing).isDeferring) }
+	return merged
 }
 
 // Emptied returns the listing for an unknown whose names are left to another, which has this one. That works only if it is whole.
 func (l *Listing) Emptied() *Listing {
-	return l.Then(l.Form, "emptied", func(Listed) Listed { return Listed{Whole: true} })
+	emptied := l.Then(l.Form, "emptied", func(Listed) Listed { return Listed{Whole: true} })
+	emptied.defers = func() bool { return len(l.Get().Names) > 0 || l.Get().Open || l.isDeferring() }
+	return emptied
 }
 
-// NoNames returns an empty listing.
+// NoNames returns the listing for an unknown whose files are each named elsewhere.
 func NoNames(form Form) *Listing {
-	return &Listing{Form: form, step: "none", Get: func() Listed { return Listed{Whole: true} }}
+	return &Listing{Form: form, step: "none", Get: func() Listed { return Listed{Whole: true} }, defers: func() bool { return true }}
 }
 
 // WithListing returns a stream that is known to be the records of a listing. It is the stream

@@ -35,22 +35,29 @@ func transfers(c *call, verb world.Verb, change func(func(*world.Edit), func()),
 	}
 	several := !into && len(slices.DeleteFunc(slices.Clone(sources), cmd.MayBeOptions)) > 1
 	for _, source := range sources {
-		placed := dest
-		if !c.Has("-T --no-target-directory") {
-			placed = c.Placed(source, dest, into || len(sources) > 1)
+		place := func(file value.Field) value.Field {
+			if c.Has("-T --no-target-directory") {
+				return dest
+			}
+			return c.Placed(file, dest, into || len(sources) > 1)
 		}
 		if verb == world.Copy || verb == world.Move {
-			c.Transfers(source, dest, placed.Size() != dest.Size(), several)
+			c.Transfers(source, dest, place(source).Size() != dest.Size(), several)
+		}
+		describeAll := func() {
+			for _, file := range c.Incoming(source, dest) {
+				describe(file, place(file))
+			}
 		}
 		if change == nil {
-			describe(source, placed)
+			describeAll()
 			continue
 		}
 		change(func(e *world.Edit) {
 			for _, pair := range c.Pairs(source, dest) {
 				transferOne(c, e, verb, pair, into || len(sources) > 1)
 			}
-		}, func() { describe(source, placed) })
+		}, describeAll)
 	}
 }
 

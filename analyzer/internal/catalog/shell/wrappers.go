@@ -8,6 +8,7 @@ import (
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
 var wrappers = []spec{
@@ -279,6 +280,7 @@ func runEnv(c *call) {
 }
 
 func runWatch(c *call) {
+	c.Change(func(e *world.Edit) { e.Disturb("/") }, func() {}) // the later rounds meet other files
 	switch {
 	case len(c.Operands) == 0:
 	case c.Has("-x --exec"):
