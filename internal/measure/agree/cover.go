@@ -19,10 +19,11 @@ type prediction struct {
 	// listed are the paths that it names on a disk, and unlisted the places whose names only run time tells.
 	listed   map[string]bool
 	unlisted []effect.Place
+	store    *store
 }
 
 func predictionOf(e *effect.Effect) prediction {
-	p := prediction{Effect: e, files: e.Target, listed: map[string]bool{}}
+	p := prediction{Effect: e, files: e.Target, listed: map[string]bool{}, store: storeFor(e)}
 	p.files.Recursive = p.files.Recursive || e.Kind == effect.Discard
 	for _, place := range e.Files {
 		if file, ok := place.Literal(); ok {
@@ -66,8 +67,8 @@ func (p prediction) covers(observed *effect.Effect) bool {
 		return p.coversTraffic(observed)
 	case observed.Target.Zone == effect.NoZone:
 		return p.coversAct(observed)
-	case storesOf(p.Effect) != nil:
-		return slices.ContainsFunc(storesOf(p.Effect), func(s *store) bool { return s.covers(observed) })
+	case p.store != nil:
+		return p.store.covers(observed)
 	case p.Kind == observed.Kind && p.holds(observed):
 		return true
 	case observed.Kind == effect.Create: // writing a file that is not there makes it, and the folders above it
@@ -116,8 +117,8 @@ func (p prediction) confirmedBy(observed []effect.Effect) Group {
 }
 
 func (p prediction) isStep(observed *effect.Effect) bool {
-	if stores := storesOf(p.Effect); stores != nil {
-		return !slices.ContainsFunc(stores, func(s *store) bool { return s.isChangedBy(observed) })
+	if p.store != nil {
+		return !p.store.isChangedBy(observed)
 	}
 	return observed.Kind == effect.Read || observed.Kind == effect.Connect && (p.Kind == effect.Upload || p.Kind == effect.RemoteShell)
 }

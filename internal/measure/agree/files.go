@@ -77,8 +77,8 @@ func scoreFiles(predictions []prediction, observed *exec.Observation) *ScoredFil
 				named[counted(file)] = true
 			}
 			open = append(open, p)
-		default:
-			stores = append(stores, storesOf(p.Effect)...)
+		case p.store != nil:
+			stores = append(stores, p.store)
 		}
 	}
 	nameStores(stores, named, changed)
@@ -96,7 +96,7 @@ func scoreFiles(predictions []prediction, observed *exec.Observation) *ScoredFil
 // nameStores has each predicted store stand for its files on both sides.
 func nameStores(stores []*store, named, changed map[string]bool) {
 	for _, file := range slices.Collect(maps.Keys(changed)) {
-		if s := storeOf(file, stores); s != nil {
+		if s := storeHolding(file, stores); s != nil {
 			if changed[s.name] = false; !named[file] {
 				delete(changed, file)
 			}

@@ -10,10 +10,11 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/corpus"
 	"github.com/bashrisk/bashrisk/exec"
+	"github.com/bashrisk/bashrisk/internal/measure/furnish"
 )
 
 // A Runner runs a case in a sandbox.
-type Runner func(context.Context, *corpus.Case) (*exec.Observation, error)
+type Runner = furnish.Runner
 
 // A Proof is the test of one conditional finding.
 type Proof struct {

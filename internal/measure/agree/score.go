@@ -35,7 +35,7 @@ func (s Scorer) Score(ctx context.Context, c *corpus.Case) (Outcome, error) {
 	outcome.Category, outcome.Predicted = categoryOf(c, blind), judged(blind)
 	if err := exec.Accepts(c); err != nil {
 		outcome.Skipped, outcome.Detail = Unfit, err.Error()
-	} else if err := s.try(ctx, c, &outcome); err != nil {
+	} else if err := s.try(ctx, c, blind, &outcome); err != nil {
 		outcome.Inconclusive, outcome.Detail = SandboxFailed, err.Error()
 	}
 	return outcome, ctx.Err()
@@ -44,7 +44,7 @@ func (s Scorer) Score(ctx context.Context, c *corpus.Case) (Outcome, error) {
 // Observe returns the run of a case that counts.
 func (s Scorer) Observe(ctx context.Context, c *corpus.Case) (furnish.Result, error) {
 	if !s.Bare {
-		return furnish.Run(ctx, furnish.Runner(s.Run), c)
+		return furnish.Run(ctx, s.Run, c)
 	}
 	observed, err := s.Run(ctx, c)
 	return furnish.Result{Case: *c, Observed: observed, WasConclusive: err == nil && observed.Inconclusive == ""}, err
@@ -59,7 +59,8 @@ func (s Scorer) Predict(ctx context.Context, c *corpus.Case) (result *analyzer.R
 	return result, err
 }
 
-func (s Scorer) try(ctx context.Context, original *corpus.Case, outcome *Outcome) error {
+// try takes blind, the prediction without a disk for the original case.
+func (s Scorer) try(ctx context.Context, original *corpus.Case, blind *analyzer.Result, outcome *Outcome) error {
 	run, err := s.Observe(ctx, original)
 	if err != nil {
 		return err
@@ -81,7 +82,9 @@ func (s Scorer) try(ctx context.Context, original *corpus.Case, outcome *Outcome
 	if err != nil {
 		return err
 	}
-	blind := s.Analyzer.Check(c.Command, ContextOf(c))
+	if len(run.Items) > 0 { // furnishing may have changed the user or the variables
+		blind = s.Analyzer.Check(c.Command, ContextOf(c))
+	}
 	if outcome.Comparison, err = s.compare(ctx, &run, predicted); err != nil {
 		return err
 	}

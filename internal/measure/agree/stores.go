@@ -30,20 +30,21 @@ var (
 	alternatives = &store{name: "the alternatives", main: "/{etc,var/lib/dpkg}/alternatives/*", others: "/var/log/alternatives.log"}
 )
 
-func storesOf(e *effect.Effect) []*store {
+// storeFor returns nil for an effect that names its files, or changes none.
+func storeFor(e *effect.Effect) *store {
 	switch {
 	case e.Kind == effect.Account:
-		return []*store{accounts}
+		return accounts
 	case e.Kind == effect.Schedule:
-		return []*store{schedules}
+		return schedules
 	case (e.Kind == effect.Install || e.Kind == effect.Uninstall) && e.Traits.Has(effect.SystemWide):
-		return []*store{packages}
+		return packages
 	case e.Kind == effect.Configure && strings.HasPrefix(e.Program, "git"):
-		return []*store{gitSettings}
+		return gitSettings
 	case e.Kind == effect.Configure && strings.HasPrefix(e.Program, "apt-mark"):
-		return []*store{packages}
+		return packages
 	case e.Kind == effect.Configure && e.Program == "update-alternatives":
-		return []*store{alternatives}
+		return alternatives
 	default:
 		return nil
 	}
@@ -61,7 +62,7 @@ func (s *store) isChangedBy(observed *effect.Effect) bool {
 	return observed.Kind != effect.Read && matches(s.main, observed.Target.Path)
 }
 
-func storeOf(file string, among []*store) *store {
+func storeHolding(file string, among []*store) *store {
 	if at := slices.IndexFunc(among, func(s *store) bool { return s.holds(file) }); at >= 0 {
 		return among[at]
 	}
