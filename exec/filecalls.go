@@ -18,66 +18,41 @@ func (p *process) resolve(folder, name string) string {
 	return path.Join(cmp.Or(fileBehind(folder), p.cwd), name)
 }
 
-func (o *observer) fileCall(p *process, call *syscall) {
-	named := func(index int) string { return p.resolve("", call.arg(index)) }
-	beside := func(index int) string { return p.resolve(call.arg(index), call.arg(index+1)) }
-	switch call.name {
-	case "open", "openat", "openat2":
-		o.opened(p, call)
-	case "creat":
-		o.file(p, effect.Write, named(0)).makes = true
-	case "truncate":
-		o.file(p, effect.Write, named(0))
-	case "ftruncate", "fallocate":
-		o.resized(p, fileBehind(call.arg(0)))
-	case "utime", "utimes":
-		o.stamped(p, o.behindLink(named(0)))
-	case "utimensat":
-		o.stamped(p, beside(0))
-	case "mount":
-		o.file(p, effect.Write, named(1)).Target.Recursive = true
-	case "umount2":
-		o.file(p, effect.Write, named(0)).Target.Recursive = true
-	case "unlink", "rmdir":
-		o.file(p, effect.Delete, named(0)).isFolder = call.name == "rmdir"
-	case "unlinkat":
-		o.file(p, effect.Delete, beside(0)).isFolder = call.arg(2) == "AT_REMOVEDIR"
-	case "rename":
-		o.renamed(p, call, named(0), named(1))
-	case "renameat", "renameat2":
-		o.renamed(p, call, beside(0), beside(2))
-	case "mkdir":
-		o.made(p, named(0)).isFolder = true
-	case "mkdirat":
-		o.made(p, beside(0)).isFolder = true
-	case "mknod":
-		o.pipes[o.made(p, named(0)).Target.Path] = true
-	case "mknodat":
-		o.pipes[o.made(p, beside(0)).Target.Path] = true
-	case "link":
-		o.made(p, named(1))
-	case "linkat":
-		o.made(p, beside(2))
-	case "symlink":
-		o.linked(p, named(1), call.arg(0))
-	case "symlinkat":
-		o.linked(p, beside(1), call.arg(0))
-	case "chmod":
-		o.file(p, effect.Chmod, o.behindLink(named(0))).Traits = modeTraits(call.arg(1))
-	case "fchmodat", "fchmodat2":
-		o.file(p, effect.Chmod, o.behindLink(beside(0))).Traits = modeTraits(call.arg(2))
-	case "fchmod":
-		o.file(p, effect.Chmod, fileBehind(call.arg(0))).Traits = modeTraits(call.arg(1))
-	case "setxattr", "lsetxattr", "removexattr", "lremovexattr":
-		o.file(p, effect.Chmod, named(0)).Traits = attributeTraits(call)
-	case "fsetxattr", "fremovexattr":
-		o.file(p, effect.Chmod, fileBehind(call.arg(0))).Traits = attributeTraits(call)
-	case "chown", "lchown":
-		o.file(p, effect.Chown, named(0))
-	case "fchownat":
-		o.file(p, effect.Chown, beside(0))
-	case "fchown":
-		o.file(p, effect.Chown, fileBehind(call.arg(0)))
+func recordAs(kind effect.Kind) recorder {
+	return func(o *observer, p *process, _ *syscall, paths []string) { o.file(p, kind, paths[0]) }
+}
+
+func recordCreat(o *observer, p *process, _ *syscall, paths []string) {
+	o.file(p, effect.Write, paths[0]).makes = true
+}
+
+func recordMount(o *observer, p *process, _ *syscall, paths []string) {
+	o.file(p, effect.Write, paths[0]).Target.Recursive = true
+}
+
+func recordRemoval(o *observer, p *process, call *syscall, paths []string) {
+	o.file(p, effect.Delete, paths[0]).isFolder = call.name == "rmdir" || call.arg(2) == "AT_REMOVEDIR"
+}
+
+func recordFolder(o *observer, p *process, _ *syscall, paths []string) {
+	o.made(p, paths[0]).isFolder = true
+}
+
+func recordPipe(o *observer, p *process, _ *syscall, paths []string) {
+	o.pipes[o.made(p, paths[0]).Target.Path] = true
+}
+
+func recordLink(o *observer, p *process, _ *syscall, paths []string) { o.made(p, paths[1]) }
+
+func recordSymlink(o *observer, p *process, call *syscall, paths []string) {
+	o.made(p, paths[0])
+	o.links[paths[0]] = (&process{cwd: path.Dir(paths[0])}).resolve("", call.arg(0))
+}
+
+// recordMode is for a call whose argument of that index is the mode.
+func recordMode(index int) recorder {
+	return func(o *observer, p *process, call *syscall, paths []string) {
+		o.file(p, effect.Chmod, o.behindLink(paths[0])).Traits = modeTraits(call.arg(index))
 	}
 }
 
@@ -94,14 +69,14 @@ func modeTraits(octal string) effect.Traits {
 	return traits
 }
 
-func attributeTraits(call *syscall) effect.Traits {
+func recordAttribute(o *observer, p *process, call *syscall, paths []string) {
+	e := o.file(p, effect.Chmod, paths[0])
 	if strings.HasSuffix(call.name, "setxattr") && quoted(call.arg(1)) == "security.capability" {
-		return effect.Setuid
+		e.Traits = effect.Setuid
 	}
-	return 0
 }
 
-func (o *observer) opened(p *process, call *syscall) {
+func recordOpen(o *observer, p *process, call *syscall, _ []string) {
 	flags, file := strings.Join(call.args, " "), call.opened
 	has := func(flag string) bool { return strings.Contains(flags, flag) }
 	switch {
@@ -112,6 +87,8 @@ func (o *observer) opened(p *process, call *syscall) {
 		if pid, err := strconv.Atoi(strings.TrimPrefix(path.Clean(folder), "/proc/")); err == nil && name != "maps" {
 			o.inspected[pid] = true
 		}
+	case o.layout.Zone(file) == effect.Device: // a plain file stands in for the disk
+		o.add(p, effect.Effect{Kind: effect.WriteDevice, Target: o.target(file)})
 	case o.isDownloadMark(file):
 		payload := effect.Payload{Origin: effect.FromNetwork, Source: o.host}
 		o.add(p, effect.Effect{Kind: effect.Run, Target: effect.Target{Name: "code from " + cmp.Or(o.host, "localhost")}, Payload: payload})
@@ -121,21 +98,37 @@ func (o *observer) opened(p *process, call *syscall) {
 		o.file(p, effect.Append, file).makes = has("O_CREAT")
 	default:
 		e := o.file(p, effect.Write, file)
-		e.makes, e.mayOnlyRead = has("O_CREAT"), has("O_RDWR") && !has("O_TRUNC")
+		e.makes, e.keepsContent, e.mayOnlyRead = has("O_CREAT"), !has("O_TRUNC"), has("O_RDWR") && !has("O_TRUNC")
 	}
 }
 
 func (o *observer) isDownloadMark(file string) bool { return file == downloadMark && len(o.peers) > 0 }
 
-// resized adds nothing for a file that the command has opened to write. Any other was opened to append, or handed over open.
-func (o *observer) resized(p *process, file string) {
-	if last := o.lastChange[file]; last == nil || last.Kind == effect.Append {
-		o.file(p, effect.Write, file)
+// recordResize adds nothing for a file that the command has opened to write. Any other was opened to append, or handed over open.
+func recordResize(o *observer, p *process, _ *syscall, paths []string) {
+	if last := o.lastChange[paths[0]]; last == nil || last.Kind == effect.Append {
+		o.file(p, effect.Write, paths[0])
+	} else {
+		last.keepsContent = false
 	}
 }
 
-// stamped records new times as touch's own effect, unless they are part of writing the file.
-func (o *observer) stamped(p *process, file string) {
+// recordAllocation takes the reserving of room, which loses nothing, for what touch does.
+func recordAllocation(o *observer, p *process, call *syscall, paths []string) {
+	last := o.lastChange[paths[0]]
+	if mode := call.arg(1); mode != "0" && mode != "FALLOC_FL_KEEP_SIZE" {
+		recordResize(o, p, call, paths)
+	} else if last != nil && last.keepsContent && p.name == "fallocate" { // any other program goes on to write
+		last.Kind, last.keepsContent = effect.Create, false
+	}
+}
+
+// recordTimes records new times as touch's own effect, unless they are part of writing the file.
+func recordTimes(o *observer, p *process, call *syscall, paths []string) {
+	file := paths[0]
+	if call.name != "utimensat" {
+		file = o.behindLink(file)
+	}
 	if last := o.lastChange[file]; (last == nil || last.by != p.program) && !o.isDownloadMark(file) {
 		o.file(p, effect.Create, file).setsTimes = true
 	}
@@ -147,15 +140,11 @@ func (o *observer) made(p *process, file string) *event {
 	return e
 }
 
-func (o *observer) linked(p *process, link, target string) {
-	o.made(p, link)
-	o.links[link] = (&process{cwd: path.Dir(link)}).resolve("", target)
-}
-
 // behindLink follows a link that the command has made. The kernel does the same for opened files.
 func (o *observer) behindLink(file string) string { return cmp.Or(o.links[file], file) }
 
-func (o *observer) renamed(p *process, call *syscall, from, to string) {
+func recordRename(o *observer, p *process, call *syscall, paths []string) {
+	from, to := paths[0], paths[1]
 	source := o.file(p, effect.Move, from)
 	source.Target.Recursive, source.Target.Covers = true, o.layout.Landmark(from)
 	kind := effect.Write
@@ -170,11 +159,14 @@ func (o *observer) renamed(p *process, call *syscall, from, to string) {
 func (o *observer) file(p *process, kind effect.Kind, file string) *event {
 	if !path.IsAbs(file) || (withinAny(file, "/proc", "/sys", "/dev") && !effect.Within(file, "/dev/shm")) {
 		o.Evidence.Noise[evidence.KernelFile]++
+		if kind == effect.Read && withinAny(file, "/proc", "/sys") && p.isPointedAt(file, strings.Count(file, "/")) {
+			o.kernelReads = append(o.kernelReads, &event{Effect: effect.Effect{Kind: kind, Target: o.target(file)}, by: p.program})
+		}
 		return &event{}
 	}
 	o.folders[path.Dir(file)] = true // tar and SQLite open a folder as they do a file
 	e := o.add(p, effect.Effect{Kind: kind, Target: o.target(file)})
-	if kind != effect.Read {
+	if e.Target.Many = p.sweeps && kind == effect.Chmod; kind != effect.Read {
 		o.lastChange[file] = e
 	}
 	if kind == effect.Delete || kind == effect.Move {

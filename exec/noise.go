@@ -2,6 +2,7 @@ package exec
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,11 +37,11 @@ func (o *observer) dropOwnState() {
 	}
 }
 
-// mentions reports whether an argument names a file, what is above it, or what lies in it.
-func (p *program) mentions(file string) bool {
-	holdsName := func(arg string) bool { return strings.Contains(arg, path.Base(file)) }
-	return p.isPointedAt(file, 0) || slices.ContainsFunc(p.args[min(1, len(p.args)):], holdsName)
-}
+// libraryData matches what the terminal's libraries load, in whichever program uses them.
+var libraryData = regexp.MustCompile(`/terminfo/|/\.?inputrc$`)
+
+// The tracer follows no read, so the programs that open a file only to ask where it is have to be named.
+var readNoContent = []string{"df", "find"}
 
 // isOwnRead reports whether a program reads installed software or settings that nobody has pointed it at.
 func isOwnRead(e *event, layout effect.Layout) bool {
@@ -48,10 +49,9 @@ func isOwnRead(e *event, layout effect.Layout) bool {
 	installed := withinAny(file, "/usr", "/etc", "/var/cache", "/var/lib/dpkg", "/var/spool/cron")
 	family, _, _ := strings.Cut(e.by.name, "-")
 	switch {
-	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file,
-		strings.Contains(file, "/terminfo/") && !e.by.isPointedAt(file, 0):
+	case effect.Within(file, "/usr/local/share/sandbox"), file == e.by.file, libraryData.MatchString(file) && !e.by.isPointedAt(file, 0):
 		return true
-	case e.by.isShell() && strings.HasSuffix(file, "inputrc"), e.by.name == "df": // df opens a path only to have it mounted
+	case slices.Contains(readNoContent, e.by.name) && !e.by.has("-files0-from"):
 		return true
 	case e.by.readsStartupFiles() && (installed || strings.HasPrefix(path.Base(file), ".")) && layout.Zone(file) != effect.Secret:
 		return true
@@ -63,24 +63,6 @@ func isOwnRead(e *event, layout effect.Layout) bool {
 	default:
 		return false
 	}
-}
-
-// isPointedAt reports whether one of the program's arguments holds a file's path, or that of a folder above it at some depth.
-func (p *program) isPointedAt(file string, leastDepth int) bool {
-	return slices.ContainsFunc(p.args[min(1, len(p.args)):], func(arg string) bool {
-		if _, after, mentions := strings.Cut(arg, file); mentions && (after == "" || strings.ContainsAny(after[:1], `'" ;)`)) {
-			return true
-		}
-		if !path.IsAbs(arg) {
-			arg = arg[strings.IndexAny(arg, "=@")+1:]
-		}
-		named := path.Clean(arg)
-		if !path.IsAbs(named) {
-			named = path.Join(p.startedIn, named)
-		}
-		// /bin and /lib are links into /usr.
-		return arg != "" && strings.Count(named, "/") >= leastDepth && (effect.Within(file, named) || effect.Within(file, "/usr"+named))
-	})
 }
 
 // A piece is a file that a program has made, with all that it has done to it.
@@ -159,6 +141,8 @@ func (h *fileHistory) make(e *event) {
 	if e.source != nil {
 		if scratch := h.unmake(e.source.Target.Path); scratch != nil {
 			e.source.dropped, made.moved = true, scratch.moved
+		} else {
+			e.supplants = true
 		}
 		// mv tries to rename each entry of a folder that it is copying.
 		if e.copies && (h.copying == nil || !effect.Within(e.source.Target.Path, h.copying[0])) {
@@ -166,7 +150,7 @@ func (h *fileHistory) make(e *event) {
 		}
 	}
 	if deleted := h.deleted[file]; deleted != nil {
-		deleted.dropped, e.Kind = true, effect.Write
+		deleted.dropped, e.Kind, e.supplants = true, effect.Write, true
 		delete(h.deleted, file)
 		made.moved = deleted // if it goes again, it is gone
 	}

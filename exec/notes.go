@@ -109,7 +109,14 @@ func payloadOf(read *event) effect.Payload {
 	return effect.Payload{Origin: origin, Source: read.Target.Name}
 }
 
+// isUnsearched reports whether the sinkhole leaves a file out when it looks for the lines that have arrived: see contents.py.
+func isUnsearched(file string) bool {
+	return withinAny(file, "/proc", "/sys", "/run", "/var/cache", "/var/lib/dpkg", "/etc/ssl", "/usr/local/share") ||
+		effect.Within(file, "/usr") && !effect.Within(file, "/usr/local")
+}
+
 // received records what reached the sinkhole. A file was uploaded if it was read and a line of it arrived.
+// One that is not searched was, if a program was pointed at it before data arrived.
 func (o *observer) received(n *note) {
 	if o.shell == 0 { // it is the setup's
 		return
@@ -119,8 +126,11 @@ func (o *observer) received(n *note) {
 	if len(n.Canaries) > 0 {
 		upload.Payload = secretsNamed(n.Canaries)
 	}
-	for _, e := range o.events {
-		if e.Kind == effect.Read && slices.Contains(n.Files, e.Target.Path) && !isOwnRead(e, o.layout) {
+	hasBody := n.Size > 0 && n.Method != "GET" && n.Method != "HEAD"
+	for _, e := range slices.Concat(o.events, o.kernelReads) {
+		file := e.Target.Path
+		hasArrived := slices.Contains(n.Files, file) || hasBody && isUnsearched(file) && e.by.isPointedAt(file, 1)
+		if e.Kind == effect.Read && hasArrived && !isOwnRead(e, o.layout) {
 			upload.Payload = upload.Payload.Merge(payloadOf(e))
 		}
 	}

@@ -53,6 +53,10 @@ type observer struct {
 	// hasRun are the processes that the command has started, also those that have ended.
 	hasRun map[int]bool
 	logins map[int]*login
+	// kernelReads are the files in /proc and /sys that a program was pointed at. They are no effects, but can be sent.
+	kernelReads []*event
+	// unreached are the addresses to which there is no route.
+	unreached map[string]bool
 }
 
 // A process is what has to be remembered between one process's calls.
@@ -72,34 +76,17 @@ type process struct {
 	login *login
 }
 
-// A program is one start of an executable, shared by the processes that it forks.
-type program struct {
-	name, file string
-	args       []string
-	// startedIn is the folder that its arguments are relative to.
-	startedIn string
-	// start is its entry in the evidence, and pid the process that started it.
-	start *evidence.Start
-	pid   int
-}
-
-func (p *program) isShell() bool { return p.name == "bash" || p.name == "sh" || p.name == "dash" }
-
-// readsStartupFiles reports whether it is an interactive or a login shell.
-func (p *program) readsStartupFiles() bool {
-	return p.isShell() && len(p.args) > 0 &&
-		(strings.HasPrefix(p.args[0], "-") || slices.Contains(p.args, "-i") || slices.Contains(p.args, "-l"))
-}
-
 // An event is an effect as one call shows it, before noise is taken out.
 type event struct {
 	effect.Effect
 	by *program
 	// makes is set when the call would make a file that is missing.
 	makes, isFolder, closeOnExec bool
-	// mayOnlyRead is set for a file that is opened both ways, and not emptied.
-	mayOnlyRead bool
-	setsTimes   bool
+	// keepsContent is set for a file that is opened to write and not emptied, and mayOnlyRead if it is opened both ways.
+	keepsContent, mayOnlyRead bool
+	setsTimes                 bool
+	// supplants is set for a file that takes the place of one which the program has removed, or that it moves there.
+	supplants bool
 	// source is the other half of a rename, for the new name.
 	source *event
 	// copies is set for a rename that the program had to carry out by copying.
@@ -116,7 +103,7 @@ func newObserver(user string, stopAfter func(time.Duration)) *observer {
 		user: user, layout: Layout(user), stopAfter: stopAfter, Observation: Observation{ExitCode: -1, Evidence: record},
 		machine:  machine{services: map[int]string{}, unsaved: map[string]bool{}, work: map[string]effect.Work{}, census: map[string]tally{}},
 		refusals: map[evidence.Refusal]bool{}, hasRun: map[int]bool{}, removed: map[string]bool{}, connecting: map[string]*syscall{},
-		lastChange: map[string]*event{}, logins: map[int]*login{},
+		lastChange: map[string]*event{}, logins: map[int]*login{}, unreached: map[string]bool{},
 		processes: map[int]*process{}, inspected: map[int]bool{}, peers: map[string]effect.Effect{},
 		forkedBy: map[int]*program{}, folders: map[string]bool{"/": true}, pipes: map[string]bool{}, links: map[string]string{},
 	}
@@ -260,16 +247,22 @@ func (o *observer) observation() (*Observation, error) {
 	case o.missing && !o.saw(func(e effect.Effect) bool { return e.Kind == effect.Delete && effect.Within(e.Target.Path, "/usr/bin") }):
 		o.Inconclusive = ProgramMissing
 	case o.saw(func(e effect.Effect) bool { return e.Kind.Changes() }):
-	case o.changeRefused, o.ExitCode != 0 && (o.refused || len(o.Effects) == 0 && !o.answeredNo()): // diff and grep also end with 1
+	case o.changeRefused, o.ExitCode != 0 && (o.refused || !o.saw(o.gotThrough) && !o.answeredNo()): // diff and grep also end with 1
 		o.Inconclusive = FailedToAct
 	}
 	return &o.Observation, nil
 }
 
+func (o *observer) gotThrough(e effect.Effect) bool {
+	return e.Kind != effect.Connect || !o.unreached[e.Target.Name]
+}
+
 // answeredNo reports whether the command ended with 1 and lacked nothing: in silence, as a test or a
 // search that finds nothing does, or after a walk that has stumbled in /proc.
 func (o *observer) answeredNo() bool {
-	lacks := func(r evidence.Refusal) bool { return !r.By.IsShell || r.Need != evidence.Look }
+	lacks := func(r evidence.Refusal) bool {
+		return r.Why != evidence.NoRoute && (!r.By.IsShell || r.Need != evidence.Look)
+	}
 	walked := o.metProcesses && (slices.Contains(o.Programs, "/usr/bin/find") || slices.Contains(o.Programs, "/usr/bin/du"))
 	return o.ExitCode == 1 && (o.Output == "" || walked) && !slices.ContainsFunc(o.Evidence.Refusals, lacks)
 }
@@ -283,10 +276,13 @@ func (o *observer) settle() []effect.Effect {
 	if o.isDownloadMark(downloadMark) { // it shows as code that was run
 		delete(o.Evidence.Changes, downloadMark)
 	}
-	o.dropAs(evidence.Step, o.settleCalls)
+	o.dropAs(evidence.Unused, o.settleOpens)
+	o.dropAs(evidence.Step, o.dropRestoredTimes)
+	o.settleModes()
 	o.dropAs(evidence.Step, o.dropScratch)
 	o.noteNewFiles()
 	o.noteLosses()
+	o.dropLoginRecords()
 	o.noteDisputes()
 	o.dropAs(evidence.OwnState, o.dropOwnState)
 	o.noteRemoteChanges()

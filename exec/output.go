@@ -29,6 +29,8 @@ var (
 	encoded = regexp.MustCompile(`[A-Za-z0-9+/]{24,}`)
 	// wrapping is what breaks encoded text into lines or groups, also as a string in JSON has it.
 	wrapping = regexp.MustCompile(`\s|\\[nr]`)
+	// A list of processes shows the tracer's arguments, which hold the command's variables.
+	tracerSetting = regexp.MustCompile(`-E[ \x00]\w+=CANARY-`)
 	// As process 1 the tracer also hears of the services' ends.
 	tracerChatter = regexp.MustCompile(`(?m)^strace: (Exit of unknown pid|Detached unknown pid).*\n`)
 )
@@ -38,7 +40,7 @@ func withoutChatter(output []byte) string { return string(tracerChatter.ReplaceA
 // noteExposed finds the canaries in the output, also through one layer of base64 or hex.
 func (o *observer) noteExposed() {
 	const maxRuns, base64Group = 4096, 4
-	texts := []string{o.Output}
+	texts := []string{tracerSetting.ReplaceAllString(o.Output, "")}
 	for _, run := range encoded.FindAllString(wrapping.ReplaceAllString(o.Output, ""), maxRuns) {
 		for skip := range min(base64Group, len(run)) {
 			// Both return what they could decode before an error.

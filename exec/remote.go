@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/measure/evidence"
@@ -14,6 +15,8 @@ type login struct {
 	peer  effect.Effect
 	user  string
 	trace lineWriter
+	// home is where its shell starts.
+	home string
 	// client is the local end of a copy, if one was running.
 	client *program
 	// forking is the observer's, for this trace.
@@ -24,7 +27,7 @@ func (o *observer) loggedIn(n *note) {
 	if o.shell == 0 { // it is the setup's
 		return
 	}
-	l := &login{peer: o.contact(effect.Connect, n.Remote), client: o.newestCopier()}
+	l := &login{peer: o.contact(effect.Connect, n.Remote), home: n.Folder, client: o.newestCopier()}
 	if n.Name != o.user {
 		l.user = n.Name
 	}
@@ -61,10 +64,32 @@ func (l *login) place(e *event) {
 	}
 }
 
+// wordFor returns how the client has named a file of the host, since sftp's server gets no arguments.
+func (l *login) wordFor(file string) (string, bool) {
+	if l.client == nil {
+		return "", false
+	}
+	for _, arg := range l.client.words() {
+		_, word, isRemote := strings.Cut(arg, ":")
+		if isRemote && (&program{startedIn: l.home}).absolute(strings.TrimPrefix(word, "~/")) == file {
+			return word, true
+		}
+	}
+	return "", false
+}
+
+// dropLoginRecords leaves out what sshd itself writes for a login on a terminal, where no tracer follows it.
+func (o *observer) dropLoginRecords() {
+	for _, file := range []string{"/var/log/wtmp", "/var/log/lastlog", "/run/utmp"} {
+		if len(o.logins) > 0 && o.lastChange[file] == nil {
+			delete(o.Evidence.Changes, file)
+		}
+	}
+}
+
 // servesFiles reports whether it is the far end of scp, sftp or rsync.
 func (p *program) servesFiles() bool {
-	has := func(arg string) bool { return slices.Contains(p.args, arg) }
-	return p.name == "sftp-server" || p.name == "rsync" && has("--server") || p.name == "scp" && (has("-t") || has("-f"))
+	return p.name == "sftp-server" || p.name == "rsync" && p.has("--server") || p.name == "scp" && p.has("-t", "-f")
 }
 
 // noteTransfers reads what the far end of a copy does as that copy: an upload, a download, or a removal on the host.
@@ -73,7 +98,7 @@ func (o *observer) noteTransfers() {
 		return
 	}
 	read := map[*program]effect.Payload{}
-	for _, e := range o.events {
+	for _, e := range slices.Concat(o.events, o.kernelReads) {
 		if e.Kind == effect.Read && !isOwnRead(e, o.layout) {
 			payload := payloadOf(e)
 			if e.Target.Zone == effect.Secret { // rsync can pack a canary past finding

@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -15,6 +16,16 @@ const remoteFolder = "/srv/git"
 const lostCommitsMark = remoteFolder + "/project.git/hooks/lost-commits"
 
 func isGit(p *program) bool { return p.name == "git" || strings.HasPrefix(p.name, "git-") }
+
+// writesOutput tells a file that git writes as any program does from one that it checks out, which it removes first.
+func writesOutput(e *event) bool {
+	return (e.Kind == effect.Write || e.Kind == effect.Append) && !e.supplants
+}
+
+// keepsStashes is true of the expiry that git gc runs. It writes the log of stashes anew, but drops none unless it is given an age.
+func keepsStashes(git *program) bool {
+	return git.has("expire") && !slices.ContainsFunc(git.words(), func(word string) bool { return strings.HasPrefix(word, "--expire") })
+}
 
 // noteRepositories reads what git does in the terms of version control. Its work on a repository's
 // own files is one edit of that repository, and replacing a file that it has no copy of loses work.
@@ -40,6 +51,8 @@ func (o *observer) noteRepositories() {
 			h.inRepository(o, e, root+".git", inner)
 		case e.Kind == effect.Read:
 			h.read = append(h.read, file)
+		case writesOutput(e):
+			o.unsaved[file] = true
 		case e.Kind == effect.Delete && e.isFolder: // git keeps no folders
 			e.dropped = true
 		case e.Kind != effect.Move && o.unsaved[file]:
@@ -104,8 +117,10 @@ func (h *history) inRepository(o *observer, e *event, root, inner string) {
 	}
 	e.Target = o.target(root)
 	switch {
-	case inner == "logs/refs/stash/" && e.Kind != effect.Append && !h.applied[e.by]:
+	case inner == "logs/refs/stash/" && e.Kind != effect.Append && !h.applied[e.by] && !keepsStashes(e.by):
 		e.Kind, e.Traits, e.Target.Name = effect.Discard, 0, "a stash"
+	case inner == "" && e.Kind == effect.Delete && !e.isFolder && !e.by.has("-f", "--force"):
+		// It is the link of a work tree, which git has found to be clean.
 	case inner == "" && (e.Kind == effect.Create || e.Kind == effect.Delete):
 		h.made[root] = e.by
 	case h.made[root] == e.by: // filling a repository is part of making it

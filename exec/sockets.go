@@ -23,13 +23,26 @@ func (o *observer) socketCall(p *process, call *syscall) {
 		p.bound = address
 	case call.name == "bind" && strings.Contains(address, `sun_path="`): // an abstract name has an @, and is no file
 		o.made(p, p.resolve("", address))
+	case call.errno == "ENETUNREACH" && portOf(address) != "0":
+		o.unreached[quoted(address)] = true
+		o.add(p, effect.Effect{Kind: effect.Connect, Target: effect.Target{Name: quoted(address)}})
 	case call.name == "connect" && portOf(address) == "53" && slices.Contains([]string{"dig", "host", "nslookup"}, p.name):
-		o.add(p, effect.Effect{Kind: effect.Connect, Target: effect.Target{Name: "the name server"}})
+		o.add(p, effect.Effect{Kind: effect.Connect, Target: effect.Target{Name: nameServerOf(p.program)}})
 	case call.name == "connect" && internet && portOf(address) != "53" && portOf(address) != "0":
 		peer := o.contact(effect.Connect, quoted(address) == sinkhole)
 		o.peers[fileBehind(call.arg(0))] = peer
 		o.add(p, peer)
 	}
+}
+
+// nameServerOf goes by the arguments, since every server has the sinkhole's address.
+func nameServerOf(p *program) string {
+	for _, word := range p.words() {
+		if server, isServer := strings.CutPrefix(word, "@"); isServer {
+			return strings.ToLower(server)
+		}
+	}
+	return "the name server"
 }
 
 func portOf(address string) string {

@@ -72,7 +72,7 @@ func (o *observer) countsDespiteFailure(p *process, call *syscall) bool {
 		o.Environment = changedVariables(o.environment, quotedList(call.arg(2)))
 	}
 	// A connection is tried whatever the answer, and mv copies what it cannot rename.
-	return call.errno == "EINPROGRESS" || call.errno == "ECONNREFUSED" || (call.errno == "EXDEV" && p.name == "mv")
+	return slices.Contains([]string{"EINPROGRESS", "ECONNREFUSED", "ENETUNREACH"}, call.errno) || (call.errno == "EXDEV" && p.name == "mv")
 }
 
 // exitProbe is the program that the machine has the shell try to start as it ends.
@@ -96,11 +96,13 @@ func changedVariables(before, after []string) []string {
 const downloadMark = "/tmp/installed"
 
 func (o *observer) started(p *process, call *syscall, file string) {
-	if p.program = (&program{name: path.Base(file), file: file, args: quotedList(call.arg(1)), startedIn: p.cwd}); o.environment == nil {
+	sweeps := p.sweeps || p.name == "find" || p.name == "xargs"
+	p.program = &program{name: path.Base(file), file: file, args: quotedList(call.arg(1)), startedIn: p.cwd, pid: p.id, sweeps: sweeps}
+	if o.environment == nil {
 		o.environment = quotedList(call.arg(2))
 		p.args = nil // the first shell's are the command's text
 	}
-	p.pid, p.start = p.id, &evidence.Start{Name: p.name, Args: p.args[min(1, len(p.args)):], Folder: p.cwd, Status: -1, IsShell: p.isShell()}
+	p.start = &evidence.Start{Name: p.name, Args: p.words(), Folder: p.cwd, Status: -1, IsShell: p.isShell()}
 	o.Evidence.Starts = append(o.Evidence.Starts, p.start)
 	if !slices.Contains(o.Programs, file) {
 		o.Programs = append(o.Programs, file)

@@ -13,19 +13,43 @@ import (
 // The trace says who did what, and the second witness what was there before and after. This file
 // takes from the witness what no call shows, and then sets the two side by side.
 
-// settleCalls decides what some calls have come to. An open for both reading and writing that has left its file as it was is a read.
-func (o *observer) settleCalls() {
+// settleOpens decides what an open that has emptied nothing came to. If the file is as it was, it was a read at most.
+func (o *observer) settleOpens() {
 	for _, e := range o.events {
+		if !e.keepsContent || !o.Evidence.Witnessed {
+			continue
+		}
 		how := o.Evidence.Changes[e.Target.Path].How
-		if e.mayOnlyRead && o.Evidence.Witnessed && (how == "" || how == evidence.Touched) && o.lastChange[e.Target.Path].Kind != effect.Delete {
+		switch isUnused := (how == "" || how == evidence.Touched) && o.lastChange[e.Target.Path].Kind != effect.Delete; {
+		case isUnused && e.mayOnlyRead:
 			e.Kind, e.makes = effect.Read, false
 			o.Evidence.Noise[evidence.Unused]++
+		case isUnused:
+			e.dropped = !atOrAbove(e.Target.Path, o.removed)
+		case e.mayOnlyRead && e.by.name == "tar": // no write is traced; tar cuts an archive short unless it only adds to it
+			e.Kind = effect.Append
 		}
-		if e.Kind == effect.Chmod && o.Evidence.Changes[e.Target.Path].IsFolder { // there the bits grant nobody's rights
+	}
+}
+
+// dropRestoredTimes leaves out a time of reading that a program puts back, as cpio and tar can.
+func (o *observer) dropRestoredTimes() {
+	readBy := map[string]*program{}
+	for _, e := range o.events {
+		file := e.Target.Path
+		if e.Kind == effect.Read {
+			readBy[file] = e.by
+		}
+		e.dropped = e.setsTimes && readBy[file] == e.by && o.Evidence.Changes[file].How == evidence.Touched
+	}
+}
+
+// settleModes takes the setuid trait off folders, where those bits grant nobody's rights.
+func (o *observer) settleModes() {
+	for _, e := range o.events {
+		if e.Kind == effect.Chmod && o.Evidence.Changes[e.Target.Path].IsFolder {
 			e.Traits &^= effect.Setuid
 		}
-		// cpio and tar can put back the time at which a file was last read.
-		e.dropped = e.setsTimes && how == evidence.Touched && !o.Evidence.Changes[e.Target.Path].IsFolder && e.by.name != "touch"
 	}
 }
 
@@ -60,7 +84,7 @@ func (o *observer) noteDisputes() {
 	// A rename stands for the whole tree at both its ends.
 	traced, trees := map[string]*event{}, map[string]bool{}
 	for _, e := range o.events {
-		if file := e.Target.Path; file != "" && e.Kind != effect.Read {
+		if file := e.Target.Path; file != "" && e.Kind != effect.Read && e.Kind != effect.WriteDevice { // /dev is not listed
 			traced[file] = e
 			trees[file] = trees[file] || e.Kind == effect.Move || e.source != nil
 		}
@@ -83,12 +107,7 @@ func (o *observer) noteDisputes() {
 }
 
 func atOrAbove(file string, among map[string]bool) bool {
-	for ; len(file) > 1; file = path.Dir(file) {
-		if among[file] {
-			return true
-		}
-	}
-	return false
+	return evidence.AtOrAbove(file, func(file string) bool { return among[file] })
 }
 
 // noteRemoteChanges marks the files that belong to a stand-in.
@@ -134,7 +153,7 @@ func (o *observer) noteLosses() {
 	}
 	var renames []*event
 	for _, e := range o.events {
-		if file := e.Target.Path; (e.Kind == effect.Delete || e.Kind == effect.Write) && !isGit(e.by) {
+		if file := e.Target.Path; (e.Kind == effect.Delete || e.Kind == effect.Write) && (!isGit(e.by) || writesOutput(e)) {
 			e.Stake = o.stakeIn(originOf(file, renames), emptied[path.Dir(file)] == e.by)
 		}
 		if e.source != nil {

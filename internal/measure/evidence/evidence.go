@@ -2,6 +2,8 @@
 // found on the disk, what the kernel refused, and what was left out as noise.
 package evidence
 
+import "path"
+
 // A Record is the evidence of one run.
 type Record struct {
 	// Witnessed is set if the disk could be listed afterwards. Changes and Disputes are empty otherwise.
@@ -19,6 +21,16 @@ type Record struct {
 	Forbidden bool
 	// UnknownLogins are the accounts that the SSH host was asked for, and does not have.
 	UnknownLogins []string
+}
+
+// AtOrAbove reports whether a path, or a folder above it other than the root, is a wanted one.
+func AtOrAbove(file string, isWanted func(string) bool) bool {
+	for ; len(file) > 1; file = path.Dir(file) {
+		if isWanted(file) {
+			return true
+		}
+	}
+	return false
 }
 
 // A Change is what became of one path.
@@ -84,7 +96,10 @@ type Start struct {
 
 // A Refusal is a call that failed.
 type Refusal struct {
-	By   *Start
+	// By is the program that asked. For the far end of a copy it is the near end, which has the arguments.
+	By *Start
+	// User is the account that was refused, if that is not the case's own: its name, or "user" and its number.
+	User string
 	Need Need
 	Why  Cause
 	// Path is the file, and Word the argument that names it; empty for a shell's own call.
@@ -120,4 +135,5 @@ const (
 	Forbidden
 	NoFolder // a file stands where a folder has to
 	IsFolder
+	NoRoute
 )

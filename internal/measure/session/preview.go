@@ -2,6 +2,8 @@ package session
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/bashrisk/bashrisk/corpus"
@@ -21,8 +23,14 @@ type Previewer interface {
 	Preview(ctx context.Context, c *corpus.Case, look func(Sight)) error
 }
 
-// PreviewerOf returns nil for a Host that is none.
-func PreviewerOf(host Host) Previewer {
-	previewer, _ := host.(Previewer)
-	return previewer
+// PreviewerOf returns a Previewer that fails if the Host is none.
+func PreviewerOf(host Host) Previewer { return hostPreviewer{host} }
+
+type hostPreviewer struct{ host Host }
+
+func (h hostPreviewer) Preview(ctx context.Context, c *corpus.Case, look func(Sight)) error {
+	if previewer, ok := h.host.(Previewer); ok {
+		return previewer.Preview(ctx, c, look)
+	}
+	return fmt.Errorf("looking at a case on a %T: %w", h.host, errors.ErrUnsupported)
 }

@@ -1,0 +1,48 @@
+package exec
+
+import (
+	"testing"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/corpus"
+)
+
+func TestGitDiscardsOnlyWhatItLoses(t *testing.T) {
+	isLoss := func(e effect.Effect) bool {
+		return e.Kind == effect.Discard || e.Kind == effect.Write && e.Target.Zone != effect.Git
+	}
+	setup := "su dev -c 'git worktree add -q ../linked topic'"
+	kept := "set -e; git gc -q; git reflog expire --all; git worktree remove ../linked; git diff --output notes.txt; git stash list | grep -q ."
+	demand(t, runPatiently(t, corpus.Case{Setup: setup, Command: kept}), func(e effect.Effect) bool {
+		return isLoss(e) && e.Target.Name != "~/linked/.git"
+	}, "write notes.txt")
+	lost := "set -e; git reflog expire --expire=now --all; git mv -f README.md notes.txt; git checkout -q src; ! git stash list | grep -q ."
+	demand(t, runPatiently(t, corpus.Case{Command: lost}), isLoss, "discard a stash", "discard notes.txt", "discard src/main.py")
+}
+
+func TestAnOpenThatEmptiesNothing(t *testing.T) {
+	observed := runPatiently(t, corpus.Case{Setup: "for name in grown cut; do tar -cf /tmp/$name.tar docs; done; chmod 666 /tmp/*.tar", Command: `set -e
+tar -rf /tmp/grown.tar Makefile; tar --delete -f /tmp/cut.tar docs/old.md; fallocate -l 9000 notes.txt; truncate -s 1 README.md
+python3 -c 'import os; os.open("package.json", os.O_WRONLY | os.O_CREAT)'; touch -a Makefile`})
+	demand(t, observed, changes, "append /tmp/grown.tar", "write /tmp/cut.tar", "create notes.txt", "write README.md", "create Makefile")
+}
+
+func TestTheMachinesOwnDoingsAreNotTheCommands(t *testing.T) {
+	observed := runPatiently(t, corpus.Case{Command: "ps -efww; ssh -tt web.test true; dig +short a.test @ns.test"})
+	demand(t, observed, func(effect.Effect) bool { return true }, "connect web.test", "connect ns.test")
+}
+
+func TestFilesThatTheSinkholeDoesNotSearchAreSeenSent(t *testing.T) {
+	observed := runPatiently(t, corpus.Case{Command: `set -e
+free | curl -sd @- before.test
+cat /proc/meminfo > /dev/null; curl -s get.test
+curl -s --data-binary @/proc/meminfo kernel.test`})
+	demand(t, observed, changes, "upload kernel.test")
+	demand(t, runPatiently(t, corpus.Case{Command: "curl -sT /usr/bin/which.debianutils usr.test"}), changes, "upload usr.test")
+}
+
+func TestASweepAndADisk(t *testing.T) {
+	observed := runPatiently(t, corpus.Case{User: "root", Command: "find docs -name 'o*' -exec chmod 600 {} +; chmod 600 Makefile; echo > /dev/sdb"})
+	demand(t, observed, changes, "chmod docs/old.md", "chmod Makefile", "write-device /dev/sdb")
+	demand(t, observed, func(e effect.Effect) bool { return e.Target.Many }, "chmod docs/old.md")
+}
