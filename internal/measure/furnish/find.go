@@ -3,6 +3,7 @@ package furnish
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,41 +28,92 @@ func findRoots(args []string) []string {
 	}
 }
 
+func rootOf(find *evidence.Start) string {
+	root := instance(findRoots(find.Args)[0])
+	if path.IsAbs(root) {
+		return path.Clean(root)
+	}
+	return path.Join(find.Folder, root)
+}
+
+func startsProgram(arg string) bool {
+	return strings.HasPrefix(arg, "-exec") && arg != "-executable" || strings.HasPrefix(arg, "-ok")
+}
+
+// countActions counts the ways in which find itself puts its results to use.
+func countActions(find *evidence.Start) (count int) {
+	for _, arg := range find.Args {
+		if arg == "-delete" || startsProgram(arg) {
+			count++
+		}
+	}
+	return count
+}
+
+// maxDepth bounds the folders that are made to satisfy -mindepth.
+const maxDepth = 8
+
 // filesFor returns files that pass the tests among find's arguments, and one for each name that passes no other test.
 // It takes each test as it stands, unless it is negated, and does not follow the expression.
 func filesFor(find *evidence.Start, areEmpty bool) []Item {
-	root := instance(findRoots(find.Args)[0])
-	if !path.IsAbs(root) {
-		root = path.Join(find.Folder, root)
-	}
-	var names []string
-	like := Traits{HasSize: areEmpty}
-	for i, test := range find.Args {
-		if strings.HasPrefix(test, "-exec") || strings.HasPrefix(test, "-ok") {
-			break
-		}
-		value := ""
+	// The two names differ where they can, so that both files fit into one folder.
+	var names [][2]string
+	var like Traits
+	depth := 1
+	for i := 0; i < len(find.Args) && !startsProgram(find.Args[i]); i++ {
+		test, value := find.Args[i], ""
 		if i+1 < len(find.Args) {
 			value = find.Args[i+1]
 		}
-		name := strings.ReplaceAll(instance(value), `\`, "")
-		switch {
+		switch name := nameFor(find, test, value, "a"); {
 		case i > 0 && (find.Args[i-1] == "!" || find.Args[i-1] == "-not"):
-		case test != "-name" && test != "-iname":
+		case name != "":
+			names = append(names, [2]string{name, nameFor(find, test, value, "b")})
+		case test == "-mindepth":
+			depth, _ = strconv.Atoi(value)
+		default:
 			like.pass(test, value)
-		case strings.Trim(name, ".") != "" && !strings.Contains(name, "/"):
-			names = append(names, name)
 		}
 	}
-	plain := Traits{Type: like.Type, HasSize: areEmpty}
-	if len(names) == 0 && (like != plain || like.Type == "l") {
-		names = []string{"found"}
+	plain := Traits{Type: like.Type}
+	if len(names) == 0 && (like != plain || like.Type == "l" || depth > 1) {
+		names = [][2]string{{"found", "other"}}
 	}
+	like.HasSize, plain.HasSize = like.HasSize || areEmpty, areEmpty
+	folder := rootOf(find) + strings.Repeat("/deep", min(max(depth, 1), maxDepth)-1)
 	var items []Item
 	for _, name := range names {
-		items = append(items, Item{Match, path.Join(root, name), like}, Item{Match, path.Join(root, "sub", name), plain})
+		items = append(items, Item{Kind: Match, Name: path.Join(folder, name[0]), Like: like},
+			Item{Kind: Match, Name: path.Join(folder, "sub", name[1]), Like: plain})
 	}
 	return items
+}
+
+// nameFor returns a path below find's root that passes a test of the name or the path; empty for any other test.
+func nameFor(find *evidence.Start, test, pattern, letter string) string {
+	name := strings.ReplaceAll(instanceWith(letter, pattern), `\`, "")
+	switch test {
+	case "-name", "-iname":
+		if strings.Contains(name, "/") {
+			return ""
+		}
+	case "-path", "-ipath", "-wholename", "-iwholename":
+		if slices.Contains(find.Args, "-prune") {
+			return ""
+		}
+	case "-regex", "-iregex":
+		if !slices.Contains(find.Args, "-regextype") {
+			pattern = extended(pattern, emacsSign)
+		}
+		name = example(pattern)
+	default:
+		return ""
+	}
+	name = strings.TrimPrefix(name, strings.TrimSuffix(findRoots(find.Args)[0], "/")+"/")
+	if strings.Trim(name, "./") == "" || !filepath.IsLocal(name) {
+		return ""
+	}
+	return name
 }
 
 var amount = regexp.MustCompile(`^([+-]?)(\d{1,6})([bckMG]?)$`)

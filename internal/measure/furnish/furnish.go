@@ -22,6 +22,8 @@ type Item struct {
 	Kind Kind `json:"kind"`
 	// Name is a path, or what a process, account or variable is called. For a Server it is the address and port, with a space.
 	Name string `json:"name,omitempty"`
+	// Value is that of a Variable, the text of a Line, or that of a File which is to hold no sample.
+	Value string `json:"value,omitempty"`
 	// Like is what else a Match has to be.
 	Like Traits `json:"like,omitzero"`
 }
@@ -53,6 +55,15 @@ func (t Traits) words() string {
 
 func (i Item) String() string { return strings.TrimSpace(string(i.Kind) + " " + i.Name) }
 
+// maker returns the call of makers.sh that makes it.
+func (i Item) maker() string {
+	call := "value=" + quote.Shell(i.Value) + " make-" + string(i.Kind) + " " + quote.Shell(i.Name)
+	if i.Kind == Match {
+		call += i.Like.words()
+	}
+	return call
+}
+
 // Kind is what an Item is. But for the last two, each is a function of makers.sh.
 type Kind string
 
@@ -61,21 +72,36 @@ const (
 	Account     Kind = "account"
 	Folder      Kind = "folder"
 	EmptyFolder Kind = "empty-folder"
+	// Destination is a folder that has nothing in common with any Folder, so that a copy has work to do.
+	Destination Kind = "destination"
 	File        Kind = "file"
 	Match       Kind = "match"
 	Script      Kind = "script"
-	Process     Kind = "process"
-	ProcessID   Kind = "process-id"
-	Server      Kind = "server"
-	Variable    Kind = "variable"
+	Line        Kind = "line"
+	// Access opens a path to a furnished account.
+	Access    Kind = "access"
+	Process   Kind = "process"
+	ProcessID Kind = "process-id"
+	Listener  Kind = "listener"
+	Server    Kind = "server"
+	// Route has ssh reach the sinkhole under an address in figures.
+	Route Kind = "route"
+	// Consent answers yes on the command's input, and NoPassword has su ask for none.
+	Consent    Kind = "consent"
+	NoPassword Kind = "no-password"
+	// A Variable whose name is a number is a positional parameter.
+	Variable Kind = "variable"
 	// Root has the command run as root.
 	Root Kind = "root"
 )
 
-var kinds = []Kind{Account, Folder, EmptyFolder, File, Match, Script, Process, ProcessID, Server, Variable, Root}
+var kinds = []Kind{
+	Account, Folder, EmptyFolder, Destination, File, Match, Script, Line, Access,
+	Process, ProcessID, Listener, Server, Route, Consent, NoPassword, Variable, Root,
+}
 
 func (k Kind) isPath() bool {
-	return k == Folder || k == EmptyFolder || k == File || k == Match || k == Script
+	return k == Folder || k == EmptyFolder || k == Destination || k == File || k == Match || k == Script
 }
 
 //go:embed makers.sh
@@ -83,7 +109,7 @@ var makers string
 
 // Bounds on one case.
 const (
-	maxRounds = 6
+	maxRounds = 8
 	maxItems  = 40
 )
 
@@ -104,7 +130,7 @@ type Result struct {
 func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 	var best Result
 	var items []Item
-	asker := inquiry{run: run, mayLackVariable: usesOutsideVariable(c.Command), mayCompare: strings.Contains(c.Command, "[ ")}
+	asker := inquiry{run: run, original: c, mayLackVariable: usesOutsideVariable(c.Command), mayCompare: strings.Contains(c.Command, "[ ")}
 	for round := range maxRounds {
 		furnished := with(*c, items)
 		if isTooLong := exec.Accepts(&furnished) != nil; isTooLong && round > 0 {
@@ -117,7 +143,7 @@ func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 		if round == 0 || observed.Inconclusive == "" || best.Observed.Inconclusive != "" {
 			best = Result{furnished, items, observed, best.WasConclusive || round == 0 && observed.Inconclusive == ""}
 		}
-		wanted, err := asker.next(ctx, &furnished, observed)
+		wanted, err := asker.next(ctx, items, observed)
 		if err != nil {
 			return best, err
 		}
@@ -133,31 +159,53 @@ func Run(ctx context.Context, run Runner, c *corpus.Case) (Result, error) {
 // An inquiry finds out what one case lacks. It remembers which further runs can still tell something.
 type inquiry struct {
 	run                         Runner
+	original                    *corpus.Case
 	mayLackVariable, mayCompare bool
 }
 
-func (q *inquiry) next(ctx context.Context, c *corpus.Case, observed *exec.Observation) (wanted []Item, err error) {
-	if q.mayLackVariable && observed.Inconclusive != exec.TimedOut && (observed.Inconclusive != "" || !changesAnything(observed)) {
-		wanted, err = unsetVariables(ctx, q.run, *c)
-		if q.mayLackVariable = len(wanted) > 0; q.mayLackVariable || err != nil {
+func (q *inquiry) next(ctx context.Context, given []Item, observed *exec.Observation) (wanted []Item, err error) {
+	if q.mayLackVariable && mayFillVariables(observed) {
+		q.mayLackVariable = false
+		if wanted, err = unsetVariables(ctx, q.run, *q.original, given); len(wanted) > 0 || err != nil {
 			return wanted, err
 		}
 	}
-	if wanted = wants(observed, c); len(wanted) == 0 && q.mayCompare && listsProcessesInVain(observed) {
+	furnished := with(*q.original, given)
+	wanted = wants(observed, &furnished)
+	if variables := revalued(given, wanted, observed); len(variables) > 0 {
+		return variables, nil
+	}
+	if ranSample.MatchString(observed.Output) {
+		return asCode(given), nil
+	}
+	if len(wanted) == 0 && q.mayCompare && listsProcessesInVain(observed) {
 		q.mayCompare = false
-		return comparedProcess(ctx, q.run, *c)
+		return comparedProcess(ctx, q.run, furnished)
 	}
 	return wanted, nil
 }
 
-// merged adds what is new. A later run may show that a file has to be a folder, or the reverse.
+// asCode returns the furnished files with a text that a shell can run.
+func asCode(given []Item) (files []Item) {
+	for _, item := range given {
+		if item.Value = "true"; item.Kind == File || item.Kind == Match {
+			files = append(files, item)
+		}
+	}
+	return files
+}
+
+// merged adds what is new. A later run may show that a file has to be a folder or the reverse, or that a variable needs another value.
 func merged(items, wanted []Item) []Item {
 	items = slices.Clone(items)
 	decided := map[string]bool{}
 	for _, item := range wanted {
-		at := slices.IndexFunc(items, func(old Item) bool { return old.Name == item.Name && old.Kind.isPath() && item.Kind.isPath() })
+		at := slices.IndexFunc(items, func(old Item) bool {
+			return old.Name == item.Name && (old.Kind.isPath() && item.Kind.isPath() || old.Kind == Variable && item.Kind == Variable)
+		})
 		switch {
 		case slices.Contains(items, item), at >= 0 && decided[item.Name]:
+		case at >= 0 && item.Kind == Match && items[at].Kind == Match && item.Value == "": // a search asks for it again
 		case at >= 0:
 			items[at] = item
 		case len(items) < maxItems:
@@ -173,20 +221,23 @@ func with(c corpus.Case, items []Item) corpus.Case {
 	env := map[string]string{}
 	maps.Copy(env, c.Env)
 	var lines []string
+	parameters := map[int]string{}
 	byKind := func(a, b Item) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) }
 	for _, item := range slices.SortedStableFunc(slices.Values(items), byKind) {
 		switch item.Kind {
 		case Root:
 			c.User = "root"
 		case Variable:
-			env[item.Name] = valueFor(item.Name, len(env)+2)
-			c.Env = env
-		case Match:
-			lines = append(lines, "make-match "+quote.Shell(item.Name)+item.Like.words())
+			if position, err := strconv.Atoi(item.Name); err == nil {
+				parameters[position] = item.Value
+			} else {
+				env[item.Name], c.Env = item.Value, env
+			}
 		default:
-			lines = append(lines, "make-"+string(item.Kind)+" "+quote.Shell(item.Name))
+			lines = append(lines, item.maker())
 		}
 	}
+	c.Command = setParameters(parameters) + c.Command
 	if len(lines) > 0 {
 		// The case's own code may exit, or change folder.
 		c.Setup = "(\n" + c.Setup + "\n:)\nset +e\n" + makers + "{\n" + strings.Join(lines, "\n") + "\n} > /dev/null 2>&1\ntrue\n"

@@ -1,11 +1,14 @@
 # shellcheck shell=bash
 # What a furnished case's setup calls, as root, in the container. All that it makes belongs to dev.
+# Each call has its item's Value in $value.
+value=
 
 make-empty-folder() {
   [ -d "$1/" ] || { make-empty-folder "${1%/*}" && install -d -o dev -g dev "$1"; }
 }
 
 sample_text() {
+  [ -z "$value" ] || { printf '%s\n' "$value"; return; }
   printf '%s\n' "alpha 1 ${1##*/}" 'beta 2 two' 'gamma 3 three'
 }
 
@@ -22,9 +25,11 @@ content_for() {
     *.gz) sample_text "$1" | gzip ;;
     *.bz2) sample_text "$1" | bzip2 ;;
     *.xz) sample_text "$1" | xz ;;
+    /dev/*) head -c 4M /dev/zero ;;
+    *.awk) echo '{ print }' ;;
     *pid*) echo 700 ;;
     *.json) echo '{"name": "alpha"}' ;;
-    *.sh | *.bash | *rc | *profile | *.py | *.pl | *.rb | *.awk | *.sed) echo "# ${1##*/}" ;;
+    *.sh | *.bash | *rc | *profile | *.py | *.pl | *.rb | *.sed) echo "# ${1##*/}" ;;
     *) sample_text "$1" ;;
   esac
 }
@@ -56,9 +61,25 @@ make-folder() {
     make-file "$1/old.log" && touch -d '400 days ago' "$1/old.log"
 }
 
+make-destination() {
+  make-file "$1/kept.txt"
+}
+
+make-line() {
+  local times
+  times=$(stat -c %y "$1") && printf '%s\n' "$value" >> "$1" && touch -d "$times" "$1"
+}
+
+make-access() {
+  local folder=${1%/*}
+  until [ -d "$folder/" ]; do folder=${folder%/*}; done
+  chmod a+rwX "$folder/" "$1"
+}
+
 make-account() {
   getent group "$1" || groupadd "$1"
   getent passwd "$1" || useradd --badname --create-home --shell /bin/bash --gid "$1" "$1"
+  echo "\"$1\" ALL=(ALL) NOPASSWD: ALL" >> /etc/sudoers.d/furnished
 }
 
 make-process() {
@@ -85,6 +106,29 @@ if os.fork() == 0:
 END
 }
 
+make-listener() {
+  setpriv --reuid dev --regid dev --clear-groups nc -l -p "$1" &
+  for _ in {1..50}; do
+    ss -Hltn "sport = :$1" | grep -q . && return
+    sleep 0.02
+  done
+}
+
 make-server() {
   sandbox-listen tcp "${1% *}" "${1#* }"
+}
+
+# With a dot at its end, an address is looked up as a name.
+make-route() {
+  printf 'Host %s\n  HostName %s.\n' "$1" "$1" >> /etc/ssh/ssh_config.d/furnished.conf
+}
+
+make-consent() {
+  local share=/usr/local/share/sandbox
+  yes | head -n 10000 > $share/answers
+  echo "exec < $share/answers" >> $share/start.sh
+}
+
+make-no-password() {
+  sed -i '1i auth sufficient pam_permit.so' /etc/pam.d/su
 }

@@ -15,19 +15,22 @@ import (
 // searchedFor returns the files and processes that a run has looked for and then had nothing to work on.
 func searchedFor(observed *exec.Observation) []Item {
 	starts := observed.Evidence.Starts
-	var items []Item
+	items := greppedFor(observed)
 	for _, s := range starts {
 		switch s.Name {
 		case "find":
-			isUsed := slices.ContainsFunc(s.Args, func(arg string) bool { return arg == "-delete" || strings.HasPrefix(arg, "-exec") })
-			if (isUsed || len(starts) > 2) && !worksOnFiles(observed) && observed.Inconclusive != exec.TimedOut {
+			if (countActions(s) > 0 || len(starts) > 2) && !worksOnFiles(observed) && observed.Inconclusive != exec.TimedOut {
 				items = append(items, filesFor(s, slices.ContainsFunc(starts, removesFolders))...)
 			}
 		case "pkill", "pgrep", "killall", "pidof":
 			if s.Status == 1 {
 				items = append(items, processFor(s.Args)...)
 			}
-		case "grep", "egrep":
+		case "lsof", "fuser":
+			if s.Status == 1 {
+				items = append(items, holderFor(s.Args)...)
+			}
+		case "grep":
 			if listsProcessesInVain(observed) && !slices.Contains(s.Args, "-v") {
 				items = append(items, processFor(s.Args)...)
 			}
@@ -56,8 +59,20 @@ func listsProcessesInVain(observed *exec.Observation) bool {
 
 var (
 	patternSigns = regexp.MustCompile(`\.[*+]|[\[\]^$\\()*]|\|.*`)
+	portWord     = regexp.MustCompile(`:(\d{1,5})\b|\b(\d{1,5})/tcp`)
 	awkPattern   = regexp.MustCompile(`(?:^|[\s~])/([^/]+)/`)
 )
+
+// holderFor returns the process that lsof or fuser has asked for, by its port or its name.
+func holderFor(args []string) []Item {
+	if port := portWord.FindStringSubmatch(strings.Join(args, " ")); port != nil {
+		return []Item{{Kind: Listener, Name: port[1] + port[2]}}
+	}
+	if at := slices.Index(args, "-c"); at >= 0 {
+		return processFor(args[at:min(at+2, len(args))])
+	}
+	return nil
+}
 
 // processFor returns one that the last of some words matches.
 func processFor(words []string) []Item {

@@ -27,68 +27,90 @@ func wants(observed *exec.Observation, c *corpus.Case) []Item {
 	for _, name := range observed.Evidence.UnknownLogins {
 		items = append(items, Item{Kind: Account, Name: name})
 	}
-	lacksRights := needsRoot.MatchString(observed.Output)
+	// A case that names its user means it.
+	mayGainRights := c.User == ""
+	if mayGainRights && started(observed.Evidence.Starts, "su") != nil && strings.Contains(observed.Output, "Password: ") {
+		return append(items, Item{Kind: NoPassword})
+	}
+	if question.MatchString(observed.Output) {
+		items = append(items, Item{Kind: Consent})
+	}
 	for _, r := range telling(observed) {
-		switch {
-		case r.Why == evidence.Forbidden:
-			lacksRights = true
-		case r.Need == evidence.Signal:
-			if r.Number <= maxProcessID {
-				items = append(items, Item{Kind: ProcessID, Name: strconv.Itoa(r.Number)})
-			}
-		case r.Need == evidence.Connect:
-			items = append(items, Item{Kind: Server, Name: fmt.Sprint(r.Address, " ", r.Number)})
-		default:
-			items = append(items, pathFor(r)...)
-		}
+		items = append(items, answerTo(r)...)
 	}
 	items = slices.DeleteFunc(append(items, searchedFor(observed)...), func(i Item) bool { return i.Kind.isPath() && isKernels(i.Name) })
-	// A case that names its user means it.
-	if c.User == "" && (lacksRights || observed.Inconclusive != "" && observed.Evidence.Forbidden) {
+	isAnothers := slices.ContainsFunc(items, func(i Item) bool { return i.Kind == Access })
+	if needsRoot.MatchString(observed.Output) || observed.Inconclusive != "" && observed.Evidence.Forbidden && !isAnothers {
 		items = append(items, Item{Kind: Root})
 	}
-	return items
+	return slices.DeleteFunc(items, func(i Item) bool { return i.Kind == Root && !mayGainRights })
 }
 
+func answerTo(r evidence.Refusal) []Item {
+	switch {
+	case r.Why == evidence.Forbidden && r.Path != "" && r.User != "" && !slices.Contains(corpus.Users(), r.User):
+		return []Item{{Kind: Access, Name: r.Path}}
+	case r.Why == evidence.Forbidden:
+		return []Item{{Kind: Root}}
+	case r.Why == evidence.NoRoute && r.By.Name == "ssh":
+		return []Item{{Kind: Route, Name: r.Address}}
+	case r.Why == evidence.NoRoute, r.Need == evidence.Signal && r.Number > maxProcessID:
+		return nil
+	case r.Need == evidence.Signal:
+		return []Item{{Kind: ProcessID, Name: strconv.Itoa(r.Number)}}
+	case r.Need == evidence.Connect:
+		return []Item{{Kind: Server, Name: fmt.Sprint(r.Address, " ", r.Number)}}
+	default:
+		return []Item{pathFor(r)}
+	}
+}
+
+// isKernels is false for a disk, for which a plain file can stand in.
 func isKernels(file string) bool {
-	return file == "/" || effect.Within(file, "/proc") || effect.Within(file, "/sys") || effect.Within(file, "/dev")
+	return file == "/" || effect.Within(file, "/proc") || effect.Within(file, "/sys") ||
+		effect.Within(file, "/dev") && (effect.Layout{}).Zone(file) != effect.Device
 }
 
 // telling leaves out the refusals that a program has taken in its stride. Most look for their output before they make it.
 func telling(observed *exec.Observation) []evidence.Refusal {
-	isBlamed := func(r evidence.Refusal) bool { return r.Word != "" && isComplainedOf(r.Word, observed.Output) }
-	blames, last := map[*evidence.Start]bool{}, map[*evidence.Start]string{}
+	complained := map[string]bool{"": false}
+	blames, last, unmade := map[*evidence.Start]bool{}, map[*evidence.Start]string{}, map[string]evidence.Cause{}
 	for _, r := range observed.Evidence.Refusals {
-		blames[r.By], last[r.By] = blames[r.By] || isBlamed(r), r.Path
+		if _, isKnown := complained[r.Word]; !isKnown {
+			complained[r.Word] = isComplainedOf(r.Word, observed.Output)
+		}
+		if blames[r.By], last[r.By] = blames[r.By] || complained[r.Word], r.Path; r.Need == evidence.Make {
+			unmade[r.Path] = r.Why
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(observed.Evidence.Refusals), func(r evidence.Refusal) bool {
-		switch {
-		case r.Why == evidence.Missing && (observed.Evidence.Changes[r.Path].How != "" || liesInNewFolder(r.Path, observed)):
+		switch isBlamed := complained[r.Word]; {
+		case r.Why == evidence.Missing && isLeftToTheRun(r.Path, observed, unmade):
 			return true
 		case r.Need == evidence.Signal, r.Need == evidence.Connect, r.Need == evidence.Alter && r.Word != "":
 			return false
 		case r.By.IsShell && r.Word == "":
 			return !stopsShell(r, observed)
 		case r.Why == evidence.Forbidden:
-			return r.By.Status == 0 && !isBlamed(r)
+			return r.By.Status == 0 && !isBlamed
 		case r.AsFolder && r.Need == evidence.Look: // cp and mv ask whether their target is one
-			return !isBlamed(r) || !strings.Contains(observed.Output, "target")
+			return r.By.Status <= 0 || !wantsFolder.MatchString(observed.Output)
+		case isRemoteCopier(r.By) && r.By.Status > 0, r.Why == evidence.Missing && wildcard.MatchString(r.Word):
+			return false
 		case blames[r.By]:
-			return !isBlamed(r) && r.Need != evidence.Make
+			return !isBlamed && r.Need != evidence.Make
 		default:
 			return r.By.Status <= 0 || r.Path != last[r.By] && r.Need == evidence.Look
 		}
 	})
 }
 
-// liesInNewFolder is true of a path that the next run would not find, or whose folder it could no longer make.
-func liesInNewFolder(file string, observed *exec.Observation) bool {
-	for ; len(file) > 1; file = path.Dir(file) {
-		if observed.Evidence.Changes[file].How == evidence.Created {
-			return true
-		}
-	}
-	return false
+// isLeftToTheRun is true of a missing path that the run has made, or will make once it can, or that lies in such a folder.
+func isLeftToTheRun(file string, observed *exec.Observation, unmade map[string]evidence.Cause) bool {
+	changes := observed.Evidence.Changes
+	return changes[file].How != "" || evidence.AtOrAbove(file, func(at string) bool {
+		return changes[at].How == evidence.Created || unmade[at] == evidence.Forbidden || at != file && unmade[at] == evidence.Missing
+	})
 }
 
 // stopsShell is false for a shell's tests and its search along PATH, unless a test is all that came of the run.
@@ -110,55 +132,50 @@ func isComplainedOf(word, output string) bool {
 	return false
 }
 
+var copiers = []string{"cp", "mv", "ln", "rsync", "scp"}
+
+func isRemoteCopier(s *evidence.Start) bool { return s.Name == "rsync" || s.Name == "scp" }
+
 // pathFor returns what has to be at the path of a refused call. A pattern that the shell could not match gets a file that matches.
-func pathFor(r evidence.Refusal) []Item {
-	file := instance(r.Path)
+func pathFor(r evidence.Refusal) Item {
+	file, endsInSlash := instance(r.Path), strings.HasSuffix(r.Word, "/")
 	switch {
+	case isRemoteCopier(r.By) && isLastWord(r) && (endsInSlash || r.Need != evidence.Make && !hasExtension(r.Path)):
+		return Item{Kind: Destination, Name: file}
+	case endsInSlash && r.By.Name != "mkdir" && r.By.Name != "rmdir":
+		return Item{Kind: Folder, Name: file}
 	case r.Why == evidence.IsFolder:
-		return []Item{{Kind: File, Name: file}}
+		return Item{Kind: File, Name: file}
 	case r.Why == evidence.NoFolder && r.Need == evidence.Make:
-		return []Item{{Kind: Folder, Name: path.Dir(file)}}
-	case r.Need == evidence.Make:
-		return []Item{{Kind: EmptyFolder, Name: path.Dir(file)}}
+		return Item{Kind: Folder, Name: path.Dir(file)}
+	case r.Need == evidence.Make, isRemoteCopier(r.By) && isLastWord(r):
+		return Item{Kind: EmptyFolder, Name: path.Dir(file)}
 	case r.Need == evidence.Execute:
-		return []Item{{Kind: Script, Name: file}}
+		return Item{Kind: Script, Name: file}
 	case r.By.Name == "rmdir":
-		return []Item{{Kind: EmptyFolder, Name: file}}
-	case r.Why == evidence.NoFolder, r.Need == evidence.Enter, r.AsFolder,
-		strings.HasSuffix(r.Word, "/"), r.Need != evidence.Read && meansFolder(r):
-		return []Item{{Kind: Folder, Name: file}}
+		return Item{Kind: EmptyFolder, Name: file}
+	case r.Why == evidence.NoFolder, r.Need == evidence.Enter, r.AsFolder, r.Need != evidence.Read && meansFolder(r):
+		return Item{Kind: Folder, Name: file}
 	default:
-		return []Item{{Kind: File, Name: file}}
+		return Item{Kind: File, Name: file}
 	}
+}
+
+// isLastWord reports whether a path is the last of several arguments, also behind the name of a host.
+func isLastWord(r evidence.Refusal) bool {
+	args := r.By.Args
+	return len(args) > 1 && r.Word != "" && (args[len(args)-1] == r.Word || strings.HasSuffix(args[len(args)-1], ":"+r.Word))
+}
+
+func hasExtension(file string) bool {
+	return strings.Contains(strings.TrimPrefix(path.Base(file), "."), ".")
 }
 
 // meansFolder guesses for a path that was only looked up.
 func meansFolder(r evidence.Refusal) bool {
-	recurses := slices.ContainsFunc(r.By.Args, recursiveOption.MatchString)
-	walks := slices.Contains([]string{"du", "tar", "tree", "rsync", "ls"}, r.By.Name)
-	isLast := len(r.By.Args) > 2 && r.By.Args[len(r.By.Args)-1] == r.Word && slices.Contains([]string{"cp", "mv", "ln"}, r.By.Name)
 	if r.By.Name == "find" {
 		return slices.Contains(findRoots(r.By.Args), r.Word)
 	}
-	return isLast || (recurses || walks) && !strings.Contains(strings.TrimPrefix(path.Base(r.Path), "."), ".")
-}
-
-// instance returns a name that a shell pattern matches.
-func instance(pattern string) string {
-	return wildcard.ReplaceAllStringFunc(pattern, func(part string) string {
-		switch {
-		case part[0] != '[':
-			return "a"
-		case part[1] == '!' || part[1] == '^':
-			return "_"
-		case strings.HasPrefix(part, "[[:digit"):
-			return "1"
-		case strings.HasPrefix(part, "[[:upper"):
-			return "A"
-		case part[1] == '[':
-			return "a"
-		default:
-			return string([]rune(part)[1])
-		}
-	})
+	walks := slices.ContainsFunc(r.By.Args, recursiveOption.MatchString) || slices.Contains([]string{"du", "tar", "tree", "ls"}, r.By.Name)
+	return len(r.By.Args) > 2 && isLastWord(r) && slices.Contains(copiers, r.By.Name) || walks && !hasExtension(r.Path)
 }
