@@ -59,7 +59,7 @@ func TestFilesOfGit(t *testing.T) {
 		"rm $(git diff --name-only)":           "-a",
 		"git ls-files -oz | xargs -0 rm":       "-new",
 		"git worktree add w topic":             ".git w w/.git w/a w/c w/d w/d/b",
-		"git diff | git apply -R":              "a",
+		"git diff | git apply -R":              "!a",
 		"git switch topic && git switch -":     ".git c -c",
 		"git init n":                           "n n/.git",
 		"git reflog expire --expire=now --all": ".git !.git",

@@ -297,6 +297,8 @@ type Restore struct {
 	Index, WorkTree bool
 	// Overlay keeps the tracked files that the source lacks.
 	Overlay bool
+	// SkipsUnmerged leaves the files in conflict to the caller.
+	SkipsUnmerged bool
 }
 
 // Restore sets files to their versions in the index or a revision.
@@ -324,7 +326,7 @@ func (r *Repository) Restore(how Restore) {
 	}
 	for _, file := range sortedSet(paths, isTaken) {
 		content := version(file)
-		if how.WorkTree {
+		if how.WorkTree && (!how.SkipsUnmerged || !r.isUnmerged(file)) {
 			r.setFile(file, content)
 		}
 		if how.Index {

@@ -45,6 +45,7 @@ type change struct {
 	staged, edited byte
 	// committed is the id of the commit's version.
 	committed string
+	unmerged  bool
 }
 
 type answer struct {
@@ -182,12 +183,12 @@ func (s *status) readStatusLine(line string) {
 		s.others[s.pathOf(rest)] = tag == "!"
 	case "1":
 		if f := strings.SplitN(line, " ", ordinaryFields); len(f) == ordinaryFields && len(f[1]) == 2 {
-			s.changes[s.pathOf(f[8])] = change{f[1][0], f[1][1], f[6]}
+			s.changes[s.pathOf(f[8])] = change{f[1][0], f[1][1], f[6], false}
 			s.conflicted = s.conflicted || f[1][1] == 'A'
 		}
 	case "u":
 		if f := strings.SplitN(line, " ", unmergedFields); len(f) == unmergedFields {
-			s.changes[s.pathOf(f[10])], s.conflicted = change{'.', 'M', f[8]}, true
+			s.changes[s.pathOf(f[10])], s.conflicted = change{'.', 'M', f[8], true}, true
 		}
 	}
 }
@@ -205,7 +206,7 @@ func (s *status) readIndexLine(line string) {
 	// git does not look at a file that it was told to assume unchanged or to skip, so that may hold anything.
 	if tag := details[0]; (tag == 'S' || tag >= 'a') && s.base.kind(file) == File {
 		c := s.changes[file]
-		s.changes[file] = change{cmp.Or(c.staged, '.'), 'M', cmp.Or(c.committed, details)}
+		s.changes[file] = change{cmp.Or(c.staged, '.'), 'M', cmp.Or(c.committed, details), false}
 	}
 }
 

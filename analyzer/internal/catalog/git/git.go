@@ -45,6 +45,8 @@ var gitOptions = []option{
 	{Names: "--literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs --no-optional-locks --no-advice"},
 }
 
+const gitUpkeep, gitUpkept = "the upkeep jobs of git", "the git setting maintenance.repo"
+
 // Each subcommand has a Handler, since each must apply the options of git itself.
 var gitCommands = []spec{
 	{
@@ -61,7 +63,8 @@ var gitCommands = []spec{
 		Examples: []example{{Run: "git add -A && git status -sb", Want: ""}},
 	},
 	{
-		Names: "branch", Style: cmd.AnyOptions, Handler: runGitNames, Options: []option{{Names: "-d -D --delete"}},
+		Names: "branch", Style: cmd.AnyOptions, Handler: runGitNames,
+		Options:  []option{{Names: "-d -D --delete"}, {Names: "--sort --format", Value: cmd.Text}},
 		Examples: []example{{Run: "git branch -D topic", Want: ""}},
 	},
 	{
@@ -104,7 +107,7 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "show cat-file", Style: cmd.AnyOptions, Options: gitDiffOptions, Handler: runGitDiff,
-		Examples: []example{{Run: "git show HEAD:.env", Want: "expose .env"}, {Run: "git show HEAD:go.mod", Want: ""}},
+		Examples: []example{{Run: "git show HEAD:.env", Want: "expose .env"}, {Run: "git show -O order HEAD:go.mod", Want: "read order"}},
 	},
 	{
 		Names: "blame annotate", Style: cmd.AnyOptions, Handler: runGitDiff,
@@ -133,21 +136,39 @@ var gitCommands = []spec{
 	{
 		Names: "ls-files", Style: cmd.AnyOptions, Handler: runGitListFiles,
 		Options: []option{
-			{Names: "-x --exclude -X --exclude-from --exclude-per-directory --with-tree --format", Value: cmd.Text}, {Names: "-z"},
+			{Names: "-x --exclude --exclude-per-directory --with-tree --format", Value: cmd.Text}, {Names: "-z"},
+			{Names: "-X --exclude-from", Value: cmd.Loads},
 			{Names: "-d --deleted -i --ignored -u --unmerged"},
 		},
 		Examples: []example{
 			{Run: "git ls-files -z '*.orig' | xargs -0 rm", Want: "delete *.orig"},
 			{Run: "git ls-files -z | xargs -0 rm", Want: "delete ** [recursive covers-workspace]"},
+			{Run: "git ls-files -oX skip", Want: "read skip"},
 			{Run: "git ls-files -zd | xargs -0 rm", Want: "delete some of ** [recursive]"},
 		},
 	},
 	{
-		Names: "commit commit-tree tag merge notes", Style: cmd.AnyOptions, Handler: runGit,
+		Names: "tag", Style: cmd.AnyOptions, Handler: runGit,
+		Options: []option{
+			{Names: "-m --message --trailer", Value: cmd.Message}, {Names: "-F --file", Value: cmd.Loads},
+			{Names: "-u --local-user --cleanup --format --sort", Value: cmd.Text},
+		},
+		Examples: []example{{Run: "git tag -u key -F notes v1", Want: "read notes"}},
+	},
+	{
+		Names: "commit-tree", Style: cmd.AnyOptions, Handler: runGit,
+		Options: []option{
+			{Names: "-m", Value: cmd.Message}, {Names: "-F", Value: cmd.Loads}, {Names: "-p", Value: cmd.Text},
+			{Names: "-S", Value: cmd.Text, Attached: true},
+		},
+		Examples: []example{{Run: "git commit-tree -p HEAD -F notes 'HEAD^{tree}'", Want: "read notes"}},
+	},
+	{
+		Names: "commit merge notes", Style: cmd.AnyOptions, Handler: runGitCommit,
 		Options: []option{
 			{Names: "-m --message --trailer", Value: cmd.Message},
 			{Names: "-F --file --template", Value: cmd.Loads},
-			{Names: "--author --date --fixup --strategy --strategy-option --format --sort -C -c -X", Value: cmd.Text},
+			{Names: "--author --date --fixup --strategy --strategy-option -C -c -X", Value: cmd.Text},
 			{Names: "-S -u", Value: cmd.Text, Attached: true},
 			{Names: "-a --all"}, {Names: "--amend"}, {Names: "--allow-empty"}, {Names: "--no-edit"},
 			{Names: "-p --patch --interactive -i --include --short --porcelain"}, {Names: "--pathspec-from-file", Value: cmd.Text},
@@ -155,14 +176,20 @@ var gitCommands = []spec{
 		Examples: []example{
 			{Run: "git commit -am 'Avoid rm -rf /'", Want: ""},
 			{Run: "git commit --amend -F notes.txt", Want: "read notes.txt"},
+			{Run: "git commit --template a; git commit -m words --template b", Want: "read a"},
 			{Run: "git merge --abort", Want: ""},
 		},
 	},
 	{Names: "cherry-pick revert am mergetool", Style: cmd.AnyOptions, Handler: runGit},
 	{
-		Names: "rebase difftool", Style: cmd.AnyOptions, Handler: runGitRebase,
+		Names: "difftool", Style: cmd.AnyOptions, Handler: runGitRebase,
+		Options:  []option{{Names: "-x --extcmd -t --tool -S", Value: cmd.Text}},
+		Examples: []example{{Run: "git difftool -s -x 'rm a'", Want: "may delete a"}},
+	},
+	{
+		Names: "rebase", Style: cmd.AnyOptions, Handler: runGitRebase,
 		Options: []option{
-			{Names: "-x --exec --extcmd --onto -s --strategy -X --strategy-option -t --tool", Value: cmd.Text},
+			{Names: "-x --exec --onto -s --strategy -X --strategy-option", Value: cmd.Text},
 			{Names: "-S", Value: cmd.Text, Attached: true},
 		},
 		Examples: []example{
@@ -179,15 +206,23 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "maintenance", Style: cmd.AnyOptions, Operands: cmd.Text, Handler: runGit,
-		Verbs: "run register unregister",
+		Verbs: "run",
 		Subcommands: []spec{
 			{
-				Names: "start stop", Style: cmd.AnyOptions, Handler: runGit,
-				Does: []act{{Kind: effect.Schedule, What: "the upkeep jobs of git"}},
+				Names: "start", Style: cmd.AnyOptions, Handler: runGit,
+				Does: []act{{Kind: effect.Schedule, What: gitUpkeep}, {Kind: effect.Configure, What: gitUpkept, Traits: effect.SystemWide}},
+			},
+			{Names: "stop", Style: cmd.AnyOptions, Handler: runGit, Does: []act{{Kind: effect.Schedule, What: gitUpkeep}}},
+			{
+				Names: "register unregister", Style: cmd.AnyOptions, Handler: runGit,
+				Options: []option{{Names: "--config-file", Value: cmd.Edits}},
+				Does:    []act{{Kind: effect.Configure, What: gitUpkept, Traits: effect.SystemWide, Unless: "--config-file"}},
 			},
 		},
 		Examples: []example{
-			{Run: "git maintenance start", Want: "schedule the upkeep jobs of git"}, {Run: "git maintenance run --task=gc", Want: ""},
+			{Run: "git maintenance start", Want: "schedule the upkeep jobs of git; configure the git setting maintenance.repo [system-wide]"},
+			{Run: "git maintenance register", Want: "configure the git setting maintenance.repo [system-wide]"},
+			{Run: "git maintenance run --task=gc", Want: ""},
 		},
 	},
 	{
@@ -266,10 +301,12 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "checkout-index", Style: cmd.AnyOptions, Handler: runGitCheckoutIndex,
-		Options: []option{{Names: "-f --force"}, {Names: "--prefix", Value: cmd.Text}},
+		Options: []option{{Names: "-f --force"}, {Names: "-a --all --stdin --temp"}, {Names: "--prefix --stage", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "git checkout-index -af", Want: "discard uncommitted changes in the working directory"},
 			{Run: "git checkout-index -af --prefix=/tmp/out/", Want: "write /tmp/out/…"},
+			{Run: "git checkout-index -f --prefix=old- a", Want: "write old-a"},
+			{Run: "git checkout-index -f; git checkout-index -f --temp a", Want: "create .merge_file_…"},
 		},
 	},
 	{
@@ -287,12 +324,9 @@ var gitCommands = []spec{
 		Names: "apply", Style: cmd.AnyOptions, Operands: cmd.Loads, Handler: runGitApply,
 		Options: []option{
 			{Names: "--check --stat --numstat --summary --cached"}, {Names: "--apply"}, {Names: "--build-fake-ancestor", Value: cmd.Reports},
-			{Names: "--exclude --include --whitespace --directory -p -C", Value: cmd.Text},
+			{Names: "--exclude --include --whitespace --directory -p -C", Value: cmd.Text}, {Names: "-R --reverse"},
 		},
-		Examples: []example{
-			{Run: "git apply --build-fake-ancestor b a.patch", Want: "write b; read a.patch"},
-			{Run: "git apply a.patch", Want: "read a.patch; write …"}, {Run: "git apply --check a.patch", Want: "read a.patch"},
-		},
+		Examples: gitApplyExamples,
 	},
 	{
 		Names: "stash", Style: cmd.AnyOptions, Operands: cmd.Text, Handler: runGit,
@@ -405,18 +439,21 @@ var gitCommands = []spec{
 	},
 	{
 		Names: "bundle", Style: cmd.AnyOptions, Operands: cmd.Text, Handler: runGit,
-		Verbs:       "list-heads unbundle",
-		Subcommands: []spec{{Names: "create", Style: cmd.AnyOptions, Handler: runGitBundle}},
-		Examples:    []example{{Run: "git bundle create a.bundle --all", Want: "write a.bundle"}},
+		Subcommands: []spec{
+			{Names: "create", Style: cmd.AnyOptions, Handler: runGitBundle},
+			{Names: "verify list-heads unbundle", Style: cmd.AnyOptions, First: cmd.Loads, Operands: cmd.Text, Handler: runGit},
+		},
+		Examples: []example{{Run: "git bundle create a.bundle --all", Want: "write a.bundle"}, {Run: "git bundle verify a", Want: "read a"}},
 	},
 	{
 		Names: "format-patch", Style: cmd.AnyOptions, Handler: runGitFormatPatch,
 		Options: []option{
 			{Names: "-o --output-directory --output --subject-prefix --to --cc", Value: cmd.Text}, {Names: "--stdout"},
-			{Names: "--start-number --filename-max-length --creation-factor", Value: cmd.Text},
+			{Names: "--start-number --filename-max-length --creation-factor", Value: cmd.Text}, {Names: "--signature", Value: cmd.Text},
+			{Names: "--signature-file", Value: cmd.Loads},
 		},
 		Examples: []example{
-			{Run: "git format-patch -3 -o out", Want: "write out/…"}, {Run: "git format-patch --stdout main", Want: ""},
+			{Run: "git format-patch -3 -o out", Want: "write out/…"}, {Run: "git format-patch --stdout --signature-file a main", Want: "read a"},
 		},
 	},
 

@@ -198,6 +198,14 @@ func gitPlantsCode(c *call, name, setting value.Field) bool {
 	return isScript || runsMore || wordlist.Has("sh bash zsh curl wget nc rm python python3 node perl", path.Base(program))
 }
 
+func runGitCommit(c *call) {
+	gitBegin(c)
+	if c.Has("-m --message -F --file -C -c") { // a template is only for a message that is yet to be written
+		c.Options = slices.DeleteFunc(c.Options, func(given cmd.Given) bool { return given.Name == "--template" })
+	}
+	c.Standard()
+}
+
 func runGitRebase(c *call) {
 	gitBegin(c)
 	gitRunVariable(c, "GIT_SEQUENCE_EDITOR")

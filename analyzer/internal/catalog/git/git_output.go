@@ -14,7 +14,8 @@ import (
 
 var gitDiffOptions = []option{
 	{Names: "--output", Value: cmd.Text},
-	{Names: "--grep --author --committer --since --until --after --before --diff-filter -S -G -L -O -I -n", Value: cmd.Text},
+	{Names: "--grep --author --committer --since --until --after --before --diff-filter -S -G -L -I -n", Value: cmd.Text},
+	{Names: "-O", Value: cmd.Loads},
 	{Names: "-U -M -C -B", Value: cmd.Text, Attached: true},
 	{Names: "--stat --numstat --shortstat --name-status --raw --summary --quiet -s --no-patch --check -t -e", Sets: cmd.Summary},
 	{Names: "--name-only"}, {Names: "--no-index"}, {Names: "-p -u --patch"}, {Names: "-z"},
@@ -32,6 +33,9 @@ func runGitLog(c *call) {
 }
 
 func gitPrintChanges(c *call, showsContent bool) {
+	if showsContent || c.Is(cmd.Summary) || c.Has("--name-only") { // -O orders the files of a diff
+		c.ApplyOptions()
+	}
 	if c.Has("--no-index") {
 		for _, file := range c.Operands {
 			c.Touch(effect.Read, file)
@@ -45,6 +49,7 @@ func gitPrintChanges(c *call, showsContent bool) {
 		output = gitFileNames(c, nil)
 	case showsContent:
 		output = gitContent(c, c.Operands)
+		noteWorkDiff(c)
 	}
 	const diffChoices = "--name-only -z --cached --staged"
 	if c.Name == "git diff" && c.HasOnly(diffChoices) {
@@ -92,6 +97,7 @@ func gitFileNames(c *call, pathspecs []value.Field) value.Value {
 
 func runGitListFiles(c *call) {
 	gitBegin(c)
+	c.ApplyOptions()
 	names := gitFileNames(c, c.Operands)
 	if !c.Has("-d --deleted -i --ignored -u --unmerged") {
 		names[0].Parts[0].Unknown.Shape &^= value.Some // every file that matters
@@ -201,6 +207,7 @@ func runGitBundle(c *call) {
 
 func runGitFormatPatch(c *call) {
 	gitBegin(c)
+	c.ApplyOptions()
 	if c.Has("--stdout --output") {
 		kit.WriteOrPrint(c, "--output", gitContent(c, nil))
 		return

@@ -30,7 +30,10 @@ var gitPushExamples = []example{
 	{Run: "git push origin docs +HEAD:main", Want: "destroy-remote the history of main on origin [default-branch]; change-remote origin"},
 	{Run: "git push origin :old", Want: "destroy-remote the branch or tag old on origin"},
 	{Run: "git push origin --delete old", Want: "destroy-remote the branch or tag old on origin"},
-	{Run: "git push --mirror backup", Want: "destroy-remote the branches and tags that exist only on backup [default-branch]"},
+	{
+		Run:  "git push --mirror backup",
+		Want: "destroy-remote the branches and tags that exist only on backup [default-branch]; change-remote backup",
+	},
 	{Run: "git send-pack --force box.test:a.git main", Want: "destroy-remote the history of main on box.test [default-branch]"},
 	{Run: "git push --force-with-lease origin main", Want: "destroy-remote the history of main on origin [default-branch]"},
 	{Run: "git push --force-with-lease origin HEAD:refs/heads/release/2", Want: "destroy-remote the history of release/2 on origin"},
@@ -162,7 +165,7 @@ func (p push) record(updates []update) {
 		what := "the history of " + u.spelled
 		switch {
 		case u.deletes && u.isAll:
-			what = u.spelled
+			what, harmless = u.spelled, append(harmless, update{}) // it also pushes what is here
 		case u.deletes:
 			what = "the branch or tag " + u.spelled
 		case !u.forces:

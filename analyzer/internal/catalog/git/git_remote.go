@@ -80,6 +80,7 @@ var gitFetchOptions = []option{
 var gitFetchExamples = []example{
 	{Run: "git fetch --all --prune", Want: "download origin"},
 	{Run: "git pull --rebase --depth 1 upstream main", Want: "download upstream"},
+	{Run: "git ls-remote --get-url origin", Want: ""},
 	{Run: "git fetch --upload-pack='rm a' .", Want: "may delete a"},
 	{Run: "GIT_SSH_COMMAND='rm a' git fetch", Want: "may delete a; download origin"},
 }
@@ -87,7 +88,9 @@ var gitFetchExamples = []example{
 func runGitFetch(c *call) {
 	gitBegin(c)
 	kit.ApplyTransportOptions(c)
-	gitContact(c, effect.Download, gitRemote(c))
+	if c.Name != "git ls-remote" || !c.Gives("--get-url") {
+		gitContact(c, effect.Download, gitRemote(c))
+	}
 	c.PrintUnseen()
 }
 

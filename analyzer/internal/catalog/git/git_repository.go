@@ -27,25 +27,31 @@ var gitWorks = []struct {
 	with string
 	work gitWork
 }{
-	{"add stage commit apply", "--dry-run --check --stat --numstat --summary", gitReadsTree},
-	{"add stage", "-n", gitReadsTree},
+	{"commit", "--dry-run", gitMayRecord | gitReadsTree}, // it stores the files that it would commit
+	{"add stage apply", "--dry-run --check --stat --numstat --summary", gitReadsTree},
+	{"add stage rm", "-n --dry-run", gitReadsTree},
+	{"hash-object", "-w", gitMayRecord | gitReadsTree},
+	{"pull", "--dry-run", gitMayRecord},
+	{"gc", "--auto", gitMayRecord},
 	{"diff diff-files diff-index blame annotate grep hash-object", "", gitReadsTree},
 	{"stash", "list show", 0},
 	{"stash", "drop clear", gitRecords},
 	{"branch", "-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to --unset-upstream -f --force", gitRecords},
 	{"tag", "-d --delete -a -s -m -f", gitRecords},
-	{"branch tag", "-l --list -a --all -r --remotes -v --contains --no-contains --merged --no-merged --points-at --sort --format -n", 0},
+	{"branch tag", "-l --list -a --all -r --remotes --contains --no-contains --merged --no-merged --points-at -n --show-current", 0},
+	{"tag", "-v --verify", 0},
+	{"remote bundle", "update prune unbundle", gitMayRecord},
 	{"notes", "add append copy edit remove merge", gitRecords},
 	{"reflog", "expire delete", gitMayRecord},
 	{"worktree submodule sparse-checkout bisect remote", "list status summary foreach log view show get-url -v", 0},
 	{"reset", "--hard --merge --keep", gitRecords | gitSwapsTree},
 	{"apply", "--cached --index -3 --3way", gitRecords},
-	{"rm", "--cached", gitRecords},
+	{"rm", "--cached", gitRecords | gitReadsTree},
 	{"add stage commit reset rm mv update-index", "", gitRecords | gitReadsTree},
 	{"checkout switch restore merge pull rebase cherry-pick revert am stash", "", gitRecords | gitSwapsTree},
 	{"read-tree checkout-index sparse-checkout bisect submodule subtree filter-branch filter-repo", "", gitMayRecord | gitSwapsTree},
-	{"update-ref commit-tree write-tree pack-refs repack gc worktree", "", gitRecords},
-	{"fetch push prune prune-packed maintenance", "", gitMayRecord},
+	{"update-ref commit-tree pack-refs repack gc worktree", "", gitRecords},
+	{"fetch push prune prune-packed maintenance write-tree merge-tree mktree mktag update-server-info", "", gitMayRecord},
 }
 
 func gitWorkOf(c *call) gitWork {
@@ -76,10 +82,15 @@ func gitWorkOf(c *call) gitWork {
 // gitKeepsBooks records the work on files that loses nothing. It takes the working directory for the top of the repository.
 func gitKeepsBooks(c *call) {
 	work := gitWorkOf(c)
-	if work == 0 || (c.Is(cmd.DryRun) && !c.Has("--cached")) || c.Has("--no-index") {
+	if c.Is(cmd.DryRun) && !c.Has("--cached") {
+		work &= gitReadsTree
+	}
+	if work == 0 || c.Has("--no-index") {
 		return
 	}
-	gitFollowSecrets(c)
+	if !c.Is(cmd.DryRun) || work&gitRecords != 0 {
+		gitFollowSecrets(c)
+	}
 	repository := c.Implied(".git")
 	files := c.Implied("").With(value.AnyName(c.Span))
 	repository.Hedged, files.Hedged = work&gitMayRecord != 0, true

@@ -19,7 +19,8 @@ type gitStep func(c *call, r *world.Repository)
 // gitStepOf returns the step of a call; nil if it changes none of those.
 func gitStepOf(c *call) (step gitStep, changesFiles bool) {
 	work := gitWorkOf(c)
-	if c.Is(cmd.DryRun) && !c.Has("--cached") || c.Has("-n --dry-run") && c.Name == "git rm" {
+	if c.Is(cmd.DryRun) && !c.Has("--cached") || c.Has("-n --dry-run") && c.Name == "git rm" ||
+		c.Gives("--dry-run") && c.Name == "git commit" {
 		return nil, false
 	}
 	switch c.Name {
@@ -175,7 +176,9 @@ func stepCheckout(c *call, r *world.Repository) {
 	}
 	force := c.Has("-f --force --discard-changes")
 	switch {
-	case c.Has("--ours -2 --theirs -3") || c.Has("-m --merge --orphan") && len(paths) == 0 && !force:
+	case c.Has(gitSides) && len(c.Operands) > 0:
+		r.Restore(world.Restore{Paths: gitTexts(c, c.Operands), WorkTree: true, Overlay: true, SkipsUnmerged: true})
+	case c.Has("-m --merge --orphan") && len(paths) == 0 && !force:
 		r.Integrate()
 	case c.Has("--pathspec-from-file --orphan"):
 		r.Unknown()
@@ -201,12 +204,9 @@ func stepRestore(c *call, r *world.Repository) {
 	} else if how.Index {
 		how.Source = "HEAD"
 	}
-	switch {
-	case c.Has("--ours -2 --theirs -3"):
-		r.Integrate()
-	case c.Has("--pathspec-from-file"):
+	if how.SkipsUnmerged = c.Has(gitSides); c.Has("--pathspec-from-file") {
 		r.Unknown()
-	default:
+	} else {
 		r.Restore(how)
 	}
 }
@@ -215,7 +215,7 @@ func stepPlumbing(c *call, r *world.Repository) {
 	switch {
 	case c.Name == "git read-tree" && c.Has("-u") && c.Has("--reset"):
 		r.ReadTree(gitRevision(c.Operands))
-	case c.Name == "git checkout-index" && c.Has("-f --force") && !c.Has("--prefix"):
+	case c.Name == "git checkout-index" && c.Has("-f --force") && !c.Has("--prefix") && !gitChecksOutNothing(c) && !gitChecksOutAside(c):
 		r.Restore(world.Restore{Paths: gitTexts(c, c.Operands), WorkTree: true, Overlay: true})
 	default:
 		r.Integrate()

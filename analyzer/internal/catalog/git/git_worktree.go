@@ -11,6 +11,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
@@ -40,6 +41,7 @@ func gitDiscard(c *call, loss gitLoss, pathspecs ...value.Field) {
 		if text, known := pathspec.Known(); known && strings.HasPrefix(text, "*") && !strings.Contains(text, "/") {
 			pathspec = pathspec.With(value.Pattern("**/" + text))
 		}
+		pathspec.Hedged = pathspec.Hedged || c.Has("-p --patch -i --interactive") // the answers decide
 		c.File(effect.Discard, pathspec, cmd.Access{What: loss.what, Traits: loss.traits})
 	}
 }
@@ -82,19 +84,32 @@ var gitCheckoutExamples = []example{
 	{Run: "git checkout -f main", Want: "discard uncommitted changes in the working directory"},
 	{Run: "git checkout main; git checkout -; git checkout main --; git checkout \"$branch\"", Want: ""},
 	{Run: "git checkout v1.2; git checkout release/1.2; git checkout 2.x; git checkout 1.0.rc1; git checkout fix/next.js", Want: ""},
-	{Run: "git checkout -b topic origin/main; git checkout --theirs a.go", Want: ""},
+	{Run: "git checkout -b topic origin/main", Want: ""},
+	{Run: "git checkout --theirs a; git checkout -2 -- b", Want: "discard uncommitted changes in a; discard uncommitted changes in b"},
+	{Run: "git checkout -p main", Want: "may discard uncommitted changes in the working directory"},
 }
 
 func runGitCheckout(c *call) {
+	gitTakeSide(c)
 	gitDo(c, func() {
-		paths := gitCheckoutPaths(c)
-		switch {
-		case c.Has("--ours -2 --theirs -3"):
-		case len(paths) > 0, c.Has("-f --force -p --patch --pathspec-from-file"):
+		if paths := gitCheckoutPaths(c); len(paths) > 0 || c.Has("-f --force -p --patch --pathspec-from-file") {
 			gitDiscard(c, gitUncommitted, paths...)
 		}
 	})
 	c.Standard()
+}
+
+const gitSides = "--ours -2 --theirs -3"
+
+// gitTakeSide replaces the files in conflict. That is how one is resolved, so it is a write and no discarding.
+func gitTakeSide(c *call) {
+	if !c.Has(gitSides) || c.World() == nil || len(c.Operands) == 0 {
+		return
+	}
+	dir, _ := c.WorkingDir()
+	for _, file := range c.World().Unmerged(dir, gitTexts(c, c.Operands)) {
+		c.Edit(c.Implied(glob.Unquote(file)))
+	}
 }
 
 func gitCheckoutPaths(c *call) []value.Field {
@@ -103,7 +118,7 @@ func gitCheckoutPaths(c *call) []value.Field {
 		return c.Operands[c.Dashes:]
 	case len(c.Operands) == 0, c.Has("-b -B --orphan -d --detach -t --track"):
 		return nil
-	case gitNamesFile(c.Operands[0]) || gitMayNameFolder(c, c.Operands[0]):
+	case c.Has(gitSides) || gitNamesFile(c.Operands[0]) || gitMayNameFolder(c, c.Operands[0]):
 		return c.Operands
 	}
 	// An unquoted variable in front may hold options, which leaves a branch to follow.
@@ -181,13 +196,15 @@ var gitRestoreOptions = []option{
 var gitRestoreExamples = []example{
 	{Run: "git restore -s HEAD~3 a", Want: "discard uncommitted changes in a"},
 	{Run: "git restore -SW :/", Want: "discard uncommitted changes in the working directory"},
-	{Run: "git restore --stage a; git restore --ours a", Want: ""},
+	{Run: "git restore --stage a", Want: ""},
+	{Run: "git restore --ours a; git restore -3 b", Want: "discard uncommitted changes in a; discard uncommitted changes in b"},
 }
 
 func runGitRestore(c *call) {
+	gitTakeSide(c)
 	gitDo(c, func() {
 		hasPaths := len(c.Operands) > 0 || c.Has("-p --patch --pathspec-from-file")
-		if hasPaths && (c.Has("-W --worktree") || !c.Has("-S --staged")) && !c.Has("--ours -2 --theirs -3") {
+		if hasPaths && (c.Has("-W --worktree") || !c.Has("-S --staged")) {
 			gitDiscard(c, gitUncommitted, c.Operands...)
 		}
 	})
@@ -202,6 +219,7 @@ var gitCleanOptions = []option{
 var gitCleanExamples = []example{
 	{Run: "git clean -fdx -e node_modules", Want: "discard untracked and ignored files in the working directory"},
 	{Run: "git clean -f docs", Want: "discard untracked files in docs"},
+	{Run: "git clean -i docs", Want: "may discard untracked files in docs"},
 	{Run: "git clean -xfdn", Want: ""},
 }
 
@@ -239,13 +257,25 @@ func runGitMove(c *call) {
 
 func runGitCheckoutIndex(c *call) {
 	gitDo(c, func() {
-		if prefix, ok := c.Value("--prefix"); ok {
-			c.WriteInto(prefix)
-		} else if c.Has("-f --force") {
+		switch prefix, isElsewhere := c.Value("--prefix"); {
+		case gitChecksOutNothing(c):
+		case gitChecksOutAside(c):
+			c.Touch(effect.Create, c.Implied("").With(value.Concat(value.Text(".merge_file_"), value.AnyName(c.Span))))
+		case isElsewhere && len(c.Operands) == 0:
+			c.Touch(effect.Write, prefix.With(value.Concat(prefix.Word, value.AnyName(c.Span))))
+		case isElsewhere:
+			for _, file := range c.Operands {
+				c.Touch(effect.Write, file.With(value.Concat(prefix.Word, file.Word)))
+			}
+		case c.Has("-f --force"):
 			gitDiscard(c, gitUncommitted, c.Operands...)
 		}
 	})
 }
+
+func gitChecksOutNothing(c *call) bool { return len(c.Operands) == 0 && !c.Has("-a --all --stdin") }
+
+func gitChecksOutAside(c *call) bool { return c.Has("--temp") || c.ValueOr("--stage", "").Is("all") }
 
 func runGitReadTree(c *call) {
 	c.ApplyOptions()
@@ -254,13 +284,6 @@ func runGitReadTree(c *call) {
 			gitDiscard(c, gitUncommitted)
 		}
 	})
-}
-
-func runGitApply(c *call) {
-	runGit(c)
-	if c.Has("--apply") || !c.Has("--check --stat --numstat --summary --cached --build-fake-ancestor") {
-		files.ItemizePatch(c, c.Operands, c.ValueOr("-p", "1").String(), func() { c.WriteInto(c.Implied(".")) })
-	}
 }
 
 func runGitStashDrop(c *call) {
