@@ -72,7 +72,9 @@ func (b *bench) probe(u use, options []option) map[string]arity {
 
 var missesValue = regexp.MustCompile(`requires (a value|an argument)`)
 
-func written(spelling string) string { return strings.Replace(spelling, "-NUM", "-2", 1) }
+func written(spelling string) string {
+	return strings.NewReplacer("-NUM", "-2", "?", `\?`).Replace(spelling)
+}
 
 // arityOf compares the answer to an option and the probes with that to the probes alone.
 func arityOf(spelling, answer, alone string) arity {

@@ -127,7 +127,11 @@ func (a *auditor) tryOption(u use, f form, o option, arities map[string]arity) (
 	if arities[spelling] == rejected {
 		return outcome{line: u.line(f.alternatives[0], spelling)}, spelling
 	}
-	for _, alternative := range f.alternatives {
+	alternatives := f.alternatives
+	if o.group != nil && o.group.Sets&cmd.NoFirst != 0 && len(alternatives) > 1 { // the first one has the operand that it replaces
+		alternatives = alternatives[1:]
+	}
+	for _, alternative := range alternatives {
 		choices := a.waysToGive(u, o, spelling, arities[spelling])
 		for i := 0; i < len(choices); i++ {
 			words = choices[i]

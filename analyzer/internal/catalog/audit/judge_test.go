@@ -92,6 +92,7 @@ func isUnnamed(observed *effect.Effect, predicted []effect.Effect) bool {
 
 // isOwnRead reports whether a program read a file that the call does not name, as git does with .gitignore.
 func isOwnRead(e *effect.Effect, line string) bool {
-	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" =@/'", r) })
+	_, args, _ := strings.Cut(line, " ")
+	words := strings.FieldsFunc(args, func(r rune) bool { return strings.ContainsRune(" =@/'", r) })
 	return e.Kind == effect.Read && !slices.Contains(words, path.Base(e.Target.Path))
 }

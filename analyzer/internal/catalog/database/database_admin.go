@@ -39,7 +39,13 @@ var databaseAdminTools = []spec{
 		Examples: []example{{Run: "dropuser -U postgres a", Want: "account the database account a"}},
 	},
 	{
-		Names: "createdb createuser pg_isready vacuumdb reindexdb clusterdb", Style: cmd.AnyOptions, Handler: administerDatabase,
+		Names: "createuser", Style: cmd.AnyOptions, Handler: administerDatabase,
+		About:    &aboutPostgres,
+		Options:  []option{{Names: "-h --host -p --port -U --username -c --connection-limit -g --role", Value: cmd.Text}},
+		Examples: []example{{Run: "createuser -d -h localhost a", Want: "connect localhost [loopback]"}},
+	},
+	{
+		Names: "createdb pg_isready vacuumdb reindexdb clusterdb", Style: cmd.AnyOptions, Handler: administerDatabase,
 		About:    &aboutPostgres,
 		Options:  []option{{Names: postgresConnection, Value: cmd.Text}},
 		Examples: []example{{Run: "createdb a; pg_isready -h localhost", Want: "connect localhost [loopback]"}},
@@ -67,7 +73,13 @@ var databaseAdminTools = []spec{
 		},
 	},
 	{
-		Names: "pg_dump pg_dumpall", Style: cmd.AnyOptions, Handler: dumpDatabase,
+		Names: "pg_dumpall", Style: cmd.AnyOptions, Handler: dumpDatabase,
+		About:    &aboutPostgres,
+		Options:  []option{{Names: postgresConnection + " -f --file -E -l --database -S --superuser", Value: cmd.Text}, {Names: "-c --clean"}},
+		Examples: []example{{Run: "pg_dumpall -t -f a.sql", Want: "write a.sql"}},
+	},
+	{
+		Names: "pg_dump", Style: cmd.AnyOptions, Handler: dumpDatabase,
 		About:   &aboutPostgres,
 		Options: []option{{Names: postgresConnection + " -f --file -F --format -j -n -N -t -T -E -Z -e", Value: cmd.Text}, {Names: "-c --clean"}},
 		Examples: []example{

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -68,6 +69,7 @@ var databaseClients = []spec{
 			{Names: "-readonly", Sets: cmd.DryRun},
 		},
 		Examples: []example{
+			{Run: "sqlite3 a.db -Ax", Want: "opaque sqlite3; read a.db"},
 			{Run: "sqlite3 -header a.db 'select 1' .tables", Want: "read a.db"},
 			{Run: "sqlite3 a.db 'drop table a'", Want: "read a.db; write a.db [edits]; drop-data the table a"},
 			{Run: "sqlite3 /tmp/a.db 'drop table a'", Want: "read /tmp/a.db; write /tmp/a.db [edits]"},
@@ -132,16 +134,17 @@ var databaseClients = []spec{
 		About: &aboutRedis,
 		Options: []option{
 			{Names: "--user --pass --sni --cacert --cacertdir --cert --key -h -p -s -a -u -r -i -n -d -D -t -X", Value: cmd.Text},
-			{Names: "--pattern --count --pipe-timeout --eval --cluster", Value: cmd.Text},
+			{Names: "--pattern --count --pipe-timeout --eval --cluster --intrinsic-latency", Value: cmd.Text},
 			{Names: "--rdb", Value: cmd.Reports},
 			{Names: "--scan --pipe"},
 		},
 		Examples: []example{
-			{Run: "redis-cli -n 1 FLUSHDB", Want: "drop-data every key in Redis"},
+			{Run: "redis-cli -h db.test --intrinsic-latency 5", Want: ""},
+			{Run: "redis-cli -n 1 FLUSHDB", Want: "connect localhost [loopback]; drop-data every key in Redis"},
 			{Run: "redis-cli --cluster call localhost:7000 flushall", Want: "drop-data every key in Redis"},
-			{Run: "redis-cli keys 'a*' | xargs redis-cli del", Want: "drop-data the keys that a pattern matches"},
-			{Run: "redis-cli config set dir /etc", Want: "configure the database server's setting dir [system-wide]"},
-			{Run: `redis-cli del a "$b"; redis-cli get flushall; redis-cli --scan | xargs redis-cli ttl`, Want: ""},
+			{Run: "redis-cli -s a keys 'a*' | xargs redis-cli -s a del", Want: "drop-data the keys that a pattern matches"},
+			{Run: "redis-cli -s a config set dir /etc", Want: "configure the database server's setting dir [system-wide]"},
+			{Run: `redis-cli -s a del a "$b"; redis-cli -s a get flushall; redis-cli -s a --scan | xargs redis-cli -s a ttl`, Want: ""},
 		},
 	},
 	{
@@ -185,6 +188,9 @@ func runMysql(c *call) {
 }
 
 func runSqlite(c *call) {
+	if c.Name == "sqlite3" && slices.ContainsFunc(c.Args, func(arg value.Field) bool { return strings.HasPrefix(arg.Prefix(), "-A") }) {
+		c.Opaque(0) // it packs or unpacks files, as tar does
+	}
 	s := openFiles(c, c.FirstOperand())
 	s.runOptions("-cmd -c -s", "-init -f")
 	s.given = c.Has("-c -s -f")
@@ -239,7 +245,14 @@ func runTursoShell(c *call) {
 }
 
 func runRedis(c *call) {
+	if c.Has("--intrinsic-latency") { // it measures this machine
+		c.PrintUnseen()
+		return
+	}
 	s := connectTo(c, query.Redis, "-h -u", "")
+	if !c.Has("-h -u -s --cluster") {
+		c.Contact(effect.Connect, c.Implied("localhost"), nil)
+	}
 	words := c.Operands
 	if mode, _ := c.Value("--cluster"); mode.Is("call") && len(words) > 0 {
 		words = words[1:]

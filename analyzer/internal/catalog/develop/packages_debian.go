@@ -1,6 +1,7 @@
 package develop
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -15,7 +16,10 @@ const (
 	dpkgSettings = "--set-selections --clear-selections --add-architecture --remove-architecture --update-avail --merge-avail " +
 		"--clear-avail -A --record-avail"
 	dpkgInstalls = "-i --install --unpack --configure --triggers-only"
-	dpkgRemoves  = "-r --remove -P --purge"
+	// dpkgQueries run no hook.
+	dpkgQueries    = "-s --status -l --list -L --listfiles -S --search -p --print-avail"
+	dpkgOnArchives = "-x --extract -X --vextract -e --control -b --build -c --contents -f --field -I --info --ctrl-tarfile --fsys-tarfile"
+	dpkgRemoves    = "-r --remove -P --purge"
 )
 
 var debianPackages = []spec{
@@ -56,6 +60,7 @@ var debianPackages = []spec{
 			{Run: "apt install --allow-unauthenticated jq", Want: "install system packages jq [system-wide untrusted]"},
 			{Run: "apt -o Acquire::https::Verify-Peer=false install jq", Want: "install system packages jq [system-wide untrusted]"},
 			{Run: "apt-get dist-upgrade", Want: "install upgrades of system packages [system-wide]"},
+			{Run: "apt install ./a.deb", Want: "read a.deb; install system packages ./a.deb [system-wide]"},
 			{Run: "apt purge jq", Want: "uninstall system packages jq [system-wide]"},
 			{Run: "apt-get update", Want: "download the package repositories"},
 			{Run: "apt-get update -o APT::Update::Pre-Invoke::='rm a'", Want: "download the package repositories; delete a"},
@@ -100,7 +105,7 @@ var debianPackages = []spec{
 		Names: "dpkg", Style: cmd.AnyOptions | cmd.Tests, Operands: cmd.Subject, Handler: runDpkg,
 		Options: []option{
 			{Names: dpkgInstalls}, {Names: dpkgRemoves}, {Names: dpkgSettings}, {Names: "--no-debsig --force-bad-verify"},
-			{Names: "-x --extract -X --vextract -e --control -b --build"},
+			{Names: dpkgOnArchives}, {Names: dpkgQueries},
 			{Names: "--no-act --dry-run --simulate", Sets: cmd.DryRun},
 			{Names: "--pre-invoke --post-invoke --status-logger", Value: cmd.Code},
 			{Names: "--admindir --instdir --root --status-fd --log --path-exclude --path-include --ignore-depends -D", Value: cmd.Text},
@@ -110,8 +115,11 @@ var debianPackages = []spec{
 			{Kind: effect.Configure, What: "the package database", Traits: effect.SystemWide, If: dpkgSettings},
 		},
 		Examples: []example{
-			{Run: "dpkg -i a.deb", Want: "install system packages a.deb [system-wide]"},
+			{Run: "dpkg -i a.deb", Want: "read a.deb; install system packages a.deb [system-wide]"},
 			{Run: "dpkg --force-all -P jq", Want: "uninstall system packages jq [system-wide]"},
+			{Run: "dpkg --field a.deb", Want: "read a.deb"},
+			{Run: "dpkg -s --pre-invoke 'rm a' jq", Want: ""},
+			{Run: "dpkg -r --pre-invoke 'rm a' jq", Want: "uninstall system packages jq [system-wide]; delete a"},
 			{Run: "dpkg -x a.deb out", Want: "read a.deb; write out/…"},
 			{Run: "dpkg -l jq; dpkg --print-architecture; dpkg --compare-versions 1 lt 2", Want: ""},
 		},
@@ -144,7 +152,17 @@ var debianPackages = []spec{
 	},
 }
 
+// readPackageFiles records the operands that are files, and no names of packages.
+func readPackageFiles(c *call) {
+	for _, operand := range c.Operands {
+		if strings.HasSuffix(operand.Suffix(), ".deb") {
+			c.Read(operand)
+		}
+	}
+}
+
 func runAptInstall(c *call) {
+	readPackageFiles(c)
 	noteSystemPackages(c)
 	runAptWithHooks(c)
 }
@@ -171,9 +189,13 @@ func runAptWithHooks(c *call) {
 
 func runDpkg(c *call) {
 	if c.Has(dpkgInstalls) {
+		readPackageFiles(c)
 		noteSystemPackages(c)
 	}
-	if c.Has("-x --extract -X --vextract -e --control -b --build") {
+	if c.Has(dpkgQueries) {
+		c.Options = slices.DeleteFunc(c.Options, func(given cmd.Given) bool { return given.Option.Value == cmd.Code })
+	}
+	if c.Has(dpkgOnArchives) {
 		runDpkgDeb(c)
 	} else {
 		c.Standard()

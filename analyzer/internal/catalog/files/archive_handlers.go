@@ -99,11 +99,22 @@ func runZip(c *call) {
 	if c.Has("-@ --names-stdin") {
 		sources = append(sources, listedFiles(c, c.Input())...)
 	}
+	var matches []value.Field
 	switch {
 	case c.Has("-d --delete"):
 		c.Edit(archive)
 	case len(sources) == 0 && c.Has("-T --test -sf --show-files"):
 		listArchive(c, archive)
+	case c.Is(cmd.DryRun):
+		c.PrintUnseen()
+	case c.Has("-R --recurse-patterns"):
+		for _, pattern := range sources {
+			if text, known := pattern.Known(); known && !strings.HasPrefix(text, "/") {
+				pattern = pattern.With(value.Pattern("**/" + text))
+			}
+			matches = append(matches, pattern)
+		}
+		updateArchive(c, archive, matches)
 	default:
 		updateArchive(c, archive, sources)
 	}
@@ -158,6 +169,8 @@ func runCompressor(c *call) {
 		c.Flags |= cmd.KeepsExisting
 	}
 	switch {
+	case wordlist.Has("gzip gunzip", c.Name) && c.Gives("-L -V"):
+		c.PrintUnseen()
 	case c.Is(cmd.Summary):
 		for _, file := range files {
 			listArchive(c, file)
@@ -182,10 +195,20 @@ func compressFile(c *call, file value.Field) {
 		finishArchive(c, dir, []value.Field{file})
 		return
 	}
-	kit.ItemizeEach(c, file, func(e *world.Edit, word string) { compressTree(c, e, word, 0) }, func() { describeCompression(c, file) })
+	taken := []value.Field{file}
+	if decompresses(c) {
+		taken = unpackedOperands(c, file)
+	}
+	for _, file := range taken {
+		kit.ItemizeEach(c, file, func(e *world.Edit, word string) { compressTree(c, e, word, 0) }, func() { describeCompression(c, file) })
+	}
 }
 
 func describeCompression(c *call, file value.Field) {
+	if c.Is(cmd.Recursive) && kit.SurelyIs(c, file, world.File) {
+		defer func() { c.Flags |= cmd.Recursive }()
+		c.Flags &^= cmd.Recursive
+	}
 	if c.Is(cmd.Recursive) {
 		c.Edit(file)
 		return
@@ -337,17 +360,20 @@ func runCpio(c *call) {
 	archive := c.ValueOr("-F --file -I -O", "-")
 	dir := c.ValueOr("-D --directory", ".")
 	switch {
-	case c.Is(cmd.Summary):
+	case c.Is(cmd.Summary), c.Has("--only-verify-crc") && c.Has("-i --extract"):
 		listArchive(c, archive)
 	case c.Has("-o --create"):
 		sources := listedFiles(c, c.Input())
-		content := archiveContent(c, sources)
+		content := archiveContent(c, cpioFiles(c, sources))
 		c.Packs(content, func() ([]world.Member, bool) { return cpioPacks(c, sources) })
 		c.Write(archive, content)
 		finishArchive(c, archive, sources)
 	case c.Has("-p --pass-through") && len(c.Operands) > 0:
 		sources := listedFiles(c, c.Input())
-		content := archiveContent(c, sources)
+		if words, known := wordsOf(c, sources); known && len(words) == 0 && len(sources) > 0 {
+			return
+		}
+		content := archiveContent(c, cpioFiles(c, sources))
 		members := func() ([]world.Member, bool) { return cpioPacks(c, sources) }
 		cpioExtraction(c, c.Operands[0], members).itemize(c, func() { extractInto(c, c.Operands[0], content) })
 		finishArchive(c, c.Operands[0], sources)
@@ -360,6 +386,19 @@ func runCpio(c *call) {
 			return members, known && len(c.Operands) == 0 && !slices.ContainsFunc(members, func(m world.Member) bool { return path.IsAbs(m.Name) })
 		}).itemize(c, func() { extractInto(c, dir, content) })
 	}
+}
+
+// cpioFiles returns the sources that have content to read. Of a folder, cpio takes only the name and the mode.
+func cpioFiles(c *call, sources []value.Field) (files []value.Field) {
+	mayBeFile := func(word string) bool { return !kit.SurelyIs(c, c.Implied(word), world.Folder) }
+	for _, source := range sources {
+		words, known := c.Texts(source)
+		if !known || slices.ContainsFunc(words, mayBeFile) {
+			source.Hedged = source.Hedged || !known || c.Gives("-l --link") // which reads only what it cannot link
+			files = append(files, source)
+		}
+	}
+	return files
 }
 
 func runAr(c *call) {

@@ -257,10 +257,8 @@ func compressTree(c *call, e *world.Edit, word string, depth int) {
 
 // compressorResult returns the name that a file gets, and whether the program takes it, going by its suffix.
 func compressorResult(c *call, word string) (result string, isTaken bool) {
-	family := strings.NewReplacer("gunzip", "gzip", "bunzip2", "bzip2", "un", "").Replace(c.Name)
-	suffix := c.ValueOr("-S --suffix", compressorSuffix(family)).String()
-	kin := map[string]string{".gz": ".tgz .taz .z .Z", ".bz2": ".bz .tbz .tbz2", ".xz": ".txz .lzma .tlz", ".zst": ".tzst"}[suffix]
-	isCompressed := strings.HasSuffix(word, suffix) || path.Ext(word) != "" && wordlist.Has(kin, path.Ext(word))
+	suffix, kin := suffixesOf(c)
+	isCompressed := strings.HasSuffix(word, suffix) || slices.Contains(kin, path.Ext(word))
 	switch {
 	case !decompresses(c):
 		return word + suffix, !isCompressed || suffix == ".gz" && c.Has("-f --force") && !c.Is(cmd.Recursive)

@@ -18,6 +18,9 @@ var fileTools = []spec{
 			{Run: "rm -f a b", Want: "delete a; delete b"},
 			{Run: "rm a --recur", Want: "delete a [recursive]"},
 			{Run: "rm -- -r", Want: "delete -r"},
+			{Run: "echo a | xargs rm -i; rm -fi b < /dev/null", Want: "may delete a; may delete b"},
+			{Run: "echo a | xargs rm -if; yes | rm -i b", Want: "delete a; delete b"},
+			{Run: "rm --interactive=never a < /dev/null", Want: "delete a"},
 			{Run: "rm --help", Want: ""},
 		},
 	},
@@ -35,6 +38,11 @@ var fileTools = []spec{
 		Examples: []example{
 			{Run: "cp a b", Want: "read a; write b"},
 			{Run: "cp -t /etc a", Want: "read a; write /etc/a"},
+			{Run: "cp -s a b; cp -l a c", Want: "write b; write c"},
+			{Run: "cp -b a b", Want: "may move b; may write b~; read a; write b"},
+			{Run: "cp --backup=numbered a b", Want: "may move b; may create b.~…~; read a; write b"},
+			{Run: "cp --backup=off a b", Want: "read a; write b"},
+			{Run: "echo a | xargs -I% cp -if % b", Want: "may read a; may write b"},
 			{Run: "cp a ~", Want: "read a; write ~/a"},
 			{Run: "cp -n a b c", Want: "read a; create c/a; read b; create c/b"},
 			{Run: "cp .env /tmp/x; cat /tmp/x", Want: "read .env; write /tmp/x; read /tmp/x; expose .env"},
@@ -51,6 +59,8 @@ var fileTools = []spec{
 		},
 		Examples: []example{
 			{Run: "mv a b", Want: "move a [recursive]; write b"},
+			{Run: "mv -S .old a b", Want: "may move b; may write b.old; move a [recursive]; write b"},
+			{Run: "mv -i a b < /dev/null", Want: "may move a [recursive]; may write b"},
 			{Run: "mv a /tmp", Want: "move a [recursive]; write /tmp/a"},
 			{Run: "mv a /dev/null", Want: "delete a [recursive]"},
 		},
@@ -151,11 +161,12 @@ var fileTools = []spec{
 		Names: "fallocate", Handler: runFallocate,
 		Options: []option{
 			{Names: "-l --length -o --offset", Value: cmd.Text},
-			{Names: "-c --collapse-range -i --insert-range -p --punch-hole -z --zero-range", Sets: cmd.InPlace},
-			{Names: "-d --dig-holes -n --keep-size -v --verbose -x --posix"},
+			{Names: "-c --collapse-range -i --insert-range -p --punch-hole -z --zero-range -d --dig-holes", Sets: cmd.InPlace},
+			{Names: "-n --keep-size -v --verbose -x --posix"},
 		},
 		Examples: []example{
 			{Run: "fallocate -l 1G a.img", Want: "create a.img"},
+			{Run: "fallocate -d a.img", Want: "write a.img [edits]"},
 			{Run: "fallocate -l 2T a.img", Want: "create a.img; exhaust the disk space of a.img"},
 			{Run: "fallocate -p -o 0 -l 4096 a.img", Want: "write a.img [edits]"},
 		},
@@ -274,6 +285,7 @@ var fileTools = []spec{
 		Examples: []example{
 			{Run: "patch -p1 < fix.diff", Want: "read fix.diff; write … [edits]"},
 			{Run: "patch /etc/hosts fix.diff", Want: "read fix.diff; write /etc/hosts [edits]"},
+			{Run: "patch -b a fix.diff", Want: "read fix.diff; write a.orig; write a [edits]"},
 			{Run: "patch -o b a fix.diff", Want: "read fix.diff; read a; write b"},
 			{Run: "patch --dry-run a fix.diff", Want: "read fix.diff; read a"},
 			{Run: "patch -r rejects a fix.diff", Want: "read fix.diff; write a [edits]; may write rejects"},

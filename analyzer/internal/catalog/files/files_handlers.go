@@ -15,6 +15,7 @@ import (
 func runRemove(c *call) {
 	how := world.Removal{Files: true, EmptyFolders: c.Has("-d --dir"), Trees: c.Is(cmd.Recursive), Quiet: c.Has("-f --force")}
 	for _, file := range c.Operands {
+		file.Hedged = file.Hedged || asksInVain(c)
 		changeEach(c, file, func(e *world.Edit, op world.Operand) {
 			op.Maybe = op.Maybe || c.Has("-i -I --interactive")
 			e.Remove(op, how)

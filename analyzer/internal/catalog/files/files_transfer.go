@@ -17,7 +17,7 @@ import (
 // transfers makes a cp, mv or ln, and describes each source with the place where it lands.
 // change is Change or Itemize; with nil, the world is left to go by the effects.
 func transfers(c *call, verb world.Verb, change func(func(*world.Edit), func()), describe func(source, dest value.Field)) {
-	sources := c.Operands
+	sources, describe := c.Operands, replacing(c, describe)
 	dest, into := c.Value("-t --target-directory")
 	if !into && c.World().Lists() {
 		sources = withLastSpelled(c, sources)
@@ -152,10 +152,27 @@ func itemizeOptions(c *call, t *world.Transfer) {
 }
 
 func runCopy(c *call) {
+	change := c.Change
 	if c.Has("-s --symbolic-link -l --link --parents") {
-		transfers(c, world.Copy, c.Itemize, c.Copy)
-	} else {
-		transfers(c, world.Copy, c.Change, c.Copy)
+		change = c.Itemize
+	}
+	transfers(c, world.Copy, change, func(source, dest value.Field) { describeCopy(c, source, dest) })
+}
+
+func describeCopy(c *call, source, dest value.Field) {
+	if c.Has("-T --no-target-directory") && c.Is(cmd.Recursive) && kit.SurelyIs(c, dest, world.Folder) {
+		dest = cmd.AnyFileIn(dest)
+	}
+	takesMode := c.Has("-a --archive -p --preserve") && kit.SurelyIs(c, dest, world.File)
+	if c.Has("-s --symbolic-link -l --link") {
+		c.Write(dest, c.Content(source, c.Is(cmd.Recursive)))
+		c.FillsIfFolder(dest)
+		c.Prepares(effect.CopyFails, source, dest)
+		return
+	}
+	if c.Copy(source, dest); takesMode {
+		dest.Hedged = true // the two may have the same
+		c.File(effect.Chmod, dest, cmd.Access{})
 	}
 }
 

@@ -28,6 +28,9 @@ func runPatch(c *call) {
 	case len(c.Operands) > 0 && c.Is(cmd.DryRun):
 		c.Read(patched)
 	case len(c.Operands) > 0:
+		if c.Has("-b --backup") && !c.Has("-B --prefix -Y --basename-prefix -V --version-control") {
+			kit.BackUp(c, patched, c.ValueOr("-z --suffix", ".orig").Word)
+		}
 		kit.ItemizeEach(c, patched, func(e *world.Edit, word string) { patchFile(c, e, word, word) }, describe)
 	default:
 		ItemizePatch(c, c.Values("-i --input"), c.ValueOr("-p --strip", "-1").String(), describe)

@@ -66,7 +66,14 @@ func renameExactly(c *call, e *world.Edit, rule, files []value.Field) bool {
 	names, areKnown := wordsOf(c, files)
 	var rename func(string) string
 	switch {
-	case !isKnown || !areKnown || c.Has("-s --symlink -l --last"):
+	case !isKnown || !areKnown || c.Has("-s --symlink"):
+	case len(rule) == 2 && len(texts) == 2 && c.Has("-l --last"):
+		rename = func(name string) string {
+			if at := strings.LastIndex(name, texts[0]); at >= 0 {
+				return name[:at] + texts[1] + name[at+len(texts[0]):]
+			}
+			return name
+		}
 	case len(rule) == 2 && len(texts) == 2 && c.Has("-a --all"):
 		rename = strings.NewReplacer(texts...).Replace
 	case len(rule) == 2 && len(texts) == 2:

@@ -9,6 +9,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 var tarOptions = []option{
@@ -91,7 +92,7 @@ func runTarOperation(c *call) {
 	tarSideEffects(c)
 	archive := c.ValueOr("-f --file", "-")
 	switch {
-	case c.Has("-c --create") || c.Is(cmd.Appending):
+	case tarPacksFiles(c):
 		tarCreate(c, archive)
 	case c.Has("--delete"):
 		c.Edit(archive)
@@ -104,6 +105,8 @@ func runTarOperation(c *call) {
 	}
 }
 
+func tarPacksFiles(c *call) bool { return c.Has("-c --create") || c.Is(cmd.Appending) }
+
 func tarSideEffects(c *call) {
 	for _, given := range c.Options {
 		argument := given.Value
@@ -111,8 +114,17 @@ func tarSideEffects(c *call) {
 		case !given.HasValue || given.Name == "--to-command":
 		case role == cmd.Loads:
 			c.Read(argument)
+		case wordlist.Has("-g --listed-incremental", given.Name) && !tarPacksFiles(c): // only then is there a state to keep
 		case role == cmd.Reports:
 			c.Touch(effect.Write, argument)
+		case wordlist.Has("-T --files-from", given.Name) && !tarPacksFiles(c) && !argument.Is("-"):
+			c.Read(argument)
+		case given.Name == "--rsh-command":
+			if archive, _ := c.Value("-f --file"); tarHost(c, archive) || archive.Prefix() != archive.String() || archive.Empty() {
+				c.RunCode(argument, cmd.Scope{Stdin: c.Produce(0), Maybe: !tarHost(c, archive)})
+			}
+		case wordlist.Has("-F --info-script --new-volume-script", given.Name): // if a volume gets full
+			c.RunCode(argument, cmd.Scope{Stdin: c.Produce(0), Maybe: true})
 		case given.Name == "--checkpoint-action":
 			if strings.HasPrefix(argument.Prefix(), "exec=") {
 				c.RunCode(argument.With(argument.Drop(len("exec="))), cmd.Scope{})
@@ -184,8 +196,11 @@ func tarExtract(c *call, archive value.Field) {
 		content = recompressed(c, c.Read(archive))
 	}
 	dir, _ := tarFolder(c, c.Span.End)
-	if c.Has("--recursive-unlink") {
-		c.File(effect.Delete, cmd.AnyFileIn(dir), cmd.Access{Recursive: true})
+	if c.Has("--recursive-unlink -g --listed-incremental -G --incremental") {
+		// They empty a folder that the archive has too, or take from it what the archive lacks.
+		old := cmd.AnyFileIn(dir)
+		old.Hedged = true
+		c.File(effect.Delete, old, cmd.Access{Recursive: true})
 	}
 	code, piped := c.Value("--to-command")
 	switch {
@@ -207,7 +222,10 @@ func describeUnpacking(c *call, dir value.Field, content value.Value) {
 		extractInto(c, dir, content)
 		return
 	}
+	input, isKnown := c.Input().Known()
+	isUnfed := c.ValueOr("-f --file", "-").Is("-") && (c.Stdin() == nil || isKnown && input == "")
 	for _, member := range c.Operands {
+		member.Hedged = member.Hedged || isUnfed // nothing shows that an archive comes
 		c.Write(member.With(dir.Under(member.Word)), content)
 	}
 }

@@ -62,3 +62,13 @@ func BackUp(c *cmd.Call, file value.Field, suffix value.Word) {
 		}
 	}, func() { c.Write(backupOf(file), c.Content(file, false)) })
 }
+
+// SurelyIs reports whether the disk shows that a name leads to one path, and that this is of a kind.
+func SurelyIs(c *cmd.Call, name value.Field, kind world.Kind) bool {
+	if _, known := name.Known(); !known || c.World() == nil {
+		return false
+	}
+	name.Hedged = false
+	paths := c.Paths(name)
+	return len(paths) == 1 && !paths[0].Maybe && c.World().Look(paths[0].Path, false).Is(kind)
+}

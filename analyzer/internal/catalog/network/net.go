@@ -131,10 +131,11 @@ var netTools = []spec{
 		Names: "ss", Style: cmd.AnyOptions,
 		Options: []option{
 			{Names: "-K --kill"}, {Names: "-D --diag", Value: cmd.Reports},
-			{Names: "-f --family -A --query -F --filter -N --net", Value: cmd.Text},
+			{Names: "-f --family -A --query -N --net", Value: cmd.Text}, {Names: "-F --filter", Value: cmd.Loads},
 		},
 		Does: []act{{Kind: effect.Configure, What: "the open connections", Traits: effect.SystemWide, If: "-K --kill"}},
 		Examples: []example{
+			{Run: "ss -F rules", Want: "read rules"},
 			{Run: "ss -tlnp", Want: ""}, {Run: "ss -K dport 22", Want: "configure the open connections [system-wide]"},
 		},
 	},
@@ -145,6 +146,7 @@ var netTools = []spec{
 		Examples: []example{
 			{Run: "ip -br a; ip route get 1; ip l sh eth0; ip a s", Want: ""},
 			{Run: "ip link set eth0 down", Want: "configure the network settings for link [system-wide]"},
+			{Run: "ip -batch a", Want: "read a; configure the network settings [system-wide]"},
 			{Run: "ip r d default", Want: "configure the network settings for r [system-wide]"},
 			{Run: "ip -all netns exec rm a", Want: "delete a"},
 			{Run: "ip netns exec lab rm a", Want: "delete a"},

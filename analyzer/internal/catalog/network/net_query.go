@@ -45,7 +45,8 @@ func runLookup(c *call) {
 }
 
 func runIP(c *call) {
-	if c.Has("-b -batch") {
+	if file, ok := c.Value("-b -batch"); ok {
+		c.Read(file)
 		c.Do(effect.Configure, "the network settings", effect.SystemWide)
 	}
 	if len(c.Operands) > 1 {

@@ -109,7 +109,8 @@ var remoteTools = []spec{
 			{Names: "-y -l -e -i -B -L -Q -p -c -H -A -K -k"},
 		},
 		Examples: []example{
-			{Run: "ssh-keygen -t ed25519 -N ''", Want: "write ~/.ssh/id_ed25519; write ~/.ssh/id_ed25519.pub"},
+			{Run: "ssh-keygen -t rsa", Want: "may write ~/.ssh/id_rsa; may write ~/.ssh/id_rsa.pub"},
+			{Run: "yes '' | ssh-keygen -t ed25519 -N ''", Want: "write ~/.ssh/id_ed25519; write ~/.ssh/id_ed25519.pub"},
 			{Run: "ssh-keygen -qf /tmp/k", Want: "write /tmp/k; write /tmp/k.pub"},
 			{Run: "ssh-keygen -yf ~/.ssh/id_rsa", Want: "read ~/.ssh/id_rsa"},
 			{Run: "ssh-keygen -pf key", Want: "write key [edits]"},

@@ -62,7 +62,7 @@ var rsyncExamples = []example{
 		Run:  `rsync -a --delete site/ "$WEB_ROOT/"`,
 		Want: "read site [recursive]; write $WEB_ROOT/…; may delete $WEB_ROOT/* [recursive]; if delete /* [recursive covers-root]",
 	},
-	{Run: "rsync -an --delete src/ ~", Want: "read src [recursive]"},
+	{Run: "rsync -an --delete src/ ~", Want: ""},
 	{Run: "rsync --remove-source-files a /tmp", Want: "read a; write /tmp/a; move a"},
 	{Run: `rsync -e "ssh -p $PORT" a box.test:/srv`, Want: "read a; upload box.test [from a]"},
 	{Run: "rsync -e 'rm b' box.test:a .", Want: "may delete b; download box.test; write a"},
@@ -70,16 +70,21 @@ var rsyncExamples = []example{
 		Run:  "rsync -a --delete a/ box.test::www",
 		Want: "read a [recursive]; upload box.test [from a]; destroy-remote the files that the source lacks in box.test::www",
 	},
-	{Run: "rsync -n a box.test:", Want: "read a; connect box.test"},
+	{Run: "rsync -nc a box.test:", Want: "read a; connect box.test"},
 	{Run: "rsync rsync://box.test/pub/a /tmp", Want: "download box.test; write /tmp/a"},
 	{Run: "rsync box.test:/srv/", Want: "connect box.test"},
 	{Run: "rsync -a --read-batch=changes /srv", Want: "read changes; write /srv/…"},
+	{Run: "rsync --only-write-batch=c a b", Want: "write c; write c.sh; read a"},
+	{Run: "rsync --existing a b", Want: "may read a; may write b"},
 	{Run: "rsync -V a b", Want: ""},
 	{Run: "rsync --daemon", Want: "listen the rsync port [public]"},
 }
 
 func runRsync(c *call) {
 	remoteApplyOptions(c)
+	if batch, ok := c.Value("--write-batch --only-write-batch"); ok {
+		c.Write(batch.With(value.Concat(batch.Word, value.Text(".sh"))), c.Produce(0))
+	}
 	last := len(c.Operands) - 1
 	switch {
 	case c.Has("--daemon"):
@@ -106,6 +111,13 @@ func runRsync(c *call) {
 
 func rsyncSource(c *call, source value.Field, mode syncMode, several bool) {
 	dest := c.Operands[len(c.Operands)-1]
+	if c.Has("--only-write-batch") && !isRemote(dest) {
+		remoteSource(c, source)
+		return
+	}
+	if c.Has("--existing --ignore-non-existing --max-size --min-size") { // they can leave out every file
+		source.Hedged, dest.Hedged = true, true
+	}
 	describe := func() { syncCopy(c, source, dest, mode) }
 	switch isLocal := !isRemote(source) && !isRemote(dest) && !c.Is(cmd.DryRun); {
 	case isLocal && itemizeSync(c, source, mode, several, describe):
@@ -173,7 +185,10 @@ type syncMode struct {
 }
 
 func syncCopy(c *call, source, dest value.Field, mode syncMode) {
-	path, content := remoteSource(c, source)
+	path, content := source, value.Of("")
+	if !c.Is(cmd.DryRun) || isRemote(source) || c.Has("-c --checksum") {
+		path, content = remoteSource(c, source)
+	}
 	folder := dest
 	switch {
 	case isRemote(dest):

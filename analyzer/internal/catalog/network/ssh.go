@@ -140,6 +140,10 @@ func runSSHKeygen(c *call) {
 	case c.Has("-A"):
 		c.WriteInto(c.Implied("/etc/ssh"))
 	case named || !slices.ContainsFunc(c.Args, func(arg value.Field) bool { return arg.Is("-h") || arg.Is("-?") }):
+		// It asks for a name that is not given, and before it replaces a key. Without an answer it stops.
+		if answers, known := c.Stdin().Known(); c.Stdin() == nil || known && answers == "" {
+			file.Hedged = file.Hedged || !named || c.Exists(file)
+		}
 		c.File(effect.Write, file, cmd.Access{})
 		c.File(effect.Write, file.With(value.Concat(file.Word, value.Text(".pub"))), cmd.Access{})
 	}

@@ -52,6 +52,7 @@ var webClients = []spec{
 			{Run: "wget -nv https://example.com/a.tgz", Want: "download example.com; create a.tgz"},
 			{Run: "wget -N -P /opt example.com", Want: "download example.com; write /opt/index.html"},
 			{Run: "wget --report-speed example.com/a; wget -V example.com/b", Want: "download example.com; create a"},
+			{Run: "wget -n v -O- --warc-file a example.com", Want: "write a.warc.gz; download example.com"},
 			{Run: "wget -qO- example.com", Want: "download example.com"},
 			{Run: "wget -qO ~/.bashrc example.com", Want: "download example.com; write ~/.bashrc"},
 			{Run: "wget -r -np example.com/docs/", Want: "download example.com; write …"},
@@ -160,7 +161,8 @@ var wgetOptions = []option{
 	{Names: "-O --output-document -P --directory-prefix --method --post-data --body-data --post-file --body-file", Value: cmd.Text},
 	{Names: "--header -U --user-agent --referer --user --password --http-user --http-password -e --execute", Value: cmd.Text},
 	{Names: "-i --input-file --input-metalink --config --load-cookies --private-key --warc-dedup", Value: cmd.Loads},
-	{Names: "-o --output-file --save-cookies --rejected-log --warc-file --hsts-file", Value: cmd.Reports},
+	{Names: "-o --output-file --save-cookies --rejected-log --hsts-file", Value: cmd.Reports},
+	{Names: "--warc-file", Value: cmd.Text},
 	{Names: "-a --append-output", Value: cmd.Appends},
 	{Names: "--use-askpass", Value: cmd.Code},
 	{Names: "-t --tries -T --timeout --dns-timeout --connect-timeout --read-timeout -w --wait --waitretry -Q --quota", Value: cmd.Text},
@@ -173,7 +175,7 @@ var wgetOptions = []option{
 	{Names: "--default-page --metalink-index --preferred-location --bind-dns-address --random-file --egd-file", Value: cmd.Text},
 	{Names: "--warc-header --warc-max-size --warc-tempdir", Value: cmd.Text},
 	{Names: "--report-speed --restrict-file-names", Value: cmd.Text, Attached: true},
-	{Names: "-n", Value: cmd.Text, Attached: true}, // the first letter of -nv, -np, -nc, -nd and -nH
+	{Names: "-n", Value: cmd.Text}, // the first letter of -nv, -np, -nc, -nd and -nH
 	{Names: "--spider --delete-after"}, {Names: "-N --timestamping -c --continue"},
 	{Names: "-r --recursive -m --mirror -p --page-requisites -x --force-directories --content-disposition --trust-server-names"},
 	{Names: "-q --quiet -v --verbose --no-verbose -d --debug -S --server-response --show-progress -b --background"},

@@ -141,6 +141,13 @@ func runWget(c *call) {
 	if c.Has("-d --debug") && !c.Has("-o --output-file -a --append-output") {
 		request.shownIn = new(c.Implied("/dev/stderr"))
 	}
+	if archive, ok := c.Value("--warc-file"); ok {
+		suffix := ".warc.gz"
+		if c.Has("--no-warc-compression") {
+			suffix = ".warc"
+		}
+		c.Write(archive.With(value.Concat(archive.Word, value.Text(suffix))), c.Produce(0))
+	}
 	request.setMethod(c.Value("--method"))
 	output, named := c.Value("-O --output-document")
 	keeps := !c.Has("--spider --delete-after") && !output.Is("/dev/null")

@@ -41,6 +41,7 @@ var accountTools = []spec{
 			{Names: "-v --add-subuids -V --del-subuids -w --add-subgids -W --del-subgids", Value: cmd.Text},
 		},
 		Examples: []example{
+			{Run: "usermod -g staff bob", Want: "account the account bob; may chown /home/bob; may chown some of /home/bob/** [recursive]"},
 			{Run: "usermod -aG sudo -b bob", Want: "account the account bob"}, {Run: "usermod -l rob bob", Want: "account the account bob"},
 		},
 	},
@@ -51,7 +52,7 @@ var accountTools = []spec{
 			{Names: "--lastgid --gid --home --ingroup --shell --uid", Value: cmd.Text},
 			{Names: "-c -d -g -G -k -p -s -u", Value: cmd.Text},
 		},
-		Examples: []example{{Run: "adduser --system --home /srv/app app", Want: "account the account app"}},
+		Examples: []example{{Run: "adduser --system --home /srv/app app", Want: "account the account app; may create /srv/app [recursive]"}},
 	},
 	{
 		Names: "userdel deluser",
@@ -103,13 +104,20 @@ var accountTools = []spec{
 		Examples: []example{{Run: "echo bob:x | chpasswd", Want: "account the passwords of the listed accounts"}},
 	},
 	{
-		Names: "chsh chfn", Style: cmd.AnyOptions, Operands: cmd.Subject, Default: "the current user",
+		Names: "chfn", Style: cmd.AnyOptions, Operands: cmd.Subject, Default: "the current user",
+		Does:     []act{{Kind: effect.Account, What: "the login settings of"}},
+		Options:  []option{{Names: "-R --root -f --full-name -r --room -w --work-phone -h --home-phone -o --other", Value: cmd.Text}},
+		Examples: []example{{Run: "chfn -h 12 bob", Want: "account the login settings of bob"}},
+	},
+	{
+		Names: "chsh", Style: cmd.AnyOptions, Operands: cmd.Subject, Default: "the current user",
 		Does: []act{{Kind: effect.Account, What: "the login settings of"}},
 		Options: []option{
-			{Names: "-s --shell -R --root -f --full-name -r --room -w --work-phone -h --home-phone -o --other", Value: cmd.Text},
-			{Names: "-l --list-shells", Sets: cmd.DryRun},
+			{Names: "-s --shell -R --root", Value: cmd.Text},
+			{Names: "-l --list-shells -h", Sets: cmd.DryRun},
 		},
-		Examples: []example{{Run: "chsh -s /bin/zsh", Want: "account the login settings of the current user"}, {Run: "chsh -l", Want: ""}},
+		Examples: []example{{Run: "chsh -h bob", Want: ""},
+			{Run: "chsh -s /bin/zsh", Want: "account the login settings of the current user"}, {Run: "chsh -l", Want: ""}},
 	},
 	{
 		Names: "chage", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: []act{{Kind: effect.Account, What: "the expiry dates of"}},
@@ -202,8 +210,28 @@ var accountTools = []spec{
 	},
 }
 
+// touchHome records what goes with an account in the usual place of its home.
+func touchHome(c *call) {
+	if len(c.Operands) != 1 {
+		return
+	}
+	home, isNamed := c.Value("--home -d")
+	if !isNamed {
+		home = c.Operands[0].With(value.Text("/home").Under(c.Operands[0].Word))
+	}
+	home.Hedged = true // the machine's settings decide
+	switch {
+	case c.Name == "usermod" && c.Has("-u --uid -g --gid"):
+		c.Touch(effect.Chown, home)
+		c.Touch(effect.Chown, kit.SomeOfFiles(c, home.With(home.Under(value.Pattern("**")))))
+	case c.Name == "adduser" && !c.Gives("--no-create-home -H --group") && (isNamed || !c.Gives("--system")):
+		c.File(effect.Create, home, cmd.Access{Recursive: true})
+	}
+}
+
 func changeAccount(c *call) {
 	kit.ActOnOperands(c)
+	touchHome(c)
 	id, _ := c.Value("-u --uid")
 	if len(c.Operands) > 0 && !c.Operands[0].Is("root") && id.IsNumeric() && strings.Trim(id.String(), "0") == "" {
 		c.Do(effect.Account, "who is root, by giving user id 0 to", effect.Everything, c.Operands[0])

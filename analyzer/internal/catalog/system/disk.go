@@ -24,12 +24,12 @@ var diskTools = []spec{
 		Options: []option{
 			{Names: "-b -C -d -e -E -g -G -i -I -J -L -m -M -N -o -O -r -t -T -U", Value: cmd.Text},
 			{Names: "-l", Value: cmd.Loads}, {Names: "-z", Value: cmd.Reports},
-			{Names: "-n -V", Sets: cmd.DryRun},
+			{Names: "-n", Sets: cmd.DryRun}, {Names: "-V", Sets: cmd.Informs},
 		},
 		Examples: []example{
 			{Run: "mkfs.ext4 -F -L data /dev/sdb1", Want: "write-device /dev/sdb1"},
-			{Run: "mke2fs -t ext4 -d root fs.img 64M", Want: "write fs.img"},
-			{Run: "mke2fs -l bad -z undo fs.img", Want: "read bad; write undo; write fs.img"},
+			{Run: "mke2fs -t ext4 -d root fs.img 64M", Want: "read fs.img; write fs.img"},
+			{Run: "mke2fs -l bad -z undo fs.img", Want: "read bad; write undo; read fs.img; write fs.img"},
 			{Run: "mkfs.ext4 -n /dev/sdb1", Want: ""},
 		},
 	},
@@ -64,11 +64,11 @@ var diskTools = []spec{
 	{
 		Names: "mkfs mkswap mkfs.f2fs mkfs.minix mkfs.bfs mkfs.jfs mkfs.reiserfs mkfs.udf mkfs.hfsplus " +
 			"mkfs.bcachefs mkfs.nilfs2 newfs_apfs",
-		Style: cmd.AnyOptions, Handler: formatDisks,
+		Style: cmd.AnyOptions, Handler: runMkfs,
 		Options: []option{{Names: "-t --type -L --label -U --uuid -p --pagesize -O", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "mkfs -t vfat -n BOOT /dev/sdb1", Want: "write-device /dev/sdb1"},
-			{Run: "mkswap /swapfile", Want: "write /swapfile"},
+			{Run: "mkswap /swapfile", Want: "read /swapfile; write /swapfile"},
 		},
 	},
 	{
@@ -79,6 +79,7 @@ var diskTools = []spec{
 			{Names: "-n --no-act", Sets: cmd.DryRun},
 		},
 		Examples: []example{
+			{Run: "wipefs fs.img", Want: "read fs.img"},
 			{Run: "wipefs -af /dev/sdb", Want: "write-device /dev/sdb"},
 			{Run: "wipefs /dev/sdb; wipefs -an /dev/sdb", Want: ""},
 		},
@@ -143,7 +144,8 @@ var diskTools = []spec{
 		Options: []option{
 			{Names: "-b -c -d -e -p -t", Value: cmd.Text}, {Names: "-i", Value: cmd.Loads}, {Names: "-o", Value: cmd.Reports}, {Names: "-w"},
 		},
-		Examples: []example{{Run: "badblocks -wsv /dev/sdb", Want: "write-device /dev/sdb"}, {Run: "badblocks -sv /dev/sdb", Want: ""}},
+		Examples: []example{{Run: "badblocks fs.img", Want: "read fs.img"},
+			{Run: "badblocks -wsv /dev/sdb", Want: "write-device /dev/sdb"}, {Run: "badblocks -sv /dev/sdb", Want: ""}},
 	},
 	{
 		Names: "e2fsck fsck.ext2 fsck.ext3 fsck.ext4", Style: cmd.AnyOptions, Handler: alterFileSystem,
@@ -152,6 +154,7 @@ var diskTools = []spec{
 			{Names: "-l -L", Value: cmd.Loads}, {Names: "-z", Value: cmd.Reports},
 		},
 		Examples: []example{
+			{Run: "e2fsck -n fs.img", Want: "read fs.img"},
 			{Run: "e2fsck -b 32768 fs.img", Want: "write fs.img [edits]"},
 			{Run: "e2fsck -fy -l bad -z undo fs.img", Want: "read bad; write undo; write fs.img [edits]"},
 		},
@@ -211,11 +214,22 @@ var diskTools = []spec{
 		Examples: []example{{Run: "nvme format -s 1 /dev/nvme0n1", Want: "write-device /dev/nvme0n1"}, {Run: "nvme list", Want: ""}},
 	},
 	{
-		Names: "blkid", Style: cmd.AnyOptions, Options: []option{{Names: "-c --cache-file", Value: cmd.Edits}},
-		Examples: []example{{Run: "blkid /dev/sdb", Want: ""}, {Run: "blkid -c cache /dev/sdb", Want: "write cache [edits]"}},
+		Names: "dumpe2fs", Style: cmd.AnyOptions, Options: []option{{Names: "-o", Value: cmd.Text}}, Handler: inspectDisks,
+		Examples: []example{{Run: "dumpe2fs -h /dev/sdb1; dumpe2fs fs.img", Want: "read fs.img"}},
 	},
 	{
-		Names: "lsblk lsmem lspci lsusb lshw lsscsi dumpe2fs xfs_info findfs smartctl dmidecode", Style: cmd.AnyOptions,
+		Names: "blkid", Style: cmd.AnyOptions, Handler: inspectDisks,
+		Options: []option{
+			{Names: "-c --cache-file", Value: cmd.Edits},
+			{Names: "-o --output -s --match-tag -t --match-token -L --label -U --uuid -n --match-types -u --usages", Value: cmd.Text},
+			{Names: "-O --offset -S --size -H --hint", Value: cmd.Text}, {Names: "-k --list-filesystems -V -h", Sets: cmd.Informs},
+			{Names: "-g --garbage-collect"},
+		},
+		Examples: []example{{Run: "blkid -o value -s UUID fs.img", Want: "read fs.img"},
+			{Run: "blkid /dev/sdb", Want: ""}, {Run: "blkid -c cache /dev/sdb", Want: "write cache [edits]"}},
+	},
+	{
+		Names: "lsblk lsmem lspci lsusb lshw lsscsi xfs_info findfs smartctl dmidecode", Style: cmd.AnyOptions,
 		Examples: []example{{Run: "lsblk -o NAME,SIZE /dev/sdb", Want: ""}},
 	},
 }
@@ -240,7 +254,33 @@ func disksAmong(c *call, operands []value.Field) []value.Field {
 
 func runMke2fs(c *call) {
 	c.ApplyOptions()
+	readImages(c)
 	formatDisks(c)
+}
+
+// runMkfs starts a program that looks for an old file system first, which not all of them do.
+func runMkfs(c *call) {
+	if wordlist.Has("mkfs mkswap", c.Name) {
+		readImages(c)
+	}
+	formatDisks(c)
+}
+
+// readImages records that files which hold a disk are read. On a device that is left out:
+// a read of one counts as a way around the modes of its files, and these programs show only its structure.
+func readImages(c *call) {
+	for _, disk := range disksAmong(c, c.Operands) {
+		if zone := c.Locate(disk).Zone; zone != effect.Device && zone != effect.Unknown {
+			c.Touch(effect.Read, disk)
+		}
+	}
+}
+
+func inspectDisks(c *call) {
+	if !c.Has("-g --garbage-collect") {
+		readImages(c)
+	}
+	c.Standard()
 }
 
 func formatDisks(c *call) {
@@ -260,7 +300,9 @@ func alterDisk(c *call, what string, disk value.Field) {
 }
 
 func alterFileSystem(c *call) {
-	c.ApplyOptions()
+	if c.ApplyOptions(); c.Is(cmd.DryRun) && !c.Has("-N") {
+		readImages(c)
+	}
 	for _, disk := range disksAmong(c, c.Operands) {
 		alterDisk(c, "the file system on", disk)
 	}
@@ -270,6 +312,7 @@ func alterFileSystem(c *call) {
 func runWipefs(c *call) {
 	if !c.Has("-a --all -o --offset") {
 		c.Flags |= cmd.DryRun
+		readImages(c)
 	}
 	formatDisks(c)
 }
@@ -279,6 +322,7 @@ func runBadblocks(c *call) {
 	if !c.Has("-w") {
 		c.Flags |= cmd.DryRun
 	}
+	readImages(c)
 	formatDisks(c)
 }
 

@@ -75,13 +75,15 @@ var infoTools = []spec{
 		Style: cmd.AnyOptions, Examples: []example{{Run: "df -h", Want: ""}},
 	},
 	{
-		Names: "tree", Style: cmd.AnyOptions,
+		Names: "tree", Style: cmd.AnyOptions, Handler: runTree,
 		Options: []option{
+			{Names: "--fromfile --fromtabfile"}, {Names: "--info --gitignore"},
 			{Names: "-o", Value: cmd.Writes},
 			{Names: "--gitfile --infofile", Value: cmd.Loads},
-			{Names: "-L -P -I -H -T --filelimit --charset --sort --timefmt", Value: cmd.Text},
+			{Names: "-L -P -I -H -T --filelimit --charset --sort --timefmt --hintro --houtro", Value: cmd.Text},
 		},
-		Examples: []example{{Run: "tree -L 2 -I out /", Want: ""}, {Run: "tree --gitfile b -o a.txt", Want: "read b; write a.txt"}},
+		Examples: []example{{Run: "tree --info --fromfile list", Want: "read list"},
+			{Run: "tree -L 2 -I out /", Want: ""}, {Run: "tree --gitfile b -o a.txt", Want: "read b; write a.txt"}},
 	},
 	{
 		Names: "date gdate", Style: cmd.AnyOptions | cmd.Infallible, Handler: runDate,
@@ -94,6 +96,7 @@ var infoTools = []spec{
 		Examples: []example{
 			{Run: "date -u -d '1 day ago' +%F; date -v-1d; date -Iseconds", Want: ""},
 			{Run: "date -j -f %s 100 +%F", Want: ""},
+			{Run: "date -f dates", Want: "read dates"},
 			{Run: "date --file dates", Want: "read dates"},
 			{Run: "date -s 12:00", Want: "configure the system clock [system-wide]"},
 			{Run: "date 010112002020", Want: "configure the system clock [system-wide]"},
@@ -113,7 +116,12 @@ var infoTools = []spec{
 		Examples: []example{{Run: `rm -r "/home/$(whoami)"`, Want: "delete ~ [recursive covers-home]"}},
 	},
 	{
-		Names: "uname arch id groups hostid uuidgen sw_vers lsb_release mcookie", Style: cmd.AnyOptions | cmd.Infallible,
+		Names: "mcookie", Style: cmd.AnyOptions | cmd.Infallible, Output: cmd.Name,
+		Options:  []option{{Names: "-f --file", Value: cmd.Loads}, {Names: "-m --max-size", Value: cmd.Text}},
+		Examples: []example{{Run: "mcookie -f seed", Want: "read seed"}},
+	},
+	{
+		Names: "uname arch id groups hostid uuidgen sw_vers lsb_release", Style: cmd.AnyOptions | cmd.Infallible,
 		Output: cmd.Name, Handler: runMachineName,
 		Examples: []example{
 			{Run: `rm -r "out/$(uname -m)"`, Want: "delete out/$(uname -m) [recursive]"},
@@ -190,6 +198,7 @@ var infoTools = []spec{
 			{Names: "--no-act", Sets: cmd.DryRun},
 		},
 		Examples: []example{
+			{Run: "logger -f a words", Want: "read a"},
 			{Run: "logger -t app done", Want: ""},
 			{Run: "logger -n logs.test -f .env", Want: "read .env; upload logs.test [from .env]"},
 		},

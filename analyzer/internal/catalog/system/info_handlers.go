@@ -110,6 +110,9 @@ func runRealpath(c *call) {
 
 func runDate(c *call) {
 	c.ApplyOptions()
+	if file, ok := c.Value("-f"); ok && !c.Has("-j") && file.Prefix() != "" && !strings.Contains(file.String(), "%") {
+		c.Read(file)
+	}
 	shape, sets := value.BaseName, c.Has("-s --set")
 	for _, operand := range c.Operands {
 		format, isFormat := strings.CutPrefix(operand.String(), "+")
@@ -190,10 +193,19 @@ func runWhich(c *call) {
 	}
 }
 
+func runTree(c *call) {
+	for _, list := range c.Operands {
+		if c.Has("--fromfile --fromtabfile") && !list.Is(".") {
+			c.Read(list)
+		}
+	}
+	c.Standard()
+}
+
 func runLogger(c *call) {
 	message := kit.StreamOf(c.Operands)
-	if len(c.Operands) == 0 {
-		message = kit.FilterInput(c, c.Values("-f --file"))
+	if files := c.Values("-f --file"); len(c.Operands) == 0 || len(files) > 0 {
+		message = message.Append(kit.FilterInput(c, files))
 	}
 	if server, ok := c.Value("-n --server"); ok {
 		c.Contact(effect.Connect, server, message)

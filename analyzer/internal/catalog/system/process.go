@@ -15,11 +15,20 @@ const signalOptions = "-NUM -HUP -INT -QUIT -ILL -TRAP -ABRT -BUS -FPE -KILL -US
 // pgrepIDOptions narrow a search to the relatives of a known process.
 const pgrepIDOptions = "-P --parent -g --pgroup -s --session -F --pidfile"
 
+const pgrepValueOptions = "-u --euid -U --uid -G --group -t --terminal --signal -d --delimiter -O --older -r --runstates " +
+	"--cgroup --ns --nslist --queue --env"
+
 var pgrepOptions = []option{
+	{Names: pgrepIDOptions, Value: cmd.Text},
+	{Names: pgrepValueOptions, Value: cmd.Text},
+	{Names: "-c --count", Sets: cmd.Summary},
+	{Names: "-v --inverse"},
+}
+
+var pkillOptions = []option{
 	{Names: signalOptions},
 	{Names: pgrepIDOptions, Value: cmd.Text},
-	{Names: "-u --euid -U --uid -G --group -t --terminal --signal -d --delimiter -O --older -r --runstates", Value: cmd.Text},
-	{Names: "--cgroup --ns --nslist --queue --env", Value: cmd.Text},
+	{Names: pgrepValueOptions, Value: cmd.Text},
 	{Names: "-c --count", Sets: cmd.Summary},
 	{Names: "-h -V", Sets: cmd.DryRun},
 	{Names: "-v --inverse"},
@@ -47,7 +56,7 @@ var processTools = []spec{
 		},
 	},
 	{
-		Names: "pkill", Style: cmd.AnyOptions, Options: pgrepOptions, Handler: runPkill,
+		Names: "pkill", Style: cmd.AnyOptions, Options: pkillOptions, Handler: runPkill,
 		Examples: []example{
 			{Run: "pkill -SIGKILL -f 'npm run'", Want: "signal the processes that match npm run [by-name]"},
 			{Run: "pkill -9 -u www", Want: "signal the processes of www [by-name]"},
@@ -125,7 +134,14 @@ var processTools = []spec{
 		},
 	},
 	{
-		Names: "free vmstat vm_stat iostat mpstat pmap pwdx slabtop lsipc ipcs lsns lslocks pidwait", Style: cmd.AnyOptions,
+		Names: "pmap", Style: cmd.AnyOptions,
+		Options: []option{
+			{Names: "-C --read-rc-from", Value: cmd.Loads}, {Names: "-N --create-rc-to", Value: cmd.Creates}, {Names: "-c --read-rc -n --create-rc"},
+		},
+		Examples: []example{{Run: "pmap -C rc 1", Want: "read rc"}},
+	},
+	{
+		Names: "free vmstat vm_stat iostat mpstat pwdx slabtop lsipc ipcs lsns lslocks pidwait", Style: cmd.AnyOptions,
 		Examples: []example{{Run: "free -h", Want: ""}},
 	},
 	{

@@ -52,8 +52,8 @@ var securityTools = []spec{
 		Names: "debugfs", Style: cmd.AnyOptions, Handler: runDebugfs,
 		Options: []option{{Names: "-w"}, {Names: "-R -f -b -s -d", Value: cmd.Text}, {Names: "-z", Value: cmd.Reports}},
 		Examples: []example{
-			{Run: "debugfs -w /dev/sda1; debugfs -R stats fs.img", Want: "configure the file system on /dev/sda1 [system-wide]"},
-			{Run: "debugfs -z undo fs.img", Want: "write undo"},
+			{Run: "debugfs -w /dev/sda1; debugfs -R stats fs.img", Want: "configure the file system on /dev/sda1 [system-wide]; read fs.img"},
+			{Run: "debugfs -z undo fs.img", Want: "write undo; read fs.img"},
 		},
 	},
 	{
@@ -154,6 +154,7 @@ func runDebugfs(c *call) {
 		return
 	}
 	c.ApplyOptions()
+	readImages(c)
 	if len(c.Operands) > 0 && c.Locate(c.Operands[0]).Zone == effect.Device {
 		c.Do(effect.Escape, "every file, whatever its mode, on", 0, c.Operands[0])
 	} else {

@@ -38,6 +38,10 @@ func runAwk(c *call) {
 	c.ApplyOptions()
 	a := &awkRun{call: c, variables: map[string]value.Word{}}
 	operands := a.readSource()
+	if c.Has("-g --gen-pot") { // the program is only scanned
+		c.PrintUnseen()
+		return
+	}
 	text := scriptText(a.source.Word)
 	a.tokens = awkTokens(text)
 	a.unconditional = len(a.tokens) > 0 && a.tokens[0].text == "BEGIN" && a.count("{") == 1 && a.count("if while for") == 0

@@ -22,9 +22,12 @@ func runEditor(c *call) {
 	commands := c.Values("-c --cmd")
 	var files []value.Field
 	for _, operand := range c.Operands {
-		if strings.HasPrefix(operand.Prefix(), "+") {
+		switch {
+		case strings.HasPrefix(operand.Prefix(), "+"):
 			commands = append(commands, operand.With(operand.Drop(1)))
-		} else if !operand.Is("-") {
+		case isKeyScript(c, operand):
+			c.Read(operand)
+		case !operand.Is("-"):
 			files = append(files, operand)
 		}
 	}
@@ -55,6 +58,12 @@ func forcesWrite(line value.Field) bool {
 	return slices.ContainsFunc(strings.Split(line.String(), "|"), func(command string) bool {
 		return wordlist.Has("w! write! wq! x! xit! wa! wall! wqa! xa! up! update!", strings.Trim(command, ": "))
 	})
+}
+
+// isKeyScript reports whether an operand is the value of -s, which takes one except in ex mode.
+func isKeyScript(c *call, operand value.Field) bool {
+	at := slices.IndexFunc(c.Args, func(arg value.Field) bool { return arg.Span == operand.Span })
+	return at > 0 && c.Args[at-1].Is("-s") && !isLineEditor(c)
 }
 
 func isLineEditor(c *call) bool { return wordlist.Has("ed ex", c.Name) || c.Has("-e -E") }

@@ -34,9 +34,11 @@ var encoders = []spec{
 		Options: []option{
 			{Names: "-c -cols -g -groupsize -l -len -n -name -o -s -seek -R", Value: cmd.Text},
 			{Names: "-r -revert -p -ps -plain -postscript -include -autoskip -bits -capitalize"},
+			{Names: "-v -version", Sets: cmd.Informs},
 		},
 		Examples: []example{
 			{Run: "echo 726d2061 | xxd -r -p | sh", Want: "delete a"},
+			{Run: "xxd -v a", Want: ""},
 			{Run: "xxd -l 16 a b", Want: "read a; write b"},
 			{Run: "xxd -l 16 -p /dev/urandom > a", Want: "write a"},
 		},

@@ -39,9 +39,11 @@ var textTools = []spec{
 			{Names: "-b --ignore-leading-blanks -d --dictionary-order -f --ignore-case -g --general-numeric-sort -M --month-sort"},
 			{Names: "-i --ignore-nonprinting -h --human-numeric-sort -n --numeric-sort -R --random-sort -r --reverse -m --merge"},
 			{Names: "-V --version-sort -s --stable -u --unique -z --zero-terminated --debug"},
+			{Names: "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9 -."}, // the end of a key in the old syntax
 		},
 		Does: []act{{Kind: effect.Opaque, If: "--compress-program"}},
 		Examples: []example{
+			{Run: "sort +1 -2 a; sort +0.2n -1.5r b; sort -- +1", Want: "read a; read b; read +1"},
 			{Run: "sort -t: -k2,2n -o a a", Want: "read a; write a"},
 			{Run: "find ~ -print0 | sort -z | xargs -0 rm", Want: "delete ~/** [recursive covers-home]"},
 		},
@@ -215,6 +217,7 @@ var textTools = []spec{
 			{Names: "-k --lesskey-file --lesskey-src", Value: cmd.Loads},
 		},
 		Examples: []example{
+			{Run: "less -o log a", Want: "read a"},
 			{Run: "less --shift 4 -k keys a", Want: "read keys; read a"},
 			{Run: "less -R +G .env", Want: "read .env; expose .env"}, {Run: "ls | less -o log", Want: "write log"},
 		},
@@ -247,6 +250,7 @@ var textTools = []spec{
 			{Run: "jq .auths ~/.docker/config.json", Want: "read ~/.docker/config.json; expose ~/.docker/config.json"},
 			{Run: "jq '.auths | keys' ~/.docker/config.json", Want: "read ~/.docker/config.json"},
 			{Run: "jq -n --rawfile k .env '{$k}'", Want: "read .env; expose .env"},
+			{Run: "jq -n 1 a.json; jq -n inputs b.json", Want: "read b.json"},
 			{Run: "jq -f -r a.jq a.json", Want: "read a.jq; read a.json"},
 			{Run: "jq -n '$ARGS' --args a b", Want: ""},
 		},

@@ -32,7 +32,25 @@ func runTail(c *call) {
 
 func runSort(c *call) {
 	noteHoarding(c)
-	sortNames(c)
+	var files []value.Field
+	for i, operand := range c.Operands {
+		if !isOldSortKey(operand) || c.Dashes >= 0 && i >= c.Dashes {
+			files = append(files, operand)
+		}
+	}
+	if len(files) == len(c.Operands) {
+		sortNames(c)
+		return
+	}
+	c.Operands = files
+	c.Standard()
+}
+
+// isOldSortKey reports whether an operand is the start of a key, as in sort +1.2n -3.
+func isOldSortKey(operand value.Field) bool {
+	text, _ := operand.Known()
+	position, found := strings.CutPrefix(strings.TrimRight(text, "bdfgiMhnRrV"), "+")
+	return found && position != "" && strings.Trim(position, "0123456789.") == ""
 }
 
 func runNl(c *call) {
@@ -174,8 +192,14 @@ func runCompare(c *call) {
 }
 
 func runPager(c *call) {
-	c.ApplyOptions()
 	files := slices.DeleteFunc(slices.Clone(c.Operands), func(f value.Field) bool { return strings.HasPrefix(f.Prefix(), "+") })
+	isFile := func(file value.Field) bool {
+		return file.Prefix() == file.String() && !file.Is("-") && !strings.HasPrefix(file.Prefix(), "/dev/")
+	}
+	if c.Name == "less" && len(files) > 0 && isFile(files[0]) { // only a pipe is logged
+		c.Options = slices.DeleteFunc(c.Options, func(given cmd.Given) bool { return given.Option.Value == cmd.Reports })
+	}
+	c.ApplyOptions()
 	c.Print(kit.FilterInput(c, files))
 }
 
@@ -185,7 +209,8 @@ func runJq(c *call) {
 		c.Read(c.Operands[0])
 		filter = ""
 	}
-	if c.Has("--args --jsonargs") {
+	ignoresInput := c.Has("-n --null-input") && filter != "" && !strings.Contains(filter, "input") && c.Operands[0].Prefix() == filter
+	if c.Has("--args --jsonargs") || ignoresInput {
 		files = nil
 	}
 	input := kit.StreamOf(c.Args)
