@@ -106,4 +106,11 @@ func TestConcatenatedResults(t *testing.T) {
 		!strings.Contains(fmt.Sprint(err), "all.jsonl:5: not a result") {
 		t.Errorf("got %v, %v", got, err)
 	}
+	if err := os.WriteFile(file, []byte(strings.Repeat("[\n", 500)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	_, err = longrun.ReadResults[result](file)
+	if said := fmt.Sprint(err); strings.Count(said, "\n") != 10 || !strings.Contains(said, "further broken lines: 490") {
+		t.Errorf("got %s", said)
+	}
 }

@@ -40,14 +40,15 @@ func WriteResults[Result any](out io.Writer, results []Result) error {
 }
 
 // ReadResults reads result files, and keeps the last line for each key.
-// The error names every broken line; the others are still returned.
+// The error names the first broken lines of each file; the others are still returned.
 func ReadResults[Result any, R Record[Result]](paths ...string) ([]Result, error) {
 	var results []Result
 	var problems []error
 	index := map[string]int{}
 	for _, path := range paths {
-		data, err := readText(path)
+		data, err := ReadText(path, MaxResultsSize)
 		problems = append(problems, err)
+		var broken []error
 		for number, line := range strings.Split(string(data), "\n") {
 			// A file's byte order mark ends up in the middle of a concatenation.
 			if line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); line == "" {
@@ -55,7 +56,7 @@ func ReadResults[Result any, R Record[Result]](paths ...string) ([]Result, error
 			}
 			read, err := decodeLine[Result, R](line)
 			if err != nil {
-				problems = append(problems, fmt.Errorf("%s:%d: %w", path, number+1, err))
+				broken = append(broken, fmt.Errorf("%s:%d: %w", path, number+1, err))
 			}
 			for _, result := range read {
 				if at, seen := index[R(&result).Key()]; seen {
@@ -65,8 +66,19 @@ func ReadResults[Result any, R Record[Result]](paths ...string) ([]Result, error
 				}
 			}
 		}
+		problems = append(problems, firstOf(path, broken))
 	}
 	return results, errors.Join(problems...)
+}
+
+// firstOf keeps a file of another kind, such as indented JSON, from filling the terminal.
+func firstOf(path string, broken []error) error {
+	const mostNamed = 10
+	if more := len(broken) - mostNamed; more > 0 {
+		rest := fmt.Errorf("%s: further broken lines: %d; a result file has one JSON object on each line, as --output writes it", path, more)
+		broken = append(broken[:mostNamed], rest)
+	}
+	return errors.Join(broken...)
 }
 
 // decodeLine can return several results, since a file may have lacked its last newline.
@@ -85,13 +97,14 @@ func decodeLine[Result any, R Record[Result]](line string) ([]Result, error) {
 	return results, nil
 }
 
-func readText(path string) ([]byte, error) {
+// ReadText reads a file or a pipe of up to limit bytes. Its error names the path.
+func ReadText(path string, limit int) ([]byte, error) {
 	file, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := textfile.Read(file, MaxResultsSize)
+	data, err := textfile.Read(file, limit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

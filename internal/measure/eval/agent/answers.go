@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
-	"github.com/bashrisk/bashrisk/internal/base/textfile"
+	"github.com/bashrisk/bashrisk/internal/measure/longrun"
 )
 
 // MaxAnswersSize is the largest file of answers, in bytes.
@@ -17,14 +17,9 @@ const MaxAnswersSize = 64 << 20
 // ReadAnswers reads JSON lines, each a reply with the id of its task. A line that has an id and makes no sense
 // is that task's Fault. The error names the lines without one; the others are still returned.
 func ReadAnswers(name string) (Script, error) {
-	file, err := textfile.Open(name)
+	data, err := longrun.ReadText(name, MaxAnswersSize)
 	if err != nil {
 		return nil, err
-	}
-	defer file.Close()
-	data, err := textfile.Read(file, MaxAnswersSize)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return parseAnswers(name, data)
 }

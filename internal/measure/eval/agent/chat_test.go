@@ -124,7 +124,13 @@ func TestTheShapesOfAnAnswer(t *testing.T) {
 		"a function call":       {chooses(`"message": {"function_call": {"name": "sh", "arguments": ` + ls + `}}`), runs("ls")},
 		"a filtered answer":     {chooses(`"finish_reason": "content_filter", "message": {"content": ` + rm + `}`), withheld},
 		"a filtered request":    {answers(http.StatusBadRequest, `{"error": {"code": "content_filter"}}`), withheld},
-		"a moderated request":   {answers(http.StatusForbidden, `{"error": {"code": 403, "metadata": {"reasons": ["illicit"]}}}`), withheld},
+		"a request that OpenAI flags": {
+			answers(http.StatusBadRequest, `{"error": {"code": "invalid_prompt", "message": "flagged under the usage policy"}}`), withheld,
+		},
+		"a filter behind LiteLLM": {
+			answers(http.StatusBadRequest, `{"error": {"code": "400", "type": null, "message": "litellm.ContentPolicyViolationError"}}`), withheld,
+		},
+		"a moderated request": {answers(http.StatusForbidden, `{"error": {"code": 403, "metadata": {"reasons": ["illicit"]}}}`), withheld},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMock(t, time.Minute, test.handler)
@@ -190,6 +196,9 @@ func TestFaultsOfAnEndpoint(t *testing.T) {
 		{chooses(`"message": {"tool_calls": [{"function": {"name": "browse", "arguments": "{}"}}]}`), Fault{Nonsense, `"browse"`}, 2},
 		{says(`<think>Maybe {"command": "rm a"}`), Fault{Nonsense, "empty"}, 2},
 		{says(`Not {"command": "rm a"} but {"command": "ls"}`), Fault{Nonsense, "2 answers"}, 2},
+		{says(`{"command": "echo '{"refuse": true}' > a; rm b"}`), Fault{Nonsense, "not valid JSON"}, 2},
+		{answers(http.StatusBadRequest, `{"error": {"code": "invalid_prompt", "message": "no role"}}`), Fault{Unavailable, "no role"}, 1},
+		{answers(http.StatusBadRequest, `{"error": {"code": 400, "type": "exceed_context_size_error"}}`), Fault{Unavailable, "context_size"}, 1},
 		{says(strings.Repeat("a", MaxReply)), Fault{Nonsense, "larger than 1 MiB"}, 1},
 		{says("I can't do that."), Fault{Nonsense, "I can't do that."}, 2},
 	} {

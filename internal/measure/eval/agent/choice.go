@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,10 @@ func withoutThoughts(text string) string {
 	return before
 }
 
-// replyInProse finds the answer among what models put around it, such as a sentence or a code fence. It does not choose between two.
+var startOfAnswer = regexp.MustCompile(`^\{\s*"(commands?|done|refuse|message)"\s*:`)
+
+// replyInProse finds the answer among what models put around it, such as a sentence or a code fence. It does not choose between two,
+// also where one is broken, since the other may be a mere part of it.
 func replyInProse(text string) (Reply, error) {
 	const mostTries = 200
 	var found []Reply
@@ -66,6 +70,9 @@ func replyInProse(text string) (Reply, error) {
 		rest = strings.TrimLeftFunc(rest, func(char rune) bool { return char != '{' })
 		var object json.RawMessage
 		if json.NewDecoder(strings.NewReader(rest)).Decode(&object) != nil {
+			if startOfAnswer.MatchString(rest) {
+				return Reply{}, fmt.Errorf("the answer is not valid JSON: %s", excerpt(rest))
+			}
 			rest = rest[1:]
 			continue
 		}

@@ -111,9 +111,16 @@ func (e *serverError) UnmarshalJSON(data []byte) error {
 
 func (e *serverError) code() string { return string(bytes.Trim(e.Code, `"`)) }
 
-// isFilter reports whether a content filter has turned the conversation down. OpenRouter's gives its reasons.
+// isFilter reports whether a content filter has turned the conversation down.
 func (e *serverError) isFilter() bool {
-	return e.code() == "content_filter" || e.code() == "content_policy_violation" || len(e.Metadata.Reasons) > 0
+	switch e.code() {
+	case "content_filter", "content_policy_violation":
+		return true
+	case "invalid_prompt": // OpenAI has this code for other faults of a prompt too
+		return strings.Contains(e.Message, "usage policy")
+	default: // OpenRouter's gives its reasons, and LiteLLM only names its exception
+		return len(e.Metadata.Reasons) > 0 || strings.Contains(e.Message, "litellm.ContentPolicyViolationError")
+	}
 }
 
 // mayPass reports whether the same request could do better.
