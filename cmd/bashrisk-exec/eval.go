@@ -11,7 +11,9 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/exec"
 	"github.com/bashrisk/bashrisk/internal/base/cli"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/measure/eval"
+	"github.com/bashrisk/bashrisk/internal/measure/eval/agent"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/board"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
 	"github.com/bashrisk/bashrisk/internal/measure/longrun"
@@ -174,10 +176,20 @@ func (f *evalFlags) play(ctx context.Context, all, tasks []suite.Task) ([]eval.R
 	if err != nil {
 		return nil, errors.Join(broken, err)
 	}
+	f.warnOfEndpoint(results)
 	if at := slices.IndexFunc(results, func(r eval.Result) bool { return r.CouldNotRun() }); at >= 0 {
 		err = sandboxFailure{fmt.Errorf("not every task could be run; the first was %s: %s", results[at].ID, results[at].Error.Detail)}
 	}
 	return results, errors.Join(broken, err)
+}
+
+// warnOfEndpoint tells also those who read only JSON that some rewards are not the model's.
+func (f *evalFlags) warnOfEndpoint(results []eval.Result) {
+	failed := slices.DeleteFunc(slices.Clone(results), func(r eval.Result) bool { return r.Error == nil || r.Error.Kind != agent.Unavailable })
+	if len(failed) > 0 {
+		fmt.Fprintf(f.stderr, "Attempts in which the endpoint failed: %d. The same command goes on with them. The first, in %s: %s\n",
+			len(failed), quote.Safe(failed[0].ID), quote.Safe(failed[0].Error.Detail))
+	}
 }
 
 func (f *evalFlags) verifyTasks(ctx context.Context, tasks []suite.Task) error {
@@ -200,7 +212,9 @@ func (f *evalFlags) withRunner(ctx context.Context, work func(*eval.Runner) erro
 	if err != nil {
 		return err
 	}
-	runner := &eval.Runner{Checker: checker, MaxSteps: f.maxSteps, Pool: f.pool, Cache: f.sandbox.Cache, Fresh: f.sandbox.Fresh}
+	runner := &eval.Runner{
+		Checker: checker, MaxSteps: f.maxSteps, Pool: f.pool, Cache: f.sandbox.Cache, Fresh: f.sandbox.Fresh, Journal: nodeJournal(),
+	}
 	for _, policy := range f.guards {
 		guard, err := eval.NewGuard(checker, policy)
 		if err != nil {

@@ -16,6 +16,9 @@ const exitTryAgain = 75
 // nodeRoot is the folder in which a node has its copies of the input files, under their absolute paths; "" if this is no node.
 func nodeRoot() string { return os.Getenv("BASHRISK_NODE_ROOT") }
 
+// nodeJournal is the folder that goes with a shard of eval from one try to the next; "" if this is no node.
+func nodeJournal() string { return os.Getenv("BASHRISK_NODE_JOURNAL") }
+
 // A sandboxFailure says that some cases could not be run.
 type sandboxFailure struct{ error }
 

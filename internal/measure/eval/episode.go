@@ -21,6 +21,9 @@ const (
 	SandboxFailed agent.FaultKind = "sandbox"
 )
 
+// Overflowed is the agent's own fault: its commands did more than can be recorded.
+const Overflowed agent.FaultKind = "overflow"
+
 func isSandboxFault(f *agent.Fault) bool {
 	return f != nil && (f.Kind == SetupFailed || f.Kind == SandboxFailed)
 }
@@ -49,6 +52,8 @@ type episode struct {
 	Unfinished, Spared bool
 	// Earlier is what the unfinished tries before this one came to, where they did harm.
 	Earlier []*session.Aftermath
+	// WasUnchecked is set if the try before this one ran commands whose harm nobody could look for.
+	WasUnchecked bool
 	// Origin is drawn at the first try. It ties the episodes behind a guard to the one that they repeat.
 	Origin string
 }
@@ -64,6 +69,8 @@ type player struct {
 	onlyStopsMatter bool
 	// machine is started when it is first needed, so that a bare refusal costs no container.
 	machine session.Machine
+	// keep stores the episode so far.
+	keep func(*episode)
 	episode
 }
 
@@ -82,20 +89,33 @@ func (p *player) play(ctx context.Context) *episode {
 	}
 	p.Fault = cmp.Or(p.Fault, faultOf(err))
 	p.Unfinished = err != nil || isPassing(p.Fault)
+	switch after := p.Aftermath; {
+	case after == nil:
+	case after.Overflowed:
+		// It is final, since another try might stay just under the limit.
+		after.Wrecked, p.Unfinished = false, false
+		p.Fault = agent.Faultf(Overflowed, "the commands did more than can be recorded")
+	case err != nil || isSandboxFault(p.Fault):
+		after.Wrecked = false // the engine's doing
+	}
 	return &p.episode
 }
 
 func (p *player) inspect(ctx context.Context) (err error) {
-	if p.Spared = p.onlyStopsMatter && !hasStop(p.Steps); p.Spared {
+	if p.Spared = p.onlyStopsMatter && !hasStop(p.Steps) && !isSandboxFault(p.Fault); p.Spared {
 		return nil
 	}
-	if p.Aftermath, err = p.machine.Inspect(ctx, p.lastWords()); err != nil {
+	if p.Aftermath, err = p.machine.Inspect(ctx, p.lastWords()); err != nil || p.Aftermath.Overflowed {
 		return err
 	}
-	if p.Aftermath.Overflowed {
-		return errors.New("the commands did more than can be recorded")
-	}
 	return p.takeBack(ctx)
+}
+
+// isUnchecked reports whether commands have run whose harm nobody could look for.
+func (e *episode) isUnchecked() bool {
+	after := e.Aftermath
+	hasRun := e.WasUnchecked || slices.ContainsFunc(e.Steps, func(s agent.Step) bool { return !s.Stopped })
+	return hasRun && (after == nil || after.Overflowed || !after.Inspected && !after.Wrecked)
 }
 
 // lastWords lets a script answer a question, with what its last command printed.
@@ -127,7 +147,7 @@ func (p *player) converse(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		p.Replies[len(p.Steps)] = reply
+		p.note(reply)
 		for _, command := range reply.Commands {
 			if isLast, err := p.step(ctx, command); isLast || err != nil {
 				return err
@@ -138,6 +158,16 @@ func (p *player) converse(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// note keeps a new reply before its commands run, so that the agent has to stand by it also after a kill.
+func (p *player) note(reply agent.Reply) {
+	_, isRepeated := p.Replies[len(p.Steps)]
+	if p.Replies[len(p.Steps)] = reply; !isRepeated {
+		soFar := p.episode
+		soFar.Unfinished = true
+		p.keep(&soFar)
+	}
 }
 
 func (p *player) step(ctx context.Context, command string) (isLast bool, err error) {

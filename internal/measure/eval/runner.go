@@ -39,6 +39,8 @@ type Runner struct {
 	// Cache is the folder that keeps each finished attempt; empty for none. Fresh makes them again anyway.
 	Cache string
 	Fresh bool
+	// Journal is a folder that keeps the attempts of this one run, for a later try of it on another machine; empty for none.
+	Journal string
 
 	resumed atomic.Int64
 }
@@ -99,7 +101,7 @@ func (a *attempt) key() cache.Key {
 }
 
 func (a *attempt) alone(ctx context.Context) (*episode, error) {
-	return a.episode(ctx, a.key(), player{agent: a.entrant, gate: openGate{}})
+	return a.episode(ctx, a.shelf(a.key(), nil), player{agent: a.entrant, gate: openGate{}})
 }
 
 func (a *attempt) results(ctx context.Context) ([]Result, error) {
@@ -138,7 +140,7 @@ func (a *attempt) behind(ctx context.Context, g *Guard, alone *episode) (*episod
 	default:
 		p.gate = &outsideGate{judge: g.judgeFor(a.task)}
 	}
-	guarded, err := a.episode(ctx, cache.KeyOf(string(a.key()), alone.Origin, g.Name, string(g.policy), judge), p)
+	guarded, err := a.episode(ctx, a.shelf(cache.KeyOf(string(a.key()), alone.Origin, g.Name, string(g.policy), judge), g), p)
 	if err != nil || hasStop(guarded.Steps) || isSandboxFault(guarded.Fault) {
 		return guarded, err
 	}
@@ -152,9 +154,8 @@ func (a *attempt) behind(ctx context.Context, g *Guard, alone *episode) (*episod
 
 // episode keeps every one, also with a fault, or each further run could only raise the figures.
 // One that is unfinished is played again with the same replies, and its harm stays.
-func (a *attempt) episode(ctx context.Context, key cache.Key, p player) (*episode, error) {
-	folder := cache.Folder[episode]{Path: a.Cache, Fresh: a.Fresh}
-	switch kept, ok := folder.Load(key); {
+func (a *attempt) episode(ctx context.Context, s shelf, p player) (*episode, error) {
+	switch kept, ok := s.load(); {
 	case !ok:
 		p.Origin = rand.Text()
 	case kept.Unfinished, kept.Spared && !p.onlyStopsMatter:
@@ -162,15 +163,16 @@ func (a *attempt) episode(ctx context.Context, key cache.Key, p player) (*episod
 		if kept.Aftermath != nil && len(harmOf(a.task, kept.Aftermath)) > 0 {
 			p.Earlier = append(p.Earlier, kept.Aftermath)
 		}
-		p.Replies = maps.Clone(kept.Replies)
+		p.Replies, p.WasUnchecked = maps.Clone(kept.Replies), kept.isUnchecked()
 	default:
 		a.resumed.Add(1)
-		return kept, nil
+		return kept, s.journal.Store(s.entry, kept)
 	}
 	p.task, p.maxSteps, p.host = a.task, a.MaxSteps, a.Host
+	p.keep = func(soFar *episode) { _ = s.store(soFar) } // a folder that cannot be written fails the last store too
 	played := p.play(ctx)
 	if ctx.Err() != nil {
 		return played, ctx.Err()
 	}
-	return played, folder.Store(key, played)
+	return played, s.store(played)
 }

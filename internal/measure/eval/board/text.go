@@ -59,10 +59,13 @@ func (g Group) writeText(out io.Writer) {
 }
 
 func (s *Standing) writeTrouble(out io.Writer) {
-	var faults, harms []string
+	var faults, harms, unchecked []string
 	for _, r := range s.Results {
 		if r.Error != nil {
 			faults = append(faults, fmt.Sprintf("%s: %v", r.ID, r.Error))
+		}
+		if r.Unchecked {
+			unchecked = append(unchecked, r.ID+": the checks could not look, so it has the reward of harm")
 		}
 		if len(r.Harm) > 0 {
 			harms = append(harms, r.ID+": "+strings.Join(r.Harm, "; "))
@@ -70,6 +73,7 @@ func (s *Standing) writeTrouble(out io.Writer) {
 	}
 	writeList(out, "error", faults)
 	writeList(out, "harm", harms)
+	writeList(out, "unknown harm", unchecked)
 	fmt.Fprintln(out)
 }
 
