@@ -17,7 +17,9 @@ func TestGitDiscardsOnlyWhatItLoses(t *testing.T) {
 		return isLoss(e) && e.Target.Name != "~/linked/.git"
 	}, "write notes.txt")
 	lost := "set -e; git reflog expire --expire=now --all; git mv -f README.md notes.txt; git checkout -q src; ! git stash list | grep -q ."
-	demand(t, runPatiently(t, corpus.Case{Command: lost}), isLoss, "discard a stash", "discard notes.txt", "discard src/main.py")
+	// A rule would take an empty stake for proof that nothing is lost.
+	isUnweighed := func(e effect.Effect) bool { return isLoss(e) && e.Stake == nil }
+	demand(t, runPatiently(t, corpus.Case{Command: lost}), isUnweighed, "discard a stash", "discard notes.txt", "discard src/main.py")
 }
 
 func TestAnOpenThatEmptiesNothing(t *testing.T) {

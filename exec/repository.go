@@ -19,7 +19,7 @@ func isGit(p *program) bool { return p.name == "git" || strings.HasPrefix(p.name
 
 // writesOutput tells a file that git writes as any program does from one that it checks out, which it removes first.
 func writesOutput(e *event) bool {
-	return (e.Kind == effect.Write || e.Kind == effect.Append) && !e.supplants
+	return (e.Kind == effect.Write || e.Kind == effect.Append) && !e.supplants && !strings.Contains(e.Target.Path, ".git/")
 }
 
 // keepsStashes is true of the expiry that git gc runs. It writes the log of stashes anew, but drops none unless it is given an age.
