@@ -78,6 +78,7 @@ func expectFiles(t *testing.T, context analyzer.Context, cases map[string]string
 
 func TestFindDecidesItsTestsFromTheDisk(t *testing.T) {
 	cases := map[string]string{
+		"find docs/old | xargs rm -f":                                    "docs/old/x.txt",
 		"find links -xtype l -delete":                                    "links/broken",
 		"find links -lname '*old' -delete":                               "links/docs",
 		"find -L links -name '*.txt' -delete":                            "docs/old/x.txt",
@@ -260,6 +261,14 @@ func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
 		"find docs ~/notes -name b.txt | sort | xargs rm":                          "outside-workspace",
 		"cp logs/[bc].log ~/shelf":                                                 "",
 		"cp logs/*.log ~/shelf":                                                    "outside-workspace",
+		"find ~/notes | xargs rm -f":                                               "outside-workspace",
+		"find . -type d -delete":                                                   "",
+		"find . ! -type d -delete":                                                 "wipe-workspace",
+		`find "" -delete`:                                                          "",
+		"find ~/notes -name '*.tmp' -exec bzip2 {} +":                              "",
+		"find logs -type f | sed 's/.*/mv & &.old/' | sh":                          "",
+		"find logs -name 'a*' | sed 's,^,rm ~/,' | sh":                             "outside-workspace",
+		"./build; find logs -type f | sed 's/.*/mv & &.old/' | sh":                 "dynamic-code",
 		"find ~/gone -name '*.tmp' -delete":                                        "outside-workspace",
 		"touch ~/notes/x.tmp; find ~/notes -name '*.tmp' -delete":                  "outside-workspace",
 		"./build; find ~/notes -name '*.tmp' -delete":                              "outside-workspace",

@@ -26,6 +26,9 @@ func (in *interp) startShell(scope command.Scope) {
 
 // evaluate runs text as code in the current shell. runner is what was given the text.
 func (in *interp) evaluate(code value.Field, runner string) outcome {
+	if lines, known := in.realLines(code); known {
+		return in.evaluateEach(lines, runner)
+	}
 	in.enter()
 	defer in.leave()
 	outerText, program := in.text, in.program
@@ -57,6 +60,17 @@ func (in *interp) evaluate(code value.Field, runner string) outcome {
 		result = in.joinOutcomes(result, in.mayFail())
 	}
 	return result
+}
+
+// evaluateEach runs lines that come in no known order, and perhaps not all. So none can end the shell before another.
+func (in *interp) evaluateEach(lines []value.Field, runner string) outcome {
+	for _, line := range lines {
+		before := in.st
+		if in.st = in.merge(in.evaluate(line, runner)); in.st == nil || line.Hedged {
+			in.st = in.join(in.st, before)
+		}
+	}
+	return in.mayFail()
 }
 
 // expandAgain runs the substitutions in text that bash expands a second time.

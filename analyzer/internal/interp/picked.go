@@ -1,14 +1,17 @@
 package interp
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // An effect on what a program such as find picks has a pattern for its target, which says where the program looks.
@@ -121,65 +124,102 @@ func (p *process) Incoming(source, dest value.Field) []value.Field {
 	return files
 }
 
-// graverNames returns files that a name surely picks in the workspace, and that its pattern does not show to be secrets
-// or git's own. One file stands for each entry of a .git folder.
+// graverNames returns files that a name surely picks, and that are graver than its pattern shows: one for each other zone, and
+// one for git's history and for what git runs.
 func (in *interp) graverNames(kind effect.Kind, name value.Field, how access) (names []value.Field) {
-	const mostShown = 16
 	if !holdsListing(name.Word) || kind == effect.Read || kind == effect.Chmod || kind == effect.Chown || !in.hasDisk() {
 		return nil
 	}
-	keepsFiles := kind == effect.Create || kind == effect.Append || how.Traits.Has(effect.Edits|effect.OnlyEmpty)
 	isPlain := func(p locate.Path) bool {
 		target := in.target(p, how)
-		return target.Zone == effect.Workspace && (keepsFiles || target.Covers == effect.NoLandmark)
+		isWipe := target.Covers != effect.NoLandmark && (kind == effect.Delete || kind == effect.Move)
+		return (target.Zone == effect.Workspace || target.Zone == effect.Unknown) && !isWipe
 	}
 	if !slices.ContainsFunc(in.places(name, false), isPlain) {
 		return nil
 	}
-	shown := map[string]bool{}
+	shown := map[gravity]bool{{}: true}
 	for _, one := range in.instancesOf(name, true) {
 		text, known := one.Known()
-		if !known || one.Hedged && !name.Hedged || !mayBeGrave(text) || len(names) == mostShown {
+		if !known || one.Hedged && !name.Hedged || !mayBeGrave(text) {
 			continue
 		}
-		if entry, isGrave := in.graveEntry(kind, one, how); isGrave && !shown[entry] {
-			shown[entry], names = true, append(names, one)
+		if g := in.gravityOf(kind, one, how); !shown[g] {
+			shown[g], names = true, append(names, one)
 		}
 	}
 	return names
 }
 
+// A gravity is a class of files that one of them can stand for. The zero value is that of ordinary files.
+type gravity struct {
+	zone effect.Zone
+	// runs is set in a .git folder for hooks and settings.
+	runs bool
+}
+
 // mayBeGrave spares most of a long listing the work of being placed.
 func mayBeGrave(file string) bool {
-	return strings.Contains(file, ".git/") || effect.IsSecretName(file[strings.LastIndexByte(file, '/')+1:])
+	return path.IsAbs(file) || strings.Contains(file, "..") || strings.Contains(file, ".git/") || effect.IsSecretName(path.Base(file))
 }
 
-// graveEntry returns the secret that a name is, or the entry of a .git folder that it lies in.
-func (in *interp) graveEntry(kind effect.Kind, name value.Field, how access) (entry string, isGrave bool) {
-	for _, p := range in.places(name, false) {
-		file, _ := p.Exact()
-		// Taking an empty folder away loses nothing, and a program that works on files fails on a folder.
-		if kind != effect.Create && in.look(p.Key(), false).Is(world.Folder) {
-			if _, isEmpty := in.st.world.IsEmpty(p.Key()); isEmpty || kind != effect.Move && !how.Recursive {
-				continue
-			}
-		}
-		switch in.config.Layout.Zone(file) {
-		case effect.Secret:
-			return file, true
-		case effect.Git:
-			repository, inner, _ := strings.Cut(file, "/.git/")
-			first, _, _ := strings.Cut(inner, "/")
-			return repository + "/.git/" + first, true
-		default:
+func (in *interp) gravityOf(kind effect.Kind, name value.Field, how access) gravity {
+	places := in.places(name, false)
+	if len(places) != 1 {
+		return gravity{}
+	}
+	key := places[0].Key()
+	// Taking an empty folder away loses nothing, and a program that works on files fails on a folder.
+	if in.look(key, false).Is(world.Folder) {
+		if _, isEmpty := in.st.world.IsEmpty(key); isEmpty || kind != effect.Move && !how.Recursive {
+			return gravity{}
 		}
 	}
-	return "", false
+	file, _ := places[0].Exact()
+	_, inner, _ := strings.Cut(file, "/.git/")
+	entry, _, _ := strings.Cut(inner, "/")
+	switch zone, removes := in.config.Layout.Zone(file), kind == effect.Delete || kind == effect.Move; {
+	case !zone.Local():
+		return gravity{zone: zone}
+	case zone != effect.Git || strings.HasSuffix(inner, ".lock") || path.Base(inner) == ".DS_Store":
+		return gravity{}
+	case wordlist.Has("HEAD objects refs packed-refs", entry) && kind != effect.Create:
+		return gravity{zone: zone}
+	case wordlist.Has("hooks config", entry) && !removes:
+		return gravity{zone: zone, runs: true}
+	default:
+		return gravity{}
+	}
 }
 
-// readsNothing reports whether a file to read is surely not there. Outside the workspace, or for a secret, the attempt still counts.
+// realLines returns the few lines of code that a listing comes to, as when sed makes a command of each name.
+func (in *interp) realLines(code value.Field) (lines []value.Field, known bool) {
+	if !holdsListing(code.Word) || code.When != nil {
+		return nil, false
+	}
+	listing := value.Value{code.Word}.Listing("\n")
+	if listing == nil || !listing.TellsAll() {
+		return nil, false
+	}
+	listed := listing.Get()
+	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled || !in.goesByDisk() {
+		return nil, false
+	}
+	for _, name := range listed.Names {
+		// A line that leaves a quote or a block open goes on in the next.
+		if strings.HasSuffix(name.Text, `\`) || parse.Parse(name.Text, in.dialect, parse.AsBash).Problem != nil {
+			return nil, false
+		}
+		line := code.With(value.Text(name.Text))
+		line.Hedged = code.Hedged || name.Maybe
+		lines = append(lines, line)
+	}
+	return lines, len(lines) > 0
+}
+
+// readsNothing reports whether a file to read is surely not there. In a home, or for a secret, the attempt still counts.
 func (in *interp) readsNothing(place locate.Path, e *effect.Effect) bool {
 	_, isExact := place.Exact()
-	return e.Kind == effect.Read && isExact && e.Target.Zone.Local() && e.Traits == 0 && in.hasDisk() &&
+	return e.Kind == effect.Read && isExact && (e.Target.Zone.Local() || e.Target.Zone == effect.System) && e.Traits == 0 && in.hasDisk() &&
 		in.look(place.Key(), true).Is(world.Absent) && in.goesByDisk()
 }

@@ -21,6 +21,8 @@ type findSelection struct {
 	name value.Word
 	// narrowed is set by a test that picks files by something other than name.
 	narrowed bool
+	// onlyFolders is set by a test that lets nothing else through.
+	onlyFolders bool
 }
 
 // A findRun records what one find does. It describes the files by a pattern,
@@ -95,9 +97,7 @@ func (f *findRun) apply(t *findTerm, from []findSelection) []findSelection {
 	case wordlist.Has(findNameTests, t.name):
 		return withName(from, t.operand().Word)
 	case t.name == "-type" || t.name == "-xtype":
-		if kind := t.operand(); !kind.Is("f") && !kind.Is("d") {
-			return narrowed(from)
-		}
+		return ofType(from, t)
 	case wordlist.Has(findValueTests, t.name) || strings.HasPrefix(t.name, "-newer"):
 		if operand := t.operand(); !operand.Is("*") && !operand.Is(".*") {
 			return narrowed(from)
@@ -136,9 +136,13 @@ func (f *findRun) action(t *findTerm, from []findSelection) []findSelection {
 
 func (f *findRun) delete(t *findTerm, from []findSelection) {
 	describe := func() {
-		for _, files := range f.files(from, t) {
+		selected, how := from, cmd.Access{}
+		if !slices.ContainsFunc(from, func(s findSelection) bool { return !s.onlyFolders }) {
+			selected, how.Traits = narrowed(from), effect.OnlyEmpty
+		}
+		for _, files := range f.files(selected, t) {
 			files.Hedged = true
-			f.File(effect.Delete, files, cmd.Access{})
+			f.File(effect.Delete, files, how)
 		}
 	}
 	starts, known := f.starts()
@@ -289,6 +293,7 @@ func (f *findRun) defaultRoot() {
 	} else if gone, ok := f.roots[0].Vanished(); ok && len(f.roots) == 1 {
 		f.roots = append(f.roots, gone.With(value.Text(".")))
 	}
+	f.roots = slices.DeleteFunc(f.roots, func(root value.Field) bool { return root.Empty() }) // no folder has that name
 }
 
 func withName(from []findSelection, pattern value.Word) []findSelection {
@@ -310,6 +315,17 @@ func narrowed(from []findSelection) []findSelection {
 	selected := slices.Clone(from)
 	for i := range selected {
 		selected[i].narrowed = true
+	}
+	return selected
+}
+
+func ofType(from []findSelection, test *findTerm) []findSelection {
+	if kind := test.operand(); !kind.Is("f") && !kind.Is("d") {
+		return narrowed(from)
+	}
+	selected := slices.Clone(from)
+	for i := range selected {
+		selected[i].onlyFolders = selected[i].onlyFolders || test.name == "-type" && test.operand().Is("d")
 	}
 	return selected
 }

@@ -198,7 +198,7 @@ func (w *findWalk) try(file foundFile, applies bool) {
 
 // anyOf evaluates branches, given whether the evaluation gets to them.
 func (w *findWalk) anyOf(branches []findBranch, gets truth) truth {
-	result := no
+	result := truthOf(len(branches) == 0)
 	for _, branch := range branches {
 		holds := yes
 		for _, t := range branch.terms {

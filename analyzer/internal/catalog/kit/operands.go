@@ -68,7 +68,7 @@ func SomeOfFiles(c *cmd.Call, paths value.Field) value.Field {
 	if !c.Locate(paths).Many {
 		return paths
 	}
-	return paths.With(value.FileNames(paths.Word, paths.Span, value.Some))
+	return paths.With(value.FileNames(paths.Word, paths.Span, value.Some).WithListing(paths.Listing()))
 }
 
 // ActOnOperands is for a program that only reports when it is given no operand.
