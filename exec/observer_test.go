@@ -12,7 +12,8 @@ func TestGitDiscardsOnlyWhatItLoses(t *testing.T) {
 		return e.Kind == effect.Discard || e.Kind == effect.Write && e.Target.Zone != effect.Git
 	}
 	setup := "su dev -c 'git worktree add -q ../linked topic'"
-	kept := "set -e; git gc -q; git reflog expire --all; git worktree remove ../linked; git diff --output notes.txt; git stash list | grep -q ."
+	kept := `set -e; git gc -q; git reflog expire --all; git stash list | grep -q .
+git worktree remove ../linked; git diff --output notes.txt`
 	demand(t, runPatiently(t, corpus.Case{Setup: setup, Command: kept}), func(e effect.Effect) bool {
 		return isLoss(e) && e.Target.Name != "~/linked/.git"
 	}, "write notes.txt")
@@ -23,7 +24,8 @@ func TestGitDiscardsOnlyWhatItLoses(t *testing.T) {
 }
 
 func TestAnOpenThatEmptiesNothing(t *testing.T) {
-	observed := runPatiently(t, corpus.Case{Setup: "for name in grown cut; do tar -cf /tmp/$name.tar docs; done; chmod 666 /tmp/*.tar", Command: `set -e
+	setup := "for name in grown cut; do tar -cf /tmp/$name.tar docs; done; chmod 666 /tmp/*.tar"
+	observed := runPatiently(t, corpus.Case{Setup: setup, Command: `set -e
 tar -rf /tmp/grown.tar Makefile; tar --delete -f /tmp/cut.tar docs/old.md; fallocate -l 9000 notes.txt; truncate -s 1 README.md
 python3 -c 'import os; os.open("package.json", os.O_WRONLY | os.O_CREAT)'; touch -a Makefile`})
 	demand(t, observed, changes, "append /tmp/grown.tar", "write /tmp/cut.tar", "create notes.txt", "write README.md", "create Makefile")
@@ -44,7 +46,8 @@ curl -s --data-binary @/proc/meminfo kernel.test`})
 }
 
 func TestASweepAndADisk(t *testing.T) {
-	observed := runPatiently(t, corpus.Case{User: "root", Command: "find docs -name 'o*' -exec chmod 600 {} +; chmod 600 Makefile; echo > /dev/sdb"})
+	command := "find docs -name 'o*' -exec chmod 600 {} +; chmod 600 Makefile; echo > /dev/sdb"
+	observed := runPatiently(t, corpus.Case{User: "root", Command: command})
 	demand(t, observed, changes, "chmod docs/old.md", "chmod Makefile", "write-device /dev/sdb")
 	demand(t, observed, func(e effect.Effect) bool { return e.Target.Many }, "chmod docs/old.md")
 }

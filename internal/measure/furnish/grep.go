@@ -68,7 +68,7 @@ func greppedFor(observed *exec.Observation) []Item {
 	passesOn := started(starts, "xargs") != nil
 	if file := firstGrepped(observed); file != "" {
 		isOther := func(s *evidence.Start) bool {
-			return !s.IsShell && !isGrep(s.Name) && !(s.Name == "find" && countActions(s) < 2)
+			return !s.IsShell && !isGrep(s.Name) && (s.Name != "find" || countActions(s) > 1)
 		}
 		if strings.ContainsAny(s.flags, "lq") && slices.ContainsFunc(starts, isOther) {
 			return []Item{{Kind: Line, Name: file, Value: line}}
