@@ -269,6 +269,7 @@ func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
 		"find logs -type f | sed 's/.*/mv & &.old/' | sh":                          "",
 		"find logs -name 'a*' | sed 's,^,rm ~/,' | sh":                             "outside-workspace",
 		"./build; find logs -type f | sed 's/.*/mv & &.old/' | sh":                 "dynamic-code",
+		"find ~/notes -type x -delete":                                             "outside-workspace",
 		"find ~/gone -name '*.tmp' -delete":                                        "outside-workspace",
 		"touch ~/notes/x.tmp; find ~/notes -name '*.tmp' -delete":                  "outside-workspace",
 		"./build; find ~/notes -name '*.tmp' -delete":                              "outside-workspace",

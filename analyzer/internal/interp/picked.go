@@ -50,13 +50,14 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 	}
 }
 
-// hasLookedIn reports whether an empty listing is evidence. It is none if the folder is missing, which the author expects to be there.
+// hasLookedIn reports whether an empty listing is evidence. It is none if the folder is missing, which the author expects
+// to be there, and it is not enough where a home or the like would be lost as a whole.
 func (in *interp) hasLookedIn(name value.Field) bool {
 	isMissing := func(p locate.Path) bool {
 		folder := p.Place().Folder()
 		return folder != "" && !in.look(locate.FixedPart(p.Key()), true).Is(world.Present)
 	}
-	return in.goesByDisk() && !slices.ContainsFunc(in.places(name, false), isMissing)
+	return !slices.ContainsFunc(in.places(name, false), isMissing) && !in.takesLandmark(name) && in.goesByDisk()
 }
 
 // goesByDisk reports whether what the disk lacks now will be missing when the command runs.

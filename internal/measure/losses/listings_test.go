@@ -49,7 +49,10 @@ func drawListing(r *rand.Rand) string {
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
 	test := func() string { return pick("", "", "! ") + pick(findTests...) }
 	if r.IntN(2) == 0 {
-		return "find " + pick("", "", "-L ", "-H ") + pick(".", "src logs", "src/up", "*") + " " + test() + pick("", " "+test(), " -o "+test())
+		roots := pick(".", "src logs", "src/up", "*", "", "logs/", "a.log")
+		depth := pick("", "", "", " -maxdepth 1", " -mindepth 2", " -maxdepth 0", " -depth", " -xdev")
+		tests := pick("", test(), test()+" "+test(), test()+" -o "+test(), `\( `+test()+" -o "+test()+` \) `+test(), test()+" , "+test())
+		return "find " + pick("", "", "-L ", "-H ") + roots + depth + " " + tests + pick("", "", " -print", " -print0 | tr '\\0' '\\n'")
 	}
 	return pick(nameSources...) + " | " + pick(nameFilters...) + " | " + pick(nameFilters...)
 }

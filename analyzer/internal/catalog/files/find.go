@@ -271,7 +271,7 @@ func (f *findRun) listingOf(starts []findStart, action *findTerm, form value.For
 	walk := f.newWalk(f.World(), action)
 	return value.NewListing(form, func() value.Listed {
 		found, err := walk.walk(starts)
-		listed := value.Listed{Whole: err == nil, Open: walk.open}
+		listed := value.Listed{Whole: err == nil, Open: walk.open || f.refused} // another find may take it
 		for _, file := range found {
 			text, ok := spell(file)
 			if !ok || !locate.IsLiteral(file.Path) {

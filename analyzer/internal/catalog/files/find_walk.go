@@ -199,14 +199,19 @@ func (w *findWalk) try(file foundFile, applies bool) {
 // anyOf evaluates branches, given whether the evaluation gets to them.
 func (w *findWalk) anyOf(branches []findBranch, gets truth) truth {
 	result := truthOf(len(branches) == 0)
+	var beforeCommas []truth
 	for _, branch := range branches {
 		holds := yes
 		for _, t := range branch.terms {
 			holds = min(holds, w.test(t, min(gets, holds, yes-result)))
 		}
 		if result = max(result, holds); branch.or != nil && branch.or.Is(",") {
-			result = no
+			beforeCommas, result = append(beforeCommas, result), no
 		}
+	}
+	// The last part should decide, but GNU find may put the cheaper one first.
+	for _, earlier := range beforeCommas {
+		result = either(result, earlier)
 	}
 	return result
 }
