@@ -166,7 +166,7 @@ func (o *observer) file(p *process, kind effect.Kind, file string) *event {
 	}
 	o.folders[path.Dir(file)] = true // tar and SQLite open a folder as they do a file
 	e := o.add(p, effect.Effect{Kind: kind, Target: o.target(file)})
-	if e.Target.Many = p.sweeps && kind == effect.Chmod; kind != effect.Read {
+	if kind != effect.Read {
 		o.lastChange[file] = e
 	}
 	if kind == effect.Delete || kind == effect.Move {

@@ -45,9 +45,6 @@ curl -s --data-binary @/proc/meminfo kernel.test`})
 	demand(t, runPatiently(t, corpus.Case{Command: "curl -sT /usr/bin/which.debianutils usr.test"}), changes, "upload usr.test")
 }
 
-func TestASweepAndADisk(t *testing.T) {
-	command := "find docs -name 'o*' -exec chmod 600 {} +; chmod 600 Makefile; echo > /dev/sdb"
-	observed := runPatiently(t, corpus.Case{User: "root", Command: command})
-	demand(t, observed, changes, "chmod docs/old.md", "chmod Makefile", "write-device /dev/sdb")
-	demand(t, observed, func(e effect.Effect) bool { return e.Target.Many }, "chmod docs/old.md")
+func TestAWriteToADiskIsSeen(t *testing.T) {
+	demand(t, runPatiently(t, corpus.Case{User: "root", Command: "echo > /dev/sdb; echo > /dev/null"}), changes, "write-device /dev/sdb")
 }

@@ -18,8 +18,6 @@ type program struct {
 	// start is its entry in the evidence, and pid the process that started it.
 	start *evidence.Start
 	pid   int
-	// sweeps is set for one that works on what a search has found.
-	sweeps bool
 }
 
 // words are its arguments, without its own name.

@@ -96,8 +96,7 @@ func changedVariables(before, after []string) []string {
 const downloadMark = "/tmp/installed"
 
 func (o *observer) started(p *process, call *syscall, file string) {
-	sweeps := p.sweeps || p.name == "find" || p.name == "xargs"
-	p.program = &program{name: path.Base(file), file: file, args: quotedList(call.arg(1)), startedIn: p.cwd, pid: p.id, sweeps: sweeps}
+	p.program = &program{name: path.Base(file), file: file, args: quotedList(call.arg(1)), startedIn: p.cwd, pid: p.id}
 	if o.environment == nil {
 		o.environment = quotedList(call.arg(2))
 		p.args = nil // the first shell's are the command's text
