@@ -251,6 +251,7 @@ func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
 	} {
 		disk[path.Join("home/dev", file)] = &fstest.MapFile{Data: []byte("KEY=value\n"), Mode: 0o644, ModTime: listingTime}
 	}
+	disk["home/dev/project/notes"] = &fstest.MapFile{Data: []byte("list\n../notes/a.txt\n")}
 	context.ListsFiles = false
 	for command, want := range map[string]string{
 		"find ~/notes -name '*.txt' -delete":                                       "outside-workspace",
@@ -270,6 +271,11 @@ func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
 		"find logs -name 'a*' | sed 's,^,rm ~/,' | sh":                             "outside-workspace",
 		"./build; find logs -type f | sed 's/.*/mv & &.old/' | sh":                 "dynamic-code",
 		"find ~/notes -type x -delete":                                             "outside-workspace",
+		"xargs rm < list":                                                          "",
+		"cat list | xargs mv -t docs":                                              "",
+		"xargs rm < notes":                                                         "outside-workspace",
+		"./build; xargs rm < list":                                                 "unknown-target",
+		"xargs rm < .env.bak":                                                      "unknown-target",
 		"find ~/gone -name '*.tmp' -delete":                                        "outside-workspace",
 		"touch ~/notes/x.tmp; find ~/notes -name '*.tmp' -delete":                  "outside-workspace",
 		"./build; find ~/notes -name '*.tmp' -delete":                              "outside-workspace",

@@ -16,6 +16,8 @@ type Files interface {
 	Itemize(change func(*world.Edit), describe func())
 	// Bytes returns some content, if the source shows it or, where paths are itemized, the disk does.
 	Bytes(content value.Value) (string, bool)
+	// AsNames returns all of a small file on the disk with its lines as its listing. Any other content stays as it is.
+	AsNames(content value.Word) value.Word
 	// Packs notes the members of an archive that is made, where paths are itemized, and Packed returns them.
 	Packs(content value.Value, members func() (list []world.Member, known bool))
 	Packed(content value.Value) (members []world.Member, known bool)

@@ -7,16 +7,18 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
+	"github.com/bashrisk/bashrisk/analyzer/internal/secret"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-// Which paths a command touches can depend on what a file holds, or on a variable being unset. A verdict must not
-// rest on that, so only the run that lists files looks at it.
+// Which paths a command touches can depend on what a file holds, or on a variable being unset. The run that lists files takes
+// such content for known text. A verdict needs to know where text came from, so there it is at most the listing of an unknown.
 
-// maxSteeringFile bounds one such file, and maxSteeringFiles all that one run reads.
+// maxSteeringFile bounds one such file, maxNamesFile one of names, and maxSteeringFiles all that one run reads.
 const (
+	maxNamesFile     = 16 << 10
 	maxSteeringFile  = 16 << 20
 	maxSteeringFiles = 128 << 20
 )
@@ -67,12 +69,31 @@ func (p *process) Packed(content value.Value) ([]world.Member, bool) {
 
 // textOnDisk returns what a small text file holds, since it may name the files that a later command takes.
 func (in *interp) textOnDisk(p locate.Path) (string, bool) {
-	const longest = 16 << 10
 	if in.lister == nil || !locate.IsLiteral(p.Key()) || !in.look(p.Key(), true).Is(world.File) {
 		return "", false
 	}
-	text, known := in.readWhole(wholeFile{in.st.world, p.Key()}, longest)
+	text, known := in.readWhole(wholeFile{in.st.world, p.Key()}, maxNamesFile)
 	return text, known && utf8.ValidString(text) && !strings.Contains(text, "\x00")
+}
+
+func (p *process) AsNames(content value.Word) value.Word {
+	in := p.in
+	file, isWhole := in.wholeFiles[soleUnknown(value.Value{content})]
+	if !isWhole || !locate.IsLiteral(file.key) || in.kindOfFile(file.key) != secret.Ordinary || !in.goesByDisk() {
+		return content
+	}
+	lines := value.NewListing(value.Records, func() value.Listed {
+		origin, info, ok := file.world.Intact(file.key)
+		if !ok || info.Size() > maxNamesFile || file.world.Look(file.key, true).Stale {
+			return value.Listed{}
+		}
+		text, err := file.world.Read(origin, info.Size())
+		if err != nil || strings.Contains(text, "\x00") {
+			return value.Listed{}
+		}
+		return value.ListingOf(text, "\n").Get()
+	})
+	return value.Concat(content.WithListing(lines), value.Text("\n"))
 }
 
 // shellsOwn are variables that the shell sets, and no environment shows.

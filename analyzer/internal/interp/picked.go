@@ -43,11 +43,17 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 	switch {
 	case len(names) == 0:
 		return nil, tellsAll && in.hasLookedIn(name)
-	case how.Recursive: // no single name would show that the trees add up to a wipe
+	case how.Recursive && slices.ContainsFunc(names, in.mayBeTree): // no single name would show that the trees add up to a wipe
 		return nil, false
 	default:
 		return names, hidesFolder(name, names) || tellsAll && in.changesFewElsewhere(kind, name)
 	}
+}
+
+func (in *interp) mayBeTree(name value.Field) bool {
+	return slices.ContainsFunc(in.places(name, false), func(p locate.Path) bool {
+		return !in.look(p.Key(), true).Is(world.File | world.Absent)
+	})
 }
 
 // hasLookedIn reports whether an empty listing is evidence. It is none if the folder is missing, which the author expects

@@ -56,6 +56,9 @@ func xargsItems(c *call, input value.Word, wholeLines bool) []value.Field {
 	case delimited || wholeLines:
 		separators = "\n"
 	}
+	if separators == "\n" || separators == value.Blanks {
+		input = c.AsNames(input)
+	}
 	var items []value.Field
 	for _, record := range withArguments(c, input, separators, wholeLines).Records(separators) {
 		if separators == value.Blanks {
