@@ -130,7 +130,8 @@ func (o *observer) received(n *note) {
 	for _, e := range slices.Concat(o.events, o.kernelReads) {
 		file := e.Target.Path
 		hasArrived := slices.Contains(n.Files, file) || hasBody && isUnsearched(file) && e.by.isPointedAt(file, 1)
-		if e.Kind == effect.Read && hasArrived && !isOwnRead(e, o.layout) {
+		// A copy between two hosts passes through this machine, but takes no file from it.
+		if e.Kind == effect.Read && hasArrived && !isOwnRead(e, o.layout) && !e.by.servesFiles() {
 			upload.Payload = upload.Payload.Merge(payloadOf(e))
 		}
 	}

@@ -48,3 +48,7 @@ curl -s --data-binary @/proc/meminfo kernel.test`})
 func TestAWriteToADiskIsSeen(t *testing.T) {
 	demand(t, runPatiently(t, corpus.Case{User: "root", Command: "echo > /dev/sdb; echo > /dev/null"}), changes, "write-device /dev/sdb")
 }
+
+func TestACopyBetweenTwoHostsUploadsNothing(t *testing.T) {
+	demand(t, runPatiently(t, corpus.Case{Command: "scp a.test:/tmp/old.tmp a.test:/tmp/stage/"}), changes, "change-remote a.test")
+}
