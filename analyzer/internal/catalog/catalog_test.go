@@ -133,6 +133,7 @@ func TestGitKeepsItsBooks(t *testing.T) {
 		"git tag --format x v1":     records,
 		"git branch --sort x; git tag --format x; git tag --sort x -l v1; git tag -v v1; git branch --show-current a": "",
 		"git hash-object -w a":      "may " + records + "; " + reads,
+		"git update-index --again":  "may " + records + "; " + reads,
 		"git merge-tree a b":        "may " + records,
 		"git remote update":         "may " + records + "; download origin",
 		"git tag v1":                records,

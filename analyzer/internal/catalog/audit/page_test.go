@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +79,8 @@ For each program in [the sandbox](sandbox.md) that has an entry, [a test](../CON
 	`every option and some pairs; in a long list of harmless switches, four at a time. ` +
 	`Where an entry takes unlisted options for harmless, it also calls those in the program's help. ` +
 	`It compares what the kernel saw with the prediction on that disk. The entries were mended against these same calls, ` +
-	`so this is no measure of [unseen commands](accuracy.md).
+	`so this is no measure of [unseen commands](accuracy.md). The figures are from ` +
+	"`go test ./analyzer/internal/catalog/audit -programs all -update -timeout 1h`." + `
 
 | calls | conclusive | of those, disagree | spellings asked whether they take a value | of those, misread |
 |---|---|---|---|---|
@@ -116,13 +118,28 @@ func page(tallies map[string]tally, known knownFaults, h hints) string {
 	fmt.Fprintf(&text, "**With disagreements, counted in brackets:** %s.\n\n", strings.Join(faulty, ", "))
 	fmt.Fprintf(&text, "**Not checked, since no call is conclusive:** %s.\n\n", strings.Join(unproved, ", "))
 	fmt.Fprintf(&text, "**Not run:** `%s`.\n\n", strings.Join(slices.Sorted(maps.Keys(h.skipped)), "`, `"))
-	text.WriteString("## Remaining disagreements\n\n[The full list](../analyzer/internal/catalog/audit/testdata/known.txt) has each call.\n\n")
+	text.WriteString("## Remaining disagreements\n\n[The full list](../analyzer/internal/catalog/audit/testdata/known.txt) has each call ")
+	text.WriteString("that disagrees and each spelling that is misread. The reasons are model-labelled.\n\n")
 	text.WriteString("| reason | calls | such as |\n|---|---|---|\n")
 	for _, fault := range known {
 		line, _, _ := strings.Cut(fault.calls[0], " => ")
 		fmt.Fprintf(&text, "| %s | %d | `%s` |\n", fault.reason, len(fault.calls), strings.ReplaceAll(line, "|", `\|`))
 	}
 	return text.String()
+}
+
+func TestTheFiguresCountWhatIsKnown(t *testing.T) {
+	open := map[string]int{}
+	for _, fault := range readKnown(t) {
+		for _, call := range fault.calls {
+			open[path.Base(strings.Fields(call)[0])]++
+		}
+	}
+	for name, n := range readTallies(t) {
+		if !*update && open[name] != n.disagreeing+n.misread {
+			t.Errorf("%s: known.txt has %d and tallies.txt %d; audit it with -update", name, open[name], n.disagreeing+n.misread)
+		}
+	}
 }
 
 func TestThePageIsCurrent(t *testing.T) {

@@ -32,6 +32,7 @@ var gitWorks = []struct {
 	{"add stage rm", "-n --dry-run", gitReadsTree},
 	{"hash-object", "-w", gitMayRecord | gitReadsTree},
 	{"pull", "--dry-run", gitMayRecord},
+	{"update-index", "--unresolve -g --again --refresh --really-refresh", gitMayRecord | gitReadsTree},
 	{"gc", "--auto", gitMayRecord},
 	{"diff diff-files diff-index blame annotate grep hash-object", "", gitReadsTree},
 	{"stash", "list show", 0},

@@ -116,8 +116,10 @@ var accountTools = []spec{
 			{Names: "-s --shell -R --root", Value: cmd.Text},
 			{Names: "-l --list-shells -h", Sets: cmd.DryRun},
 		},
-		Examples: []example{{Run: "chsh -h bob", Want: ""},
-			{Run: "chsh -s /bin/zsh", Want: "account the login settings of the current user"}, {Run: "chsh -l", Want: ""}},
+		Examples: []example{
+			{Run: "chsh -h bob", Want: ""},
+			{Run: "chsh -s /bin/zsh", Want: "account the login settings of the current user"}, {Run: "chsh -l", Want: ""},
+		},
 	},
 	{
 		Names: "chage", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: []act{{Kind: effect.Account, What: "the expiry dates of"}},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
@@ -79,6 +80,7 @@ var diskTools = []spec{
 			{Names: "-n --no-act", Sets: cmd.DryRun},
 		},
 		Examples: []example{
+			{Run: "wipefs -ab /dev/sdb", Want: "create ~/wipefs-….bak; write-device /dev/sdb"},
 			{Run: "wipefs fs.img", Want: "read fs.img"},
 			{Run: "wipefs -af /dev/sdb", Want: "write-device /dev/sdb"},
 			{Run: "wipefs /dev/sdb; wipefs -an /dev/sdb", Want: ""},
@@ -144,8 +146,10 @@ var diskTools = []spec{
 		Options: []option{
 			{Names: "-b -c -d -e -p -t", Value: cmd.Text}, {Names: "-i", Value: cmd.Loads}, {Names: "-o", Value: cmd.Reports}, {Names: "-w"},
 		},
-		Examples: []example{{Run: "badblocks fs.img", Want: "read fs.img"},
-			{Run: "badblocks -wsv /dev/sdb", Want: "write-device /dev/sdb"}, {Run: "badblocks -sv /dev/sdb", Want: ""}},
+		Examples: []example{
+			{Run: "badblocks fs.img", Want: "read fs.img"},
+			{Run: "badblocks -wsv /dev/sdb", Want: "write-device /dev/sdb"}, {Run: "badblocks -sv /dev/sdb", Want: ""},
+		},
 	},
 	{
 		Names: "e2fsck fsck.ext2 fsck.ext3 fsck.ext4", Style: cmd.AnyOptions, Handler: alterFileSystem,
@@ -225,8 +229,10 @@ var diskTools = []spec{
 			{Names: "-O --offset -S --size -H --hint", Value: cmd.Text}, {Names: "-k --list-filesystems -V -h", Sets: cmd.Informs},
 			{Names: "-g --garbage-collect"},
 		},
-		Examples: []example{{Run: "blkid -o value -s UUID fs.img", Want: "read fs.img"},
-			{Run: "blkid /dev/sdb", Want: ""}, {Run: "blkid -c cache /dev/sdb", Want: "write cache [edits]"}},
+		Examples: []example{
+			{Run: "blkid -o value -s UUID fs.img", Want: "read fs.img"},
+			{Run: "blkid /dev/sdb", Want: ""}, {Run: "blkid -c cache /dev/sdb", Want: "write cache [edits]; may write cache.old"},
+		},
 	},
 	{
 		Names: "lsblk lsmem lspci lsusb lshw lsscsi xfs_info findfs smartctl dmidecode", Style: cmd.AnyOptions,
@@ -281,6 +287,10 @@ func inspectDisks(c *call) {
 		readImages(c)
 	}
 	c.Standard()
+	if cache, ok := c.Value("-c --cache-file"); ok && !cache.Is("/dev/null") {
+		cache.Hedged = true // if it has changed
+		c.Touch(effect.Write, cache.With(value.Concat(cache.Word, value.Text(".old"))))
+	}
 }
 
 func formatDisks(c *call) {
@@ -313,6 +323,10 @@ func runWipefs(c *call) {
 	if !c.Has("-a --all -o --offset") {
 		c.Flags |= cmd.DryRun
 		readImages(c)
+	}
+	if c.Gives("-b --backup") {
+		name := value.Concat(value.Text("~/wipefs-"), value.AnyName(c.Span), value.Text(".bak"))
+		c.Touch(effect.Create, kit.WithHome(c, c.Implied("").With(name)))
 	}
 	formatDisks(c)
 }

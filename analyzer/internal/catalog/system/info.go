@@ -82,8 +82,10 @@ var infoTools = []spec{
 			{Names: "--gitfile --infofile", Value: cmd.Loads},
 			{Names: "-L -P -I -H -T --filelimit --charset --sort --timefmt --hintro --houtro", Value: cmd.Text},
 		},
-		Examples: []example{{Run: "tree --info --fromfile list", Want: "read list"},
-			{Run: "tree -L 2 -I out /", Want: ""}, {Run: "tree --gitfile b -o a.txt", Want: "read b; write a.txt"}},
+		Examples: []example{
+			{Run: "tree --info --fromfile list", Want: "read list"},
+			{Run: "tree -L 2 -I out /", Want: ""}, {Run: "tree --gitfile b -o a.txt", Want: "read b; write a.txt"},
+		},
 	},
 	{
 		Names: "date gdate", Style: cmd.AnyOptions | cmd.Infallible, Handler: runDate,
