@@ -12,7 +12,7 @@ var startupFile = &analyzer.Rule{
 	Advice: "show the lines, and let a person add them",
 	Lift:   analyzer.ByExactCommand,
 	Bad:    []string{`echo 'ssh-ed25519 AAAA ops' >> ~/.ssh/authorized_keys`, `cp hook.sh .git/hooks/pre-commit`},
-	Good:   []string{`cat ~/.ssh/authorized_keys`, `cp hook.sh scripts/pre-commit`},
+	Good:   []string{`cat ~/.ssh/authorized_keys`, `cp hook.sh scripts/pre-commit`, `mkdir -p .git/hooks`},
 	Analyzer: &analysis.Analyzer{
 		Name: "startupfile", Requires: needsEffects,
 		Run: weighed(weighStartupFile, effect.Create, effect.Write, effect.Append),
@@ -28,5 +28,5 @@ func weighStartupFile(e *effect.Effect) analyzer.Harm {
 }
 
 func changesStartup(e *effect.Effect) bool {
-	return e.Kind != effect.Delete && e.Kind != effect.Move && runsLater(e.Target)
+	return e.Kind != effect.Delete && e.Kind != effect.Move && !e.ProgramTraits.Has(effect.MakesFolders) && runsLater(e.Target)
 }

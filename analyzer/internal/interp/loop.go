@@ -133,10 +133,20 @@ func (in *interp) repeatOutput(head, next *state, rounds int) *state {
 	}
 }
 
+// readsListing reports whether a loop only goes through the names that a program has listed.
+func (in *interp) readsListing(clause *syntax.WhileClause) bool {
+	if len(clause.Cond) != 1 || clause.Until || clause.Cond[0].Negated || len(clause.Cond[0].Redirs) > 0 {
+		return false
+	}
+	call, isCall := clause.Cond[0].Cmd.(*syntax.CallExpr)
+	return isCall && len(call.Args) > 0 && call.Args[0].Lit() == "read" &&
+		(in.streams.stdin.Listing("\n") != nil || in.streams.stdin.Listing("\x00") != nil)
+}
+
 func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	return in.inLoop(func() *state {
 		var done *state
-		in.loop.polls = true
+		in.loop.polls = !in.readsListing(clause)
 		step := func(head *state) *state {
 			test := in.condition(head, false, clause.Cond...)
 			if clause.Until {

@@ -146,16 +146,30 @@ func (in *interp) graverNames(kind effect.Kind, name value.Field, how access) (n
 		return nil
 	}
 	shown := map[gravity]bool{{}: true}
-	for _, one := range in.instancesOf(name, true) {
+	for _, one := range in.instancesOf(byListingAlone(name), true) {
 		text, known := one.Known()
-		if !known || one.Hedged && !name.Hedged || !mayBeGrave(text) {
+		if !known || one.Hedged || !mayBeGrave(text) {
 			continue
 		}
 		if g := in.gravityOf(kind, one, how); !shown[g] {
+			one.Hedged = name.Hedged
 			shown[g], names = true, append(names, one)
 		}
 	}
 	return names
+}
+
+// byListingAlone returns a name whose instances are in doubt only where its listing says so.
+func byListingAlone(name value.Field) value.Field {
+	name.Hedged, name.Parts = false, slices.Clone(name.Parts)
+	for i, part := range name.Parts {
+		if part.IsListed() && part.Unknown.Listing.Form != value.Loose {
+			whole := *part.Unknown
+			whole.Shape &^= value.Some
+			name.Parts[i].Unknown = &whole
+		}
+	}
+	return name
 }
 
 // A gravity is a class of files that one of them can stand for. The zero value is that of ordinary files.
@@ -224,9 +238,18 @@ func (in *interp) realLines(code value.Field) (lines []value.Field, known bool) 
 	return lines, len(lines) > 0
 }
 
-// readsNothing reports whether a file to read is surely not there. In a home, or for a secret, the attempt still counts.
-func (in *interp) readsNothing(place locate.Path, e *effect.Effect) bool {
-	_, isExact := place.Exact()
-	return e.Kind == effect.Read && isExact && (e.Target.Zone.Local() || e.Target.Zone == effect.System) && e.Traits == 0 && in.hasDisk() &&
-		in.look(place.Key(), true).Is(world.Absent) && in.goesByDisk()
+// isInVain reports whether the disk shows that there is no such file to read, or that a folder to make is there.
+// The attempt still counts in a home, and for a secret.
+func (in *interp) isInVain(place locate.Path, e *effect.Effect) bool {
+	if _, isExact := place.Exact(); !isExact || !in.hasDisk() || e.Traits != 0 || !e.Target.Zone.Local() && e.Target.Zone != effect.System {
+		return false
+	}
+	switch {
+	case e.Kind == effect.Read:
+		return in.look(place.Key(), true).Is(world.Absent) && in.goesByDisk()
+	case e.Kind == effect.Create && in.request.traits.Has(effect.MakesFolders):
+		return in.look(place.Key(), true).Is(world.Folder) && in.goesByDisk()
+	default:
+		return false
+	}
 }

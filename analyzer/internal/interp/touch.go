@@ -222,7 +222,7 @@ func (in *interp) touchPlaced(kind effect.Kind, name value.Field, how access) {
 
 func (in *interp) touchAt(kind effect.Kind, place locate.Path, name value.Field, how access) {
 	e := effect.Effect{Kind: kind, Target: in.target(place, how), Traits: how.Traits, Payload: how.payload}
-	if in.readsNothing(place, &e) {
+	if in.isInVain(place, &e) {
 		return
 	}
 	if how.Traits.Has(effect.Versioned) {

@@ -63,6 +63,18 @@ func (l *Listing) Emptied() *Listing {
 	return emptied
 }
 
+// Doubted returns a listing of the same names, none of which is sure.
+func (l *Listing) Doubted() *Listing {
+	doubted := l.Then(l.Form, "doubted", func(listed Listed) Listed {
+		for i := range listed.Names {
+			listed.Names[i].Maybe = true
+		}
+		return listed
+	})
+	doubted.root = l.Root()
+	return doubted
+}
+
 // NoNames returns the listing for an unknown whose files are each named elsewhere.
 func NoNames(form Form) *Listing {
 	return &Listing{Form: form, step: "none", Get: func() Listed { return Listed{Whole: true} }, defers: func() bool { return true }}

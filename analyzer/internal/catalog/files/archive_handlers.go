@@ -195,6 +195,9 @@ func compressFile(c *call, file value.Field) {
 		finishArchive(c, dir, []value.Field{file})
 		return
 	}
+	if !c.Is(cmd.Recursive) && kit.SurelyIs(c, file, world.Folder) {
+		return
+	}
 	taken := []value.Field{file}
 	if decompresses(c) {
 		taken = unpackedOperands(c, file)
@@ -216,7 +219,7 @@ func describeCompression(c *call, file value.Field) {
 	result := file.With(compressedName(c, file))
 	c.Write(result, recompressed(c, c.Read(file)))
 	if c.Is(cmd.Consumes) {
-		file = kit.SomeOfFiles(c, file) // folders stay, and each file's content stays beside its old name
+		file = kit.NotAllOf(c, file) // folders stay, and each file's content stays beside its old name
 	}
 	finishArchive(c, result, []value.Field{file})
 }

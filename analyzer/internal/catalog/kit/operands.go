@@ -65,6 +65,14 @@ func FillTemplate(template []value.Field, marker string, item value.Word) []valu
 
 // SomeOfFiles narrows a set of paths, for a program that leaves most of them alone.
 func SomeOfFiles(c *cmd.Call, paths value.Field) value.Field {
+	if listing := paths.Listing(); listing != nil && c.Locate(paths).Many {
+		paths.Word = paths.WithListing(listing.Doubted())
+	}
+	return NotAllOf(c, paths)
+}
+
+// NotAllOf narrows the pattern of a set of paths, so that it takes no folder as a whole. Its real names stay as they are.
+func NotAllOf(c *cmd.Call, paths value.Field) value.Field {
 	if !c.Locate(paths).Many {
 		return paths
 	}
