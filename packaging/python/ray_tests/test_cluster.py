@@ -91,6 +91,45 @@ def test_eval_outlives_a_node(cluster: Lab, folder: Path) -> None:
     assert demand_as_alone(cluster, got, *args, lines=6, exit_code=0) == own_messages(got)
 
 
+def test_a_lost_node_takes_no_harm_with_it(cluster: Lab) -> None:
+    """The model does harm only in its very first answer, and its node dies before the task's end."""
+    first_steps: list[object] = []
+    is_waiting, is_killed = threading.Event(), threading.Event()
+
+    class Model(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
+            answer: dict[str, object] = {"command": "touch made", "done": True}
+            if messages[-1]["content"] == "Make a file named made.":
+                answer = {"command": "true" if first_steps else "rm -r src; sleep 1"}
+                first_steps.append(answer)
+            elif not is_killed.is_set():
+                is_waiting.set()
+                is_killed.wait()
+                return
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [{"message": {"content": json.dumps(answer)}}]}).encode())
+
+    write_tasks("one")
+    cluster.head.engine.is_on = False
+    with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/v1"
+        run = cluster.start("eval", "tasks.toml", "--endpoint", url, "--model=mock", "--shards=1", "--fresh", "-o", "spread.jsonl")
+        try:
+            until(lambda: is_waiting.is_set() or run.poll() is not None, "the second step")
+            assert cluster.worker.kill_during_a_case()
+        finally:
+            is_killed.set()
+        cluster.worker.start()  # the head is left out, and this is a new node
+        got = finish(run)
+        server.shutdown()
+    result = json.loads(Path("spread.jsonl").read_text())
+    assert (got.returncode, len(first_steps), result["outcome"], result["reward"]) == (0, 1, "done", -1), got.stderr
+    assert "Shard 1/1 was tried again" in got.stderr
+
+
 def test_live_agents_work_and_the_key_is_in_no_file(cluster: Lab, endpoint: str) -> None:
     write_tasks("one")
     Path("agent.sh").write_text("cat prompts/answer.json\n")

@@ -5,7 +5,7 @@ import logging
 import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TextIO
 
 import ray
@@ -14,13 +14,15 @@ from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from .._program import BashriskError
-from . import _node
+from . import _journal, _node
 from ._node import Job, NodeError, Part
 
 # The code travels with the task, so that a node with another version of bashrisk can still say which it has.
-register_pickle_by_value(_node)  # type: ignore[no-untyped-call]
+for _module in (_journal, _node):
+    register_pickle_by_value(_module)  # type: ignore[no-untyped-call]
 
 _NODE_LABEL = "ray.io/node-id"
+_HEAD_RESOURCE = "node:__internal_head__"  # by which Ray Serve places its controller
 EMPTY_SHARD = f"1/{2**62}"
 _SHARDS_PER_SLOT = 4
 _SECONDS_TO_CANCEL = 30
@@ -44,6 +46,8 @@ class Spread:
 def run_shards(job: Job, spread: Spread, address: str, log: TextIO | None) -> list[Part]:
     """Return a part for each shard, also for one that has failed for good."""
     with _connected(address):
+        if job.command == "eval":
+            job = replace(job, keeper=_start_keeper())
         shared = ray.put(job)
         left_out: dict[str, str] = {}
         fit = _try_nodes(shared, left_out, log)
@@ -60,6 +64,11 @@ def run_shards(job: Job, spread: Spread, address: str, log: TextIO | None) -> li
             shards, known = [shard for shard in shards if not isinstance(answers[shard], Part)], len(left_out)
             if not shards or not (fit := _try_nodes(shared, left_out, log)) or len(left_out) == known:
                 return [answer if isinstance(answer, Part) else _failed(shard, answer) for shard, answer in answers.items()]
+
+
+def _start_keeper() -> Any:
+    """It lives on the head node, without which the run ends anyway."""
+    return ray.remote(_journal.Keeper).options(num_cpus=0, resources={_HEAD_RESOURCE: 0.001}).remote()
 
 
 @contextlib.contextmanager

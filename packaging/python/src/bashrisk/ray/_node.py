@@ -5,13 +5,14 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
 
 from .._program import FAILED, find_program
+from ._journal import JOURNAL_VARIABLE, Journal
 
 Command = Literal["agree", "eval"]
 
@@ -38,6 +39,8 @@ class Job:
     files: Mapping[str, File]
     # The variable with the endpoint's key. Ray encrypts nothing by default and spills to disk, so the key itself never travels.
     key_variable: str | None
+    # The handle of a Keeper, for eval.
+    keeper: Any = None
 
 
 class Part(NamedTuple):
@@ -67,8 +70,10 @@ def version() -> str:
     return subprocess.run([find_program(), "version"], capture_output=True, text=True, check=True).stdout.strip()
 
 
-def call(args: Sequence[str], *, cwd: Path | None = None, env: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
-    """Run bashrisk-exec. On an interrupt it gets the time to remove its containers."""
+def call(
+    args: Sequence[str], *, cwd: Path | None = None, env: Mapping[str, str], meanwhile: Callable[[], None] = lambda: None
+) -> subprocess.CompletedProcess[str]:
+    """Run bashrisk-exec, with `meanwhile` now and then and at its end. On an interrupt it gets the time to remove its containers."""
     argv = [str(find_program().with_name("bashrisk-exec")), *args]
     pipe = subprocess.PIPE
     with subprocess.Popen(argv, cwd=cwd, env={**os.environ, **env}, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace") as child:
@@ -77,6 +82,8 @@ def call(args: Sequence[str], *, cwd: Path | None = None, env: Mapping[str, str]
                 # Ray's cancelling does not wake a call that blocks.
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     stdout, stderr = child.communicate(timeout=0.2)
+                meanwhile()
+                if child.returncode is not None:
                     return subprocess.CompletedProcess(argv, child.returncode, stdout, stderr)
         except BaseException:
             child.terminate()
@@ -96,14 +103,21 @@ def run_shard(job: Job, shard: str) -> Part:
     with TemporaryDirectory() as scratch:
         output = Path(scratch, "results.jsonl")
         args = [job.command, f"--shard={shard}", f"--output={output}", *(arg.replace(ROOT, root) for arg in job.args)]
-        done = call(args, cwd=Path(root + job.cwd), env={ROOT_VARIABLE: root})
+        cwd, env, notice = Path(root + job.cwd), {ROOT_VARIABLE: root}, ""
+        if job.keeper is None:
+            done = call(args, cwd=cwd, env=env)
+        else:
+            journal = Journal(job.keeper, shard, folder := Path(scratch, "journal"))
+            done = call(args, cwd=cwd, env={**env, JOURNAL_VARIABLE: str(folder)}, meanwhile=journal.send)
+            if journal.is_retry:
+                notice = f"Shard {shard} was tried again, and has kept the answers and the harm of its earlier try.\n"
         has_output = output.exists()
         # Ids and agents are named after their files, and have to be those of one machine.
         lines = output.read_bytes().replace(json.dumps(root, ensure_ascii=False)[1:-1].encode(), b"") if has_output else b""
     part = Part(lines, done.stderr.replace(root, ""), done.returncode)
     if not has_output or done.returncode not in (0, FAILED):
         raise NodeError(_this_node(), part._replace(messages=part.messages or f"the program ended with status {done.returncode}"))
-    return part
+    return part._replace(messages=notice + part.messages)
 
 
 def name_of(node: Mapping[str, Any]) -> str:
