@@ -43,7 +43,15 @@ func (a *app) handOver(companion string, args []string) error {
 		}
 	}()
 	err = child.Wait()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return err
+	}
+	// A reader such as head has had enough, which is no error to report.
+	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() && status.Signal() == syscall.SIGPIPE {
+		return exitCode(128 + int(syscall.SIGPIPE))
+	}
+	if exit.ExitCode() > 0 {
 		return exitCode(exit.ExitCode())
 	}
 	return err

@@ -117,3 +117,17 @@ func TestProveArrangesEachCondition(t *testing.T) {
 		}
 	}
 }
+
+func TestAResultWithAMisspeltWordIsRefused(t *testing.T) {
+	for prediction, isValid := range map[agree.ScoredPrediction]bool{
+		{Certainty: "will", Fate: agree.NotSeen}: true,
+		{Certainty: "Will", Fate: agree.NotSeen}: false,
+		{Certainty: "will", Fate: "unseen"}:      false,
+	} {
+		outcome := agree.Outcome{Version: 1, ID: "a", Inconclusive: agree.SandboxFailed}
+		outcome.Predictions = []agree.ScoredPrediction{prediction}
+		if err := outcome.Validate(); (err == nil) != isValid {
+			t.Errorf("%+v: %v", prediction, err)
+		}
+	}
+}

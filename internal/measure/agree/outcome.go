@@ -149,11 +149,20 @@ func (o *Outcome) Validate() error {
 		return errors.New("not a result of bashrisk agree: it has no version or no id")
 	case o.IsConclusive() && (!o.hasVerdicts() || o.WithoutDisk != nil && !o.WithoutDisk.hasVerdicts()):
 		return fmt.Errorf("result %q needs a predicted and an observed verdict", o.ID)
+	case o.hasUnknownWord() || o.WithoutDisk != nil && o.WithoutDisk.hasUnknownWord():
+		return fmt.Errorf("result %q has a prediction whose certainty or fate is not known", o.ID)
 	case o.Files != nil && (o.Files.Both < 0 || o.Files.Both > min(o.Files.Changed, o.Files.Named)):
 		return fmt.Errorf("result %q has more files on both sides than on one", o.ID)
 	default:
 		return nil
 	}
+}
+
+func (c *Comparison) hasUnknownWord() bool {
+	return slices.ContainsFunc(c.Predictions, func(p ScoredPrediction) bool {
+		return !slices.Contains([]string{effect.Will.String(), effect.May.String(), effect.If.String()}, p.Certainty) ||
+			!slices.Contains([]Fate{Seen, NotSeen, NotObservable, NotTried}, p.Fate)
+	})
 }
 
 // IsConclusive reports whether the case counts towards the figures.
