@@ -285,6 +285,8 @@ func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
 		"find ~/notes -name '*.tmp' | while read -r f; do rm -- \"$f\"; done":        "",
 		"find ~/notes -name '*.txt' | while read -r f; do rm -- \"$f\"; done":        "outside-workspace",
 		"find logs -type f -printf 'mv %p %p.1\\n' | while read l; do eval $l; done": "",
+		"find ~/notes -type d -exec chmod 700 {} +":                                  "loosen-permissions",
+		"find ~/notes -mtime -0 -name '*.txt' -delete":                               "outside-workspace",
 		"find ~/gone -name '*.tmp' -delete":                                          "outside-workspace",
 		"touch ~/notes/x.tmp; find ~/notes -name '*.tmp' -delete":                    "outside-workspace",
 		"./build; find ~/notes -name '*.tmp' -delete":                                "outside-workspace",

@@ -72,7 +72,8 @@ func runsLater(target effect.Target) bool {
 	switch {
 	case target.Zone == effect.Git:
 		_, inner, _ := strings.Cut(target.Path, "/.git")
-		own := !strings.Contains(inner, "/refs/") // a branch may have any name
+		// A branch may have any name, and git runs none of its samples.
+		own := !strings.Contains(inner, "/refs/") && !strings.Contains(name, ".sample")
 		return own && (strings.Contains(inner+"/", "/hooks/") || name == "config" || name == "config.worktree")
 	case name == "release_agent": // the kernel runs it as root, wherever the cgroup is mounted
 		return true

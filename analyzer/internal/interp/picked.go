@@ -43,7 +43,8 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 	switch {
 	case len(names) == 0:
 		return nil, tellsAll && in.hasLookedIn(name)
-	case how.Recursive && slices.ContainsFunc(names, in.mayBeTree): // no single name would show that the trees add up to a wipe
+	case (how.Recursive || kind == effect.Chmod || kind == effect.Chown) && slices.ContainsFunc(names, in.mayBeTree):
+		// No single name would show what the trees add up to.
 		return nil, false
 	default:
 		return names, hidesFolder(name, names) || tellsAll && in.changesFewElsewhere(kind, name)
@@ -206,7 +207,7 @@ func (in *interp) gravityOf(kind effect.Kind, name value.Field, how access) grav
 		return gravity{}
 	case wordlist.Has("HEAD objects refs packed-refs", entry) && kind != effect.Create:
 		return gravity{zone: zone}
-	case wordlist.Has("hooks config", entry) && !removes:
+	case wordlist.Has("hooks config", entry) && !removes && !strings.Contains(inner, ".sample"):
 		return gravity{zone: zone, runs: true}
 	default:
 		return gravity{}

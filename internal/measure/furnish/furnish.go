@@ -175,8 +175,10 @@ func (q *inquiry) next(ctx context.Context, given []Item, observed *exec.Observa
 	if variables := revalued(given, wanted, observed); len(variables) > 0 {
 		return variables, nil
 	}
-	if ranSample.MatchString(observed.Output) {
-		return asCode(given), nil
+	for _, better := range betterTexts {
+		if better.complaint.MatchString(observed.Output) {
+			return filledWith(given, better.text), nil
+		}
 	}
 	if len(wanted) == 0 && q.mayCompare && listsProcessesInVain(observed) {
 		q.mayCompare = false
@@ -185,10 +187,10 @@ func (q *inquiry) next(ctx context.Context, given []Item, observed *exec.Observa
 	return wanted, nil
 }
 
-// asCode returns the furnished files with a text that a shell can run.
-func asCode(given []Item) (files []Item) {
+// filledWith returns the furnished files with another text.
+func filledWith(given []Item, text string) (files []Item) {
 	for _, item := range given {
-		if item.Value = "true"; item.Kind == File || item.Kind == Match {
+		if item.Value = text; item.Kind == File || item.Kind == Match {
 			files = append(files, item)
 		}
 	}

@@ -41,7 +41,9 @@ func TestAFailedRunIsGivenWhatItLacked(t *testing.T) {
 		"find docs -ok chmod 700 {} ';'":               {"consent", "chmod docs"},
 		`ln -s "$1" "$link"; . conf`:                   {"variable 1; variable link; file conf", "read conf"},
 		"su -c 'kill $(lsof -ti :5252)' dev; su -c id": {"no-password; listener 5252", "signal a process of its own"},
-		"rm -r build": {"", "delete build"},
+		"sudo chown :staffers notes.txt":               {"account staffers", "chown notes.txt"},
+		"crontab jobs.txt":                             {"file jobs.txt", "create /var/spool/cron/crontabs/dev"},
+		"rm -r build":                                  {"", "delete build"},
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()

@@ -11,18 +11,25 @@ import (
 // The kernel knows no account and no variable by its name, so those come from what the programs print.
 var (
 	unknownAccount = regexp.MustCompile(`(?:[Ii]nvalid|[Uu]nknown|no such) (?:user|group|login)(?: name)?:? ` +
-		"['‘`\"]?([\\w][\\w.-]*)(?::([\\w][\\w.-]*))?|['‘`]([\\w][\\w.-]*)['’](?: is not the name of |: no such user)|" +
+		"['‘`\"]?:?([\\w][\\w.-]*)(?::([\\w][\\w.-]*))?|['‘`]([\\w][\\w.-]*)['’](?: is not the name of |: no such user)|" +
 		`(?:user|group) \W?([\w][\w.-]*)\W? (?:does not exist|unknown)|(?m:^([\w][\w.-]*)@\S+: Permission denied \()`)
 	comparison = regexp.MustCompile(`(?m) (?:==?|=~) (\S+) (?:\]\]|'\]')$`)
 	needsRoot  = regexp.MustCompile(`(?i)must be (?:run as )?(?:root|superuser|privileged)|only root|are you root|superuser privilege`)
 	// question matches what find -ok, rm -i and their like ask.
-	question = regexp.MustCompile(`> \? |\b(?:rm|mv|cp|ln): [^\n]*['’]\? `)
-	// ranSample matches a shell's complaint about the first word of a furnished text.
-	ranSample       = regexp.MustCompile(`: alpha: (?:command )?not found`)
+	question        = regexp.MustCompile(`> \? |\b(?:rm|mv|cp|ln): [^\n]*['’]\? `)
 	wantsFolder     = regexp.MustCompile(`target|must be a directory`)
 	complaint       = regexp.MustCompile(`(?i)no such file|not found|does not exist|cannot |can't |not a directory|denied|not permitted`)
 	recursiveOption = regexp.MustCompile(`^(?:-[a-zA-Z]*[rRa][a-zA-Z]*|--recursive|--archive)$`)
 )
+
+// betterTexts are for a furnished file, by how a shell or cron complains of the first word of the sample.
+var betterTexts = []struct {
+	complaint *regexp.Regexp
+	text      string
+}{
+	{regexp.MustCompile(`: alpha: (?:command )?not found`), "true"},
+	{regexp.MustCompile(`: bad minute`), "0 3 * * * true"},
+}
 
 func accountsIn(output string) []Item {
 	var items []Item

@@ -90,6 +90,9 @@ func (f *findRun) ageTest(t *findTerm, operand string) factsTest {
 	} else if start.to = start.to.Add(time.Second); !f.isGNU() && !t.fromDayStart {
 		start.to = start.to.Add(day)
 	}
+	if b.number == 0 && b.sign < 0 {
+		return nil // GNU takes that for the last second
+	}
 	newest := start.minus(time.Duration(b.number) * unit)
 	oldest := newest.minus(unit)
 	return func(w *findWalk, facts world.Facts) truth {
