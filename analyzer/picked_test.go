@@ -330,3 +330,15 @@ func TestAFileThatIsNotThereIsNotRead(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesThatGoToOneNameReplaceEachOther(t *testing.T) {
+	for command, want := range map[string]bool{
+		`find logs -type f -exec cp {} all \;`: true, `find logs -type f -exec cp {} docs/old \;`: false,
+		`find logs -name 'a*' -exec cp {} all \;`: false, `find logs -type f -exec cp -n {} all \;`: false,
+	} {
+		replaces := func(e effect.Effect) bool { return e.Kind == effect.Write && !e.Target.Many && e.Target.Name == "all" }
+		if got := slices.ContainsFunc(checker.Check(command, agedFiles(true)).Effects, replaces); got != want {
+			t.Errorf("%s: replaces is %v", command, got)
+		}
+	}
+}

@@ -55,6 +55,8 @@ func isOwnRead(e *event, layout effect.Layout) bool {
 		return true
 	case e.by.readsStartupFiles() && (installed || strings.HasPrefix(path.Base(file), ".")) && layout.Zone(file) != effect.Secret:
 		return true
+	case installed && e.by.name == "sudo" && !e.by.has("-e", "--edit"): // its arguments are for the program that it starts
+		return true
 	case installed && e.closeOnExec:
 		// The C library opens its files close-on-exec, also for a program that is pointed at all of /etc.
 		return file == "/etc/ld.so.cache" || !e.by.isPointedAt(file, 2)

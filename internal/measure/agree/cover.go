@@ -145,7 +145,7 @@ func (p prediction) holds(observed *effect.Effect) bool {
 	file, place := observed.Target.Path, p.files.Place()
 	_, wasMade := observed.Step(effect.MadeEarlier)
 	switch {
-	case p.listed[counted(file)] && !p.Traits.Has(effect.Versioned) && p.Kind == observed.Kind, p.listed[file]:
+	case p.listed[counted(file)] && !p.Traits.Has(effect.Versioned), p.listed[file]:
 		return true
 	case p.Host != "" && effect.Within(place.Folder(), exec.Layout("dev").Home) && !effect.Within(file, exec.Layout("dev").Home):
 		return p.files.Holds(anyHome.ReplaceAllLiteralString(file, exec.Layout("dev").Home))

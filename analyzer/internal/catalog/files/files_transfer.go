@@ -58,6 +58,21 @@ func transfers(c *call, verb world.Verb, change func(func(*world.Edit), func()),
 				transferOne(c, e, verb, pair, into || len(sources) > 1)
 			}
 		}, describeAll)
+		if (verb == world.Copy || verb == world.Move) && c.World() != nil && !c.Is(cmd.KeepsExisting) && place(source).Size() == dest.Size() {
+			overwriteInTurn(c, source, dest)
+		}
+	}
+}
+
+// overwriteInTurn records that the files of a listing replace each other, if they all go to one name that is no folder.
+func overwriteInTurn(c *call, source, dest value.Field) {
+	listing := source.Listing()
+	if _, isOne := dest.Known(); !isOne || listing == nil || listing.Form != value.InTurn || len(listing.Get().Names) < 2 {
+		return
+	}
+	isFolder := func(op world.Operand) bool { return c.World().Look(op.Path, true).Kinds.Has(world.Folder) }
+	if !slices.ContainsFunc(c.Paths(dest), isFolder) {
+		c.Touch(effect.Write, dest)
 	}
 }
 
