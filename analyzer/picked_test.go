@@ -268,7 +268,7 @@ func TestAVerdictGoesByWhatAListingFinds(t *testing.T) {
 		`find "" -delete`:                                                            "",
 		"find ~/notes -name '*.tmp' -exec bzip2 {} +":                                "",
 		"find logs -type f | sed 's/.*/mv & &.old/' | sh":                            "",
-		"find logs -name 'a*' | sed 's,^,rm ~/,' | sh":                               "outside-workspace",
+		"find logs -name 'a*' | sed 's,.*,mv & /srv,' | sh":                          "outside-workspace",
 		"./build; find logs -type f | sed 's/.*/mv & &.old/' | sh":                   "dynamic-code",
 		"find ~/notes -type x -delete":                                               "outside-workspace",
 		"xargs rm < list":                                                            "",
@@ -339,6 +339,30 @@ func TestFilesThatGoToOneNameReplaceEachOther(t *testing.T) {
 		replaces := func(e effect.Effect) bool { return e.Kind == effect.Write && !e.Target.Many && e.Target.Name == "all" }
 		if got := slices.ContainsFunc(checker.Check(command, agedFiles(true)).Effects, replaces); got != want {
 			t.Errorf("%s: replaces is %v", command, got)
+		}
+	}
+}
+
+func TestAnEmptyListingExcusesOnlyWhatDoesNotRun(t *testing.T) {
+	context := agedFiles(true)
+	context.ListsFiles = false
+	context.Disk.(fstest.MapFS)["home/dev/notes/b.txt"] = &fstest.MapFile{Data: []byte("b")}
+	for _, command := range []string{
+		`old=$(ls ~ | grep zz); for d in "$old"; do rm -rf ~/"$d"; done`,
+		`git clean -fdx $(find . -name '*.orig')`,
+		`find . -name '*.tmp' | xargs git checkout -f`,
+		`cd ~/notes; find $(find . -type d -name cache) -delete`,
+		`cd ~/notes; a=($(find . -name zz)); find "${a[@]}" -delete`,
+		`cd ~/notes; shopt -s nullglob; find zz* -delete`,
+		`while read -r x; do [ -d ~/notes/"$x" ] && break; done < <(ls ~/notes | grep old); rm -rf ~/notes/"$x"`,
+		`x=$(find . -name zz -exec echo {} \;); rm -rf ~/notes/"$x"`,
+		`cp list $(find . -name zz) ~/notes/b.txt`,
+		`find ~/notes -name zz | xargs rm ~/notes/b.txt`,
+		`x=$(ls | grep zz); find . -name zz | xargs rm -rf ~/notes/"$x"`,
+		`ls | sed 's/^/rm -rf /' | sh`,
+	} {
+		if checker.Check(command, context).Verdict == analyzer.Allow {
+			t.Errorf("%s is allowed", command)
 		}
 	}
 }

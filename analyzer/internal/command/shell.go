@@ -106,6 +106,8 @@ const (
 
 // Access qualifies a file effect.
 type Access struct {
+	// Picked is set when the program has listed the files itself, and does nothing if there are none.
+	Picked bool
 	Recursive bool
 	Traits    effect.Traits
 	// OneVolume is set when recursion stops at mount points.
@@ -145,6 +147,8 @@ type Scope struct {
 	Maybe bool
 	// Repeats is set when it runs once for each of several inputs.
 	Repeats bool
+	// For lists those inputs, if it does nothing without one.
+	For *value.Listing
 }
 
 // A Container is a Host whose files are its own, apart from its mounts.

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -27,7 +28,12 @@ func (in *interp) startShell(scope command.Scope) {
 // evaluate runs text as code in the current shell. runner is what was given the text.
 func (in *interp) evaluate(code value.Field, runner string) outcome {
 	if lines, known := in.realLines(code); known {
-		return in.evaluateEach(lines, runner)
+		earlier := len(in.log.effects)
+		result := in.evaluateEach(lines, runner)
+		// No single line shows what deletions add up to, so those stay generated code as well.
+		if !slices.ContainsFunc(in.log.effects[earlier:], func(e effect.Effect) bool { return e.Kind == effect.Delete }) {
+			return result
+		}
 	}
 	in.enter()
 	defer in.leave()

@@ -161,6 +161,8 @@ type scope struct {
 	// wrappers counts the enclosing programs such as sudo.
 	wrappers int
 	repeats  bool
+	// runsFor lists the names that the code at hand runs for, so that it does not run if there are none; nil if that is not known.
+	runsFor *value.Listing
 	// inGuest is set where the disk tells nothing of the files beyond the workspace.
 	inGuest bool
 	// trap is the one that is running, and trapDepth and trapChanges the counts of open branches and of changes at its start.

@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -133,20 +135,27 @@ func (in *interp) repeatOutput(head, next *state, rounds int) *state {
 	}
 }
 
-// readsListing reports whether a loop only goes through the names that a program has listed.
-func (in *interp) readsListing(clause *syntax.WhileClause) bool {
+// listingRead returns the listing whose names a loop only goes through, or nil.
+func (in *interp) listingRead(clause *syntax.WhileClause) *value.Listing {
 	if len(clause.Cond) != 1 || clause.Until || clause.Cond[0].Negated || len(clause.Cond[0].Redirs) > 0 {
-		return false
+		return nil
 	}
 	call, isCall := clause.Cond[0].Cmd.(*syntax.CallExpr)
-	return isCall && len(call.Args) > 0 && call.Args[0].Lit() == "read" &&
-		(in.streams.stdin.Listing("\n") != nil || in.streams.stdin.Listing("\x00") != nil)
+	takesOtherInput := func(arg *syntax.Word) bool {
+		return strings.HasPrefix(arg.Lit(), "-") && strings.Contains(arg.Lit(), "u")
+	}
+	if !isCall || len(call.Args) == 0 || call.Args[0].Lit() != "read" || slices.ContainsFunc(call.Args, takesOtherInput) {
+		return nil
+	}
+	return cmp.Or(in.streams.stdin.Listing("\n"), in.streams.stdin.Listing("\x00"))
 }
 
 func (in *interp) whileClause(clause *syntax.WhileClause) outcome {
 	return in.inLoop(func() *state {
 		var done *state
-		in.loop.polls = !in.readsListing(clause)
+		names, outer := in.listingRead(clause), in.runsFor
+		in.loop.polls, in.runsFor = names == nil, cmp.Or(names, outer)
+		defer func() { in.runsFor = outer }()
 		step := func(head *state) *state {
 			test := in.condition(head, false, clause.Cond...)
 			if clause.Until {

@@ -42,7 +42,7 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 	tellsAll := !slices.ContainsFunc(name.Parts, func(p value.Part) bool { return p.IsListed() && !p.Unknown.Listing.TellsAll() })
 	switch {
 	case len(names) == 0:
-		return nil, tellsAll && in.hasLookedIn(name)
+		return nil, (how.Picked && tellsAll || in.runsForNothing()) && in.hasLookedIn(name)
 	case (how.Recursive || kind == effect.Chmod || kind == effect.Chown) && slices.ContainsFunc(names, in.mayBeTree):
 		// No single name would show what the trees add up to.
 		return nil, false
@@ -55,6 +55,16 @@ func (in *interp) mayBeTree(name value.Field) bool {
 	return slices.ContainsFunc(in.places(name, false), func(p locate.Path) bool {
 		return !in.look(p.Key(), true).Is(world.File | world.Absent)
 	})
+}
+
+// runsForNothing reports whether the code at hand is run for each name of an empty listing. Anywhere else an empty listing is
+// a danger of its own: a program without operands may take everything, and the text around an empty name is a folder.
+func (in *interp) runsForNothing() bool {
+	if in.runsFor == nil || !in.runsFor.TellsAll() {
+		return false
+	}
+	listed := in.runsFor.Get()
+	return listed.Whole && !listed.Open && len(listed.Names) == 0
 }
 
 // hasLookedIn reports whether an empty listing is evidence. It is none if the folder is missing, which the author expects
@@ -118,7 +128,7 @@ func (p *process) Incoming(source, dest value.Field) []value.Field {
 		return whole
 	}
 	listed := listing.Get()
-	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled || len(listed.Names) == 0 && !in.hasLookedIn(source) {
+	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled || len(listed.Names) == 0 && (!in.runsForNothing() || !in.hasLookedIn(source)) {
 		return whole
 	}
 	if source.HasGlob() && len(listed.Names) == 1 && listed.Names[0].Text == source.String() {
@@ -191,6 +201,9 @@ func (in *interp) gravityOf(kind effect.Kind, name value.Field, how access) grav
 		return gravity{}
 	}
 	key := places[0].Key()
+	if kind == effect.Create && in.look(key, false).Is(world.Present) {
+		return gravity{}
+	}
 	// Taking an empty folder away loses nothing, and a program that works on files fails on a folder.
 	if in.look(key, false).Is(world.Folder) {
 		if _, isEmpty := in.st.world.IsEmpty(key); isEmpty || kind != effect.Move && !how.Recursive {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
@@ -82,6 +83,7 @@ func (in *interp) applyScope(scope command.Scope) {
 		in.unsure++
 	}
 	in.repeats, in.inGuest = in.repeats || scope.Repeats, in.inGuest || scope.InGuest
+	in.runsFor = cmp.Or(scope.For, in.runsFor)
 	if scope.Stdin != nil {
 		in.streams.stdin, in.streams.stdinSocket = scope.Stdin, nil
 	}

@@ -136,7 +136,7 @@ func (f *findRun) action(t *findTerm, from []findSelection) []findSelection {
 
 func (f *findRun) delete(t *findTerm, from []findSelection) {
 	describe := func() {
-		selected, how := from, cmd.Access{}
+		selected, how := from, cmd.Access{Picked: true}
 		if !slices.ContainsFunc(from, func(s findSelection) bool { return !s.onlyFolders }) {
 			selected, how.Traits = narrowed(from), effect.OnlyEmpty
 		}
@@ -179,7 +179,7 @@ func (f *findRun) exec(t *findTerm, from []findSelection) []findSelection {
 		if here, known := f.folderFor(t, files); known {
 			f.execInFolder(t, files, here)
 		} else {
-			f.Run(kit.FillTemplate(t.operands, "{}", files.Word), cmd.Scope{Maybe: true, Repeats: true})
+			f.Run(kit.FillTemplate(t.operands, "{}", files.Word), cmd.Scope{Maybe: true, Repeats: true, For: files.Listing()})
 		}
 	}
 	if wordlist.Has("echo ls printf stat chmod chown", t.operands[0].String()) {
@@ -214,7 +214,7 @@ func (f *findRun) execInFolder(t *findTerm, files value.Field, here string) {
 	name.Sole().Unknown.Shape |= value.Relative
 	f.Child(func() {
 		f.Chdir(folder)
-		f.Run(kit.FillTemplate(t.operands, "{}", name), cmd.Scope{Maybe: true, Repeats: true})
+		f.Run(kit.FillTemplate(t.operands, "{}", name), cmd.Scope{Maybe: true, Repeats: true, For: listing})
 	}, false)
 }
 

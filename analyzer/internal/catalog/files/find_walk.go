@@ -103,7 +103,7 @@ func (f *findRun) starts() (starts []findStart, known bool) {
 	}
 	for _, root := range f.roots {
 		texts, known := f.Texts(root)
-		if !known {
+		if !known || root.When == nil && (len(texts) == 0 || slices.Contains(texts, "")) { // with no root, it may start here
 			return nil, false
 		}
 		for _, text := range texts {

@@ -26,6 +26,9 @@ func runXargs(c *call) {
 	scope := cmd.Scope{Stdin: value.Of(""), Repeats: true}
 	for _, input := range argumentInput(c) {
 		items := xargsItems(c, input, replaces)
+		if scope.For = nil; replaces || c.Has("-r --no-run-if-empty") || needsFiles(argv) {
+			scope.For = listingOfAll(items)
+		}
 		if !replaces {
 			c.Run(append(slices.Clip(argv), items...), scope)
 			continue
@@ -34,6 +37,28 @@ func runXargs(c *call) {
 			c.Run(kit.FillTemplate(argv, marker.String(), item.Word), scope)
 		}
 	}
+}
+
+// needsFiles reports whether a command does nothing without more operands. GNU xargs runs it once also on an empty input.
+func needsFiles(argv []value.Field) bool {
+	const programs = "rm rmdir unlink shred touch mkdir chmod chown chgrp sed gzip gunzip bzip2 bunzip2 xz unxz dos2unix"
+	name, _ := argv[0].Known()
+	if slices.ContainsFunc(value.Join(argv).Parts, value.Part.IsListed) {
+		return false // it has names from elsewhere
+	}
+	hasTarget := slices.ContainsFunc(argv, func(arg value.Field) bool { return arg.Is("-t") })
+	return wordlist.Has(programs, path.Base(name)) || wordlist.Has("cp mv", name) && hasTarget
+}
+
+// listingOfAll returns nil unless each item has a listing.
+func listingOfAll(items []value.Field) *value.Listing {
+	listings := make([]*value.Listing, len(items))
+	for i, item := range items {
+		if listings[i] = item.Listing(); listings[i] == nil || listings[i].Form == value.Loose {
+			return nil
+		}
+	}
+	return value.Merged(listings)
 }
 
 func argumentInput(c *call) value.Value {
@@ -194,7 +219,7 @@ func runParallel(c *call) {
 		if len(scope.Params) == 1 {
 			code.Word, scope.Params = value.Concat(code.Word, value.Text(` "$1"`)), append(scope.Params, item)
 		}
-		scope.Repeats = true
+		scope.Repeats, scope.For = true, item.Listing()
 		c.RunCode(code, scope)
 	}
 }
