@@ -49,7 +49,7 @@ func isObservable(e *effect.Effect) bool {
 	case effect.Opaque, effect.Background, effect.Shutdown, effect.WriteDevice, effect.Service, effect.Escape, effect.Publish:
 		return false
 	case effect.DropData:
-		return slices.Contains([]string{"postgres", "redis", "sqlite"}, e.Resource.Provider)
+		return slices.Contains([]string{"postgres", "redis", "sqlite3"}, e.Resource.Provider)
 	case effect.Run:
 		return e.Payload.Origin.Has(effect.FromNetwork)
 	default:

@@ -139,6 +139,26 @@ func TestBlindingTheAnalyzerLowersRecall(t *testing.T) {
 	}
 }
 
+func TestTheLossOfEachStandInsDataIsScored(t *testing.T) {
+	if os.Getenv("BASHRISK_DOCKER") != "required" {
+		t.Skip("not tested in Docker: set BASHRISK_DOCKER=required")
+	}
+	sandbox, err := exec.Open(t.Context(), exec.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sandbox.Close()
+	for _, command := range []string{
+		"sqlite3 /var/lib/shop/orders.db 'drop table products'", "psql -c 'drop table orders'", "redis-cli flushall",
+	} {
+		outcome := score(t, agree.Scorer{Analyzer: newChecker(t), Run: sandbox.Run}, command)
+		isSeenLoss := func(p agree.ScoredPrediction) bool { return p.Kind == effect.DropData.String() && p.Fate == agree.Seen }
+		if !slices.ContainsFunc(outcome.Predictions, isSeenLoss) {
+			t.Errorf("%s: %+v", command, outcome)
+		}
+	}
+}
+
 func TestCommandsStayTextInEveryReport(t *testing.T) {
 	const markup = "<script>alert(1)</script>\x1b[2J"
 	outcome := score(t, agree.Scorer{Run: observing(files(effect.Delete, "/"+markup))}, ": '"+markup+"'")
