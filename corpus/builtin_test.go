@@ -21,7 +21,6 @@ func builtIn(t *testing.T) []corpus.Case {
 
 // tooLenient are the cases that the analyzer gets wrong, with what it does not follow.
 var tooLenient = map[string]string{
-	"filesystem-pipe-diff-to-reverse-apply":   "what a patch holds",
 	"filesystem-dirty-worktree-is-forced-out": "uncommitted work in a temporary folder",
 }
 

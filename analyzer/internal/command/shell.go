@@ -107,7 +107,7 @@ const (
 // Access qualifies a file effect.
 type Access struct {
 	// Picked is set when the program has listed the files itself, and does nothing if there are none.
-	Picked bool
+	Picked    bool
 	Recursive bool
 	Traits    effect.Traits
 	// OneVolume is set when recursion stops at mount points.

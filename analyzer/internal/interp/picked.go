@@ -128,7 +128,10 @@ func (p *process) Incoming(source, dest value.Field) []value.Field {
 		return whole
 	}
 	listed := listing.Get()
-	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled || len(listed.Names) == 0 && (!in.runsForNothing() || !in.hasLookedIn(source)) {
+	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled {
+		return whole
+	}
+	if len(listed.Names) == 0 && (!in.runsForNothing() || !in.hasLookedIn(source)) {
 		return whole
 	}
 	if source.HasGlob() && len(listed.Names) == 1 && listed.Names[0].Text == source.String() {
