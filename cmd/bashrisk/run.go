@@ -92,6 +92,7 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	granted, err := permit.New(&permit.Request{
 		Argv: argv, Program: program, Layout: decision.Layout, Policies: decision.Policies, Floor: decision.Floor, Own: decision.Own,
 		UserFile: g.UserFile, Result: decision.Result, Flags: flags.settings, Writable: flags.writable, Saves: undo.StoreIn(g.Store.Dir).Dir,
+		HookFiles: g.HookFiles,
 	})
 	switch {
 	case err != nil:
@@ -102,6 +103,9 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 		return exitRefused
 	case lookErr != nil && !errors.Is(lookErr, exec.ErrDot):
 		return a.cannotStart(argv[0], errors.Unwrap(lookErr))
+	}
+	for _, line := range granted.Warnings() {
+		fmt.Fprintf(a.stderr, "bashrisk: %s\n", line)
 	}
 	granted.Prepare()
 	outcome, err := keeper.Run(&granted.Plan)

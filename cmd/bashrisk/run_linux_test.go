@@ -15,18 +15,16 @@ import (
 
 // TestRun tells each story as the user who runs the tests and, if that is root, also as a plain one.
 func TestRun(t *testing.T) {
-	const nobody = 65534
-	bin, users := installWithProbe(t), map[string]*syscall.Credential{"this user": nil}
-	if os.Geteuid() == 0 {
-		users["a plain user"] = &syscall.Credential{Uid: nobody, Gid: nobody}
-	}
+	bin := installWithProbe(t)
 	for name, story := range map[string]func(*account){
 		"an opaque program": (*account).opaqueProgram, "everyday tools": (*account).everydayTools, "verdicts": (*account).verdicts,
 		"the question": (*account).question, "grants": (*account).grants, "policy": (*account).policies, "limits": (*account).limits,
 		"passing through": (*account).passingThrough, "signals": (*account).signals, "job control": (*account).jobControl,
 		"misuse": (*account).misuse, "wrapping": (*account).wrapping, "nesting": (*account).nesting,
+		"deleting": (*account).approvedDeletion, "making and moving": (*account).approvedNames, "the next run": (*account).nextRun,
+		"depth": (*account).atAnyDepth, "around": (*account).aroundTheProject, "last words": (*account).lastWords,
 	} {
-		for who, user := range users {
+		for who, user := range users() {
 			t.Run(name+"/"+who, func(t *testing.T) { story(newAccount(t, bin, user)) })
 		}
 	}

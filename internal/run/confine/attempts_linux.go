@@ -15,6 +15,8 @@ const (
 type attempts struct {
 	mutex               sync.Mutex
 	suspects, witnessed []Attempt
+	// refusals are the attempts on protected files. A program such as git goes on after one, and may exit 0.
+	refusals []Attempt
 }
 
 // suspect notes an attempt that the plan does not allow as it is spelled.
@@ -33,8 +35,19 @@ func (a *attempts) witness(attempt Attempt) {
 	a.witnessed = append(a.witnessed[max(len(a.witnessed)+1-maxWitnessed, 0):], attempt)
 }
 
-func (a *attempts) list() []Attempt {
+func (a *attempts) refuse(attempt Attempt) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	return slices.Concat(a.suspects, a.witnessed)
+	if len(a.refusals) < maxSuspects && !slices.Contains(a.refusals, attempt) {
+		a.refusals = append(a.refusals, attempt)
+	}
+}
+
+func (a *attempts) list(failed bool) []Attempt {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	if !failed {
+		return slices.Clone(a.refusals)
+	}
+	return slices.Concat(a.suspects, a.witnessed, a.refusals)
 }

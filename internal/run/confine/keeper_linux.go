@@ -39,6 +39,7 @@ type keeper struct {
 	means    Means
 	tree     tree
 	attempts attempts
+	runner   *runner
 	// caught are the keeper's own signals, and exits tells of its children.
 	caught, exits chan os.Signal
 	echoes        echoes
@@ -58,7 +59,7 @@ func (k *keeper) keep() event {
 		err = k.launch(j.Trial)
 	}
 	if refusal, ok := errors.AsType[*StartError](err); ok {
-		return event{Errno: refusal.Cause, Outcome: Outcome{Attempts: k.attempts.list()}}
+		return event{Errno: refusal.Cause, Outcome: Outcome{Attempts: k.attempts.list(true)}}
 	}
 	if err != nil {
 		return event{Unfit: errors.Is(err, errUnfit), Failure: err.Error()}
@@ -67,9 +68,7 @@ func (k *keeper) keep() event {
 		return event{}
 	}
 	outcome := k.watch()
-	if outcome.Failed() {
-		outcome.Attempts = k.attempts.list()
-	}
+	outcome.Attempts = k.attempts.list(outcome.Failed())
 	return event{Outcome: outcome}
 }
 
@@ -173,19 +172,19 @@ func (k *keeper) await(limit time.Duration, step func()) {
 	}
 }
 
-// terminate lets processes clean up before it kills them, and returns how many it has told to.
-func (k *keeper) terminate() int {
+// terminate lets processes clean up before it kills them, and returns the names of those that it has told to.
+func (k *keeper) terminate() (names []string) {
 	told := map[int]bool{}
 	k.await(grace, func() {
 		for _, child := range ownChildren() {
 			if !told[child] {
-				told[child] = true
+				told[child], names = true, append(names, nameOf(child))
 				signalChild(child, unix.SIGTERM)
 			}
 		}
 	})
 	k.kill()
-	return len(told)
+	return names
 }
 
 // kill ends the tree from the top, since the children of each process that dies become the keeper's.

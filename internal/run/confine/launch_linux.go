@@ -51,7 +51,12 @@ func onSpareThread(work func() error) error {
 }
 
 // confineThread leaves the rest of the keeper free, so that it can act for the command and on it.
-func (k *keeper) confineThread() error {
+func (k *keeper) confineThread() (err error) {
+	if len(k.plan.Errands) > 0 {
+		if k.runner, err = startRunner(k.plan.Errands, k.means); err != nil {
+			return err
+		}
+	}
 	ownNetwork := k.means.Namespaces && k.plan.Network == Private
 	if ownNetwork {
 		if err := isolateNetwork(); err != nil {
@@ -60,7 +65,7 @@ func (k *keeper) confineThread() error {
 	}
 	layers := divide(k.plan.Grants, k.means)
 	if k.means.Namespaces {
-		if err := mountAll(layers); err != nil {
+		if err := mountAll(layers, &k.plan); err != nil {
 			return err
 		}
 	} else if err := k.ownTemp(layers); err != nil {
@@ -87,7 +92,7 @@ func (k *keeper) filterCalls(ownNetwork bool) error {
 	if k.means.Supervision {
 		listener, err := installFilter(rulesFor(&k.plan, k.means, ownNetwork), true)
 		if err == nil {
-			supervise(listener, &k.plan, k.means, ownNetwork, &k.attempts)
+			supervise(listener, &k.plan, k.means, ownNetwork, &k.attempts, k.runner)
 			return nil
 		}
 		k.means.Supervision = false // a process can have only one supervisor, and this one may have its own
@@ -146,7 +151,7 @@ func (k *keeper) fork() (err error) {
 	for len(k.caught) > 0 {
 		<-k.caught // the command has not had these
 	}
-	attributes := &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2}}
+	attributes := &syscall.ProcAttr{Env: withGitInForeground(os.Environ()), Files: []uintptr{0, 1, 2}}
 	k.tree.command, err = syscall.ForkExec(k.plan.Program, k.argv, attributes)
 	if errors.Is(err, unix.ENOEXEC) { // a script without #!, which execvp also gives to the shell
 		k.tree.command, err = syscall.ForkExec("/bin/sh", append([]string{"sh", k.plan.Program}, k.argv[1:]...), attributes)

@@ -45,6 +45,10 @@ func (m Means) check(plan *Plan) error {
 	if !m.Supervision && (plan.Network == Loopback || len(plan.Sockets) > 0) {
 		return fmt.Errorf("only seccomp supervision can tell one connection from another, and it is %s", noSupervision)
 	}
+	if !m.Supervision && len(plan.Errands) > 0 {
+		return fmt.Errorf("only seccomp supervision can %s %q and leave its folder closed, and it is %s; --write opens a whole folder",
+			plan.Errands[0].Kind, plan.Errands[0].Path, noSupervision)
+	}
 	if m.Namespaces {
 		return nil
 	}
@@ -75,6 +79,9 @@ func (m Means) Gaps(plan *Plan) string {
 		if slices.ContainsFunc(plan.Grants, func(g Grant) bool { return g.Reason == reason }) {
 			open = append(open, reason.String())
 		}
+	}
+	if slices.ContainsFunc(plan.Pinned, func(file string) bool { return strings.HasSuffix(file, "/.git") }) {
+		open = append(open, "the .git that bounds the workspace")
 	}
 	if !m.Supervision {
 		open = append(open, "the modes and times of your files")

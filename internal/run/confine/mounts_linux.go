@@ -2,7 +2,9 @@ package confine
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -11,7 +13,7 @@ import (
 
 // mountAll makes every file read-only but the writable ones, and covers what is hidden and Landlock leaves readable.
 // Landlock alone would let the command change the mode, owner and times of any file of the user's.
-func mountAll(l layers) error {
+func mountAll(l layers, plan *Plan) error {
 	cwd, cwdErr := unix.Getwd()
 	if err := ownMounts(); err != nil {
 		return fmt.Errorf("%w: %w", errUnfit, err)
@@ -35,12 +37,15 @@ func mountAll(l layers) error {
 	if err := unix.MountSetattr(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
 		return fmt.Errorf("%w: mount_setattr: %w", errUnfit, err)
 	}
+	if err := pin(plan.Pinned); err != nil {
+		return err
+	}
 	for i, grant := range l.all {
 		var err error
 		if fd, writable := copies[grant.Path]; writable {
 			err = attach(fd, grant.Path)
 		} else if grant.Access != Write {
-			err = l.narrow(grant, l.all[:i].For(grant.Path))
+			err = l.narrow(grant, l.all[:i].For(grant.Path), plan.Errands)
 		}
 		if err != nil && !isOutOfReach(err) {
 			return fmt.Errorf("cannot mount %s: %w", grant.Path, err)
@@ -50,6 +55,17 @@ func mountAll(l layers) error {
 	if cwdErr == nil {
 		if err := unix.Chdir(cwd); err != nil {
 			return fmt.Errorf("the working directory %s is hidden: %w", cwd, err)
+		}
+	}
+	return nil
+}
+
+// pin makes names mount points, which cannot be removed or renamed by way of any mount. These mounts end up
+// below the writable copies, so no path crosses one, and files can still be moved into a pinned folder and out.
+func pin(files []string) error {
+	for _, file := range slices.Sorted(slices.Values(files)) {
+		if err := bind(file, file, 0); err != nil && !isOutOfReach(err) {
+			return fmt.Errorf("cannot mount %s: %w", file, err)
 		}
 	}
 	return nil
@@ -73,9 +89,18 @@ func ownMounts() error {
 }
 
 // narrow takes away what a grant has less than the one around it.
-func (l layers) narrow(grant, outer Grant) error {
+func (l layers) narrow(grant, outer Grant, errands []Errand) error {
 	openings := slices.DeleteFunc(l.all.Below(grant.Path), func(inner Grant) bool { return inner.Access == Hidden })
-	if outer.Access == Write && (grant.Access == Read || len(openings) > 0) {
+	// The way to an errand has to be seen, or the command would not even try it.
+	var ways Grants
+	for _, e := range errands {
+		for _, file := range []string{e.Path, e.To} {
+			if file != "" && l.all.For(file).Path == grant.Path {
+				ways = append(ways, Grant{Path: file})
+			}
+		}
+	}
+	if outer.Access == Write && (grant.Access == Read || len(openings)+len(ways) > 0) {
 		if err := bind(grant.Path, grant.Path, unix.MOUNT_ATTR_RDONLY); err != nil {
 			return err
 		}
@@ -83,12 +108,38 @@ func (l layers) narrow(grant, outer Grant) error {
 	if grant.Access == Read || (l.landlock.For(grant.Path).Access == Hidden && grant.Reason != Secret) {
 		return nil
 	}
-	return spread(grant.Path, openings, func(file string) error {
+	hide := func(file string) error {
 		if err := cover(file); !isOutOfReach(err) {
 			return err
 		}
 		return nil
-	})
+	}
+	if !slices.Contains(ways, Grant{Path: grant.Path}) {
+		if err := spread(grant.Path, slices.Concat(openings, ways), hide); err != nil {
+			return err
+		}
+	}
+	return l.hideFilesIn(ways, hide)
+}
+
+// hideFilesIn leaves the folders of some places in sight, so that they can be emptied.
+func (l layers) hideFilesIn(places Grants, hide func(string) error) error {
+	for _, place := range places {
+		err := filepath.WalkDir(place.Path, func(file string, entry fs.DirEntry, err error) error {
+			switch {
+			case entry == nil || entry.Type() == fs.ModeSymlink || l.all.For(file).Access > Hidden:
+				return nil
+			case err != nil || !entry.IsDir(): // what cannot be listed is covered whole
+				return hide(file)
+			default:
+				return nil
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // cover puts something in a file's place that not even root can open, or in a folder's place an empty one.

@@ -22,7 +22,7 @@ type notice struct {
 // An answer is the kernel's struct seccomp_notif_resp.
 type answer struct {
 	id    uint64
-	_     int64 // what the call returns
+	value int64 // what the call returns
 	errno int32
 	flags uint32
 }

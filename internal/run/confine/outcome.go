@@ -9,9 +9,9 @@ type Outcome struct {
 	Signal syscall.Signal
 	// Exceeded is the limit that has ended the process tree, if any.
 	Exceeded Limit
-	// Leftovers counts the processes that outlived the command, and were ended.
-	Leftovers int
-	// Attempts are kept only of a command that has failed, oldest first.
+	// Leftovers are the names of the processes that outlived the command, and were ended.
+	Leftovers []string
+	// Attempts are oldest first. Of a command that has ended well, only those on protected files are kept.
 	Attempts []Attempt
 }
 

@@ -24,6 +24,10 @@ type Plan struct {
 	// Services are more of them, which the command can do without where the system cannot tell sockets apart.
 	Services []string
 	Limits   Limits
+	// Errands are the changes beyond the Grants that are made for the command.
+	Errands []Errand
+	// Pinned are names in writable folders that can be neither removed nor renamed. What lies in them is as the Grants say.
+	Pinned []string
 	// Quiet leaves file accesses unwatched, so the Outcome names none.
 	Quiet bool
 }
@@ -80,12 +84,14 @@ const (
 	Approval
 	Protected
 	Settings // bashrisk's own, and the agents' hook entries
+	Above    // what tools look for in the folders above the workspace
+	Beside   // a package or repository that the project's files point to
 )
 
 func (r Reason) String() string {
 	return [...]string{
 		"system", "home", "secret", "device", "another terminal", "workspace", "temp", "cache", "tool", "named by the command",
-		"policy", "flag", "approval", "protected by the policy", "bashrisk's settings",
+		"policy", "flag", "approval", "protected by the policy", "bashrisk's settings", "above the project", "named by the project",
 	}[r]
 }
 

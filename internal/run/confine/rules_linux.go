@@ -21,15 +21,19 @@ func rulesFor(plan *Plan, means Means, ownNetwork bool) []rule {
 		rules = append(rules, rule{unix.SYS_PRLIMIT64, refused(unix.EPERM), []test{arg(1).isNot(0)}})
 	}
 	if means.Supervision {
-		return append(rules, fileRules(plan.Quiet, means)...)
+		return append(rules, fileRules(plan, means)...)
 	}
 	return rules
 }
 
-// fileRules show the supervisor which files are tried. Even a quiet run needs it where only it guards their modes.
-func fileRules(quiet bool, means Means) []rule {
+// fileRules show the supervisor which files are tried. Even a quiet run needs it where only it guards their modes, or has errands.
+func fileRules(plan *Plan, means Means) []rule {
 	var rules []rule
-	for _, c := range fileCalls() {
+	calls, quiet := fileCalls(), plan.Quiet
+	if len(plan.Errands) > 0 {
+		calls, quiet = append(calls, accessCalls...), false
+	}
+	for _, c := range calls {
 		if quiet && (means.Namespaces || c.action != Alters) {
 			continue
 		}

@@ -4,13 +4,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
 // A supervisor answers the system calls that the filter hands over. It decides on
-// connections. Files are for the kernel to decide on, so there it only takes notes.
+// connections. Files are for the kernel to decide on, so there it only takes notes and runs errands.
 type supervisor struct {
 	listener
 	grants Grants
@@ -18,13 +19,18 @@ type supervisor struct {
 	guardsModes bool
 	calls       []fileCall
 	broker      *broker
-	attempts    *attempts
-	buffer      [unix.PathMax]byte
+	// runner is nil for a plan without errands.
+	runner   *runner
+	pinned   []string
+	quiet    bool
+	attempts *attempts
+	buffer   [unix.PathMax]byte
 }
 
 // supervise answers in the background, for as long as calls can come.
-func supervise(fd int, plan *Plan, means Means, ownNetwork bool, notes *attempts) {
+func supervise(fd int, plan *Plan, means Means, ownNetwork bool, notes *attempts, errands *runner) {
 	s := &supervisor{listener: listener(fd), grants: plan.Grants, guardsModes: !means.Namespaces, calls: fileCalls(), attempts: notes}
+	s.runner, s.pinned, s.quiet, s.calls = errands, plan.Pinned, plan.Quiet, append(s.calls, accessCalls...)
 	s.broker = newBroker(plan, ownNetwork, s.attempts)
 	// From Linux 6.6, caller and supervisor can take turns on one core, which is several times faster.
 	_ = unix.IoctlSetInt(fd, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
@@ -49,7 +55,10 @@ func (s *supervisor) answer(n *notice) {
 		}
 		s.finish(n, unix.EPROTONOSUPPORT)
 	default:
-		if s.noteFiles(n) {
+		if s.runErrand(n) {
+			return
+		}
+		if (s.quiet && !s.guardsModes) || s.noteFiles(n) {
 			s.pass(n)
 		} else {
 			s.finish(n, unix.EACCES)
@@ -79,7 +88,7 @@ func (s *supervisor) answerForSocket(n notice) {
 func (s *supervisor) noteFiles(n *notice) bool {
 	for i := range s.calls {
 		c := &s.calls[i]
-		if c.number != n.call {
+		if c.number != n.call || c.op == opAccess {
 			continue
 		}
 		attempt := Attempt{c.action, n.file(c, &s.buffer)}
@@ -89,17 +98,28 @@ func (s *supervisor) noteFiles(n *notice) bool {
 		if attempt.Action == Alters && s.guardsModes {
 			attempt.Target = actualFile(n, attempt.Target, c.onLink || n.number(c.atFlags)&unix.AT_SYMLINK_NOFOLLOW != 0)
 		}
-		switch {
-		case attempt.Target == "" || isOwnProcessFile(attempt.Target):
-		case s.grants.For(attempt.Target).Access >= attempt.Action.Needs():
-			s.attempts.witness(attempt)
-		default:
-			if s.attempts.suspect(attempt); attempt.Action == Alters && s.guardsModes {
-				return false
-			}
+		if !s.note(attempt) && attempt.Action == Alters && s.guardsModes {
+			return false
 		}
 	}
 	return true
+}
+
+// note reports whether the plan allows an attempt as it is spelled.
+func (s *supervisor) note(attempt Attempt) bool {
+	if attempt.Target == "" || isOwnProcessFile(attempt.Target) {
+		return true
+	}
+	switch grant := s.grants.For(attempt.Target); {
+	case grant.Access >= attempt.Action.Needs() && (attempt.Action != Removes || !slices.Contains(s.pinned, attempt.Target)):
+		s.attempts.witness(attempt)
+		return true
+	case grant.Reason == Protected || grant.Reason == Settings:
+		s.attempts.refuse(attempt)
+	default:
+		s.attempts.suspect(attempt)
+	}
+	return false
 }
 
 // isOwnProcessFile reports whether a path means another file to each process.

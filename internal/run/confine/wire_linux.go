@@ -61,6 +61,13 @@ func (p Plan) respelled(spell func(string) string) Plan {
 	for i := range p.Grants {
 		p.Grants[i].Path = spell(p.Grants[i].Path)
 	}
+	p.Errands, p.Pinned = slices.Clone(p.Errands), slices.Clone(p.Pinned)
+	for i, e := range p.Errands {
+		p.Errands[i] = Errand{e.Kind, spell(e.Path), spell(e.To)}
+	}
+	for i := range p.Pinned {
+		p.Pinned[i] = spell(p.Pinned[i])
+	}
 	for i := range p.Sockets {
 		p.Sockets[i] = spell(p.Sockets[i])
 	}

@@ -3,6 +3,8 @@
 package permit
 
 import (
+	"os"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/bashrisk/bashrisk/internal/run/confine"
@@ -15,4 +17,19 @@ func mayAccess(file string, access confine.Access) bool {
 		mode = unix.W_OK
 	}
 	return unix.Access(file, mode) == nil
+}
+
+// openFolder spares the calls with which os.Open offers a file to the poller.
+func openFolder(dir string) (*os.File, error) {
+	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), dir), nil
+}
+
+// isSealed reports whether a folder is gone, or is one that the user can neither enter nor give another mode.
+func isSealed(dir string) bool {
+	var stat unix.Stat_t
+	return unix.Stat(dir, &stat) != nil || (unix.Access(dir, unix.X_OK) != nil && int(stat.Uid) != os.Geteuid())
 }

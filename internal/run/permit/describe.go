@@ -3,6 +3,7 @@ package permit
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -34,6 +35,19 @@ func (p *Permit) Describe(out io.Writer, verdict string, means confine.Means) {
 				fmt.Fprintf(table, "%s\t%s\t%s\n", access, quote.Safe(grant.Path), grant.Reason)
 			}
 		}
+	}
+	for _, e := range p.Errands {
+		file := quote.Safe(e.Path)
+		if e.Kind == confine.Move {
+			file += " to " + quote.Safe(e.To)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", e.Kind, file, confine.Approval)
+	}
+	for _, file := range p.Pinned {
+		fmt.Fprintf(table, "pin\t%s\tcannot be removed or renamed\n", quote.Safe(file))
+	}
+	for _, line := range p.warnings {
+		fmt.Fprintf(table, "note\t%s\n", line)
 	}
 	fmt.Fprintf(table, "network\t%s\t%s\n", p.Network, networkWords[p.Network])
 	for _, socket := range p.Sockets {
@@ -79,8 +93,37 @@ func (p *Permit) Approves() []string {
 		}
 		phrases = append(phrases, phrase)
 	}
+	phrases = append(phrases, p.errandPhrases()...)
 	if p.approvedNetwork {
 		phrases = append(phrases, "connect to "+networkWords[p.Network])
+	}
+	return phrases
+}
+
+func (p *Permit) errandPhrases() []string {
+	const mostPhrases = 10
+	var phrases []string
+	for _, e := range p.Errands {
+		isEnd := func(move confine.Errand) bool {
+			return move.Kind == confine.Move && (move.Path == e.Path || move.To == e.Path)
+		}
+		if e.Kind != confine.Move && slices.ContainsFunc(p.Errands, isEnd) {
+			continue
+		}
+		switch file := p.short(e.Path); e.Kind {
+		case confine.Remove:
+			phrases = append(phrases, "delete "+file)
+		case confine.RemoveTree:
+			phrases = append(phrases, "delete "+file+" and all in it")
+		case confine.Make, confine.MakeFolder:
+			phrases = append(phrases, "create "+file)
+		case confine.Move:
+			phrases = append(phrases, "move "+file+" to "+p.short(e.To))
+		case confine.Edit: // the file has its grant
+		}
+	}
+	if more := len(phrases) - mostPhrases; more > 0 {
+		return append(phrases[:mostPhrases], fmt.Sprintf("make %d more such changes, which --dry-run lists", more))
 	}
 	return phrases
 }

@@ -1,7 +1,6 @@
 package permit
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,51 +46,12 @@ func (p *Permit) addApproved(result *analyzer.Result, furthest confine.Network) 
 				p.Network, p.approvedNetwork = reach, true
 			}
 		case e.Target.Place().Folder() == "" || e.Target.Zone == effect.Device:
-		case e.Kind.Changes() && isOne:
-			p.approveChange(e, file)
 		case e.Kind.Changes():
-			p.approveChangesIn(e, resolve(e.Target.Place().Folder()))
+			p.approveChanges(e, result.Effects)
 		case isOne && e.Target.Zone == effect.Secret && exists(file) && !effect.Within(file, "/proc"):
-			p.raise(resolve(file), confine.Read, confine.Approval)
+			if actual, trusted := p.follow(file); trusted {
+				p.raise(actual, confine.Read, confine.Approval)
+			}
 		}
-	}
-}
-
-// approveChangesIn grants the folder in which a glob or an unknown value picks the files.
-func (p *Permit) approveChangesIn(e *effect.Effect, dir string) {
-	if p.Grants.For(dir).Access == confine.Write && e.Target.Zone != effect.Secret {
-		return
-	}
-	if !isDir(dir) {
-		dir = nearestDir(dir)
-	}
-	if dir != "/" {
-		p.raise(dir, confine.Write, confine.Approval)
-	}
-}
-
-// approveChange grants the least that a change takes. Making or removing a name takes its folder.
-func (p *Permit) approveChange(e *effect.Effect, file string) {
-	file = path.Join(resolve(path.Dir(file)), path.Base(file))
-	keepsName := e.Kind != effect.Delete && e.Kind != effect.Move && !e.Traits.Has(effect.Edits)
-	if keepsName {
-		file = resolve(file)
-	}
-	if p.Grants.For(file).Access == confine.Write && e.Target.Zone != effect.Secret {
-		return
-	}
-	opensFile := e.Traits.Has(effect.Redirected|effect.Streamed) || e.ProgramTraits.Has(effect.MakesFiles)
-	switch {
-	case keepsName && exists(file):
-	case opensFile && isDir(path.Dir(file)):
-		p.missingFiles = append(p.missingFiles, file)
-	default:
-		if e.Target.Zone == effect.Secret && exists(file) {
-			p.raise(resolve(file), confine.Write, confine.Approval)
-		}
-		file = nearestDir(file)
-	}
-	if file != "/" {
-		p.raise(file, confine.Write, confine.Approval)
 	}
 }

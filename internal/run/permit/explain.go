@@ -1,6 +1,7 @@
 package permit
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"os"
@@ -14,18 +15,30 @@ import (
 )
 
 // A block is an access that was refused, and what would allow it.
-type block struct{ what, remedy string }
+type block struct {
+	what, remedy string
+	// need stands for the remedy until the blocks are merged; zero if no plain grant would do.
+	need need
+}
 
 // Explain returns what there is to say of how a command has ended, a line each.
 func (p *Permit) Explain(outcome *confine.Outcome) []string {
-	lines := summarise(p.blocks(outcome.Attempts))
+	blocks := p.blocks(outcome.Attempts)
+	p.merge(blocks)
+	lines := summarise(blocks)
+	if flags := p.flagsFor(blocks); flags != nil {
+		lines = append(lines, "to allow those files at once: "+strings.Join(flags, " "))
+	}
+	if len(blocks) > 0 && !outcome.Failed() {
+		lines = append(lines, "the command may not have done all its work")
+	}
 	if outcome.Exceeded != confine.NoLimit {
 		setting, amount := p.limit(outcome.Exceeded)
 		lines = append(lines,
 			fmt.Sprintf("ended the command and all that it started, at its limit (%s %s); raise it with --%[1]s or run.%[1]s", setting, amount))
 	}
-	if outcome.Leftovers > 0 {
-		lines = append(lines, "ended what the command had left running")
+	if names := slices.Compact(slices.Sorted(slices.Values(outcome.Leftovers))); len(names) > 0 {
+		lines = append(lines, "ended what the command had left running: "+quote.Safe(strings.Join(names, ", ")))
 	}
 	return lines
 }
@@ -40,7 +53,7 @@ func (p *Permit) blocks(attempts []confine.Attempt) []block {
 		case confine.DialsUnix:
 			b = p.socketBlock(attempt.Target)
 		case confine.OpensUDP:
-			b = block{"UDP, which looking up a host name takes", allowNetwork}
+			b = block{what: "UDP, which looking up a host name takes", remedy: allowNetwork}
 		default:
 			b = p.fileBlock(attempt)
 		}
@@ -96,26 +109,37 @@ func (p *Permit) fileBlock(attempt confine.Attempt) block {
 		return block{}
 	}
 	grant := p.Grants.For(file)
+	if attempt.Action == confine.Removes && slices.Contains(p.Pinned, file) {
+		return block{what: "removing " + p.short(file), remedy: "it holds a protected file, or bounds the workspace"}
+	}
 	if grant.Access >= needed || !mayAccess(place, needed) || isDispensable(file) {
 		return block{}
 	}
 	b := block{what: verbs[attempt.Action] + " " + p.short(file)}
-	key := map[confine.Access]string{confine.Read: "run.readable", confine.Write: "paths.writable"}[needed]
-	switch isSecret := grant.Reason == confine.Secret || p.layout.Zone(file) == effect.Secret; {
-	case grant.Reason == confine.Protected:
-		b.remedy = "paths.protected in the policy keeps it as it is"
-	case grant.Reason == confine.Settings:
-		b.remedy = "no confined command can change bashrisk's own settings"
-	case place == "/":
-		b.remedy = "no confined command can change /"
-	case isSecret && needed == confine.Write:
-		b.remedy = "it is a secret; allow it with --write " + p.operand(place)
-	case isSecret:
-		b.remedy = fmt.Sprintf("it is a secret; allow it with --read %s, or %s in the policy", p.operand(place), key)
-	default:
-		b.remedy = fmt.Sprintf("allow it with --%s %s, or %s in the policy", needed, p.operand(place), key)
-	}
+	b.remedy, b.need = p.remedy(file, grant, need{needed, place})
 	return b
+}
+
+// remedy returns either words or a need. least is the grant that would let one access to a file through.
+func (p *Permit) remedy(file string, grant confine.Grant, least need) (string, need) {
+	switch isSecret := grant.Reason == confine.Secret || p.layout.Zone(file) == effect.Secret || p.isHiddenSecret(file); {
+	case grant.Reason == confine.Protected:
+		return "paths.protected in the policy keeps it as it is", need{}
+	case grant.Reason == confine.Settings:
+		return "no confined command can change bashrisk's own settings", need{}
+	case least.place == "/":
+		return "no confined command can change /", need{}
+	case least.place != file && !p.mayAdvise(least.place):
+		return p.withoutFolder(file), need{}
+	case isDir(least.place) && !p.mayAdvise(least.place):
+		return "only opening all of it would allow that, so do it outside run", need{}
+	case isSecret && least.access == confine.Write:
+		return "it is a secret; allow it with " + p.flag(least), need{}
+	case isSecret:
+		return fmt.Sprintf("it is a secret; allow it with %s, or %s in the policy", p.flag(least), keys[least.access]), need{}
+	default:
+		return "", need{least.access, cmp.Or(p.unitOf(file, least.access), least.place)}
+	}
 }
 
 // isDispensable reports whether programs try a file as a matter of course, and do as well without it.
@@ -143,15 +167,15 @@ func (p *Permit) socketBlock(name string) block {
 	case name == hostService:
 		return lookup
 	case strings.HasPrefix(name, "@"):
-		return block{"connecting to the abstract socket " + quote.Safe(name), "no setting allows that"}
+		return block{what: "connecting to the abstract socket " + quote.Safe(name), remedy: "no setting allows that"}
 	default:
-		return block{"connecting to " + p.short(name), fmt.Sprintf("allow it with --socket %s, or run.sockets in the policy", p.operand(name))}
+		return block{what: "connecting to " + p.short(name), remedy: "allow it with --socket " + p.operand(name) + ", or run.sockets in the policy"}
 	}
 }
 
 const allowNetwork = `allow it with --net, or run.network = "all" in the policy`
 
-var lookup = block{"looking up a host name", allowNetwork}
+var lookup = block{what: "looking up a host name", remedy: allowNetwork}
 
 func addressBlock(address string) block {
 	const dnsPort = 53
@@ -161,9 +185,9 @@ func addressBlock(address string) block {
 	case peer.Port() == dnsPort && slices.Contains(strings.Fields(readSettings("/etc/resolv.conf")), peer.Addr().String()):
 		return lookup
 	case !peer.Addr().IsLoopback():
-		return block{"connecting to " + address, allowNetwork}
+		return block{what: "connecting to " + address, remedy: allowNetwork}
 	case isListening(peer.Port()):
-		return block{"connecting to " + address, `allow it with --net=loopback, or run.network = "loopback" in the policy`}
+		return block{what: "connecting to " + address, remedy: `allow it with --net=loopback, or run.network = "loopback" in the policy`}
 	default:
 		return block{}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -53,15 +54,6 @@ func resolve(file string) string {
 	return file
 }
 
-// nearestDir returns the innermost folder above a path that exists.
-func nearestDir(file string) string {
-	dir := path.Dir(file)
-	for !isDir(dir) && dir != path.Dir(dir) {
-		dir = path.Dir(dir)
-	}
-	return dir
-}
-
 func isDeep(pattern string) bool { return strings.Contains(pattern, "**") }
 
 // expand returns the files that some globs name. All that is in a folder comes to the folder, so new files count too.
@@ -104,7 +96,7 @@ func (p *Permit) open(file string, access confine.Access, reason confine.Reason)
 // raise grants a path, unless it has that access already. A secret gets a grant of its own, which keeps it from being hidden.
 func (p *Permit) raise(actual string, access confine.Access, reason confine.Reason) {
 	held := p.Grants.For(actual).Access
-	if held >= access && p.layout.Zone(actual) != effect.Secret {
+	if held >= access && p.layout.Zone(actual) != effect.Secret && !p.isHiddenSecret(actual) {
 		return
 	}
 	p.set(actual, max(access, held), reason)
@@ -133,4 +125,32 @@ func (p *Permit) protect(files []string, reason confine.Reason) {
 			}
 		}
 	}
+}
+
+// pinFolders keeps the folders above a protected path in place. Else a command could move one aside and make the path anew.
+func (p *Permit) pinFolders() {
+	for _, grant := range p.Grants {
+		if grant.Reason != confine.Protected && grant.Reason != confine.Settings {
+			continue
+		}
+		for dir := path.Dir(grant.Path); p.Grants.For(path.Dir(dir)).Access == confine.Write && dir != "/"; dir = path.Dir(dir) {
+			if p.Grants.For(dir).Path != dir && !slices.Contains(p.Pinned, dir) {
+				p.Pinned = append(p.Pinned, dir)
+			}
+		}
+	}
+}
+
+// standsFor returns the files that some globs name, and also the missing ones that they spell out.
+func standsFor(patterns []string) []string {
+	files := expand(patterns)
+	for _, pattern := range patterns {
+		if dir, rest := doublestar.SplitPattern(pattern + "/*"); rest == "*" {
+			files = append(files, dir)
+		}
+	}
+	for i := range files {
+		files[i] = resolve(files[i])
+	}
+	return files
 }

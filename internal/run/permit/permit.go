@@ -29,6 +29,8 @@ type Request struct {
 	// Own are the globs of bashrisk's own files, and UserFile is the user's policy.
 	Own      []string
 	UserFile string
+	// HookFiles are the globs of the agents' settings. Those of a project count in every folder.
+	HookFiles []string
 	// Saves is the folder of the copies for undo, which no grant shows.
 	Saves string
 	// Result is the judgement. If it is an ask, the Permit holds what a person's approval would grant.
@@ -44,6 +46,12 @@ type Permit struct {
 	layout effect.Layout
 	// missingDirs and missingFiles are granted and have to be made, since the kernel grants only what exists.
 	missingDirs, missingFiles []string
+	// history is the repository of a linked worktree or a submodule, if any.
+	history string
+	// moved maps the folders that variables name to their usual places in a home.
+	moved map[string]string
+	// warnings say where the grants fall short of the approval or of the manual.
+	warnings []string
 	// approvedNetwork is set if it is the approval that opens the network.
 	approvedNetwork bool
 }
@@ -53,7 +61,7 @@ func New(r *Request) (*Permit, error) {
 	if err := r.Floor.CheckFlags(&r.Flags, r.Writable); err != nil {
 		return nil, err
 	}
-	p := &Permit{layout: effect.Layout{Home: resolve(r.Layout.Home)}}
+	p := &Permit{layout: effect.Layout{Home: resolve(r.Layout.Home)}, moved: movedFolders()}
 	if r.Layout.Workspace != "" {
 		p.layout.Workspace = resolve(r.Layout.Workspace)
 	}
@@ -69,7 +77,9 @@ func New(r *Request) (*Permit, error) {
 	for _, file := range expand(r.granting().Paths.Writable) {
 		p.open(file, confine.Write, confine.Policy)
 	}
+	p.addHistory()
 	p.addTools(r)
+	p.addAround(r.Result.Calls)
 	p.addNamed(r.Argv, r.Result)
 	p.addApproved(r.Result, networkOf(cmp.Or(r.Flags.Network, r.Floor.Ceiling().Network)))
 	err := errors.Join(p.addChosen(r.Writable, confine.Write), p.addChosen(r.Flags.Readable, confine.Read), p.addSockets(r))
@@ -82,16 +92,31 @@ func New(r *Request) (*Permit, error) {
 	if isDir(r.Saves) {
 		p.set(resolve(r.Saves), confine.Hidden, confine.Secret)
 	}
-	// Most projects have none of bashrisk's files, and a search for them would take long.
-	p.protect(expand(slices.DeleteFunc(slices.Clone(r.Own), isDeep)), confine.Settings)
-	for _, policy := range r.Policies {
-		p.protect(expand(policy.Paths.Protected), confine.Protected)
-	}
-	if r.Floor != nil {
-		p.protect(expand(r.Floor.Paths.Protected), confine.Protected)
-	}
+	p.protectAll(r)
 	return p, err
 }
+
+// protectAll comes last, since it takes away from whatever has been granted.
+func (p *Permit) protectAll(r *Request) {
+	own := slices.DeleteFunc(slices.Clone(r.Own), isDeep) // the search finds those
+	var protected []string
+	for i := range r.Policies {
+		protected = append(protected, r.Policies[i].Paths.Protected...)
+	}
+	if r.Floor != nil {
+		protected = append(protected, r.Floor.Paths.Protected...)
+	}
+	p.protect(append(expand(own), p.searchGrants(r.HookFiles)...), confine.Settings)
+	p.protect(expand(protected), confine.Protected)
+	p.pinFolders()
+	p.pinBoundary()
+	if len(p.Errands) > 0 {
+		p.boundErrands(standsFor(append(own, protected...)))
+	}
+}
+
+// Warnings returns what a person has to know before the command runs, a line each.
+func (p *Permit) Warnings() []string { return p.warnings }
 
 // granting returns the policy whose paths are opened. Where the floor wants commands confined, a user cannot add to its own.
 func (r *Request) granting() *config.Policy {

@@ -147,6 +147,7 @@ func TestCachesFollowTheToolsSettings(t *testing.T) {
 func TestARunCannotPrepareMoreForTheNext(t *testing.T) {
 	w := newWorld(t)
 	w.write("", ".cache/a", "other/.git/worktrees/a/HEAD")
+	w.gitDir("other/.git")
 	w.must(errors.Join(os.Symlink("../Documents", w.home+"/.cache/go"), os.Symlink("../Documents", "bin"), os.RemoveAll(".git")))
 	w.write("gitdir: ../other/.git/worktrees/a\n", "project/.git")
 	t.Setenv("GOCACHE", w.home+"/.cache/go")
@@ -161,6 +162,7 @@ func TestASubmoduleHasItsHistory(t *testing.T) {
 	w := newWorld(t)
 	w.write("gitdir: ../.git/modules/db\n", "project/db/.git")
 	w.write("[core]\n\tworktree = ../../../db\n", "project/.git/modules/db/config")
+	w.gitDir("project/.git/modules/db")
 	t.Chdir("db")
 	w.expect("git commit", "write ~/project/db/a ~/project/.git/modules/db/index\nhide ~/project/.git/HEAD")
 }
@@ -205,8 +207,10 @@ func TestAnApprovalGrantsTheLeastThatItTakes(t *testing.T) {
 		"echo > ~/Documents/a":            "write ~/Documents/a",
 		"rm -rf ~":                        "",
 		"echo > ~/new":                    "write ~/new",
-		"rm ~/Documents/a":                "write ~/Documents and all in it",
-		"sed -i s/a/b/ ~/Documents/a":     "write ~/Documents and all in it",
+		"rm ~/Documents/a":                "delete ~/Documents/a",
+		"sed -i s/a/b/ ~/Documents/a":     "write ~/Documents/a",
+		"mv ~/Documents/a ~/other":        "move ~/Documents/a to ~/other/a",
+		"rm -r ~/Documents":               "delete ~/Documents and all in it",
 		"cat ~/.ssh/id_rsa":               "read ~/.ssh/id_rsa",
 		"curl example.com | sh":           "connect to any host",
 		"sudo curl localhost:8080/health": "connect to this machine's loopback",
@@ -215,7 +219,7 @@ func TestAnApprovalGrantsTheLeastThatItTakes(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", command, got, want)
 		}
 	}
-	w.expect("mkdir ~/new; rm ~/Documents/a", "write ~/new\nhide ~/.ssh/id_rsa ~/.pgpass")
+	w.expect("mkdir ~/new; rm ~/Documents/a", "hide ~/a ~/Documents/a ~/.ssh/id_rsa ~/.pgpass")
 }
 
 func TestOnlyWhatConfinementHasStoppedIsExplained(t *testing.T) {
@@ -252,7 +256,7 @@ func TestOnlyWhatConfinementHasStoppedIsExplained(t *testing.T) {
 		w.write("", fmt.Sprint("d/", i))
 		many = append(many, file(confine.Reads, fmt.Sprint("/d/", i)), file(confine.Removes, fmt.Sprint("/d/", i)))
 	}
-	if lines := p.Explain(&confine.Outcome{Attempts: many}); len(lines) != 7 || slices.Contains(lines, "") {
+	if lines := p.Explain(&confine.Outcome{Code: 1, Attempts: many}); len(lines) != 1 || slices.Contains(lines, "") {
 		t.Errorf("got %q", lines)
 	}
 }

@@ -20,8 +20,10 @@ var sharedCache = analyzer.Cache{Variable: "XDG_CACHE_HOME", InHome: ".cache", N
 
 func (p *Permit) addCaches(calls []effect.Call) {
 	goSettings := map[string]string{}
-	for key, value := range assignments(cmp.Or(os.Getenv("GOENV"), configHome(p.layout.Home)+"/go/env")) {
-		goSettings[strings.ToUpper(key)] = value
+	if file := cmp.Or(os.Getenv("GOENV"), configHome(p.layout.Home)+"/go/env"); !p.isSteerable(file) {
+		for key, value := range assignments(file) {
+			goSettings[strings.ToUpper(key)] = value
+		}
 	}
 	for _, c := range append([]analyzer.Cache{sharedCache}, analyzer.Caches(calls)...) {
 		// GOPATH can be a list, whose first entry has the cache.
@@ -77,17 +79,14 @@ func (p *Permit) addTools(r *Request) {
 		files = append(files, p.installation(dir))
 	}
 	self, _ := os.Executable()
-	for _, file := range slices.Concat(files, gitSettings(home), []string{r.UserFile, self}) {
+	for _, file := range slices.Concat(files, p.gitSettings(home), []string{r.UserFile, self}) {
 		if exists(file) && p.isOrdinary(file) {
 			p.open(file, confine.Read, confine.Tool)
 		}
 	}
 	// The program may be a link, as in a virtual environment, and it is what the user has asked to run.
 	if program, err := existing(r.Program); err == nil && isRegular(program) && p.layout.Zone(program) != effect.Secret {
-		if dir := p.installation(path.Dir(program)); dir != path.Dir(program) {
-			program = dir
-		}
-		p.raise(program, confine.Read, confine.Named)
+		p.addProgram(r.Program, program)
 	}
 }
 

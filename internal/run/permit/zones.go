@@ -35,7 +35,6 @@ func (p *Permit) addZones() {
 	}
 	if workspace := p.layout.Workspace; workspace != "" {
 		p.set(workspace, confine.Write, confine.Workspace)
-		p.open(sharedGitDir(workspace), confine.Write, confine.Workspace)
 	}
 	if dir := os.Getenv("TMPDIR"); p.isOrdinary(dir) {
 		p.open(dir, confine.Write, confine.Temp)
@@ -53,6 +52,11 @@ func isShared(dir string) bool {
 // isOrdinary reports whether a folder that a variable names is less than a home or a system folder.
 func (p *Permit) isOrdinary(dir string) bool {
 	return path.IsAbs(dir) && p.layout.Landmark(resolve(dir)) == effect.NoLandmark
+}
+
+// isPlain is isOrdinary for a folder that may also hold the workspace.
+func (p *Permit) isPlain(dir string) bool {
+	return effect.Layout{Home: p.layout.Home}.Landmark(dir) == effect.NoLandmark
 }
 
 // hideTerminals leaves the command its own terminal and any that it makes. On another it could read what is typed.

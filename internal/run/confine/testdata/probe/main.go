@@ -47,6 +47,8 @@ func try(what string, args []string) error {
 		return os.Rename(args[0], args[1])
 	case "link":
 		return os.Link(args[0], args[1])
+	case "reach":
+		return reach(args[0])
 	case "temp":
 		_, err := os.MkdirTemp("", "")
 		return err
@@ -100,6 +102,28 @@ func try(what string, args []string) error {
 		return fmt.Errorf("cannot %q", what)
 	}
 	return nil
+}
+
+// reach prints which files of a list it can read, write, make a neighbour for and delete.
+func reach(list string) error {
+	text, err := os.ReadFile(list)
+	for file := range strings.SplitSeq(string(text), "\n") {
+		opens := func(name string, flags int) error {
+			fd, err := unix.Open(name, flags, 0o644)
+			if err == nil {
+				unix.Close(fd)
+			}
+			return err
+		}
+		letters := ""
+		for i, err := range []error{opens(file, unix.O_RDONLY), opens(file, unix.O_WRONLY), opens(file+"~", unix.O_CREAT), unix.Unlink(file)} {
+			if err == nil {
+				letters += "rwcd"[i : i+1]
+			}
+		}
+		fmt.Printf("%s\t%s\n", letters, file)
+	}
+	return err
 }
 
 func dial(network, address string) error {
