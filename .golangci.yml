@@ -222,6 +222,17 @@ linters:
             - github.com/bashrisk/bashrisk/internal/report
           deny:
             - {pkg: github.com/bashrisk/bashrisk, desc: it only shows results}
+        advisory:
+          list-mode: lax
+          files:
+            - ${base-path}/internal/advisory/**
+            - "!$test"
+          allow:
+            - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/advisory
+            - github.com/bashrisk/bashrisk/internal/base
+          deny:
+            - {pkg: github.com/bashrisk/bashrisk, desc: it looks packages up and does not judge}
         policy:
           list-mode: lax
           files:
@@ -230,6 +241,7 @@ linters:
           allow:
             - github.com/bashrisk/bashrisk/analyzer$
             - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/advisory$
             - github.com/bashrisk/bashrisk/internal/base
             - github.com/bashrisk/bashrisk/internal/policy
           deny:
@@ -242,6 +254,7 @@ linters:
           allow:
             - github.com/bashrisk/bashrisk/analyzer$
             - github.com/bashrisk/bashrisk/analyzer/effect
+            - github.com/bashrisk/bashrisk/internal/advisory$
             - github.com/bashrisk/bashrisk/internal/base
             - github.com/bashrisk/bashrisk/internal/guard
             - github.com/bashrisk/bashrisk/internal/host
@@ -306,11 +319,13 @@ linters:
           files:
             - ${base-path}/cmd/bashrisk/*.go
             - ${base-path}/internal/**
+            - "!${base-path}/internal/advisory/fetch/**"
             - "!${base-path}/internal/lint/govet/**"
             - "!${base-path}/internal/lint/lsp/**"
             - "!${base-path}/internal/measure/**"
             - "!$test"
           deny:
+            - {pkg: github.com/bashrisk/bashrisk/internal/advisory/fetch, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/corpus, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/exec, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/internal/measure, desc: only bashrisk-exec links it}

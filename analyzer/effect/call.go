@@ -29,6 +29,8 @@ type Call struct {
 	Meanings [][]string
 	// Passwords are the values of the options that take one.
 	Passwords []Word
+	// Needs are the packages that it may fetch, and the files that list more.
+	Needs []Need
 	// Selector says how it is pointed at a cluster, an account or a server.
 	Selector Selector
 	// Dir is the working directory; empty if it is not known.

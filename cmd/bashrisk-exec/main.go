@@ -1,4 +1,4 @@
-// Bashrisk-exec holds the subcommands of bashrisk that need Docker. bashrisk hands over to it.
+// Bashrisk-exec holds the subcommands of bashrisk that need Docker or the network. bashrisk hands over to it.
 package main
 
 import (
@@ -55,11 +55,11 @@ type streams struct{ stdout, stderr io.Writer }
 
 func program(ctx context.Context, out streams) *cli.Program {
 	return &cli.Program{
-		Name: "bashrisk", Short: "The subcommands of bashrisk that need Docker", Out: out.stdout,
+		Name: "bashrisk", Short: "The subcommands of bashrisk that need Docker or the network", Out: out.stdout,
 		Flags: func(set *flag.FlagSet) {
 			set.Func("color", "`when` to use colour: auto, always or never; these reports have none", checkColour)
 		},
-		Commands: []cli.Command{execCommand(ctx, out), agreeCommand(ctx, out), evalCommand(ctx, out)},
+		Commands: []cli.Command{execCommand(ctx, out), agreeCommand(ctx, out), evalCommand(ctx, out), advisoriesCommand(ctx, out)},
 	}
 }
 

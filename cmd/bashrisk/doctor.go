@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/bashrisk/bashrisk/internal/advisory"
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard/install"
@@ -81,6 +82,7 @@ func (a *app) doctor(names []string) error {
 	if judge.Broken != nil {
 		d.say("policy", judge.Broken)
 	}
+	d.examineAdvisories(advisory.FileIn(g.Store.Dir), time.Now())
 	d.say("log "+g.Store.LogFiles()[1], g.Store.Probe())
 	if hooks > 0 {
 		fmt.Fprintln(a.stdout, "\nNo file shows how an agent is started. To prove that it is guarded, have it run: bashrisk canary")

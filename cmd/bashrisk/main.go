@@ -82,7 +82,7 @@ func (a *app) program() *cli.Program {
 			a.auditCommand(), a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.canaryCommand(),
 			a.hookCommand(), a.allowCommand(), a.trustCommand(),
 			a.statusCommand(), a.logCommand(), a.whyCommand(), a.pauseCommand(), a.resumeCommand(), a.initCommand(),
-			a.undoCommand(), a.summaryCommand(), a.runCommand(),
+			a.undoCommand(), a.summaryCommand(), a.runCommand(), a.advisoriesCommand(),
 			a.companionCommand("lsp", "bashrisk-lsp", "Serve an editor, by the Language Server Protocol"),
 			a.companionCommand("exec", "bashrisk-exec", "Run a command in Docker, and set what it did beside the prediction"),
 			a.companionCommand("agree", "bashrisk-exec", "Measure how often the predictions match what Docker shows"),

@@ -58,6 +58,8 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		return analyzer.Ask, "runs bashrisk undo, which replaces files or empties the saves"
 	case use.subcommand == "init" && slices.ContainsFunc(call.Args[1:], mayBeWrite):
 		return analyzer.Ask, "writes the project's policy with bashrisk init"
+	case use.subcommand == "advisories" && len(use.rest) > 0:
+		return analyzer.Ask, "runs bashrisk advisories, which changes what counts as known malware"
 	case use.subcommand == "hook":
 		return analyzer.Ask, "runs bashrisk hook, which can record a person's approval"
 	}

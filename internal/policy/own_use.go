@@ -14,6 +14,8 @@ const (
 	ownName = "bashrisk"
 	// forPeople are the subcommands that pass stops, which an agent must not run.
 	forPeople = "allow trust pause"
+	// watched are the subcommands that are looked for under any disguise.
+	watched = forPeople + " advisories"
 )
 
 // An ownUse is what a call asks of bashrisk. Its subcommand is empty if it asks nothing.
@@ -28,7 +30,7 @@ func namesOwn(word effect.Word) bool {
 	name := strings.ToLower(path.Base(word.Text))
 	name = strings.TrimPrefix(name[strings.LastIndexAny(name, ":#")+1:], "-m")
 	ending, found := strings.CutPrefix(name, ownName)
-	return found && (ending == "" || ending[0] == '@' || wordlist.Has(".exe .js .mjs .cjs .__main__", ending))
+	return found && (ending == "" || ending[0] == '@' || wordlist.Has(".exe .js .mjs .cjs .__main__ -exec -exec.exe", ending))
 }
 
 // ownUseOf finds bashrisk under any path, and as what another program is told to run: a script, a module or a package.
@@ -71,11 +73,11 @@ func (s Setting) disguisedUse(result *analyzer.Result, at int) ownUse {
 		// A test runner takes such words for a folder and the value of an option.
 		isOption := func(word effect.Word) bool { return word.Dashed && word.Text != "--" }
 		follows := !slices.ContainsFunc(call.Args[named+1:len(call.Args)-len(use.rest)], isOption) && !call.Traits.Has(effect.ManyTasks)
-		if wordlist.Has(forPeople, use.subcommand) && follows && slices.ContainsFunc(result.Effects, isOpaque) {
+		if wordlist.Has(watched, use.subcommand) && follows && slices.ContainsFunc(result.Effects, isOpaque) {
 			return use
 		}
 	}
-	if use := useAfter(call, 0, false); wordlist.Has(forPeople, use.subcommand) && call.Host == "" && s.mayBeCopy(result, at) {
+	if use := useAfter(call, 0, false); wordlist.Has(watched, use.subcommand) && call.Host == "" && s.mayBeCopy(result, at) {
 		return use
 	}
 	return ownUse{}

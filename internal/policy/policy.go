@@ -29,6 +29,8 @@ type Setting struct {
 	Confines bool
 	// Saves is set when what the command would lose is saved before it runs.
 	Saves bool
+	// Advisories is the path of their index; empty if installs are not checked.
+	Advisories string
 	// Disk is nil if it is not looked at.
 	Disk Disk
 }
@@ -79,6 +81,7 @@ func (s Setting) Apply(result *analyzer.Result) {
 			findings = s.addProtected(s.addDeniedPackage(findings, e), e, changedPlace(result.Effects[:i+1]))
 			findings = s.inProduction(s.addOtherDomain(s.addProtectedBranch(findings, e), e), e, result.Calls)
 		}
+		findings = append(findings, s.advised(result.Calls)...)
 		for i := range findings {
 			s.rule(&findings[i])
 		}

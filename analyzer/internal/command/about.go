@@ -13,6 +13,8 @@ type About struct {
 	// Marks give a call traits by its arguments. Refine does so where a table cannot, and names its Tasks.
 	Marks  []Mark
 	Refine func(*effect.Call)
+	// Needs notes the packages that a call may fetch, beyond those that its handler installs by name.
+	Needs func(*Call)
 	// Provider is whose resources it acts on; empty if that is its Selector's, or if it acts on none.
 	Provider string
 	Selector *effect.Selector

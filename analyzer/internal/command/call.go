@@ -66,6 +66,7 @@ func (c *Call) Apply() {
 		}
 	}
 	c.noteOptionInjection()
+	c.noteNeeds()
 	if c.Spec.Handler != nil {
 		c.Spec.Handler(c)
 	} else {

@@ -31,3 +31,11 @@ type Project interface {
 	// FollowScript follows a file of shell code, if its Text is known.
 	FollowScript(path value.Field, scope Scope)
 }
+
+func (c *Call) noteNeeds() {
+	for spec := range c.specs {
+		if spec.About != nil && spec.About.Needs != nil {
+			spec.About.Needs(c)
+		}
+	}
+}

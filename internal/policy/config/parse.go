@@ -29,6 +29,13 @@ const (
 	OwnSettings     = "own-settings"
 )
 
+// The ids of the findings that the index of advisories adds. The last cannot be given a ruling.
+const (
+	KnownMalware      = "known-malware"
+	CriticalAdvisory  = "critical-advisory"
+	UnscreenedInstall = "unscreened-install"
+)
+
 // A source is the text of one file.
 type source struct {
 	name string

@@ -102,7 +102,7 @@ func (s *source) knownRulings(rulings map[string]Ruling, table, what string, kno
 
 // RuleIDs returns the rules that can be given a ruling.
 func RuleIDs(checker *analyzer.Checker) []string {
-	ids := []string{ProtectedPath, ProtectedBranch, OtherDomain, Production, DeniedPackage}
+	ids := []string{ProtectedPath, ProtectedBranch, OtherDomain, Production, DeniedPackage, KnownMalware, CriticalAdvisory}
 	for _, rule := range checker.Rules() {
 		ids = append(ids, rule.ID)
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/registry"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -50,6 +50,7 @@ func notePackage(c *call, change act, operand value.Field) {
 		return
 	}
 	from := registryOf(change)
+	needPackage(c, from, operand)
 	request := requestOf(from, operand)
 	if isForeignAddress(request.Address) {
 		traits |= effect.Untrusted
@@ -110,6 +111,8 @@ func runPackageProgramFrom(c *call, packageOptions string) {
 		pinned := strings.LastIndexByte(wanted.Prefix(), '@') > 0
 		if !usesProject || pinned || c.Has("-y --yes") || isDoubtfulProgram(c, wanted) || packageTraits(c, effect.Install) != 0 {
 			packages = c.Operands[:1]
+		} else {
+			needProgram(c, wanted)
 		}
 	}
 	for _, name := range packages {

@@ -18,7 +18,7 @@ var (
 var nodePackages = []spec{
 	{
 		Names: "npm", Style: cmd.AnyOptions,
-		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Caches: npmCaches},
+		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Needs: needNodeFiles, Caches: npmCaches},
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--dry-run", Sets: cmd.DryRun},
@@ -224,7 +224,7 @@ var nodePackages = []spec{
 	},
 	{
 		Names: "bun", Style: lenientFirst, Handler: runBun,
-		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Caches: bunCaches},
+		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Needs: needNodeFiles, Caches: bunCaches},
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--ignore-scripts --workspaces"},

@@ -36,7 +36,7 @@ var pythonPackages = []spec{
 		},
 	},
 	{
-		Names: "pipx", Style: cmd.AnyOptions,
+		Names: "pipx", Style: cmd.AnyOptions, About: &aboutPython,
 		Options: []option{
 			{Names: "--global"},
 			{Names: "-i --index-url", Value: cmd.Text},
@@ -111,7 +111,7 @@ var pythonPackages = []spec{
 		Examples: []example{{Run: "uvx -p 3.12 twine==5 upload a", Want: "install the Python package twine==5; publish the package"}},
 	},
 	{
-		Names: "poetry pdm hatch flit rye", Style: cmd.AnyOptions,
+		Names: "poetry pdm hatch flit rye", Style: cmd.AnyOptions, About: &aboutPython,
 		Options: []option{
 			{Names: "-C --directory", Value: cmd.Directory},
 			{Names: "-P --project -G --group -E --extras --with --without --only --python --source -r --repository", Value: cmd.Text},
@@ -152,7 +152,7 @@ var pythonPackages = []spec{
 		},
 	},
 	{
-		Names: "pipenv", Style: cmd.AnyOptions,
+		Names: "pipenv", Style: cmd.AnyOptions, About: &aboutPython,
 		Options: []option{
 			{Names: "--system"},
 			{Names: "-i --index --pypi-mirror --extra-index-url", Value: cmd.Text},

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/registry"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 

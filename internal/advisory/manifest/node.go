@@ -1,0 +1,176 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tailscale/hujson"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bashrisk/bashrisk/internal/base/registry"
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
+)
+
+// sorted yields a map in the order of its keys, so that the same file gives the same message.
+func sorted[V any](m map[string]V) func(yield func(string, V) bool) {
+	return func(yield func(string, V) bool) {
+		for _, key := range slices.Sorted(maps.Keys(m)) {
+			if !yield(key, m[key]) {
+				return
+			}
+		}
+	}
+}
+
+// texts returns the strings in a list of anything.
+func texts(list any) (all []string) {
+	items, _ := list.([]any)
+	for _, item := range items {
+		if text, ok := item.(string); ok {
+			all = append(all, text)
+		}
+	}
+	return all
+}
+
+// table returns what lies under some keys in decoded data; nil unless that is a table.
+func table(data any, keys ...string) map[string]any {
+	found, _ := data.(map[string]any)
+	for _, key := range keys {
+		found, _ = found[key].(map[string]any)
+	}
+	return found
+}
+
+func (r *reader) packageJSON(data []byte) error {
+	var file map[string]any
+	if err := json.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"} {
+		for name, wanted := range sorted(table(file, section)) {
+			version, _ := wanted.(string)
+			isOptionalPeer := section == "peerDependencies" && table(file, "peerDependenciesMeta", name)["optional"] == true
+			if !isOptionalPeer {
+				r.add(name + "@" + version)
+			}
+		}
+	}
+	if name, _ := file["name"].(string); r.isIncluded {
+		r.own = append(r.own, strings.ToLower(name))
+	}
+	patterns, err := r.pnpmMembers()
+	if err != nil {
+		return err
+	}
+	return r.members(slices.Concat(patterns, texts(file["workspaces"]), texts(table(file, "workspaces")["packages"])))
+}
+
+func (r *reader) pnpmMembers() ([]string, error) {
+	data, err := textfile.ReadPlain(r.beside("pnpm-workspace.yaml"), maxFileSize)
+	if isAbsent(err) {
+		return nil, nil
+	}
+	var file struct{ Packages []string }
+	if err == nil {
+		err = yaml.Unmarshal(data, &file)
+	}
+	return file.Packages, err
+}
+
+// members reads the manifests, named as the current one is, in the folders that some patterns match.
+func (r *reader) members(patterns []string) error {
+	root, name := os.DirFS(filepath.Dir(r.file)), filepath.Base(r.file)
+	for _, pattern := range patterns {
+		found, err := doublestar.Glob(withoutInstalled{root}, path.Join(pattern, name), doublestar.WithNoFollow())
+		if err != nil {
+			return fmt.Errorf("the workspace %q: %w", pattern, err)
+		}
+		for _, member := range found {
+			excludes := func(other string) bool {
+				return strings.HasPrefix(other, "!") && doublestar.MatchUnvalidated(path.Join(other[1:], name), member)
+			}
+			if !slices.ContainsFunc(patterns, excludes) {
+				r.read(r.beside(member))
+			}
+		}
+	}
+	return nil
+}
+
+type locked struct {
+	Name     string `json:"name"`
+	Version  string `json:"version"`
+	Resolved string `json:"resolved"`
+	Link     bool   `json:"link"`
+}
+
+// A lockedTree is a package in the first format of npm's lock file.
+type lockedTree struct {
+	locked
+	Dependencies map[string]lockedTree `json:"dependencies"`
+}
+
+func (r *reader) packageLock(data []byte) error {
+	var file struct {
+		Packages map[string]locked `json:"packages"`
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	const installed = "node_modules/"
+	for folder, p := range sorted(file.Packages) {
+		if at := strings.LastIndex(folder, installed); at >= 0 && !p.Link {
+			r.addLocked(folder[at+len(installed):], p)
+		}
+	}
+	if len(file.Packages) > 0 {
+		return nil
+	}
+	var root lockedTree
+	err := json.Unmarshal(data, &root)
+	r.addTree(root)
+	return err
+}
+
+func (r *reader) addTree(tree lockedTree) {
+	for name, p := range sorted(tree.Dependencies) {
+		r.addLocked(name, p.locked)
+		r.addTree(p)
+	}
+}
+
+// addLocked believes the address before the name, since that is what is fetched.
+func (r *reader) addLocked(name string, p locked) {
+	if actual, version, found := registry.Tarball(p.Resolved); found {
+		name, p.Version = actual, version
+	} else if p.Name != "" {
+		name = p.Name
+	}
+	if !strings.HasPrefix(p.Resolved, "git") && !strings.HasPrefix(p.Resolved, "file:") {
+		r.add(name + "@" + p.Version)
+	}
+}
+
+func (r *reader) bunLock(data []byte) error {
+	var file struct {
+		Packages map[string][]any `json:"packages"`
+	}
+	data, err := hujson.Standardize(data)
+	if err == nil {
+		err = json.Unmarshal(data, &file)
+	}
+	for _, fields := range sorted(file.Packages) {
+		if specs := texts(fields); len(specs) > 0 {
+			r.add(specs[0])
+		}
+	}
+	return err
+}

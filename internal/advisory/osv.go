@@ -1,0 +1,203 @@
+package advisory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"deps.dev/util/semver"
+	cvss30 "github.com/pandatix/go-cvss/30"
+	cvss31 "github.com/pandatix/go-cvss/31"
+	cvss40 "github.com/pandatix/go-cvss/40"
+)
+
+// A record is the part of an OSV record that matters here: https://ossf.github.io/osv-schema/.
+type record struct {
+	ID        string     `json:"id"`
+	Modified  string     `json:"modified"`
+	Withdrawn string     `json:"withdrawn"`
+	Aliases   []string   `json:"aliases"`
+	Summary   string     `json:"summary"`
+	Severity  []severity `json:"severity"`
+	Affected  []affected `json:"affected"`
+	Specific  specific   `json:"database_specific"`
+}
+
+type severity struct {
+	Score string `json:"score"`
+}
+
+// specific is what single databases add. The schema gives these fields no type.
+type specific struct {
+	Severity   any `json:"severity"`
+	CWEs       any `json:"cwe_ids"`
+	Categories any `json:"categories"`
+}
+
+type affected struct {
+	Package struct {
+		Ecosystem string `json:"ecosystem"`
+		Name      string `json:"name"`
+	} `json:"package"`
+	Severity []severity `json:"severity"`
+	Versions []string   `json:"versions"`
+	Ranges   []struct {
+		Type   string  `json:"type"`
+		Events []event `json:"events"`
+	} `json:"ranges"`
+	Specific specific `json:"database_specific"`
+}
+
+type event struct {
+	Introduced   string `json:"introduced"`
+	Fixed        string `json:"fixed"`
+	LastAffected string `json:"last_affected"`
+	Limit        string `json:"limit"`
+}
+
+// entries returns what a record adds to an index, and whether it also speaks of a package whose versions cannot be told.
+func (r *record) entries() (entries []entry, hasUnusable bool) {
+	for i := range r.Affected {
+		a := &r.Affected[i]
+		e, kind := ecosystemWhere(func(e *Ecosystem) bool { return e.Name == a.Package.Ecosystem }), r.kindOf(a)
+		if e == nil || kind == 0 || r.Withdrawn != "" {
+			continue
+		}
+		name := e.registry.Parse(a.Package.Name).Name
+		en := entry{key: e.key(name), id: r.ID, kind: kind}
+		for _, versions := range a.Ranges {
+			if versions.Type != "GIT" {
+				en.spans = append(en.spans, e.spansOf(versions.Events)...)
+			}
+		}
+		if kind == Malware && len(a.Ranges)+len(a.Versions) == 0 {
+			en.spans = []span{{}}
+		}
+		en.versions = slices.DeleteFunc(a.Versions, func(listed string) bool {
+			version := e.parse(listed)
+			return version != nil && e.within(en.spans, version)
+		})
+		if name == "" || len(en.spans)+len(en.versions) == 0 {
+			hasUnusable = true
+			continue
+		}
+		entries = append(entries, en)
+	}
+	return entries, hasUnusable
+}
+
+// kindOf returns 0 for a flaw that is less than critical.
+func (r *record) kindOf(a *affected) Kind {
+	const leastCritical = 9.0
+	isMalwareID := func(id string) bool { return strings.HasPrefix(id, "MAL-") }
+	saysMalware := func(start string) bool { return strings.HasPrefix(strings.ToLower(r.Summary), start) }
+	isCritical := func(s severity) bool { return s.base() >= leastCritical }
+	label, _ := r.Specific.Severity.(string)
+	switch {
+	case isMalwareID(r.ID), slices.ContainsFunc(r.Aliases, isMalwareID), r.Specific.marksMalware(), a.Specific.marksMalware(),
+		slices.ContainsFunc([]string{"malware in ", "malicious code in ", "malicious package in "}, saysMalware):
+		return Malware
+	case strings.EqualFold(label, "critical"):
+		return Critical
+	case label == "" && (slices.ContainsFunc(r.Severity, isCritical) || slices.ContainsFunc(a.Severity, isCritical)):
+		return Critical
+	default:
+		return 0
+	}
+}
+
+// marksMalware knows GitHub's weakness "embedded malicious code", and RustSec's category.
+func (s specific) marksMalware() bool {
+	lists := func(field any, mark string) bool {
+		items, _ := field.([]any)
+		return slices.Contains(items, any(mark))
+	}
+	return lists(s.CWEs, "CWE-506") || lists(s.Categories, "malicious")
+}
+
+// base returns 0 for a score that is not of CVSS 3 or 4. Version 2 has no rating of critical.
+func (s severity) base() float64 {
+	if vector, err := cvss31.ParseVector(s.Score); err == nil {
+		return vector.BaseScore()
+	}
+	if vector, err := cvss30.ParseVector(s.Score); err == nil {
+		return vector.BaseScore()
+	}
+	if vector, err := cvss40.ParseVector(s.Score); err == nil {
+		return vector.Score()
+	}
+	return 0
+}
+
+// A bound is an event with its version, which is nil for the start of all.
+type bound struct {
+	event
+	version *semver.Version
+}
+
+// compare puts the end of one span before a start at the same version, and that start before its own last version.
+func (b bound) compare(other bound) int {
+	rank := func(b bound) int { return min(len(b.LastAffected), 1) - min(len(b.Fixed), 1) }
+	switch {
+	case b.version == nil && other.version == nil:
+		return 0
+	case b.version == nil:
+		return -1
+	case other.version == nil:
+		return 1
+	default:
+		return cmp.Or(b.version.Compare(other.version), rank(b)-rank(other))
+	}
+}
+
+// spansOf reads the events of a range, which come in any order. It returns nothing if they cannot be put in order.
+func (e *Ecosystem) spansOf(events []event) (spans []span) {
+	bounds, limit, isOrdered := e.boundsOf(events)
+	if !isOrdered {
+		return nil
+	}
+	isOpen := false
+	for _, b := range bounds {
+		if limit.version != nil && b.version != nil && b.version.Compare(limit.version) >= 0 {
+			break
+		}
+		switch starts := b.Introduced != ""; {
+		case starts && !isOpen && b.version == nil:
+			spans = append(spans, span{})
+		case starts && !isOpen:
+			spans = append(spans, span{from: b.Introduced})
+		case !starts && isOpen:
+			last := &spans[len(spans)-1]
+			last.to, last.holdsEnd = cmp.Or(b.Fixed, b.LastAffected), b.Fixed == ""
+		}
+		isOpen = b.Introduced != ""
+	}
+	if isOpen && limit.version != nil {
+		spans[len(spans)-1].to = limit.Limit
+	}
+	return spans
+}
+
+// boundsOf sorts the events, and sets the highest limit apart. That has no version if nothing limits the range.
+func (e *Ecosystem) boundsOf(events []event) (bounds []bound, limit bound, isOrdered bool) {
+	isEndless := false
+	for _, ev := range events {
+		switch b := (bound{ev, e.parse(cmp.Or(ev.Introduced, ev.Fixed, ev.LastAffected, ev.Limit))}); {
+		case ev.Introduced == "0":
+			bounds = append(bounds, bound{event: ev})
+		case ev.Limit == "*":
+			isEndless = true
+		case b.version == nil:
+			return nil, bound{}, false
+		case ev.Limit == "":
+			bounds = append(bounds, b)
+		case b.compare(limit) > 0:
+			limit = b
+		}
+	}
+	if isEndless {
+		limit = bound{}
+	}
+	slices.SortStableFunc(bounds, bound.compare)
+	return bounds, limit, true
+}

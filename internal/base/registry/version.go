@@ -1,0 +1,57 @@
+package registry
+
+import "strings"
+
+// Version returns the version, range or tag that an operand asks for, as it is spelled; "" if it has none.
+func (r Registry) Version(operand string) string {
+	operand = strings.TrimSpace(operand)
+	switch {
+	case operand == "":
+		return ""
+	case r == NPM:
+		_, version, _ := strings.Cut(operand[1:], "@")
+		if actual, isAlias := strings.CutPrefix(version, "npm:"); isAlias {
+			return r.Version(actual)
+		}
+		if actual, isPrefixed := strings.CutPrefix(operand, "npm:"); isPrefixed {
+			return r.Version(actual)
+		}
+		return version
+	case r == PyPI:
+		rest := upTo(operand, ";")[len(upTo(operand, "[=<>!~;@( ")):]
+		if _, afterExtras, found := strings.Cut(rest, "]"); found {
+			rest = afterExtras
+		}
+		return strings.Trim(rest, "@() \t")
+	default:
+		return strings.TrimLeft(operand[len(upTo(operand, "@:=<>~ ")):], "@: ")
+	}
+}
+
+// Tarball returns the package and the version that an address in an npm registry names, as …/@scope/name/-/name-1.0.0.tgz does.
+func Tarball(address string) (name, version string, found bool) {
+	before, file, _ := strings.Cut(strings.NewReplacer("%2f", "/", "%2F", "/", "%40", "@").Replace(upTo(address, "?#")), "/-/")
+	parts := strings.Split(before, "/")
+	name = parts[len(parts)-1]
+	version, hasName := strings.CutPrefix(file[strings.LastIndexByte(file, '/')+1:], name+"-")
+	version, isTarball := strings.CutSuffix(version, ".tgz")
+	if !hasName || !isTarball || len(parts) < 2 {
+		return "", "", false
+	}
+	if scope := parts[len(parts)-2]; strings.HasPrefix(scope, "@") {
+		name = scope + "/" + name
+	}
+	return strings.ToLower(name), version, true
+}
+
+// Wanted returns the package and the version that an operand takes from the registry. The name is empty if it takes none.
+func (r Registry) Wanted(operand string) (name, version string) {
+	request := r.Parse(operand)
+	switch {
+	case request.Address == "":
+		return request.Name, r.Version(operand)
+	case r == NPM:
+		name, version, _ = Tarball(request.Address)
+	}
+	return name, version
+}
