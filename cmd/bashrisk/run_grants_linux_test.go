@@ -96,6 +96,9 @@ func (a *account) atAnyDepth() {
 	}
 	a.run(1, "it holds a protected file", "--", "probe", "rename", "sub/deep", "aside")
 	a.run(0, "", "--", "probe", "rename", "sub/a", "a")
+	a.run(1, "or a secret", "--", "probe", "rename", "../.cache/app", "../.cache/node_modules")
+	a.write("", "../other/.claude/settings.json")
+	a.run(1, "own settings", "--write", "../other/.claude", "--", "probe", "write", "../other/.claude/settings.json")
 }
 
 func (a *account) aroundTheProject() {

@@ -30,3 +30,11 @@ func TestAnErrandOpensNoFolder(t *testing.T) {
 		}
 	})
 }
+
+func TestANewFolderIsNoWayAroundTheMounts(t *testing.T) {
+	w := newWorld(t, systems["all means"])
+	w.grant("home/project/a", Read, Protected)
+	w.plan.Errands = []Errand{{Kind: Make, Path: w.path("home/new")}, {Kind: Make, Path: w.path("home/newer")}}
+	w.expect(true, "climb", "../new", "../../tmp/a")
+	w.expect(false, "climb", "../newer", "../project/a")
+}

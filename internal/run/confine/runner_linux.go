@@ -72,10 +72,19 @@ func inFolder(file string, call func(dir int, name string) error) error {
 	return call(dir, path.Base(file))
 }
 
+func statOf(file string) (stat unix.Stat_t, err error) {
+	err = inFolder(file, func(dir int, name string) error { return unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) })
+	return stat, err
+}
+
 func identify(file string) (identity, error) {
-	var stat unix.Stat_t
-	err := inFolder(file, func(dir int, name string) error { return unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) })
+	stat, err := statOf(file)
 	return identity{stat.Dev, stat.Ino}, err
+}
+
+func isOfType(file string, kind uint32) bool {
+	stat, err := statOf(file)
+	return err == nil && stat.Mode&unix.S_IFMT == kind
 }
 
 func isMissing(file string) bool {
@@ -84,6 +93,9 @@ func isMissing(file string) bool {
 }
 
 func (r *runner) owns(file string) bool {
+	if !slices.ContainsFunc(r.errands, func(e Errand) bool { return e.Kind == Make && effect.Within(file, e.Path) }) {
+		return false
+	}
 	id, err := identify(file)
 	return err == nil && r.made[id]
 }
@@ -128,8 +140,9 @@ func (r *runner) open(file string, flags int, mode uint32) (fd int, err error) {
 	const anew = unix.O_CREAT | unix.O_EXCL
 	switch {
 	case r.owns(file):
-		if err = inFolder(file, call); errors.Is(err, unix.ELOOP) {
-			err = errNoErrand // where a link leads is for the kernel to judge
+		// The kernel judges where a link leads. And a folder that is opened here would be a way to the system's mounts.
+		if err = errNoErrand; isOfType(file, unix.S_IFREG) {
+			err = inFolder(file, call)
 		}
 	case flags&unix.O_CREAT == 0 || !isMissing(file):
 		err = errNoErrand
@@ -215,8 +228,7 @@ func (r *runner) alter(file string, call func(dir int, name string) error) error
 
 func (r *runner) chmod(file string, mode uint32) error {
 	return r.alter(file, func(dir int, name string) error {
-		var stat unix.Stat_t
-		if err := unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil || stat.Mode&unix.S_IFMT == unix.S_IFLNK {
+		if isOfType(file, unix.S_IFLNK) {
 			return errNoErrand
 		}
 		return unix.Fchmodat(dir, name, mode, 0)

@@ -110,7 +110,7 @@ func (p *Permit) fileBlock(attempt confine.Attempt) block {
 	}
 	grant := p.Grants.For(file)
 	if attempt.Action == confine.Removes && slices.Contains(p.Pinned, file) {
-		return block{what: "removing " + p.short(file), remedy: "it holds a protected file, or bounds the workspace"}
+		return block{what: "removing " + p.short(file), remedy: "it holds a protected file or a secret, or bounds the workspace"}
 	}
 	if grant.Access >= needed || !mayAccess(place, needed) || isDispensable(file) {
 		return block{}

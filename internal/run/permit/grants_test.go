@@ -72,6 +72,8 @@ func TestWhatLiesAroundTheProject(t *testing.T) {
 		hide ~/src/.npmrc ~/src/notes ~/src/other/lib.rs ~/src/crates/deep/.git/config ~/src/crates/deep/.env
 		hide ~/Documents/a ~/.private/a ~/other/.git/HEAD`)
 	w.expect("git fetch a", "read ~/other/.git/HEAD\nhide ~/other/a ~/.password-store/.git/HEAD ~/.git/HEAD")
+	w.flags.Readable = []string{w.home + "/src/crates/deep"}
+	w.expect("frobnicate", "read ~/src/crates/deep/.git/config")
 }
 
 func TestSecretsInFoldersThatVariablesMove(t *testing.T) {

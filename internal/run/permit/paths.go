@@ -127,10 +127,11 @@ func (p *Permit) protect(files []string, reason confine.Reason) {
 	}
 }
 
-// pinFolders keeps the folders above a protected path in place. Else a command could move one aside and make the path anew.
+// pinFolders keeps the folders above a protected or secret path in place.
+// Else a command could move one aside and make the path anew, or leave the secret where the next run does not know it.
 func (p *Permit) pinFolders() {
 	for _, grant := range p.Grants {
-		if grant.Reason != confine.Protected && grant.Reason != confine.Settings {
+		if grant.Reason != confine.Protected && grant.Reason != confine.Settings && grant.Reason != confine.Secret {
 			continue
 		}
 		for dir := path.Dir(grant.Path); p.Grants.For(path.Dir(dir)).Access == confine.Write && dir != "/"; dir = path.Dir(dir) {

@@ -79,7 +79,6 @@ func New(r *Request) (*Permit, error) {
 	}
 	p.addHistory()
 	p.addTools(r)
-	p.addAround(r.Result.Calls)
 	p.addNamed(r.Argv, r.Result)
 	p.addApproved(r.Result, networkOf(cmp.Or(r.Flags.Network, r.Floor.Ceiling().Network)))
 	err := errors.Join(p.addChosen(r.Writable, confine.Write), p.addChosen(r.Flags.Readable, confine.Read), p.addSockets(r))
@@ -88,6 +87,7 @@ func New(r *Request) (*Permit, error) {
 			p.raise(actual, confine.Read, confine.Policy)
 		}
 	}
+	p.addAround(r.Result.Calls)
 	p.hideSecrets()
 	if isDir(r.Saves) {
 		p.set(resolve(r.Saves), confine.Hidden, confine.Secret)

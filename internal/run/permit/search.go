@@ -87,6 +87,9 @@ func (p *Permit) searchGrants(hookFiles []string) (settings []string) {
 		}
 	}
 	for _, grant := range p.Grants {
+		if grant.Access == confine.Write {
+			settings = append(settings, settingsAt(grant.Path, patterns)...)
+		}
 		s := p.searchFor(grant, patterns)
 		if s == nil {
 			continue
@@ -106,6 +109,17 @@ func (p *Permit) searchGrants(hookFiles []string) (settings []string) {
 		settings = append(settings, s.found...)
 	}
 	return settings
+}
+
+// settingsAt returns the files whose pattern begins at or above a grant, as for one of a project's .claude.
+func settingsAt(place string, patterns []string) (files []string) {
+	for _, pattern := range patterns {
+		first, rest, _ := strings.Cut(pattern, "/")
+		if at := strings.LastIndex(place+"/", "/"+first+"/"); at >= 0 {
+			files = append(files, expand([]string{path.Join(config.QuoteGlob(place[:at+1]), first, rest)})...)
+		}
+	}
+	return files
 }
 
 // searchFor returns nil for a grant that is not searched.

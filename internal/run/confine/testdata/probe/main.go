@@ -49,6 +49,8 @@ func try(what string, args []string) error {
 		return os.Link(args[0], args[1])
 	case "reach":
 		return reach(args[0])
+	case "climb":
+		return climb(args[0], args[1])
 	case "temp":
 		_, err := os.MkdirTemp("", "")
 		return err
@@ -122,6 +124,18 @@ func reach(list string) error {
 			}
 		}
 		fmt.Printf("%s\t%s\n", letters, file)
+	}
+	return err
+}
+
+// climb makes a folder, and writes a file by a path that starts there.
+func climb(dir, file string) error {
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	fd, err := unix.Open(dir, unix.O_RDONLY, 0)
+	if err == nil {
+		_, err = unix.Openat(fd, file, unix.O_WRONLY, 0)
 	}
 	return err
 }
