@@ -1,0 +1,47 @@
+package confine
+
+import (
+	"errors"
+	"os"
+	"syscall"
+
+	"github.com/bashrisk/bashrisk/internal/run/egress"
+)
+
+// goAhead tells the keeper that the proxy serves.
+const goAhead syscall.Signal = 0
+
+// listenForProxy makes the proxy's socket in the command's network, before the filter would hand that call over.
+func (k *keeper) listenForProxy() (err error) {
+	if k.plan.Proxy != nil {
+		k.proxyListener, k.plan.proxyPort, err = egress.Listen()
+	}
+	return err
+}
+
+// awaitProxy passes that socket out, and points the command to it once it is served.
+func (k *keeper) awaitProxy() error {
+	if k.plan.Proxy == nil {
+		return nil
+	}
+	defer k.proxyListener.Close()
+	if err := k.sendFile(event{Listens: true}, k.proxyListener); err != nil {
+		return err
+	}
+	_, err := receive[syscall.Signal](k.wire)
+	for name, value := range k.plan.Proxy.Variables(k.plan.proxyPort, os.Getenv) {
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	return err
+}
+
+// startProxy serves the socket that the keeper has passed out, until the keeper ends.
+func (p *process) startProxy(proxy *egress.Proxy) (err error) {
+	if p.received == nil {
+		return errors.New("the proxy's socket has not arrived")
+	}
+	if p.stopProxy, err = proxy.Start(p.received); err != nil {
+		return err
+	}
+	return send(p.wire, goAhead)
+}
