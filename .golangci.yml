@@ -323,12 +323,14 @@ linters:
             - "!${base-path}/internal/lint/govet/**"
             - "!${base-path}/internal/lint/lsp/**"
             - "!${base-path}/internal/measure/**"
+            - "!${base-path}/internal/run/proxy/**"
             - "!$test"
           deny:
             - {pkg: github.com/bashrisk/bashrisk/internal/advisory/fetch, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/corpus, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/exec, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/internal/measure, desc: only bashrisk-exec links it}
+            - {pkg: github.com/bashrisk/bashrisk/internal/run/proxy, desc: only bashrisk-exec links it}
             - {pkg: github.com/bashrisk/bashrisk/internal/lint/govet, desc: only bashrisk-vet links it}
             - {pkg: github.com/bashrisk/bashrisk/internal/lint/lsp, desc: only bashrisk-lsp links it}
             - {pkg: github.com/docker, desc: the Docker client would double the start-up}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/run/proxy"
 )
 
 const (
@@ -23,7 +24,10 @@ const (
 	exitInterrupted    = 130
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	proxy.Main()
+	os.Exit(run())
+}
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -35,8 +35,8 @@ func (a *app) runCommand() cli.Command {
 	return cli.Command{
 		Name: "run", Operands: "-- COMMAND [ARG...]", Short: "Judge a command, and run it with the least that it needs (Linux)",
 		Long: `The command can write only to the workspace, temp and tool caches. Of your home it
-can read only tools and their settings. It has no network beyond its own loopback,
-and cannot reach other processes or their sockets.
+can read only tools and their settings. It has no network beyond its own loopback
+and the hosts that it is given, and cannot reach other processes or their sockets.
 
 Exits as the command does. Otherwise 124 at the time limit, 137 at another limit,
 125 if this system cannot confine it, 126 if it is refused or cannot be run,
@@ -92,11 +92,15 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	granted, err := permit.New(&permit.Request{
 		Argv: argv, Program: program, Layout: decision.Layout, Policies: decision.Policies, Floor: decision.Floor, Own: decision.Own,
 		UserFile: g.UserFile, Result: decision.Result, Flags: flags.settings, Writable: flags.writable, Saves: undo.StoreIn(g.Store.Dir).Dir,
-		HookFiles: g.HookFiles,
+		HookFiles: g.HookFiles, Hosts: flags.hosts,
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	if err := granted.FindProxy(); err != nil {
+		return a.cannotConfine(err)
+	}
+	switch {
 	case flags.dryRun:
 		return a.dryRun(keeper, decision, granted)
 	case !a.mayRun(g, decision, granted, flags.yes):

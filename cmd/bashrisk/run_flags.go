@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/bashrisk/bashrisk/internal/policy/config"
+	"github.com/bashrisk/bashrisk/internal/run/egress"
+	"github.com/bashrisk/bashrisk/internal/run/permit"
 )
 
 // runFlags change what the policy grants, for one run.
@@ -14,6 +16,7 @@ type runFlags struct {
 	policyFlags
 	settings    config.Run
 	writable    []string
+	hosts       egress.List
 	workspace   string
 	dryRun, yes bool
 }
@@ -35,7 +38,13 @@ func (f *runFlags) register(set *flag.FlagSet) {
 	limit("timeout", "end it after this `long`, such as 30s or 10m", &f.settings.Timeout)
 	limit("memory", "end it if its processes together take more than a `size`, such as 500M or 4G", &f.settings.Memory)
 	limit("processes", "end it if it runs more than this `many` at once: 2048 by default", &f.settings.Processes)
-	set.BoolFunc("net", "let it reach any host; --net=loopback is only this machine, and --net=private only itself", f.setNetwork)
+	set.BoolFunc("net", "let it reach any host; --net=domains is the policy's, --net=loopback this machine, --net=private only itself",
+		f.setNetwork)
+	set.Func("allow-host", "let it reach a `host` or host:port through a proxy, and no other; can be repeated", func(text string) error {
+		rule, err := permit.HostFlag(text)
+		f.hosts = append(f.hosts, rule)
+		return err
+	})
 	set.BoolFunc("explain", "name the files that were blocked; --explain=false opens files faster", func(text string) error {
 		return f.settings.Explain.UnmarshalText([]byte(text))
 	})

@@ -76,8 +76,8 @@ func (f *Floor) Bound(p Policy) Policy {
 		p.Run.Wrap = On
 	}
 	most := f.Ceiling()
-	if p.Reach() > most.Network {
-		p.Run.Network = most.Network
+	if held := p.Reach().Within(most.Network); held != p.Reach() {
+		p.Run.Network = held
 	}
 	p.Run.Timeout, p.Run.Memory = min(p.Run.Timeout, most.Timeout), min(p.Run.Memory, most.Memory)
 	p.Run.Processes = min(p.Run.Processes, most.Processes)
@@ -109,7 +109,7 @@ func (f *Floor) CheckFlags(flags *Run, writable []string) error {
 	var flag string
 	most := f.Ceiling()
 	switch {
-	case flags.Network > most.Network:
+	case flags.Network != 0 && flags.Network.Within(most.Network) != flags.Network:
 		flag = "--net"
 	case flags.Timeout > most.Timeout:
 		flag = "--timeout beyond " + time.Duration(most.Timeout).String()

@@ -45,7 +45,7 @@ const (
 // UnmarshalText reads true or false.
 func (s *Switch) UnmarshalText(text []byte) error { return choose(s, text, "false", "true") }
 
-// A Reach is how far a confined command can connect. Each includes the one before.
+// A Reach is how far a confined command can connect. Loopback and domains each lie between private and all.
 type Reach uint8
 
 // The reaches.
@@ -53,11 +53,24 @@ const (
 	ReachPrivate Reach = iota + 1
 	ReachLoopback
 	ReachAll
+	ReachDomains
 )
 
 // UnmarshalText reads a reach by its name.
 func (r *Reach) UnmarshalText(text []byte) error {
-	return choose(r, text, "private", "loopback", "all")
+	return choose(r, text, "private", "loopback", "all", "domains")
+}
+
+// Within returns what two reaches have in common.
+func (r Reach) Within(other Reach) Reach {
+	switch {
+	case r == other || other == ReachAll:
+		return r
+	case r == ReachAll:
+		return other
+	default:
+		return ReachPrivate
+	}
 }
 
 // NoLimit is the value of a Duration, Size or Count that is spelled "none".

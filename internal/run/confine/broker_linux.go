@@ -24,6 +24,7 @@ type broker struct {
 	plan       *Plan
 	ownNetwork bool
 	attempts   *attempts
+	publisher  *publisher
 	began      unix.Timespec
 	// mutex guards own, and is held from a listen until that is noted.
 	mutex sync.Mutex
@@ -43,9 +44,12 @@ type fileID struct {
 	born          int64
 }
 
-func newBroker(plan *Plan, ownNetwork bool, notes *attempts) *broker {
-	b := &broker{plan: plan, ownNetwork: ownNetwork, attempts: notes, own: map[endpoint]bool{}}
+func newBroker(plan *Plan, ownNetwork bool, notes *attempts, publisher *publisher) *broker {
+	b := &broker{plan: plan, ownNetwork: ownNetwork, attempts: notes, publisher: publisher, own: map[endpoint]bool{}}
 	_ = unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &b.began) // the clock that stamps files, which every kernel has
+	if plan.Proxy != nil {
+		b.own[endpoint{address: netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), plan.proxyPort)}] = true
+	}
 	return b
 }
 
@@ -182,7 +186,9 @@ func (b *broker) listen(socket, backlog int, proc string) error {
 		return err
 	}
 	for _, e := range b.endpointsOf(socket, proc) {
-		b.own[e] = true
+		if b.own[e] = true; b.ownNetwork && b.plan.Published && e.address.IsValid() {
+			b.publisher.publish(socket, e.address)
+		}
 	}
 	return nil
 }

@@ -44,7 +44,10 @@ type keeper struct {
 	caught, exits chan os.Signal
 	echoes        echoes
 	// temp is a folder to remove at the end, if any.
-	temp string
+	temp      string
+	publisher publisher
+	// proxyListener is held until the proxy has it.
+	proxyListener *os.File
 }
 
 // errUnfit marks a failure that a keeper without namespaces would not have.
@@ -68,6 +71,7 @@ func (k *keeper) keep() event {
 		return event{}
 	}
 	outcome := k.watch()
+	k.publisher.drain()
 	outcome.Attempts = k.attempts.list(outcome.Failed())
 	return event{Outcome: outcome}
 }

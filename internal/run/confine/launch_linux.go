@@ -28,6 +28,9 @@ func (k *keeper) launch(trial bool) error {
 		if err := k.confineThread(); err != nil || trial {
 			return err
 		}
+		if err := k.awaitProxy(); err != nil {
+			return err
+		}
 		if gaps := k.means.Gaps(&k.plan); gaps != "" {
 			fmt.Fprintln(os.Stderr, "bashrisk:", gaps)
 		}
@@ -63,6 +66,9 @@ func (k *keeper) confineThread() (err error) {
 			return fmt.Errorf("%w: %w", errUnfit, err)
 		}
 	}
+	if err := k.listenForProxy(); err != nil {
+		return err
+	}
 	layers := divide(k.plan.Grants, k.means)
 	if k.means.Namespaces {
 		if err := mountAll(layers, &k.plan); err != nil {
@@ -92,7 +98,7 @@ func (k *keeper) filterCalls(ownNetwork bool) error {
 	if k.means.Supervision {
 		listener, err := installFilter(rulesFor(&k.plan, k.means, ownNetwork), true)
 		if err == nil {
-			supervise(listener, &k.plan, k.means, ownNetwork, &k.attempts, k.runner)
+			supervise(listener, &k.plan, k.means, newBroker(&k.plan, ownNetwork, &k.attempts, &k.publisher), &k.attempts, k.runner)
 			return nil
 		}
 		k.means.Supervision = false // a process can have only one supervisor, and this one may have its own

@@ -52,6 +52,9 @@ func (m Means) check(plan *Plan) error {
 	if m.Namespaces {
 		return nil
 	}
+	if !m.Supervision && plan.Proxy != nil {
+		return fmt.Errorf("%s, and seccomp supervision is %s; one of them has to keep the command to the proxy", noNamespaces, noSupervision)
+	}
 	if m.Landlock == 0 {
 		return fmt.Errorf("%s, and neither is Landlock; one of them has to be turned on", noNamespaces)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/run/egress"
 )
 
 // A Plan is all that a command may do.
@@ -19,6 +20,12 @@ type Plan struct {
 	Program string
 	Grants  Grants
 	Network Network
+	// Published lets this machine's loopback reach the command's servers, where it has a network of its own.
+	Published bool
+	// Proxy is the way to some hosts beyond that; nil for none.
+	Proxy *egress.Proxy
+	// proxyPort is where the command finds it on 127.0.0.1, once that is known.
+	proxyPort uint16
 	// Sockets are the Unix sockets of outside processes that can be reached, or folders of them.
 	Sockets []string
 	// Services are more of them, which the command can do without where the system cannot tell sockets apart.

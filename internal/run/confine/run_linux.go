@@ -110,6 +110,14 @@ func (p *process) follow(j job, signals <-chan os.Signal) (event, error) {
 	if err := send(p.wire, j); err != nil {
 		return event{}, err
 	}
+	if j.Plan.Proxy != nil && !j.Trial {
+		if first, err := receive[event](p.wire); err != nil || !first.Listens {
+			return first, err
+		}
+		if err := p.startProxy(j.Plan.respelled(unquote).Proxy); err != nil {
+			return event{Failure: err.Error()}, nil //nolint:nilerr // the keeper has not failed, and nothing has run
+		}
+	}
 	done := make(chan struct{})
 	defer close(done)
 	go func() {

@@ -47,6 +47,8 @@ func (s setup) attributes() *syscall.SysProcAttr {
 type process struct {
 	pid int
 	*wire
+	// stopProxy is nil unless one has been started.
+	stopProxy func()
 }
 
 func (s setup) start(argv []string) (*process, error) {
@@ -67,7 +69,7 @@ func (s setup) start(argv []string) (*process, error) {
 		unix.Close(ends[0])
 		return nil, fmt.Errorf("cannot start /proc/self/exe: %w", err)
 	}
-	return &process{pid, newWire(ends[0])}, nil
+	return &process{pid: pid, wire: newWire(ends[0])}, nil
 }
 
 func isInherited(fd int) bool {
@@ -78,6 +80,9 @@ func isInherited(fd int) bool {
 // end returns once the keeper is gone, and its process tree with it. Closing the socket tells it to go.
 func (p *process) end() {
 	p.Close()
+	if p.stopProxy != nil {
+		defer p.stopProxy()
+	}
 	for {
 		if _, err := unix.Wait4(p.pid, nil, 0, nil); !errors.Is(err, unix.EINTR) {
 			return

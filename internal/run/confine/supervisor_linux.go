@@ -28,10 +28,10 @@ type supervisor struct {
 }
 
 // supervise answers in the background, for as long as calls can come.
-func supervise(fd int, plan *Plan, means Means, ownNetwork bool, notes *attempts, errands *runner) {
+func supervise(fd int, plan *Plan, means Means, broker *broker, notes *attempts, errands *runner) {
 	s := &supervisor{listener: listener(fd), grants: plan.Grants, guardsModes: !means.Namespaces, calls: fileCalls(), attempts: notes}
 	s.runner, s.pinned, s.quiet, s.calls = errands, plan.Pinned, plan.Quiet, append(s.calls, accessCalls...)
-	s.broker = newBroker(plan, ownNetwork, s.attempts)
+	s.broker = broker
 	// From Linux 6.6, caller and supervisor can take turns on one core, which is several times faster.
 	_ = unix.IoctlSetInt(fd, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
 	running := make(chan struct{})

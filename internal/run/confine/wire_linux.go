@@ -2,10 +2,14 @@ package confine
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
 	"os"
 	"slices"
 	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // A job is the first message to the keeper. Each later one is a signal to pass on.
@@ -17,10 +21,12 @@ type job struct {
 	Trial bool
 }
 
-// An event is a message from the keeper. All but a suspension are its last.
+// An event is a message from the keeper. All but the first two kinds are its last.
 type event struct {
 	// Suspended says that the command has been stopped as by Ctrl-Z.
 	Suspended bool
+	// Listens comes with the socket for the proxy, and the keeper waits for the word to go ahead.
+	Listens bool
 	// Unfit says that the namespaces cannot be used. Nothing has run.
 	Unfit   bool
 	Failure string
@@ -34,11 +40,43 @@ type event struct {
 type wire struct {
 	*os.File
 	decoder *json.Decoder
+	// received is the file that has come with a message, if any.
+	received *os.File
 }
 
 func newWire(fd int) *wire {
-	file := os.NewFile(uintptr(fd), "keeper")
-	return &wire{file, json.NewDecoder(file)}
+	w := &wire{File: os.NewFile(uintptr(fd), "keeper")}
+	w.decoder = json.NewDecoder(w)
+	return w
+}
+
+// Read keeps a file that comes with the bytes, which a plain read would drop.
+func (w *wire) Read(buffer []byte) (int, error) {
+	const oneDescriptor = 4
+	control := make([]byte, unix.CmsgSpace(oneDescriptor))
+	size, controlSize, _, _, err := unix.Recvmsg(int(w.Fd()), buffer, control, unix.MSG_CMSG_CLOEXEC)
+	switch {
+	case errors.Is(err, unix.EINTR):
+		return w.Read(buffer)
+	case err != nil:
+		return 0, err
+	case size == 0:
+		return 0, io.EOF
+	}
+	if messages, _ := unix.ParseSocketControlMessage(control[:controlSize]); len(messages) > 0 {
+		if files, _ := unix.ParseUnixRights(&messages[0]); len(files) > 0 {
+			w.received = os.NewFile(uintptr(files[0]), "received")
+		}
+	}
+	return size, nil
+}
+
+func (w *wire) sendFile(message event, file *os.File) error {
+	text, err := json.Marshal(message)
+	if err != nil {
+		return err
+	}
+	return unix.Sendmsg(int(w.Fd()), text, unix.UnixRights(int(file.Fd())), nil, 0)
 }
 
 func send[T job | event | syscall.Signal](w *wire, message T) error {
@@ -58,6 +96,10 @@ func unquote(quoted string) string {
 
 func (p Plan) respelled(spell func(string) string) Plan {
 	p.Program, p.Grants, p.Sockets = spell(p.Program), slices.Clone(p.Grants), slices.Clone(p.Sockets)
+	if p.Proxy != nil {
+		proxy := *p.Proxy
+		proxy.Program, p.Proxy = spell(proxy.Program), &proxy
+	}
 	for i := range p.Grants {
 		p.Grants[i].Path = spell(p.Grants[i].Path)
 	}

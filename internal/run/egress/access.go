@@ -93,7 +93,9 @@ const (
 	linkLocal
 )
 
-func (k addressKind) String() string { return [...]string{"public", "loopback", "private", "link-local"}[k] }
+func (k addressKind) String() string {
+	return [...]string{"public", "loopback", "private", "link-local"}[k]
+}
 
 func kindOf(address netip.Addr) addressKind {
 	in := func(prefixes ...string) bool {

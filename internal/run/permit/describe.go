@@ -50,6 +50,7 @@ func (p *Permit) Describe(out io.Writer, verdict string, means confine.Means) {
 		fmt.Fprintf(table, "note\t%s\n", line)
 	}
 	fmt.Fprintf(table, "network\t%s\t%s\n", p.Network, networkWords[p.Network])
+	p.describeHosts(table)
 	for _, socket := range p.Sockets {
 		fmt.Fprintf(table, "socket\t%s\n", quote.Safe(socket))
 	}
@@ -97,7 +98,7 @@ func (p *Permit) Approves() []string {
 	if p.approvedNetwork {
 		phrases = append(phrases, "connect to "+networkWords[p.Network])
 	}
-	return phrases
+	return append(phrases, p.approvedHosts()...)
 }
 
 func (p *Permit) errandPhrases() []string {

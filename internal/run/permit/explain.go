@@ -57,6 +57,9 @@ func (p *Permit) blocks(attempts []confine.Attempt) []block {
 		default:
 			b = p.fileBlock(attempt)
 		}
+		if p.Proxy != nil && b.remedy == allowNetwork {
+			b.remedy = bypassesProxy
+		}
 		if b.what != "" && !slices.Contains(blocks, b) {
 			blocks = append(blocks, b)
 		}
@@ -175,6 +178,8 @@ func (p *Permit) socketBlock(name string) block {
 
 const allowNetwork = `allow it with --net, or run.network = "all" in the policy`
 
+const bypassesProxy = "a program that does not use the proxy in HTTPS_PROXY reaches no host, unless it has --net"
+
 var lookup = block{what: "looking up a host name", remedy: allowNetwork}
 
 func addressBlock(address string) block {
@@ -195,14 +200,5 @@ func addressBlock(address string) block {
 
 // isListening reports whether this machine has a TCP listener on a port.
 func isListening(port uint16) bool {
-	const local, state, listening = 1, 3, "0A"
-	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		for line := range strings.Lines(readSettings(table)) {
-			if fields := strings.Fields(line); len(fields) > state && fields[state] == listening &&
-				strings.HasSuffix(fields[local], fmt.Sprintf(":%04X", port)) {
-				return true
-			}
-		}
-	}
-	return false
+	return confine.ListsListener(readSettings("/proc/net/tcp")+readSettings("/proc/net/tcp6"), port)
 }

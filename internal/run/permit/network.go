@@ -50,7 +50,7 @@ func (p *Permit) addNetwork(r *Request, defaults ...egress.Rule) error {
 	case reach == config.ReachPrivate && !setsNetwork(r):
 		access = defaultAccess(r, defaults)
 	}
-	p.Network = networkOf(reach)
+	p.Network, p.Published = networkOf(reach), !saysPrivate(r)
 	if len(access.Rules) == 0 && reach != config.ReachDomains {
 		return nil
 	}
@@ -90,6 +90,12 @@ func setsNetwork(r *Request) bool {
 	}
 	return r.Flags.Network != 0 || r.Floor.Ceiling().Network != config.ReachAll || r.Policies[0].Run.Network != 0 ||
 		slices.ContainsFunc(r.Policies, narrows)
+}
+
+// saysPrivate tells a network that was set to private, and so is closed both ways, from one that is so by default.
+func saysPrivate(r *Request) bool {
+	says := func(p config.Policy) bool { return p.Run.Network == config.ReachPrivate }
+	return r.Flags.Network == config.ReachPrivate || (r.Flags.Network == 0 && slices.ContainsFunc(r.Policies, says))
 }
 
 func checkHosts(r *Request) error {

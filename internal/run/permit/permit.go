@@ -14,6 +14,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 	"github.com/bashrisk/bashrisk/internal/run/confine"
+	"github.com/bashrisk/bashrisk/internal/run/egress"
 )
 
 // A Request is all that bears on the grants.
@@ -38,6 +39,8 @@ type Request struct {
 	// Flags come after the policies. Their paths, and Writable, are no globs.
 	Flags    config.Run
 	Writable []string
+	// Hosts are those of --allow-host.
+	Hosts egress.List
 }
 
 // A Permit is a plan with what it takes to prepare and explain it.
@@ -67,7 +70,9 @@ func New(r *Request) (*Permit, error) {
 	}
 	settings := settingsOf(r)
 	p.Program, p.Quiet = r.Program, settings.Explain == config.Off
-	p.Network = networkOf(settings.Network)
+	if err := p.addNetwork(r); err != nil {
+		return nil, err
+	}
 	p.Limits = confine.Limits{
 		Time: time.Duration(bounded(settings.Timeout)), Memory: bounded(settings.Memory), Processes: int(bounded(settings.Processes)),
 	}
@@ -80,7 +85,7 @@ func New(r *Request) (*Permit, error) {
 	p.addHistory()
 	p.addTools(r)
 	p.addNamed(r.Argv, r.Result)
-	p.addApproved(r.Result, networkOf(cmp.Or(r.Flags.Network, r.Floor.Ceiling().Network)))
+	p.addApproved(r.Result, p.furthest(r))
 	err := errors.Join(p.addChosen(r.Writable, confine.Write), p.addChosen(r.Flags.Readable, confine.Read), p.addSockets(r))
 	for _, file := range expand(r.granting().Run.Readable) {
 		if actual, trusted := p.follow(file); trusted {
@@ -126,10 +131,6 @@ func (r *Request) granting() *config.Policy {
 	return &r.Policies[0]
 }
 
-func networkOf(reach config.Reach) confine.Network {
-	return [...]confine.Network{config.ReachLoopback: confine.Loopback, config.ReachAll: confine.Anywhere}[reach]
-}
-
 // defaultProcesses is far more than a build runs at once, and far less than harms a machine.
 const defaultProcesses = 2048
 
@@ -138,7 +139,7 @@ func settingsOf(r *Request) config.Run {
 	strictest := config.Run{Network: config.ReachAll, Timeout: config.NoLimit, Memory: config.NoLimit, Processes: config.NoLimit}
 	for i := range r.Policies {
 		run := &r.Policies[i].Run
-		strictest.Network = min(strictest.Network, r.Policies[i].Reach())
+		strictest.Network = strictest.Network.Within(r.Policies[i].Reach())
 		strictest.Timeout = min(strictest.Timeout, cmp.Or(run.Timeout, config.NoLimit))
 		strictest.Memory = min(strictest.Memory, cmp.Or(run.Memory, config.NoLimit))
 		strictest.Processes = min(strictest.Processes, cmp.Or(run.Processes, defaultProcesses))

@@ -63,7 +63,9 @@ func finalResponse(server *stream, request *http.Request) (*http.Response, error
 }
 
 func relay(client, server *stream, response *http.Response) error {
-	dropHopHeaders(response.Header)
+	if dropHopHeaders(response.Header); !response.Request.ProtoAtLeast(1, 1) {
+		response.TransferEncoding = nil // such a client knows no chunks
+	}
 	if response.Close = true; response.ContentLength <= 0 || response.Body == http.NoBody {
 		return response.Write(client.Conn)
 	}

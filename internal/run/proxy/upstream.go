@@ -48,7 +48,9 @@ func UpstreamFrom(getenv func(string) string) (func(*url.URL) (*url.URL, error),
 }
 
 // speaksHTTP reports whether the route is by a proxy that takes HTTP's requests.
-func (r *route) speaksHTTP() bool { return r.upstream != nil && strings.HasPrefix(r.upstream.Scheme, "http") }
+func (r *route) speaksHTTP() bool {
+	return r.upstream != nil && strings.HasPrefix(r.upstream.Scheme, "http")
+}
 
 // openUpstream returns a connection to the user's HTTP proxy itself.
 func (r *route) openUpstream() (*stream, error) {

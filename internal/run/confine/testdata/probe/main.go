@@ -63,6 +63,8 @@ func try(what string, args []string) error {
 		}
 		defer listener.Close()
 		return dial(args[0], listener.Addr().String())
+	case "greet":
+		return greet(args[0])
 	case "pose": // listens under a name, and then has that name lead to another's socket
 		_, err := net.Listen("unix", args[0])
 		return errors.Join(err, os.Remove(args[0]), os.Symlink(args[1], args[0]), dial("unix", args[0]))
@@ -153,6 +155,21 @@ func dial(network, address string) error {
 	_, err = connection.Write([]byte("x"))
 	if err = errors.Join(err, connection.SetDeadline(time.Now().Add(lifetime))); err == nil {
 		_, err = connection.Read(make([]byte, 1))
+	}
+	return err
+}
+
+// greet answers one client.
+func greet(address string) error {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	fmt.Println("listening")
+	time.AfterFunc(lifetime, func() { listener.Close() })
+	client, err := listener.Accept()
+	if err == nil {
+		_, err = client.Write([]byte("hello"))
 	}
 	return err
 }
