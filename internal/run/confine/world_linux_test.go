@@ -11,12 +11,15 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/bashrisk/bashrisk/internal/run/proxy"
 )
 
 var probe string
 
 func TestMain(m *testing.M) {
 	Keep()
+	proxy.Main()
 	os.Setenv("GORACE", "atexit_sleep_ms=0") // or each keeper waits a second as it ends
 	dir, err := os.MkdirTemp("", "probe")
 	if err != nil {

@@ -64,7 +64,12 @@ func try(what string, args []string) error {
 		defer listener.Close()
 		return dial(args[0], listener.Addr().String())
 	case "greet":
-		return greet(args[0])
+		if err := greet(args[0]); err != nil || args[1] == "" {
+			return err
+		}
+		return try(args[1], args[2:])
+	case "tunnel":
+		return tunnel(args[0])
 	case "pose": // listens under a name, and then has that name lead to another's socket
 		_, err := net.Listen("unix", args[0])
 		return errors.Join(err, os.Remove(args[0]), os.Symlink(args[1], args[0]), dial("unix", args[0]))
@@ -165,11 +170,25 @@ func greet(address string) error {
 	if err != nil {
 		return err
 	}
+	defer listener.Close()
 	fmt.Println("listening")
 	time.AfterFunc(lifetime, func() { listener.Close() })
 	client, err := listener.Accept()
 	if err == nil {
 		_, err = client.Write([]byte("hello"))
+	}
+	return err
+}
+
+func tunnel(target string) error {
+	connection, err := net.Dial("tcp", strings.TrimPrefix(os.Getenv("HTTPS_PROXY"), "http://"))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(connection, "CONNECT %s HTTP/1.1\r\n\r\n", target)
+	var status int
+	if _, err = fmt.Fscanf(connection, "HTTP/1.1 %d", &status); err == nil && status != 200 {
+		err = fmt.Errorf("the proxy answers %d", status)
 	}
 	return err
 }
