@@ -81,10 +81,12 @@ func TestAnAgentCannotLoosenARun(t *testing.T) {
 		ask   bashrisk run --policy=/dev/null -- frobnicate => --policy
 		ask   bashrisk run --profile sandbox -- frobnicate => --profile
 		allow bashrisk run --net -- frobnicate
+		deny  bashrisk run --allow-host a.test -- rm -rf ~
 		allow bashrisk run -- frobnicate --yes`)
 	w.userPolicy("run.wrap = true")
 	w.expect(`
 		ask   bashrisk run --net -- frobnicate => --net
+		ask   bashrisk run --allow-host a.test -- frobnicate => --allow-host
 		ask   bashrisk run --write ~ -- frobnicate => --write
 		ask   bashrisk run $flags -- frobnicate => own-settings
 		allow bashrisk run -- frobnicate --net`)
