@@ -48,7 +48,9 @@ func newBroker(plan *Plan, ownNetwork bool, notes *attempts, publisher *publishe
 	b := &broker{plan: plan, ownNetwork: ownNetwork, attempts: notes, publisher: publisher, own: map[endpoint]bool{}}
 	_ = unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &b.began) // the clock that stamps files, which every kernel has
 	if plan.Proxy != nil {
-		b.own[endpoint{address: netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), plan.proxyPort)}] = true
+		for _, at := range append(plan.Proxy.Relayed(), netip.AddrPortFrom(loopbacks()[0], plan.proxyPort)) {
+			b.own[endpoint{address: at}] = true
+		}
 	}
 	return b
 }

@@ -66,7 +66,7 @@ func (k *keeper) confineThread() (err error) {
 			return fmt.Errorf("%w: %w", errUnfit, err)
 		}
 	}
-	if err := k.listenForProxy(); err != nil {
+	if err := k.listenForProxy(ownNetwork); err != nil {
 		return err
 	}
 	layers := divide(k.plan.Grants, k.means)

@@ -2,6 +2,7 @@ package confine
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"syscall"
 
@@ -12,10 +13,25 @@ import (
 const goAhead syscall.Signal = 0
 
 // listenForProxy makes the proxy's socket in the command's network, before the filter would hand that call over.
-func (k *keeper) listenForProxy() (err error) {
-	if k.plan.Proxy != nil {
-		k.proxyListener, k.plan.proxyPort, err = egress.Listen()
+func (k *keeper) listenForProxy(ownNetwork bool) (err error) {
+	if k.plan.Proxy == nil {
+		return nil
 	}
+	for _, at := range k.plan.Proxy.Relayed() {
+		if !ownNetwork {
+			break // the broker lets it connect there
+		}
+		listener, err := listenAt(at)
+		if err != nil {
+			return fmt.Errorf("cannot pass %s on: %w", at, err)
+		}
+		go accept(listener, func(client *os.File) { // on other threads, which are in this machine's network
+			if server, err := connectTo(at); err == nil {
+				join(client, server, func() {})
+			}
+		})
+	}
+	k.proxyListener, k.plan.proxyPort, err = egress.Listen()
 	return err
 }
 

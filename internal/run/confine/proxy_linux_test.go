@@ -31,6 +31,9 @@ func TestTheProxyIsTheOnlyWayOut(t *testing.T) {
 		w.onlyUnconfined("dial", "udp", udp)
 		_, port, _ := strings.Cut(listed, ":")
 		w.expect(false, "fastopen", port)
+		w.plan.Proxy.Rules[0].Relayed = true
+		w.expect(true, "dial", "tcp", listed)
+		w.expect(false, "dial", "tcp", other)
 		if _, err := unix.Wait4(-1, nil, unix.WNOHANG, nil); !errors.Is(err, unix.ECHILD) {
 			w.Errorf("a proxy has outlived its run: %v", err)
 		}

@@ -3,7 +3,6 @@ package confine
 import (
 	"errors"
 	"fmt"
-	"io"
 	"net/netip"
 	"os"
 	"slices"
@@ -50,7 +49,8 @@ func (p *publisher) publish(socket int, at netip.AddrPort) {
 	if port < firstUserPort || p.ports[port] != nil || (!at.Addr().IsUnspecified() && !slices.Contains(loopbacks(), at.Addr())) {
 		return
 	}
-	if err := p.open(socket, port); err != nil && port < firstEphemeralPort && !slices.Contains(p.failed, port) && len(p.failed) < mostPublished {
+	err := p.open(socket, port)
+	if err != nil && port < firstEphemeralPort && !slices.Contains(p.failed, port) && len(p.failed) < mostPublished {
 		p.failed = append(p.failed, port)
 		fmt.Fprintf(os.Stderr, "bashrisk: the command's server on port %d cannot be reached from this machine: %v\n", port, err)
 	}
@@ -87,7 +87,7 @@ func (p *publisher) open(socket int, port uint16) error {
 	}
 	for host, listener := range listeners {
 		p.ports[port] = append(p.ports[port], listener)
-		go p.accept(listener, netip.AddrPortFrom(host, port))
+		go accept(listener, func(client *os.File) { p.relay(client, netip.AddrPortFrom(host, port)) })
 	}
 	return nil
 }
@@ -126,26 +126,9 @@ func (p *publisher) inside(work func() error) error {
 	})
 }
 
-func (p *publisher) accept(listener *os.File, at netip.AddrPort) {
-	raw, err := listener.SyscallConn()
-	for err == nil {
-		var fd int
-		var failure error
-		err = raw.Read(func(listening uintptr) bool {
-			fd, _, failure = unix.Accept4(int(listening), unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)
-			return !errors.Is(failure, unix.EAGAIN)
-		})
-		if err == nil && failure == nil {
-			p.answering.Add(1)
-			go p.relay(stream(fd), at)
-		} else if err == nil { // out of descriptors, for now
-			time.Sleep(censusInterval)
-		}
-	}
-}
-
 func (p *publisher) relay(client *os.File, at netip.AddrPort) {
-	defer client.Close()
+	p.answering.Add(1)
+	answered := func() { p.answering.Add(-1) }
 	var server *os.File
 	err := p.inside(func() (err error) {
 		for _, host := range append([]netip.Addr{at.Addr()}, loopbacks()...) {
@@ -156,15 +139,10 @@ func (p *publisher) relay(client *os.File, at netip.AddrPort) {
 		return err
 	})
 	if err != nil {
-		p.answering.Add(-1)
+		answered()
 		return
 	}
-	defer server.Close()
-	var asking sync.WaitGroup
-	asking.Go(func() { pass(client, server) })
-	pass(server, client)
-	p.answering.Add(-1)
-	asking.Wait()
+	join(client, server, answered)
 }
 
 // drain lets the last answers of a command that has ended reach their clients.
@@ -172,58 +150,4 @@ func (p *publisher) drain() {
 	for end := time.Now().Add(grace); p.answering.Load() > 0 && time.Now().Before(end); {
 		time.Sleep(time.Millisecond)
 	}
-}
-
-func pass(from, to *os.File) {
-	if _, err := io.Copy(struct{ io.Writer }{to}, struct{ io.Reader }{from}); err != nil {
-		_ = to.SetReadDeadline(time.Now()) // which ends the other direction
-	}
-	if raw, err := to.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { _ = unix.Shutdown(int(fd), unix.SHUT_WR) }) // the peer may be gone
-	}
-}
-
-// stream takes a connected socket that does not block.
-func stream(fd int) *os.File {
-	_ = unix.SetsockoptInt(fd, unix.IPPROTO_TCP, unix.TCP_NODELAY, 1) // it only saves time
-	return os.NewFile(uintptr(fd), "connection")
-}
-
-func socketFor(at netip.AddrPort) (int, unix.Sockaddr, error) {
-	if at.Addr().Is4() {
-		fd, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-		return fd, &unix.SockaddrInet4{Addr: at.Addr().As4(), Port: int(at.Port())}, err
-	}
-	fd, err := unix.Socket(unix.AF_INET6, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	return fd, &unix.SockaddrInet6{Addr: at.Addr().As16(), Port: int(at.Port())}, err
-}
-
-func listenAt(at netip.AddrPort) (*os.File, error) {
-	fd, address, err := socketFor(at)
-	if err != nil {
-		return nil, err
-	}
-	if err = errors.Join(unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1), unix.SetNonblock(fd, true)); err == nil {
-		err = unix.Bind(fd, address)
-	}
-	if err == nil { // unbound, it would listen on every interface
-		err = unix.Listen(fd, unix.SOMAXCONN)
-	}
-	if err != nil {
-		unix.Close(fd)
-		return nil, err
-	}
-	return os.NewFile(uintptr(fd), "listener"), nil
-}
-
-func connectTo(at netip.AddrPort) (*os.File, error) {
-	fd, address, err := socketFor(at)
-	if err != nil {
-		return nil, err
-	}
-	if err = errors.Join(unix.Connect(fd, address), unix.SetNonblock(fd, true)); err != nil {
-		unix.Close(fd)
-		return nil, err
-	}
-	return stream(fd), nil
 }

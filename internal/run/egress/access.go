@@ -4,13 +4,28 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
 // Access is all that the proxy lets through: what the Rules open, and every Limit too.
 type Access struct {
 	Rules  List
 	Limits []Limit
+	Source Source
 }
+
+// A Source is where the rules come from. The flag takes the place of any other, which the advice has to allow for.
+type Source uint8
+
+// The sources.
+const (
+	Flags Source = iota
+	Domains
+	Defaults
+)
 
 // A Limit is a list that can only take away.
 type Limit struct {
@@ -51,7 +66,18 @@ func (a *Access) remedy(t Target, method string, open ...Target) string {
 	}
 	remedy := "allow it with"
 	for _, one := range open {
-		remedy += " --allow-host " + one.String()
+		remedy += " --allow-host " + quote.Command(one.String())
+	}
+	switch a.Source {
+	case Flags:
+	case Domains:
+		remedy += ", or network.domains in the policy"
+	case Defaults:
+		for _, rule := range a.Rules {
+			if !slices.Contains(open, rule.Target) {
+				remedy += " --allow-host " + quote.Command(rule.String())
+			}
+		}
 	}
 	return remedy
 }
@@ -68,7 +94,7 @@ func (a *Access) CheckAddress(t Target, method string, address netip.Addr) error
 		// A glob of addresses, such as 10.0.*, lists them too. One that fits names, such as *, does not.
 		return (r.Inward && r.covers(t) && kind != linkLocal) || (isAddressGlob(r.Host) && List{r}.Allows(actual, method))
 	}
-	// The managed policy vouches for a name, wherever it leads, only if it lists the address too.
+	// Under a managed list, the address has to be in that too.
 	isHeld := slices.ContainsFunc(a.Limits, func(l Limit) bool { return l.Managed && !slices.ContainsFunc(l.Rules, lists) })
 	if kind == public || (slices.ContainsFunc(a.Rules, lists) && !isHeld) {
 		return nil
@@ -80,7 +106,7 @@ func (a *Access) CheckAddress(t Target, method string, address netip.Addr) error
 }
 
 func isAddressGlob(host string) bool {
-	return host != "" && host[0] >= '0' && host[0] <= '9' && !slices.ContainsFunc([]byte(host), func(c byte) bool { return c >= 'a' && c <= 'z' })
+	return strings.IndexFunc(host, unicode.IsDigit) == 0 && !strings.ContainsFunc(host, unicode.IsLetter)
 }
 
 // An addressKind says how far from this machine an address is.

@@ -55,3 +55,17 @@ func TestOnlyAPublicAddressNeedsNoListing(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAdviceKeepsWhatTheFlagWouldReplace(t *testing.T) {
+	open := egress.List{{Target: egress.Target{Host: "a.test", Port: 443}, Methods: []string{egress.AnyMethod}}}
+	for want, access := range map[string]egress.Access{
+		"; allow it with --allow-host b.test:80":                                   {Rules: open},
+		"; allow it with --allow-host b.test:80 --allow-host a.test:443":           {Rules: open, Source: egress.Defaults},
+		"; allow it with --allow-host b.test:80, or network.domains in the policy": {Rules: open, Source: egress.Domains},
+		"; the managed policy does not allow it":                                   {Limits: []egress.Limit{{Rules: open, Managed: true}}},
+	} {
+		if err := access.Check(egress.Target{Host: "b.test", Port: 80}, "GET"); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"net/netip"
 	"slices"
 	"strconv"
 
@@ -28,6 +29,24 @@ type Proxy struct {
 	// Program is the companion's file.
 	Program string
 	Access
+}
+
+// Relayed returns where this machine's loopback is open to the command without the proxy.
+func (p *Proxy) Relayed() []netip.AddrPort {
+	var open []netip.AddrPort
+	for _, rule := range p.Rules {
+		if !rule.Relayed || !rule.IsLoopback() || rule.Port == 0 || p.Check(rule.Target, AnyMethod) != nil {
+			continue
+		}
+		host, err := netip.ParseAddr(rule.Host)
+		if err != nil {
+			host = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+		}
+		if at := netip.AddrPortFrom(host, rule.Port); !slices.Contains(open, at) {
+			open = append(open, at)
+		}
+	}
+	return open
 }
 
 // Variables returns what to set in a command's environment, for it to use the proxy on a port of 127.0.0.1.

@@ -93,6 +93,8 @@ type Rule struct {
 	Methods []string
 	// Inward lets the name lead to a loopback or private address.
 	Inward bool
+	// Relayed is for a client that uses no proxy for a loopback address. That port is then open on the command's own loopback.
+	Relayed bool
 	// Reason is why the host is open, for people.
 	Reason string
 }

@@ -117,7 +117,7 @@ func listedAccess(r *Request) egress.Access {
 	if r.Flags.Network == 0 && policies[0].Reach() == config.ReachAll {
 		policies = slices.DeleteFunc(slices.Clone(policies), func(p config.Policy) bool { return p.Reach() == config.ReachAll })
 	}
-	access := egress.Access{Rules: domainRules(&policies[0])}
+	access := egress.Access{Rules: domainRules(&policies[0]), Source: egress.Domains}
 	for i := range policies[1:] {
 		access.Limits = append(access.Limits, egress.Limit{Rules: domainRules(&policies[i+1])})
 	}
@@ -126,7 +126,7 @@ func listedAccess(r *Request) egress.Access {
 
 // defaultAccess holds the defaults to each policy that wants no host but those that it lists.
 func defaultAccess(r *Request, defaults egress.List) egress.Access {
-	access := egress.Access{Rules: slices.Clone(defaults)}
+	access := egress.Access{Rules: slices.Clone(defaults), Source: egress.Defaults}
 	for i := range r.Policies {
 		if one := &r.Policies[i]; one.Run.Network == config.ReachDomains || one.Network.Others.Or(analyzer.Ask) == analyzer.Deny {
 			access.Limits = append(access.Limits, egress.Limit{Rules: domainRules(one)})
