@@ -115,7 +115,7 @@ func (p *process) follow(j job, signals <-chan os.Signal) (event, error) {
 			return first, err
 		}
 		if err := p.startProxy(j.Plan.respelled(unquote).Proxy); err != nil {
-			return event{Failure: err.Error()}, nil //nolint:nilerr // the keeper has not failed, and nothing has run
+			return event{Failure: err.Error()}, nil // the keeper has not failed, and nothing has run
 		}
 	}
 	done := make(chan struct{})

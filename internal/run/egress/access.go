@@ -64,22 +64,19 @@ func (a *Access) remedy(t Target, method string, open ...Target) string {
 	if slices.ContainsFunc(a.Limits, func(l Limit) bool { return l.Managed && !l.Rules.Allows(t, method) }) {
 		return "the managed policy does not allow it"
 	}
-	remedy := "allow it with"
-	for _, one := range open {
-		remedy += " --allow-host " + quote.Command(one.String())
-	}
-	switch a.Source {
-	case Flags:
-	case Domains:
-		remedy += ", or network.domains in the policy"
-	case Defaults:
-		for _, rule := range a.Rules {
-			if !slices.Contains(open, rule.Target) {
-				remedy += " --allow-host " + quote.Command(rule.String())
-			}
+	for _, rule := range a.Rules {
+		if a.Source == Defaults && !slices.Contains(open, rule.Target) {
+			open = append(open, rule.Target)
 		}
 	}
-	return remedy
+	var flags []string
+	for _, one := range open {
+		flags = append(flags, "--allow-host", one.String())
+	}
+	if a.Source == Domains {
+		return "allow it with " + quote.Command(flags...) + ", or network.domains in the policy"
+	}
+	return "allow it with " + quote.Command(flags...)
 }
 
 // CheckAddress returns a *Refusal unless a target that has passed Check may be reached at an address.

@@ -26,7 +26,9 @@ func (w *world) reach(command, hosts string) string {
 	argv := []string{"sh", "-c", command}
 	h, err := g.DecideRun(w.Context(), argv, "")
 	w.must(err)
-	r := &permit.Request{Argv: argv, Program: "/bin/sh", Layout: h.Layout, Policies: h.Policies, Result: h.Result, Flags: w.flags, Floor: h.Floor}
+	r := &permit.Request{
+		Argv: argv, Program: "/bin/sh", Layout: h.Layout, Policies: h.Policies, Result: h.Result, Flags: w.flags, Floor: h.Floor,
+	}
 	for host := range strings.FieldsSeq(hosts) {
 		rule, err := permit.HostFlag(host)
 		w.must(err)

@@ -83,7 +83,7 @@ func dropHopHeaders(header http.Header) {
 	for name := range strings.SplitSeq(strings.Join(header.Values("Connection"), ","), ",") {
 		header.Del(strings.TrimSpace(name))
 	}
-	for _, name := range []string{"Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection", "Te", "Upgrade"} {
+	for name := range strings.FieldsSeq("Connection Keep-Alive Proxy-Authenticate Proxy-Authorization Proxy-Connection Te Upgrade") {
 		header.Del(name)
 	}
 }

@@ -95,7 +95,7 @@ func (r *rig) must(err error) {
 }
 
 // expect sends raw text, in which PORT is the server's, and demands some parts of the answer.
-func (r *rig) expect(request string, parts ...string) string {
+func (r *rig) expect(request string, parts ...string) {
 	r.Helper()
 	var answer bytes.Buffer
 	conn, err := net.Dial("tcp", r.proxy)
@@ -106,7 +106,6 @@ func (r *rig) expect(request string, parts ...string) string {
 	_, err = answer.ReadFrom(conn)
 	r.must(err)
 	r.has(&answer, parts...)
-	return answer.String()
 }
 
 func (r *rig) has(text fmt.Stringer, parts ...string) {
@@ -150,7 +149,8 @@ func TestOnlyListedHostsAreReachedOrLookedUp(t *testing.T) {
 
 func TestANameThatLeadsInwardNeedsItsAddressListed(t *testing.T) {
 	r := newRig(t, nil, "a.test", "*", "127.0.0.1:1")
-	r.expect(get("a.test"), "403", "leads to the loopback address 127.0.0.1; allow it with --allow-host a.test:PORT --allow-host 127.0.0.1:PORT")
+	r.expect(get("a.test"), "403",
+		"leads to the loopback address 127.0.0.1; allow it with --allow-host a.test:PORT --allow-host 127.0.0.1:PORT")
 	r.expect(tunnelTo("a.test"), "403")
 	r.expect(tunnelTo("localhost"), "403")
 	r.expect(get("[::ffff:127.0.0.1]"), "403", "a loopback address")
@@ -195,7 +195,8 @@ func TestNotesAreBounded(t *testing.T) {
 	for i := range mostNotes + 5 {
 		r.expect(get(fmt.Sprintf("h%d.test", i)), "403")
 	}
-	if lines := slices.Collect(strings.Lines(r.notes.String())); len(lines) != mostNotes+1 || !strings.Contains(lines[mostNotes], "not named") {
+	lines := slices.Collect(strings.Lines(r.notes.String()))
+	if len(lines) != mostNotes+1 || !strings.Contains(lines[mostNotes], "not named") {
 		t.Errorf("got %q", lines)
 	}
 }
