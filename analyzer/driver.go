@@ -158,6 +158,15 @@ func (j *job) weigh(f *Finding, weight Weight) {
 	}
 }
 
+func (j *job) hasUnseenCode() bool {
+	for i := range j.effects {
+		if j.effects[i].IsUnseenCode() {
+			return true
+		}
+	}
+	return false
+}
+
 func (j *job) result(file *token.File) *Result {
 	result := &Result{
 		Effects: j.effects, Exported: j.journal.Exported, Tainted: j.journal.Tainted,
@@ -167,7 +176,7 @@ func (j *job) result(file *token.File) *Result {
 	for _, call := range j.journal.Calls {
 		result.Calls = append(result.Calls, *call)
 	}
-	result.Complete = j.kinds&(1<<effect.Opaque) == 0 &&
+	result.Complete = !j.hasUnseenCode() &&
 		!slices.ContainsFunc(j.assumptions, func(a effect.Assumption) bool { return a.Incomplete }) &&
 		!slices.ContainsFunc(j.findings, func(f Finding) bool { return f.Rule == pastLimit || f.Rule == syntaxError })
 	for i := range j.effects {

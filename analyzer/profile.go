@@ -30,8 +30,9 @@ var profileRule = &Rule{
 		Doc: `what the strict and production profiles stop besides
 
 Both ask about anything that is not fully understood: an unknown program or
-option, or the project's own code. production also asks about any change beyond
-the temporary folders, and denies any destruction there.`,
+option, the project's own code, or an install that can run a package's code.
+production also asks about any change beyond the temporary folders, and denies
+any destruction there.`,
 	},
 }
 
@@ -44,6 +45,8 @@ func runProfile(pass *analysis.Pass) (any, error) {
 		var harm Harm
 		switch {
 		case e.Kind == effect.Opaque && !e.Traits.Has(effect.PastLimit|effect.BuiltAtRunTime):
+			harm = Risky
+		case e.Kind != effect.Opaque && e.IsUnseenCode():
 			harm = Risky
 		case profile == Strict || e.Certainty == effect.If || e.Target.Zone == effect.Temp:
 		case e.Kind.Destroys() && !e.Traits.Has(effect.Versioned):

@@ -33,6 +33,8 @@ type Call struct {
 	Needs []Need
 	// Selector says how it is pointed at a cluster, an account or a server.
 	Selector Selector
+	// Manager is the package manager whose settings it follows, such as "npm" for npx; empty if the catalog names none.
+	Manager string
 	// Dir is the working directory; empty if it is not known.
 	Dir string
 	// Env holds the variables that the source has exported to it.

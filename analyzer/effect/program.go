@@ -31,6 +31,8 @@ const (
 	DropsStashes                              // it can delete stashes
 	Queries                                   // what it only reads, it asks of its own service or of the one that the user has set up
 	AwaitsTyping                              // it is a shell that has no code, and so runs what is typed into it
+	GetsPackages                              // it asks a registry for packages, even where it has no Install among its effects
+	OnlyUnpacks                               // it runs none of the code in what it installs
 )
 
 // Has reports whether any of the given traits is set.

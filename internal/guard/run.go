@@ -128,7 +128,7 @@ func isConfined(result *analyzer.Result, self string) bool {
 	}
 	isFree := func(call *effect.Call) bool { return !slices.Contains(runs, policy.Outermost(call).Span) }
 	isOutside := func(e effect.Effect) bool {
-		return e.Kind == effect.Opaque && !slices.Contains(runs, e.Command) && (len(e.Calls) == 0 || slices.ContainsFunc(e.Calls, isFree))
+		return e.IsUnseenCode() && !slices.Contains(runs, e.Command) && (len(e.Calls) == 0 || slices.ContainsFunc(e.Calls, isFree))
 	}
 	return len(runs) > 0 && len(result.Exported) == 0 && !slices.ContainsFunc(result.Effects, isOutside)
 }

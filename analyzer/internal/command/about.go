@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type About struct {
 	// Passwords are the options whose value is one.
 	Passwords string
 	Caches    []Cache
+	// Manager is the package manager whose settings it follows.
+	Manager string
 	// Spares are the verbs and options that sound as if they destroyed something, and with this program do not.
 	// It is AllWords where they are only data.
 	Spares string
@@ -85,6 +88,7 @@ func (c *Call) characterize(record *effect.Call) {
 			continue
 		}
 		record.Traits |= marked(record, about.Marks)
+		record.Manager = cmp.Or(about.Manager, record.Manager)
 		if about.Selector != nil {
 			record.Selector = *about.Selector
 		}

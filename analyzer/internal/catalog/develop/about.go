@@ -15,7 +15,7 @@ var (
 	aboutMake     = cmd.About{Refine: noteMakeTargets}
 	aboutCompiler = cmd.About{Marks: []cmd.Mark{{Options: "-wrapper", Is: effect.LoadsCode}}}
 	aboutGo       = cmd.About{
-		Needs:  needGoFiles,
+		Manager: "go", Needs: needGoFiles,
 		Refine: noteTask, Marks: []cmd.Mark{{Options: "-exec -toolexec -vettool --vettool", Is: effect.LoadsCode}},
 		Caches: []cmd.Cache{
 			{Variable: "GOCACHE", Need: cmd.Always},
@@ -25,24 +25,25 @@ var (
 			{Variable: "XDG_CONFIG_HOME", InHome: ".config", Parts: "go/telemetry"},
 		},
 	}
-	aboutCargo = cmd.About{Needs: needCargoFiles, Refine: noteTask, Caches: []cmd.Cache{
+	aboutCargo = cmd.About{Manager: "cargo", Needs: needCargoFiles, Refine: noteTask, Caches: []cmd.Cache{
 		{Variable: "CARGO_HOME", InHome: ".cargo", Parts: "registry git"},
 		{Variable: "CARGO_HOME", InHome: ".cargo", Parts: ".package-cache .package-cache-mutate .global-cache", Need: cmd.Never},
 		{Variable: "CARGO_TARGET_DIR"},
 	}}
 	npmCaches = []cmd.Cache{{Variable: "npm_config_cache", InHome: ".npm"}}
 	bunCaches = []cmd.Cache{{Variable: "BUN_INSTALL", InHome: ".bun", Parts: "install/cache"}}
-	aboutPnpm = cmd.About{
-		Needs: needNodeFiles, Refine: noteTask, Caches: []cmd.Cache{{Variable: "XDG_DATA_HOME", InHome: ".local/share", Parts: "pnpm/store"}},
-	}
-	aboutYarn = cmd.About{
-		Needs: needNodeFiles, Refine: noteTask, Caches: []cmd.Cache{{Variable: "YARN_CACHE_FOLDER", InHome: ".yarn/berry"}},
-	}
+	aboutPnpm = cmd.About{Manager: "pnpm", Needs: needNodeFiles, Refine: noteTask, Caches: []cmd.Cache{
+		{Variable: "XDG_DATA_HOME", InHome: ".local/share", Parts: "pnpm/store"},
+		{Variable: "PNPM_HOME", Parts: "store"},
+	}}
+	aboutYarn = cmd.About{Manager: "yarn", Needs: needNodeFiles, Refine: noteTask, Caches: []cmd.Cache{
+		{Variable: "YARN_CACHE_FOLDER", InHome: ".yarn/berry"},
+	}}
 	aboutDotnet = cmd.About{Refine: noteTask, Caches: []cmd.Cache{{Variable: "NUGET_PACKAGES", InHome: ".nuget/packages"}}}
-	aboutUv     = cmd.About{Needs: needPythonFiles, Caches: []cmd.Cache{{Variable: "UV_CACHE_DIR"}}}
-	aboutPip    = cmd.About{Needs: needPythonFiles, Caches: []cmd.Cache{{Variable: "PIP_CACHE_DIR"}}}
-	aboutMaven  = cmd.About{Caches: []cmd.Cache{{InHome: ".m2", Parts: "repository wrapper"}}}
-	aboutGradle = cmd.About{Caches: []cmd.Cache{
+	aboutUv     = cmd.About{Manager: "uv", Needs: needPythonFiles, Caches: []cmd.Cache{{Variable: "UV_CACHE_DIR"}}}
+	aboutPip    = cmd.About{Manager: "pip", Needs: needPythonFiles, Caches: []cmd.Cache{{Variable: "PIP_CACHE_DIR"}}}
+	aboutMaven  = cmd.About{Manager: "maven", Caches: []cmd.Cache{{InHome: ".m2", Parts: "repository wrapper"}}}
+	aboutGradle = cmd.About{Manager: "gradle", Caches: []cmd.Cache{
 		{Variable: "GRADLE_USER_HOME", InHome: ".gradle", Parts: "caches wrapper daemon native notifications workers jdks .tmp"},
 	}}
 )

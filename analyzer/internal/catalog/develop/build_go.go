@@ -36,11 +36,11 @@ var goSubcommands = []spec{
 	{Names: "vet generate fix", Style: cmd.AnyOptions, Handler: runGoBuild},
 	{
 		Names: "install get", Options: []option{{Names: "-u -t -d -tool"}, {Names: "-insecure"}},
-		Does: installsGoModule, Handler: runPackageChange,
+		About: &aboutGoInstall, Does: installsGoModule, Handler: runPackageChange,
 	},
 	{Names: "fmt", Is: effect.Builds, Sets: cmd.InPlace, Handler: runGoFmt},
 	{
-		Names: "mod",
+		Names: "mod", Is: effect.OnlyUnpacks, About: &aboutGoMod,
 		Subcommands: []spec{
 			{
 				Names: "tidy edit init", Style: cmd.AnyOptions, Handler: runGoModEdit,

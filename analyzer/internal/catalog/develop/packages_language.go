@@ -14,7 +14,7 @@ var (
 
 var languagePackages = []spec{
 	{
-		Names: "gem", Style: cmd.AnyOptions,
+		Names: "gem", Style: cmd.AnyOptions, About: &aboutGems,
 		Options: []option{
 			{Names: "-s --source", Value: cmd.Text},
 			{Names: "-v --version --platform -P --trust-policy -k --key --otp --host", Value: cmd.Text},
@@ -51,7 +51,7 @@ var languagePackages = []spec{
 		},
 	},
 	{
-		Names: "bundle bundler", Style: cmd.AnyOptions, Does: installsDependencies, Operands: cmd.Text,
+		Names: "bundle bundler", Style: cmd.AnyOptions, About: &aboutGems, Does: installsDependencies, Operands: cmd.Text,
 		Options: []option{
 			{Names: "--gemfile -j --jobs -r --retry --path --without --with -g --group --shebang --trust-policy --require", Value: cmd.Text},
 			{Names: "-v", Sets: cmd.DryRun},
@@ -95,7 +95,7 @@ var languagePackages = []spec{
 			{Names: "build b check c test t bench doc d clippy fix fmt rustc nextest package clean", Style: cmd.AnyOptions, Does: runsProjectCode},
 			{Names: "run r", Style: lenientFirst, Does: runsProjectCode},
 			{
-				Names: "install add update fetch vendor binstall", Style: cmd.AnyOptions, Handler: runPackageChange,
+				Names: "install add update fetch vendor binstall", Style: cmd.AnyOptions, About: &aboutCargoInstall, Handler: runPackageChange,
 				Options: []option{{Names: "-n --dry-run --list", Sets: cmd.DryRun}, {Names: "--root", Value: cmd.WritesInto}},
 				Does:    []act{{Kind: effect.Install, What: "the crate"}},
 			},
@@ -128,7 +128,7 @@ var languagePackages = []spec{
 		},
 	},
 	{
-		Names: "rustup", Style: cmd.AnyOptions,
+		Names: "rustup", Style: cmd.AnyOptions, Is: effect.OnlyUnpacks,
 		Options: []option{{Names: "--toolchain --profile -c --component -t --target", Value: cmd.Text}},
 		Subcommands: []spec{
 			{Names: "install update", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: installsVersion},
@@ -159,7 +159,7 @@ var languagePackages = []spec{
 		Options: []option{{Names: "-d --working-dir", Value: cmd.Directory}, {Names: "--dry-run", Sets: cmd.DryRun}},
 		Subcommands: []spec{
 			{
-				Names: "install i update u upgrade require r reinstall", Style: cmd.AnyOptions, Handler: runPackageChange,
+				Names: "install i update u upgrade require r reinstall", Style: cmd.AnyOptions, About: &aboutComposerInstall, Handler: runPackageChange,
 				Does: []act{{Kind: effect.Install, What: "the PHP package"}},
 			},
 			{
@@ -347,7 +347,7 @@ var languagePackages = []spec{
 		},
 	},
 	{
-		Names: "nvm fnm", Style: cmd.AnyOptions, Options: []option{{Names: "--using --shell", Value: cmd.Text}},
+		Names: "nvm fnm", Style: cmd.AnyOptions, Is: effect.OnlyUnpacks, Options: []option{{Names: "--using --shell", Value: cmd.Text}},
 		Subcommands: []spec{
 			{Names: "install i", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: installsVersion},
 			{Names: "uninstall", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: uninstallsVersion},

@@ -18,7 +18,7 @@ var (
 var nodePackages = []spec{
 	{
 		Names: "npm", Style: cmd.AnyOptions,
-		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Needs: needNodeFiles, Caches: npmCaches},
+		Is: effect.RunsTasks, About: &cmd.About{Manager: "npm", Refine: noteTask, Needs: needNodeFiles, Caches: npmCaches},
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--dry-run", Sets: cmd.DryRun},
@@ -38,9 +38,12 @@ var nodePackages = []spec{
 			{
 				Names: "install i in ins inst insta instal isnt isnta isntal isntall add ci ic clean-install install-clean isntall-clean " +
 					"update up upgrade udpate install-test it install-ci-test clean-install-test cit sit link ln dedupe ddp prune",
-				Style: cmd.AnyOptions, Does: installsNpmPackage, Handler: runNodeInstall,
+				Style: cmd.AnyOptions, About: &aboutNodeInstall, Does: installsNpmPackage, Handler: runNodeInstall,
 			},
-			{Names: "uninstall un unlink remove rm r", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
+			{
+				Names: "uninstall un unlink remove rm r", Style: cmd.AnyOptions,
+				Is: effect.GetsPackages, About: &aboutNodeInstall, Does: uninstallsNpmPackage, Handler: runPackageChange,
+			},
 			{Names: "run run-script rum urn", About: &aboutRunVerb, Style: cmd.AnyOptions, Handler: runPackageScript},
 			{Names: "test t tst start stop restart", Style: cmd.AnyOptions, Handler: runNpmShortcut},
 			{Names: "rebuild rb pack version", Style: lenientFirst, Does: runsProjectCode},
@@ -103,12 +106,12 @@ var nodePackages = []spec{
 	},
 	{
 		Names: "bunx", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram,
-		Is: effect.Fetches, About: &cmd.About{Caches: bunCaches},
+		Is: effect.Fetches, About: &cmd.About{Manager: "bun", Caches: bunCaches},
 		Examples: []example{{Run: "bunx rimraf a", Want: "delete a [recursive]"}},
 	},
 	{
 		Names: "npx pnpx", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram,
-		Is: effect.Fetches, About: &cmd.About{Caches: npmCaches},
+		Is: effect.Fetches, About: &cmd.About{Manager: "npm", Caches: npmCaches},
 		Examples: []example{
 			{Run: "npx rimraf ~", Want: "delete ~ [recursive covers-home]"},
 			{Run: "npx -y rimraf@5 a", Want: "install the npm package rimraf@5; delete a [recursive]"},
@@ -139,9 +142,12 @@ var nodePackages = []spec{
 		Subcommands: []spec{
 			{
 				Names: "install i add update up upgrade link ln fetch dedupe prune import",
-				Style: cmd.AnyOptions, Does: installsNpmPackage, Handler: runNodeInstall,
+				Style: cmd.AnyOptions, About: &aboutNodeInstall, Does: installsNpmPackage, Handler: runNodeInstall,
 			},
-			{Names: "remove rm uninstall un unlink", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
+			{
+				Names: "remove rm uninstall un unlink", Style: cmd.AnyOptions,
+				Is: effect.GetsPackages, About: &aboutNodeInstall, Does: uninstallsNpmPackage, Handler: runPackageChange,
+			},
 			{Names: "run run-script", About: &aboutRunVerb, Style: lenientFirst, Handler: runPackageScript},
 			{Names: "exec", Style: lenientFirst, Handler: runPackageExec},
 			{Names: "create", Style: lenientFirst, Does: runsProjectCode, Handler: runCreate},
@@ -182,8 +188,14 @@ var nodePackages = []spec{
 			{Names: "--ignore-scripts"},
 		},
 		Subcommands: []spec{
-			{Names: "install add upgrade up dedupe link", Style: cmd.AnyOptions, Does: installsNpmPackage, Handler: runNodeInstall},
-			{Names: "remove unlink", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
+			{
+				Names: "install add upgrade up dedupe link", Style: cmd.AnyOptions,
+				About: &aboutNodeInstall, Does: installsNpmPackage, Handler: runNodeInstall,
+			},
+			{
+				Names: "remove unlink", Style: cmd.AnyOptions,
+				Is: effect.GetsPackages, About: &aboutNodeInstall, Does: uninstallsNpmPackage, Handler: runPackageChange,
+			},
 			{
 				Names: "global", Style: cmd.AnyOptions, Operands: cmd.Text,
 				Subcommands: []spec{
@@ -224,7 +236,7 @@ var nodePackages = []spec{
 	},
 	{
 		Names: "bun", Style: lenientFirst, Handler: runBun,
-		Is: effect.RunsTasks, About: &cmd.About{Refine: noteTask, Needs: needNodeFiles, Caches: bunCaches},
+		Is: effect.RunsTasks, About: &cmd.About{Manager: "bun", Refine: noteTask, Needs: needNodeFiles, Caches: bunCaches},
 		Options: []option{
 			{Names: "-g --global"},
 			{Names: "--ignore-scripts --workspaces"},
@@ -235,10 +247,13 @@ var nodePackages = []spec{
 		},
 		Subcommands: []spec{
 			{
-				Names: "install i add a update link ci", Style: cmd.AnyOptions, Does: installsNpmPackage, Handler: runNodeInstall,
+				Names: "install i add a update link ci", Style: cmd.AnyOptions, About: &aboutNodeInstall, Does: installsNpmPackage, Handler: runNodeInstall,
 				Options: []option{{Names: "--dry-run", Sets: cmd.DryRun}, {Names: "-d -p -E"}},
 			},
-			{Names: "remove rm unlink", Style: cmd.AnyOptions, Does: uninstallsNpmPackage, Handler: runPackageChange},
+			{
+				Names: "remove rm unlink", Style: cmd.AnyOptions,
+				Is: effect.GetsPackages, About: &aboutNodeInstall, Does: uninstallsNpmPackage, Handler: runPackageChange,
+			},
 			{Names: "run", About: &aboutRunVerb, Style: lenientFirst, Handler: runBun},
 			{Names: "x", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram},
 			{Names: "exec", Style: lenientFirst, First: cmd.Code},

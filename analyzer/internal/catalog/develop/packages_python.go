@@ -29,14 +29,14 @@ var pythonPackages = []spec{
 			{Run: "PIP_TRUSTED_HOST=m.test pip install a", Want: "install the Python package a [untrusted]"},
 			{Run: "pip config --site set global.index-url https://m.test", Want: "configure the pip setting global.index-url [untrusted]"},
 			{Run: "pip install -t /opt/lib a", Want: "write /opt/lib/…; install the Python package a"},
-			{Run: "pip install --dry-run a", Want: ""},
+			{Run: "pip install --dry-run a", Want: "opaque pip install"},
 			{Run: "pip --log a.log --use-deprecated legacy-resolver install a", Want: "append a.log; install the Python package a"},
 			{Run: "pip uninstall -y a", Want: "uninstall the Python package a"},
 			{Run: "pip list --outdated", Want: ""},
 		},
 	},
 	{
-		Names: "pipx", Style: cmd.AnyOptions, About: &aboutPython,
+		Names: "pipx", Style: cmd.AnyOptions, About: &aboutPipUser,
 		Options: []option{
 			{Names: "--global"},
 			{Names: "-i --index-url", Value: cmd.Text},
@@ -64,7 +64,7 @@ var pythonPackages = []spec{
 		About: &aboutUv,
 		Subcommands: []spec{
 			{Names: "add sync lock", Style: cmd.AnyOptions, Options: uvAddOptions, Does: installsPythonPackage, Handler: runPackageChange},
-			{Names: "remove", Style: cmd.AnyOptions, Does: uninstallsPythonPackage, Handler: runPackageChange},
+			{Names: "remove", Style: cmd.AnyOptions, Is: effect.GetsPackages, Does: uninstallsPythonPackage, Handler: runPackageChange},
 			{Names: "pip", Style: cmd.AnyOptions, Options: pipOptions, Subcommands: pipSubcommands},
 			{Names: "run", Style: lenientFirst, Options: []option{{Names: "-m --module -s --script"}}, Handler: runUv},
 			{
@@ -80,7 +80,7 @@ var pythonPackages = []spec{
 				Names: "python", Style: cmd.AnyOptions, Operands: cmd.Text,
 				Verbs: "dir pin",
 				Subcommands: []spec{
-					{Names: "install upgrade", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: installsVersion},
+					{Names: "install upgrade", Style: cmd.AnyOptions, Operands: cmd.Subject, Is: effect.OnlyUnpacks, Does: installsVersion},
 					{Names: "uninstall", Style: cmd.AnyOptions, Operands: cmd.Subject, Does: uninstallsVersion},
 				},
 			},
@@ -111,7 +111,7 @@ var pythonPackages = []spec{
 		Examples: []example{{Run: "uvx -p 3.12 twine==5 upload a", Want: "install the Python package twine==5; publish the package"}},
 	},
 	{
-		Names: "poetry pdm hatch flit rye", Style: cmd.AnyOptions, About: &aboutPython,
+		Names: "poetry pdm hatch flit rye", Style: cmd.AnyOptions, About: &aboutPoetry,
 		Options: []option{
 			{Names: "-C --directory", Value: cmd.Directory},
 			{Names: "-P --project -G --group -E --extras --with --without --only --python --source -r --repository", Value: cmd.Text},
@@ -121,7 +121,10 @@ var pythonPackages = []spec{
 				Names: "install add update sync lock", Style: cmd.AnyOptions, Options: packageDryRun,
 				Does: installsPythonPackage, Handler: runPackageChange,
 			},
-			{Names: "remove", Style: cmd.AnyOptions, Options: packageDryRun, Does: uninstallsPythonPackage, Handler: runPackageChange},
+			{
+				Names: "remove", Style: cmd.AnyOptions, Options: packageDryRun,
+				Is: effect.GetsPackages, Does: uninstallsPythonPackage, Handler: runPackageChange,
+			},
 			{Names: "run", Style: lenientFirst, Handler: runPackageExec},
 			{Names: "build init new test fmt", Style: cmd.AnyOptions, Does: runsProjectCode},
 			{Names: "shell", Style: cmd.AnyOptions, Does: runsProjectCode, Is: effect.AwaitsTyping},
@@ -152,7 +155,7 @@ var pythonPackages = []spec{
 		},
 	},
 	{
-		Names: "pipenv", Style: cmd.AnyOptions, About: &aboutPython,
+		Names: "pipenv", Style: cmd.AnyOptions, About: &aboutPipUser,
 		Options: []option{
 			{Names: "--system"},
 			{Names: "-i --index --pypi-mirror --extra-index-url", Value: cmd.Text},
@@ -238,12 +241,15 @@ var pipOptions = []option{
 
 var pipSubcommands = []spec{
 	// -e takes the package, which then counts like any other operand.
-	{Names: "install", Style: cmd.AnyOptions, Does: installsPythonPackage, Handler: runPackageChange},
+	{Names: "install", Style: cmd.AnyOptions, Is: effect.GetsPackages, Does: installsPythonPackage, Handler: runPipInstall},
 	{Names: "sync", Style: cmd.AnyOptions, Operands: cmd.Loads, Does: installsDependencies},
 	{Names: "uninstall", Style: cmd.AnyOptions, Does: uninstallsPythonPackage, Handler: runPackageChange},
 	{Names: "index search", Style: cmd.AnyOptions, About: &aboutLookup, Does: asksRegistry},
-	{Names: "download wheel", Style: cmd.AnyOptions, Does: asksRegistry},
-	{Names: "compile", Style: cmd.AnyOptions, Operands: cmd.Loads, Options: []option{{Names: "-o --output-file", Value: cmd.Writes}}},
+	{Names: "download wheel", Style: cmd.AnyOptions, Is: effect.GetsPackages, Does: fetchesAndBuilds},
+	{
+		Names: "compile", Style: cmd.AnyOptions, Operands: cmd.Loads, Options: []option{{Names: "-o --output-file", Value: cmd.Writes}},
+		Is: effect.GetsPackages, Does: []act{{Kind: effect.Opaque}},
+	},
 	{Names: "config", Style: cmd.AnyOptions, Options: []option{{Names: "--site"}}, Operands: cmd.Text, Subcommands: packageSettings},
 	{Names: "list show freeze check inspect tree cache debug hash help", Style: cmd.AnyOptions},
 	{Names: "completion", Style: cmd.AnyOptions, Output: cmd.ShellSetup},
