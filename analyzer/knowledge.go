@@ -7,6 +7,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/analyzer/internal/secret"
 )
 
 // A Cache is where a program keeps what it can fetch or build again.
@@ -45,4 +46,13 @@ func PasswordOptions() iter.Seq2[string, string] {
 			}
 		}
 	}
+}
+
+// SettingsWithoutSecrets returns a tool's settings without their tokens and passwords, in a form that the tool still reads.
+// The name of the file tells its format.
+func SettingsWithoutSecrets(file, text string) string { return secret.Without(file, text) }
+
+// VariableWithoutSecrets returns a variable's value without the logins in its addresses. It is not ok if a secret would remain.
+func VariableWithoutSecrets(name, value string) (rest string, ok bool) {
+	return secret.ValueWithout(name, value)
 }

@@ -32,6 +32,10 @@ func (f *runFlags) register(set *flag.FlagSet) {
 	paths("write", "also let it change a `path` and all below it", &f.writable)
 	paths("read", "also let it read a `path` and all below it", &f.settings.Readable)
 	paths("socket", "also let it connect to the Unix socket at a `path`", &f.settings.Sockets)
+	set.Func("env", "let an install have the secret in the variable of this `name`; can be repeated", func(name string) error {
+		f.settings.Env = append(f.settings.Env, name)
+		return config.CheckVariable(name)
+	})
 	limit := func(name, usage string, value encoding.TextUnmarshaler) {
 		set.Func(name, usage+", or none", func(text string) error { return value.UnmarshalText([]byte(text)) })
 	}

@@ -19,6 +19,11 @@ func TestOnlyWhatNobodySeesIsWrapped(t *testing.T) {
 	for command, wrapped := range map[string]bool{
 		"frobnicate":                                      true,
 		"cd src && go test ./... | tail":                  true,
+		"npm ci":                                          true,
+		"pip install .":                                   true,
+		"npm ci --ignore-scripts":                         false,
+		"bashrisk run -- npm ci":                          false,
+		"bashrisk run -- make; npm ci":                    true,
 		"ls src":                                          false,
 		"sudo frobnicate":                                 false,
 		"frobnicate; rm -rf ~":                            false,
@@ -88,6 +93,7 @@ func TestAnAgentCannotLoosenARun(t *testing.T) {
 		ask   bashrisk run --net -- frobnicate => --net
 		ask   bashrisk run --allow-host a.test -- frobnicate => --allow-host
 		ask   bashrisk run --write ~ -- frobnicate => --write
+		ask   bashrisk run --env NPM_TOKEN -- npm ci => --env
 		ask   bashrisk run $flags -- frobnicate => own-settings
 		allow bashrisk run -- frobnicate --net`)
 }

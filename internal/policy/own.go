@@ -89,7 +89,7 @@ func (s Setting) looseningFlag(call *effect.Call) string {
 	}
 	wraps := s.Run.Wrap == config.On
 	for _, option := range call.Options {
-		grants := option.Is("--write --read --net --allow-host --socket --workspace --timeout --memory --processes")
+		grants := option.Is("--write --read --net --allow-host --socket --env --workspace --timeout --memory --processes")
 		if option.At < end && (option.Is("--yes --policy --profile") || (grants && wraps)) {
 			return option.Name
 		}

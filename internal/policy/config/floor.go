@@ -125,6 +125,8 @@ func (f *Floor) CheckFlags(flags *Run, writable []string) error {
 		flag = "--read"
 	case len(flags.Sockets) > 0:
 		flag = "--socket"
+	case len(flags.Env) > 0:
+		flag = "--env"
 	default:
 		return nil
 	}

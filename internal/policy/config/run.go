@@ -16,8 +16,10 @@ type Run struct {
 	Wrap    Switch `toml:"wrap"`
 	Network Reach  `toml:"network"`
 	// Readable and Sockets are globs. Once loaded, they are absolute.
-	Readable  []string `toml:"readable"`
-	Sockets   []string `toml:"sockets"`
+	Readable []string `toml:"readable"`
+	Sockets  []string `toml:"sockets"`
+	// Env names the secrets in the environment that an install gets.
+	Env       []string `toml:"env"`
 	Timeout   Duration `toml:"timeout"`
 	Memory    Size     `toml:"memory"`
 	Processes Count    `toml:"processes"`
@@ -29,6 +31,7 @@ func (r Run) With(later *Run) Run {
 	return Run{
 		Wrap: cmp.Or(later.Wrap, r.Wrap), Network: cmp.Or(later.Network, r.Network), Explain: cmp.Or(later.Explain, r.Explain),
 		Readable: slices.Concat(r.Readable, later.Readable), Sockets: slices.Concat(r.Sockets, later.Sockets),
+		Env:     slices.Concat(r.Env, later.Env),
 		Timeout: cmp.Or(later.Timeout, r.Timeout), Memory: cmp.Or(later.Memory, r.Memory), Processes: cmp.Or(later.Processes, r.Processes),
 	}
 }

@@ -22,6 +22,7 @@ func (s *source) validate(p *Policy, checker *analyzer.Checker) error {
 	p.Commands = Commands{s.withMatch(p.Commands.Allow, "allow"), s.withMatch(p.Commands.Ask, "ask"), s.withMatch(p.Commands.Deny, "deny")}
 	p.Paths = Paths{s.validGlobs(p.Paths.Protected), s.validGlobs(p.Paths.Writable)}
 	p.Run.Readable, p.Run.Sockets = s.validGlobs(p.Run.Readable), s.validGlobs(p.Run.Sockets)
+	p.Run.Env = s.validVariables(p.Run.Env)
 	p.Tools = s.wholeTools(p.Tools)
 	s.validateDomains(p.Network.Domains)
 	s.validateLint(&p.Lint, checker)

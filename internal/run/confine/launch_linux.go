@@ -69,12 +69,16 @@ func (k *keeper) confineThread() (err error) {
 	if err := k.listenForProxy(ownNetwork); err != nil {
 		return err
 	}
+	k.openCopies()
 	layers := divide(k.plan.Grants, k.means)
 	if k.means.Namespaces {
 		if err := mountAll(layers, &k.plan); err != nil {
 			return err
 		}
 	} else if err := k.ownTemp(layers); err != nil {
+		return err
+	}
+	if err := k.withholdSecrets(); err != nil {
 		return err
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
@@ -126,8 +130,10 @@ func isolateNetwork() error {
 }
 
 // ownTemp makes a folder for TMPDIR if the usual one holds something hidden. Landlock alone can open only its entries then.
+// The copies of settings go there too.
 func (k *keeper) ownTemp(l layers) (err error) {
-	if !slices.ContainsFunc(l.landlock.Below(os.TempDir()), func(g Grant) bool { return g.Access == Hidden }) {
+	if !slices.ContainsFunc(l.landlock.Below(os.TempDir()), func(g Grant) bool { return g.Access == Hidden }) &&
+		len(k.plan.Secrets.Copies) == 0 {
 		return nil
 	}
 	if k.temp, err = os.MkdirTemp("", "bashrisk-run-"); err != nil {

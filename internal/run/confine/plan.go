@@ -35,6 +35,8 @@ type Plan struct {
 	Errands []Errand
 	// Pinned are names in writable folders that can be neither removed nor renamed. What lies in them is as the Grants say.
 	Pinned []string
+	// Secrets are what the command gets in the place of those in its settings and environment.
+	Secrets Secrets
 	// Quiet leaves file accesses unwatched, so the Outcome names none.
 	Quiet bool
 }

@@ -100,6 +100,7 @@ func (p Plan) respelled(spell func(string) string) Plan {
 		proxy := *p.Proxy
 		proxy.Program, p.Proxy = spell(proxy.Program), &proxy
 	}
+	p.Secrets = p.Secrets.respelled(spell)
 	for i := range p.Grants {
 		p.Grants[i].Path = spell(p.Grants[i].Path)
 	}

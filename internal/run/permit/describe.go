@@ -36,6 +36,7 @@ func (p *Permit) Describe(out io.Writer, verdict string, means confine.Means) {
 			}
 		}
 	}
+	p.describeSecrets(table)
 	for _, e := range p.Errands {
 		file := quote.Safe(e.Path)
 		if e.Kind == confine.Move {

@@ -32,6 +32,7 @@ func (p *Permit) Explain(outcome *confine.Outcome) []string {
 	if len(blocks) > 0 && !outcome.Failed() {
 		lines = append(lines, "the command may not have done all its work")
 	}
+	lines = append(lines, p.explainSecrets(outcome)...)
 	if outcome.Exceeded != confine.NoLimit {
 		setting, amount := p.limit(outcome.Exceeded)
 		lines = append(lines,

@@ -57,6 +57,8 @@ type Permit struct {
 	warnings []string
 	// approvedNetwork is set if it is the approval that opens the network.
 	approvedNetwork bool
+	// withheld is what a failed command may have lacked.
+	withheld withheld
 }
 
 // New works a Permit out. It changes nothing on the disk.
@@ -94,6 +96,7 @@ func New(r *Request) (*Permit, error) {
 	}
 	p.addAround(r.Result.Calls)
 	p.hideSecrets()
+	p.withholdSecrets(r)
 	if isDir(r.Saves) {
 		p.set(resolve(r.Saves), confine.Hidden, confine.Secret)
 	}

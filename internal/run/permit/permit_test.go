@@ -169,7 +169,8 @@ func TestASubmoduleHasItsHistory(t *testing.T) {
 
 func TestThePolicysPaths(t *testing.T) {
 	w := newWorld(t)
-	w.write("", "out/a", "shared/a", ".npmrc", ".gitconfig")
+	w.write("", "out/a", "shared/a", ".gitconfig")
+	w.write("_authToken=abc", ".npmrc")
 	w.write("paths = { writable = ['~/out/**', '~/.ssh'], protected = ['**/*.sql'] }\nrun.readable = ['~/shared', '~/.npmrc']", "policy.toml")
 	w.write("paths = { writable = ['~/Documents'], protected = ['~/out/a'] }\nrun.readable = ['~/other']", "project/.bashrisk.toml")
 	w.expect("frobnicate", `

@@ -45,7 +45,7 @@ var agentTools = []spec{
 				Names: "run", Style: cmd.OptionsFirst, Operands: cmd.Command,
 				Options: []option{
 					{Names: "--write --read --socket --timeout --memory --processes --workspace --policy --profile --color", Value: cmd.Text},
-					{Names: "--allow-host", Value: cmd.Text},
+					{Names: "--allow-host --env", Value: cmd.Text},
 					{Names: "--net --explain", Value: cmd.Text, Attached: true},
 					{Names: "--yes"},
 					{Names: "--dry-run", Sets: cmd.DryRun},
