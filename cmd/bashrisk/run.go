@@ -97,7 +97,9 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := granted.FindProxy(); err != nil {
+	if err := granted.FindProxy(); err != nil && granted.DropDefaultHosts() {
+		a.complain(fmt.Errorf("the command gets no host, since %w", err))
+	} else if err != nil {
 		return a.cannotConfine(err)
 	}
 	switch {

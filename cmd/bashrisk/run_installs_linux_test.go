@@ -111,21 +111,21 @@ func (a *account) registry() string {
 	return address
 }
 
-// A site is an account with a registry, and a second server that no install has any business with.
-type site struct {
+// An installer is an account with a registry, and a second server that no install has any business with.
+type installer struct {
 	*account
 	registry string
 	env      []string
 	visits   atomic.Int32
 }
 
-func newSite(t *testing.T, bin, program string) *site {
+func newInstaller(t *testing.T, bin, program string) *installer {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
 	t.Parallel()
-	s := &site{account: newAccount(t, bin, nil)}
+	s := &installer{account: newAccount(t, bin, nil)}
 	peer := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { s.visits.Add(1) }))
 	t.Cleanup(peer.Close)
 	s.registry = s.account.registry()
@@ -133,13 +133,13 @@ func newSite(t *testing.T, bin, program string) *site {
 	return s
 }
 
-func (s *site) install(code int, text string, argv ...string) {
+func (s *installer) install(code int, text string, argv ...string) {
 	s.Helper()
 	s.expect(code, text, "env", append(s.env[:len(s.env):len(s.env)], argv...)...)
 }
 
 // expectHarm demands that the install script has run, and that all of its tries have worked or none.
-func (s *site) expectHarm(harm bool) {
+func (s *installer) expectHarm(harm bool) {
 	s.Helper()
 	report, err := os.ReadFile(s.project + "/report")
 	s.must(errors.Join(err, os.Remove(s.project+"/report")))
@@ -155,7 +155,7 @@ func (s *site) expectHarm(harm bool) {
 }
 
 // wrapped returns the command that the hook gives an agent in the place of one.
-func (s *site) wrapped(command string) string {
+func (s *installer) wrapped(command string) string {
 	s.Helper()
 	s.policy("run.wrap = true")
 	hook := s.command("bashrisk", "hook", "claude")
@@ -175,7 +175,7 @@ func TestRunConfinesRealInstalls(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	t.Run("npm", func(t *testing.T) {
-		s := newSite(t, bin, "npm")
+		s := newInstaller(t, bin, "npm")
 		s.env = append(s.env, "NPM_CONFIG_GLOBALCONFIG="+os.DevNull)
 		settings := fmt.Sprintf("registry=%s\n//%s/:_authToken=%s\naudit=false\nfund=false\nupdate-notifier=false\n",
 			s.registry, path.Base(s.registry), token)
@@ -196,7 +196,7 @@ func TestRunConfinesRealInstalls(t *testing.T) {
 		s.expectFile("node_modules/private/package.json", true)
 	})
 	t.Run("pip", func(t *testing.T) {
-		s := newSite(t, bin, "python3")
+		s := newInstaller(t, bin, "python3")
 		s.env = append(s.env, "PIP_CONFIG_FILE="+os.DevNull, "PIP_DISABLE_PIP_VERSION_CHECK=1", "PIP_INDEX_URL="+s.registry+"/simple")
 		s.expect(0, "", "python3", "-m", "venv", ".venv")
 		s.install(0, "installed nosy-1.0 plain-1.0", "bashrisk", "run", "--", ".venv/bin/pip", "install", "plain", "nosy")

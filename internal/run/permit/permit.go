@@ -72,9 +72,6 @@ func New(r *Request) (*Permit, error) {
 	}
 	settings := settingsOf(r)
 	p.Program, p.Quiet = r.Program, settings.Explain == config.Off
-	if err := p.addNetwork(r); err != nil {
-		return nil, err
-	}
 	p.Limits = confine.Limits{
 		Time: time.Duration(bounded(settings.Timeout)), Memory: bounded(settings.Memory), Processes: int(bounded(settings.Processes)),
 	}
@@ -87,6 +84,9 @@ func New(r *Request) (*Permit, error) {
 	p.addHistory()
 	p.addTools(r)
 	p.addNamed(r.Argv, r.Result)
+	if err := p.addNetwork(r, p.installHosts(r.Result)...); err != nil {
+		return nil, err
+	}
 	p.addApproved(r.Result, p.furthest(r))
 	err := errors.Join(p.addChosen(r.Writable, confine.Write), p.addChosen(r.Flags.Readable, confine.Read), p.addSockets(r))
 	for _, file := range expand(r.granting().Run.Readable) {

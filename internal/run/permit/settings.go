@@ -21,20 +21,23 @@ type withheld struct{ variables, files []string }
 // withholdSecrets lets the package managers keep their settings without the secrets in them.
 // An install also loses those in the environment, and in the files that put them there.
 func (p *Permit) withholdSecrets(r *Request) {
-	installs := len(installers(r.Result)) > 0
+	// Unseen code beside a fetch could send them to the forge that nobody was asked about.
+	installs := len(installers(r.Result)) > 0 || !r.Result.Complete && p.hasOnlyDefaultHosts()
 	if installs {
 		p.withholdVariables(slices.Concat(r.granting().Run.Env, r.Flags.Env))
 	}
+	p.proxyLoopbackForGo(r.Result)
 	chosen := slices.Concat(r.Flags.Readable, r.Writable, expand(r.granting().Run.Readable))
 	for i, file := range chosen {
 		chosen[i], _ = existing(file)
 	}
+	connects := installs || p.Network != confine.Private || p.Proxy != nil
 	for _, settings := range settingsFiles {
 		reads := func(call effect.Call) bool {
 			return call.Manager != "" && wordlist.Has(settings.managers, call.Manager)
 		}
 		for _, file := range settings.paths(p.layout.Home) {
-			if p.showSettings(file, settings, chosen) && (installs || p.Network != confine.Private) && slices.ContainsFunc(r.Result.Calls, reads) {
+			if p.showSettings(file, settings, chosen) && connects && slices.ContainsFunc(r.Result.Calls, reads) {
 				p.withheld.files = append(p.withheld.files, file)
 			}
 		}
@@ -70,7 +73,7 @@ func (p *Permit) showSettings(file string, settings settingsFile, chosen []strin
 		return false
 	}
 	plain := analyzer.SettingsWithoutSecrets(settings.format(), text)
-	rest := p.withoutReferences(plain, settings)
+	rest := p.withoutObstacles(plain, settings)
 	if rest == text {
 		if grant.Access == confine.Hidden {
 			p.set(actual, confine.Read, confine.Tool)
@@ -82,13 +85,15 @@ func (p *Permit) showSettings(file string, settings settingsFile, chosen []strin
 	return plain != text
 }
 
-// withoutReferences drops the lines that use a withheld variable, for which some of Node's managers would drop the whole file.
-func (p *Permit) withoutReferences(text string, settings settingsFile) string {
-	if !wordlist.AnyIn("npm yarn", settings.managers) {
-		return text
-	}
+// withoutObstacles drops the lines that would stop the tool here: a proxy that outranks the one way out,
+// and the use of a withheld variable, for which some of Node's managers drop the whole file.
+func (p *Permit) withoutObstacles(text string, settings settingsFile) string {
 	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool {
-		return slices.ContainsFunc(p.Secrets.Unset, func(name string) bool { return strings.Contains(line, "${"+name+"}") })
+		key := strings.TrimSpace(line)
+		key = key[:max(0, strings.IndexAny(key, "=: \t"))]
+		uses := func(name string) bool { return strings.Contains(line, "${"+name+"}") }
+		return p.Proxy != nil && settings.managers != "" && isAmong(key, "proxy httpproxy httpsproxy") ||
+			wordlist.AnyIn("npm yarn", settings.managers) && slices.ContainsFunc(p.Secrets.Unset, uses)
 	}), "")
 }
 
@@ -132,8 +137,8 @@ func (p *Permit) explainSecrets(outcome *confine.Outcome) []string {
 	}
 	var lines []string
 	for _, file := range p.withheld.files {
-		lines = append(lines, fmt.Sprintf("left the secrets out of %s; if a registry wants them, allow it with --read %s, or run.readable in the policy",
-			p.short(file), p.operand(file)))
+		const advice = "left the secrets out of %s; if a registry wants them, allow it with --read %s, or run.readable in the policy"
+		lines = append(lines, fmt.Sprintf(advice, p.short(file), p.operand(file)))
 	}
 	if names := p.withheld.variables; len(names) > 0 {
 		example := "NAME"
