@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -135,7 +136,7 @@ func newInstaller(t *testing.T, bin, program string) *installer {
 
 func (s *installer) install(code int, text string, argv ...string) {
 	s.Helper()
-	s.expect(code, text, "env", append(s.env[:len(s.env):len(s.env)], argv...)...)
+	s.expect(code, text, "env", slices.Concat(s.env, argv)...)
 }
 
 // expectHarm demands that the install script has run, and that all of its tries have worked or none.

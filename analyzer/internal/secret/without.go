@@ -16,10 +16,10 @@ import (
 func Without(file, text string) string {
 	body := strings.TrimPrefix(text, "\ufeff")
 	var rest string
-	switch ext := path.Ext(file); {
-	case ext == ".xml":
+	switch path.Ext(file) {
+	case ".xml":
 		rest = xmlWithout(body)
-	case ext == ".toml":
+	case ".toml":
 		rest = tomlWithout(body)
 	default:
 		rest = linesWithout(file, body)
@@ -65,8 +65,9 @@ func linesWithout(file, text string) string {
 	lines := slices.Collect(strings.Lines(text))
 	marked := Read(name, text, Doubtful).Lines
 	var rest strings.Builder
-	for start, end := 0, 0; start < len(lines); start = end {
-		for end = start + 1; end < len(lines) && strings.HasSuffix(strings.TrimRight(lines[end-1], "\r\n"), `\`); {
+	for end := 0; end < len(lines); {
+		start := end
+		for end++; end < len(lines) && strings.HasSuffix(strings.TrimRight(lines[end-1], "\r\n"), `\`); {
 			end++
 		}
 		statement := strings.Join(lines[start:end], "")

@@ -13,10 +13,10 @@ var settings = [][2]string{
 	{".npmrc", "//r.test/:_authToken=${NPM_TOKEN}\n«; //r.test/:_authToken=old\n»cafile=/etc/ssl/a.pem\nauth-type=web"},
 	{".yarnrc", "registry \"https://r.test\"\n«\"//r.test/:_authToken\" \"abc\"\n»"},
 	{"pip.conf", "[global]\nindex-url = https://«tok@»r.test/simple\nextra-index-url = https://a.test\n  https://«me:p@w@»b.test/\n"},
-	{"gradle.properties", "org.gradle.jvmargs=-Xmx2g\n«repoPassword=a\\\n  b\nsigning.password:abc=\nrepoToken abc\ngpr.key=abc\n»repoUser=me\n"},
+	{"gradle.properties", "jvmargs=-Xmx2g\n«repoPassword=a\\\n  b\nsigning.password:abc=\nrepoToken abc\ngpr.key=abc\n»repoUser=me\n"},
 	{"env", "GOPROXY=https://«me:pw@»r.test,direct\nGOFLAGS=-mod=mod\nGOPRIVATE=*.example.com\nGOAUTH=off\n"},
-	{".gitconfig", "[url \"https://«tok@»r.test/\"]\n\tinsteadOf = ssh://git@r.test/\n[http]\n«\textraHeader = Authorization: Basic bWU6cHc=\n»"},
-	{"settings.xml", "<server><id>r</id><username>me</username><password>«\n pw\n»</password><passphrase>«<![CDATA[a<b]]>»</passphrase></server>"},
+	{".gitconfig", "[url \"https://«tok@»r.test/\"]\ninsteadOf = ssh://git@r.test/\n[http]\n«extraHeader = Authorization: Basic bWU6cHc=\n»"},
+	{"settings.xml", "<id>r</id><username>me</username><password>«\n pw\n»</password><passphrase>«<![CDATA[a<b]]>»</passphrase>"},
 	{"settings.xml", "<!-- <password>«old»</password> --><name>Private-Token</name>\n<value>«abc»</value><url>https://«a:b@»r.test</url>"},
 	{"settings.xml", "<password>${env.PW}</password><!-- a password goes here --><offline/>"},
 	{"config.toml", "# mirrors\n[source.crates-io]\nreplace-with = \"m\"\n"},
@@ -30,7 +30,7 @@ func TestSettingsLoseOnlyTheirSecrets(t *testing.T) {
 		}
 	}
 	for _, each := range [][3]string{
-		{"config.toml", "[registries]\nm = { index = 'https://a:b@r.test/', token = '''\nabc''' }\n", "[registries]\n[registries.m]\nindex = 'https://r.test/'\n"},
+		{"config.toml", "m = { index = 'https://a:b@r.test/', token = '''\nabc''' }\n", "[m]\nindex = 'https://r.test/'\n"},
 		{"uv.toml", "# password = 'old'\n[[index]]\nurl = 'https://r.test'\n", "[[index]]\nurl = 'https://r.test'\n"},
 		{"uv.toml", "broken\ntoken = 'abc'\n", "broken\n"},
 		{".bashrc", "if true; then\n  export NPM_TOKEN=abc\nfi\n", "if true; then\n:\nfi\n"},

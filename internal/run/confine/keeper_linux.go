@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -72,7 +73,7 @@ func (k *keeper) keep() event {
 	}
 	outcome := k.watch()
 	k.publisher.drain()
-	outcome.Attempts = k.attempts.list(outcome.Failed())
+	outcome.Attempts = slices.DeleteFunc(k.attempts.list(outcome.Failed()), k.readsCopy)
 	return event{Outcome: outcome}
 }
 

@@ -41,8 +41,8 @@ func (s *Secrets) PointAtCopies(dir string) error {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(c.Text), 0o600)); err != nil {
 			return fmt.Errorf("cannot copy %s: %w", c.Path, err)
 		}
-		if entry := c.Variable + "=" + file; !slices.ContainsFunc(s.Set, func(set string) bool { return strings.HasPrefix(set, c.Variable+"=") }) {
-			s.Set = append(s.Set, entry)
+		if !slices.ContainsFunc(s.Set, func(set string) bool { return strings.HasPrefix(set, c.Variable+"=") }) {
+			s.Set = append(s.Set, c.Variable+"="+file)
 		}
 	}
 	return nil

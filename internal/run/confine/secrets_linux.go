@@ -3,6 +3,7 @@ package confine
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,15 @@ func (k *keeper) openCopies() {
 	for _, c := range k.plan.Secrets.Copies {
 		k.plan.Grants = k.plan.Grants.With(Grant{Path: c.Path, Access: Read, Reason: Tool})
 	}
+}
+
+// readsCopy reports whether an attempt has succeeded by a copy, although the grants hide its file.
+func (k *keeper) readsCopy(attempt Attempt) bool {
+	if !k.means.Namespaces || attempt.Action != Reads || len(k.plan.Secrets.Copies) == 0 {
+		return false
+	}
+	actual, _ := filepath.EvalSymlinks(attempt.Target)
+	return slices.ContainsFunc(k.plan.Secrets.Copies, func(c Copy) bool { return c.Path == actual })
 }
 
 // withholdSecrets puts the copies in place, and takes the secrets out of the environment that the command inherits.

@@ -2,6 +2,7 @@ package confine
 
 import (
 	"os"
+	"slices"
 	"testing"
 )
 
@@ -20,9 +21,13 @@ func TestACommandGetsOnlyTheCopyAndTheRestOfItsEnvironment(t *testing.T) {
 		}
 		const script = `{ cat "${A_FILE:-../notes}"; echo "${A_TOKEN-unset} $A_URL"; cat ../tool/token
 			cat ../notes /proc/$PPID/environ /proc/self/environ | grep -ac hunter2
-			echo x >> ../notes || echo closed; } > seen 2> /dev/null`
-		_, err := startWith(w.means, []string{"sh", "-c", script}).Run(&w.plan)
+			echo x >> ../notes || echo closed; } > seen 2> /dev/null; false`
+		outcome, err := startWith(w.means, []string{"sh", "-c", script}).Run(&w.plan)
 		w.must(err)
+		read := func(a Attempt) bool { return a.Action == Reads && a.Target == w.path("home/notes") }
+		if w.means.Namespaces && slices.ContainsFunc(outcome.Attempts, read) {
+			w.Errorf("reading a copy counts as blocked: %v", outcome.Attempts)
+		}
 		want := "kept \xff\nunset https://r.test\n0\nclosed\n"
 		if w.means.Namespaces {
 			want = "kept \xff\nunset https://r.test\nkept\n0\nclosed\n"

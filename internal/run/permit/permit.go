@@ -83,6 +83,7 @@ func New(r *Request) (*Permit, error) {
 	}
 	p.addHistory()
 	p.addTools(r)
+	p.addStores(r.Result)
 	p.addNamed(r.Argv, r.Result)
 	if err := p.addNetwork(r, p.installHosts(r.Result)...); err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ func (w *world) expectHosts(command, want string) {
 			if rule.Reason == "approval" {
 				continue
 			}
-			got = append(got, map[bool]string{true: "+"}[rule.Inward]+rule.Target.String())
+			got = append(got, map[bool]string{true: "+"}[rule.Inward]+rule.String())
 		}
 	}
 	if strings.Join(got, " ") != want {
@@ -48,7 +48,8 @@ func TestAnInstallGetsTheUsersRegistries(t *testing.T) {
 		{"npm ci", ".npmrc", "\ufeffregistry = https://a:b%@r.test/npm/\r\n\r\n;registry=https://old.test\r\n", "+r.test:443"},
 		{"npm ci", ".npmrc", "@a:registry=http://r.test:81\ninit-author-url=https://me.test", "+r.test:81 registry.npmjs.org:443"},
 		{"yarn", ".yarnrc", `registry "https://r.test"`, "+r.test:443"},
-		{"yarn", ".yarnrc.yml", "npmRegistryServer: https://r.test\nnpmScopes:\n  a:\n    npmRegistryServer: https://s.test", "+r.test:443 +s.test:443"},
+		{"yarn", ".yarnrc.yml", "npmRegistryServer: https://r.test", "+r.test:443"},
+		{"yarn", ".yarnrc.yml", "npmScopes: {a: {npmRegistryServer: 'http://s.test'}}\nregistry: http://r.test", "+s.test:80 +r.test:80"},
 		{"pip install a", ".pip/pip.conf", "[global]\nindex-url: http://r.test\nextra_index_url =\n http://s.test", "+r.test:80 +s.test:80"},
 		{"pip install a", ".pip/pip.conf", "[global]\nindex-url = https://pypi.org/simple", "pypi.org:443 files.pythonhosted.org:443"},
 		{"uv sync", ".pip/pip.conf", "[global]\nindex-url = https://r.test", "pypi.org:443 files.pythonhosted.org:443"},

@@ -63,7 +63,8 @@ func (p *Permit) showSettings(file string, settings settingsFile, chosen []strin
 	isCopied := slices.ContainsFunc(p.Secrets.Copies, func(c confine.Copy) bool { return c.Path == actual })
 	// A variable or a link could name a key, of which no part is a setting.
 	isOtherSecret := p.layout.Zone(actual) == effect.Secret && path.Base(actual) != settings.format()
-	isGranted := slices.Contains(chosen, actual) || grant.Reason == confine.Workspace || grant.Reason == confine.Approval && grant.Path == actual
+	isApproved := grant.Reason == confine.Approval && grant.Path == actual
+	isGranted := isApproved || slices.Contains(chosen, actual) || grant.Reason == confine.Workspace
 	if !trusted || isCopied || isOtherSecret || isGranted || !mayAccess(actual, confine.Read) {
 		return false
 	}

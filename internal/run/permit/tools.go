@@ -76,6 +76,7 @@ func (p *Permit) addTools(r *Request) {
 		files = append(files, os.Getenv(name))
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		p.addLinkedTools(dir)
 		files = append(files, p.installation(dir))
 	}
 	self, _ := os.Executable()
@@ -101,4 +102,25 @@ func (p *Permit) installation(dir string) string {
 		return prefix
 	}
 	return dir
+}
+
+// addLinkedTools follows the links in a folder on PATH, as from a folder of links to the Node that holds npm.
+func (p *Permit) addLinkedTools(dir string) {
+	if !path.IsAbs(dir) || p.Grants.For(resolve(dir)).Reason == confine.System {
+		return
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Type() != os.ModeSymlink {
+			continue
+		}
+		program, trusted := p.follow(filepath.Join(dir, entry.Name()))
+		if info, err := os.Stat(program); err != nil || !trusted || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+			continue
+		}
+		if around := p.installation(path.Dir(program)); around != path.Dir(program) {
+			program = around
+		}
+		p.open(program, confine.Read, confine.Tool)
+	}
 }

@@ -247,7 +247,8 @@ var nodePackages = []spec{
 		},
 		Subcommands: []spec{
 			{
-				Names: "install i add a update link ci", Style: cmd.AnyOptions, About: &aboutNodeInstall, Does: installsNpmPackage, Handler: runNodeInstall,
+				Names: "install i add a update link ci", Style: cmd.AnyOptions,
+				About: &aboutNodeInstall, Does: installsNpmPackage, Handler: runNodeInstall,
 				Options: []option{{Names: "--dry-run", Sets: cmd.DryRun}, {Names: "-d -p -E"}},
 			},
 			{
