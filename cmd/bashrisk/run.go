@@ -41,7 +41,7 @@ and the hosts that it is given, and cannot reach other processes or their socket
 Exits as the command does. Otherwise 124 at the time limit, 137 at another limit,
 125 if this system cannot confine it, 126 if it is refused or cannot be run,
 127 if it is not found and 2 on an error of use.`,
-		Example: "  bashrisk run -- go test ./...\n  bashrisk run --net --timeout 5m -- npm install\n  bashrisk run --dry-run -- make",
+		Example: "  bashrisk run -- go test ./...\n  bashrisk run --timeout 5m -- npm install\n  bashrisk run --dry-run -- make",
 		Flags:   flags.register,
 		Misused: func(err error, operands []string) error {
 			if len(operands) > 0 {

@@ -2,9 +2,7 @@ package permit
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
-	"github.com/bashrisk/bashrisk/internal/run/confine"
 	"github.com/bashrisk/bashrisk/internal/run/egress"
 )
 
@@ -152,39 +149,4 @@ func (p *Permit) DropDefaultHosts() bool {
 		p.Proxy = nil
 	}
 	return drops
-}
-
-// proxyLoopbackForGo respells a module proxy on this machine. Go would dial the command's own loopback for it,
-// and takes the proxy only for a name that it does not know, such as localhost with a final dot.
-func (p *Permit) proxyLoopbackForGo(result *analyzer.Result) {
-	isGo := func(call *effect.Call) bool { return call.Manager == goModules.manager }
-	if p.Proxy == nil || p.Network != confine.Private || !slices.ContainsFunc(installers(result), isGo) {
-		return
-	}
-	list := ""
-	for key, value := range p.usersSettings(&goModules) {
-		if isAmong(key, goModules.instead) {
-			list = cmp.Or(list, value)
-		}
-	}
-	if slices.Contains(p.withheld.variables, "GOPROXY") || os.Getenv("GOPROXY") == "" {
-		list, _ = analyzer.VariableWithoutSecrets("GOPROXY", list)
-	}
-	respelled := list
-	for _, host := range hostsIn(list) {
-		target, _ := egress.ParseTarget(host)
-		at := slices.IndexFunc(p.Proxy.Rules, func(rule egress.Rule) bool { return rule.Target == target })
-		if at < 0 || !wordlist.Has("127.0.0.1 ::1 localhost", target.Host) || !strings.Contains(list, "http://"+host) {
-			continue
-		}
-		rule := p.Proxy.Rules[at]
-		if rule.Host = egress.Localhost; !p.Proxy.Rules.Covers(rule.Target) {
-			p.Proxy.Rules = append(p.Proxy.Rules, rule)
-		}
-		respelled = strings.ReplaceAll(respelled, "http://"+host, fmt.Sprintf("http://localhost.:%d", target.Port))
-	}
-	if respelled != list {
-		isOld := func(entry string) bool { return strings.HasPrefix(entry, "GOPROXY=") }
-		p.Secrets.Set = append(slices.DeleteFunc(p.Secrets.Set, isOld), "GOPROXY="+respelled)
-	}
 }

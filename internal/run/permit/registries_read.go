@@ -12,14 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
-	"github.com/bashrisk/bashrisk/internal/run/confine"
 )
-
-// isUsersOwn reports whether no confined command could have written a file.
-func (p *Permit) isUsersOwn(file string) bool {
-	actual, trusted := p.follow(path.Clean(file))
-	return trusted && p.Grants.For(actual).Access != confine.Write
-}
 
 // usersSettings yields the keys and values in the user's environment, and then those in the files.
 func (p *Permit) usersSettings(of *ecosystem) iter.Seq2[string, string] {
@@ -36,7 +29,7 @@ func (p *Permit) usersSettings(of *ecosystem) iter.Seq2[string, string] {
 		if !wordlist.Has(settings.managers, of.manager) {
 			continue
 		}
-		for _, file := range slices.DeleteFunc(settings.paths(p.layout.Home), func(file string) bool { return !p.isUsersOwn(file) }) {
+		for _, file := range slices.DeleteFunc(settings.paths(p.layout.Home), p.isSteerable) {
 			all = append(all, pairsIn(settings.format(), strings.TrimPrefix(readSettings(file), "\ufeff"))...)
 		}
 	}

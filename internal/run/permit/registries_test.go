@@ -1,7 +1,6 @@
 package permit_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -71,10 +70,6 @@ func TestAnInstallGetsTheUsersRegistries(t *testing.T) {
 	w.write("https-proxy=http://proxy.test\nfund=false\n", ".npmrc")
 	if got := w.permit("npm ci").Secrets.Copies; len(got) != 1 || got[0].Text != "fund=false\n" {
 		t.Errorf("npm would go around the proxy with %q", got)
-	}
-	t.Setenv("GOPROXY", "http://me:pw@127.0.0.1:3000,off")
-	if got := w.permit("go mod download").Secrets.Set; !slices.Equal(got, []string{"GOPROXY=http://localhost.:3000,off"}) {
-		t.Errorf("go would go around the proxy with %q", got)
 	}
 }
 

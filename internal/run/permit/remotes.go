@@ -34,8 +34,8 @@ func (p *Permit) remoteHosts(result *analyzer.Result) egress.List {
 		return nil
 	}
 	var own []gitSetting
-	for _, file := range gitSettings(p.layout.Home) {
-		if p.isUsersOwn(file) {
+	for _, file := range p.gitSettings(p.layout.Home) {
+		if !p.isSteerable(file) {
 			own = append(own, gitSettingsIn(file)...)
 		}
 	}

@@ -26,7 +26,6 @@ func (p *Permit) withholdSecrets(r *Request) {
 	if installs {
 		p.withholdVariables(slices.Concat(r.granting().Run.Env, r.Flags.Env))
 	}
-	p.proxyLoopbackForGo(r.Result)
 	chosen := slices.Concat(r.Flags.Readable, r.Writable, expand(r.granting().Run.Readable))
 	for i, file := range chosen {
 		chosen[i], _ = existing(file)
@@ -45,7 +44,7 @@ func (p *Permit) withholdSecrets(r *Request) {
 	if !installs {
 		return
 	}
-	others := gitSettings(p.layout.Home)
+	others := p.gitSettings(p.layout.Home)
 	for name := range strings.FieldsSeq(startupFiles) {
 		others = append(others, path.Join(p.layout.Home, name))
 	}

@@ -12,8 +12,6 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
-var aboutPython = cmd.About{Needs: needPythonFiles}
-
 func addNeed(c *call, need effect.Need) {
 	if record := c.Recorded(); record != nil && !c.Is(cmd.DryRun) {
 		record.Needs = append(record.Needs, need)

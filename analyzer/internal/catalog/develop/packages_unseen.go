@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/registry"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
