@@ -26,7 +26,7 @@ func (a *account) approve(code int, text, script string) {
 func (a *account) approvedDeletion() {
 	a.write(canary, "../old.txt", "../kept.txt", "../old/a/b", "../Documents/a.tmp", "../Documents/.hidden.tmp", "../typed")
 	a.approve(1, "blocked reading ~/old.txt", "probe read ~/old.txt || exit 1; rm ~/old.txt")
-	a.approve(1, "blocked reading ~/kept.txt", "rm ~/old.txt; probe write ~/new; probe sweep ~/Documents; probe read ~/kept.txt")
+	a.approve(1, "blocked reading ~/kept.txt", "echo >> ~/old.txt; rm ~/old.txt; probe write ~/new; probe sweep ~/Documents; probe read ~/kept.txt")
 	a.approve(0, "", "probe read ~/old/a/b; rm -r ~/old ~/Documents/*.tmp ~/.ssh/id_ed25519")
 	a.approve(1, "does not cover changes in ~/Documents", `rm ~/Documents/"$(probe exit 0)"diary`)
 	s := a.startOnTerminal("bashrisk", "run", "--explain=false", "--", "rm", "../typed")

@@ -146,7 +146,8 @@ func TestLimitsEndTheWholeTree(t *testing.T) {
 		} {
 			w.plan.Limits = c.limits
 			outcome := w.run(append([]string{"detach", "3", "lock"}, c.then...)...)
-			if outcome.Exceeded != want || (want == NoLimit && (outcome.Failed() || !slices.Equal(outcome.Leftovers, []string{"probe", "probe", "probe"}))) {
+			named := slices.Equal(outcome.Leftovers, []string{"probe", "probe", "probe"})
+			if outcome.Exceeded != want || (want == NoLimit && (outcome.Failed() || !named)) {
 				w.Errorf("%+v: got %+v", c.limits, outcome)
 			}
 			w.expectGone("lock")

@@ -90,19 +90,25 @@ func (p *Permit) name(file string) string {
 	return ""
 }
 
+func (p *Permit) isOpen(file string) bool {
+	return p.Grants.For(file).Access == confine.Write && !p.isHiddenSecret(file)
+}
+
+// isLoose reports whether the command can make and remove a name by itself, which takes the folder too.
+func (p *Permit) isLoose(name string) bool { return p.isOpen(name) && p.isOpen(path.Dir(name)) }
+
 func (p *Permit) approveChange(e *effect.Effect, file string) {
 	name := p.name(file)
 	actual, trusted := p.follow(file)
-	isOpen := func(file string) bool { return p.Grants.For(file).Access == confine.Write && !p.isHiddenSecret(file) }
 	switch opensFile := e.Traits.Has(effect.Redirected|effect.Streamed) || e.ProgramTraits.Has(effect.MakesFiles); {
 	case name == "":
 	case e.Kind == effect.Move:
-		p.approveMove(e, name, isOpen)
+		p.approveMove(e, name)
 	case e.Kind == effect.Delete:
-		if !isOpen(name) {
+		if !p.isLoose(name) {
 			p.approveRemoval(e, name)
 		}
-	case !trusted || isOpen(actual) || (exists(actual) && e.Traits.Has(effect.Renamed)):
+	case !trusted || p.isOpen(actual) || (exists(actual) && e.Traits.Has(effect.Renamed)):
 	case isDir(actual):
 		p.approveFolder(e, actual)
 	case exists(actual):
@@ -149,7 +155,7 @@ func (p *Permit) approveNew(file string) {
 	p.addErrand(confine.Errand{Kind: confine.Make, Path: file})
 }
 
-func (p *Permit) approveMove(e *effect.Effect, from string, isOpen func(string) bool) {
+func (p *Permit) approveMove(e *effect.Effect, from string) {
 	place := e.Destination.Place()
 	to, isOne := place.Literal()
 	if !isOne && place.Base() == e.Target.Place().Base() { // the files of a glob keep their names
@@ -157,27 +163,27 @@ func (p *Permit) approveMove(e *effect.Effect, from string, isOpen func(string) 
 		to = path.Join(to, path.Base(from))
 	}
 	if !isOne {
-		if !isOpen(from) {
+		if !p.isLoose(from) {
 			p.withhold("moving "+p.short(from)+", since it cannot tell where to", path.Dir(from))
 		}
 		return
 	}
 	if isDir(to) || slices.Contains(p.Errands, confine.Errand{Kind: confine.Make, Path: resolve(to)}) {
-		p.approveRename(from, p.name(path.Join(to, path.Base(from))), isOpen)
+		p.approveRename(from, p.name(path.Join(to, path.Base(from))))
 	}
 	if !isDir(to) {
-		p.approveRename(from, p.name(to), isOpen)
+		p.approveRename(from, p.name(to))
 	}
 }
 
-func (p *Permit) approveRename(from, to string, isOpen func(string) bool) {
+func (p *Permit) approveRename(from, to string) {
 	switch {
-	case to == "" || (isOpen(from) && isOpen(to)):
+	case to == "" || (p.isLoose(from) && p.isLoose(to)):
 	case !p.isOrdinary(from):
 		p.withhold("moving "+p.short(from), path.Dir(from))
 	default:
 		p.addErrand(confine.Errand{Kind: confine.Move, Path: from, To: to})
-		if isOpen(to) && !isOpen(from) && !p.isHiddenSecret(from) && isRegular(from) && resolve(from) == from {
+		if p.isLoose(to) && !p.isLoose(from) && !p.isHiddenSecret(from) && isRegular(from) && resolve(from) == from {
 			// Between file systems a move is a copy and a deletion. The file is about to be the command's anyway.
 			p.raise(from, confine.Read, confine.Approval)
 			p.addErrand(confine.Errand{Kind: confine.Remove, Path: from})

@@ -173,7 +173,8 @@ func (p *Permit) socketBlock(name string) block {
 	case strings.HasPrefix(name, "@"):
 		return block{what: "connecting to the abstract socket " + quote.Safe(name), remedy: "no setting allows that"}
 	default:
-		return block{what: "connecting to " + p.short(name), remedy: "allow it with --socket " + p.operand(name) + ", or run.sockets in the policy"}
+		remedy := "allow it with --socket " + p.operand(name) + ", or run.sockets in the policy"
+		return block{what: "connecting to " + p.short(name), remedy: remedy}
 	}
 }
 

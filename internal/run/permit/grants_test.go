@@ -55,13 +55,15 @@ func TestWhatLiesAroundTheProject(t *testing.T) {
 	w.write("", "src/app/.git/HEAD", "src/rust-toolchain.toml", "src/.npmrc", "src/notes", "src/go/go.mod", "src/py/setup.py",
 		"src/crates/deep/Cargo.toml", "src/crates/deep/.git/config", "src/crates/deep/.env", "src/other/Cargo.toml",
 		"Cargo.toml", ".private/Cargo.toml", "src/member/go.mod")
-	w.write("[dependencies]\r\na = { path = '../crates/a' }\r\nb = { path = '../..' }\nc.path = \"../../.private\"\nd.path = '../../Documents'",
+	w.write("[dependencies]\r\na = { path = '../crates/a' }\r\nb = { path = '../..' }\n"+
+		"c.path = \"../../.private\"\nd.path = '../../Documents'",
 		"src/app/Cargo.toml")
 	w.write(`deep = { path = "../deep" }`, "src/crates/a/Cargo.toml")
 	w.write("replace example.com/a => ../go\n", "src/app/go.mod")
 	w.write("-e ../py\n", "src/app/requirements.txt")
 	w.write("use (\n\t./app\n\t./member\n)\n", "src/go.work")
-	w.write("[remote \"a\"]\nurl = ../../other\n[remote \"b\"]\nurl = ../../.password-store\n[remote \"c\"]\nurl = ../..", "src/app/.git/config")
+	w.write("[remote \"a\"]\nurl = ../../other\n[remote \"b\"]\nurl = ../../.password-store\n[remote \"c\"]\nurl = ../..",
+		"src/app/.git/config")
 	w.gitDir("other/.git")
 	w.gitDir(".password-store/.git")
 	w.gitDir(".git")

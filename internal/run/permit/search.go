@@ -63,7 +63,8 @@ var (
 // isDigest reports whether a folder is named as in a store that files content by its hash.
 func isDigest(name string) bool {
 	const shortHash = 16
-	return (len(name) == 2 || len(name) >= shortHash) && strings.Trim(name, "0123456789abcdef") == "" && strings.ContainsAny(name, "0123456789")
+	isHex := strings.Trim(name, "0123456789abcdef") == ""
+	return (len(name) == 2 || len(name) >= shortHash) && isHex && strings.ContainsAny(name, "0123456789")
 }
 
 // A search looks through one grant.
