@@ -130,10 +130,10 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 
 func (a *app) dryRun(keeper *confine.Keeper, decision *guard.RunDecision, granted *permit.Permit) error {
 	means, err := keeper.Try(&granted.Plan)
-	granted.Describe(a.stdout, decision.Verdict.String(), means)
-	if decision.Verdict != analyzer.Allow {
+	if decision.Verdict != analyzer.Allow { // first, or it could land amid a long table that is partly buffered
 		fmt.Fprintln(a.stderr, decision.Words())
 	}
+	granted.Describe(a.stdout, decision.Verdict.String(), means)
 	if err != nil {
 		return a.cannotConfine(err)
 	}
