@@ -63,15 +63,11 @@ func (a *account) tarball(files map[string]string) string {
 	return packed.String()
 }
 
-func (a *account) wheel(name string) string {
+func (a *account) zipped(files map[string]string) string {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	info := name + "-1.0.dist-info/"
-	for file, text := range map[string]string{
-		name + ".py": "", info + "RECORD": "", info + "METADATA": "Metadata-Version: 2.1\nName: " + name + "\nVersion: 1.0\n",
-		info + "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-	} {
-		entry, err := archive.Create(file)
+	for name, text := range files {
+		entry, err := archive.Create(name)
 		a.must(err)
 		_, err = entry.Write([]byte(text))
 		a.must(err)
@@ -80,7 +76,15 @@ func (a *account) wheel(name string) string {
 	return packed.String()
 }
 
-// registry serves the packages plain and nosy to npm and pip, and to npm one that takes a token.
+func (a *account) wheel(name string) string {
+	info := name + "-1.0.dist-info/"
+	return a.zipped(map[string]string{
+		name + ".py": "", info + "RECORD": "", info + "METADATA": "Metadata-Version: 2.1\nName: " + name + "\nVersion: 1.0\n",
+		info + "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+	})
+}
+
+// registry serves the packages plain and nosy to npm and pip, to npm one that takes a token, and a module to Go.
 func (a *account) registry() string {
 	files := map[string]string{}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -107,6 +111,9 @@ func (a *account) registry() string {
 	for name, file := range map[string]string{"plain": "plain-1.0-py3-none-any.whl", "nosy": "nosy-1.0.tar.gz"} {
 		files["/simple/"+name+"/"] = fmt.Sprintf(`<!DOCTYPE html><a href="/%s">%[1]s</a>`, file)
 	}
+	const module = "/example.com/plain/@v/v1.0.0"
+	files[module+".info"], files[module+".mod"] = `{"Version": "v1.0.0"}`, "module example.com/plain\n"
+	files[module+".zip"] = a.zipped(map[string]string{"example.com/plain@v1.0.0/plain.go": "package plain\n"})
 	server.Start()
 	a.Cleanup(server.Close)
 	return address
@@ -204,5 +211,13 @@ func TestRunConfinesRealInstalls(t *testing.T) {
 		s.expectHarm(false)
 		s.install(0, "installed nosy-1.0", ".venv/bin/pip", "install", "--force-reinstall", "--no-cache-dir", "nosy")
 		s.expectHarm(true)
+	})
+	t.Run("go", func(t *testing.T) {
+		s := newInstaller(t, bin, "go")
+		s.write("GOPROXY="+s.registry+"\nGOSUMDB=off\nGOTOOLCHAIN=local\nGOFLAGS=-modcacherw\n", "../.config/go/env")
+		s.write("off", "../.config/go/telemetry/mode")
+		s.write("module project\n", "go.mod")
+		s.install(0, "", "bashrisk", "run", "--", "go", "mod", "download", "example.com/plain@v1.0.0")
+		s.expectFile("../go/pkg/mod/example.com/plain@v1.0.0/plain.go", true)
 	})
 }

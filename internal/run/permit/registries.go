@@ -80,6 +80,7 @@ func (p *Permit) registryHosts(of *ecosystem) egress.List {
 			if rule, err := defaultHost(host, hostBySettings, true); err == nil && wordlist.Has(of.public, rule.Host) {
 				namesPublic = true
 			} else if err == nil {
+				rule.Relayed = *of == goModules // Go takes no proxy to a loopback address
 				hosts = append(hosts, rule)
 			}
 		}
