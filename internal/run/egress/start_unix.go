@@ -25,6 +25,7 @@ func Listen() (listener *os.File, port uint16, err error) {
 	if err != nil {
 		return nil, 0, fmt.Errorf("cannot make the proxy's socket: %w", err)
 	}
+	unpace(fd)
 	err = errors.Join(unix.Bind(fd, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}), unix.Listen(fd, unix.SOMAXCONN))
 	name, nameErr := unix.Getsockname(fd)
 	if err = errors.Join(err, nameErr); err != nil {
