@@ -29,7 +29,14 @@ type Proxy struct {
 	// Program is the companion's file.
 	Program string
 	Access
+	// Own is the user's proxy in the files of their tools. It counts where the environment names none.
+	Own Upstream
+	// OutranksGit is set if git's settings name a proxy, which it would take over that of the environment.
+	OutranksGit bool
 }
+
+// An Upstream is a proxy of the user's own, with values as in HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+type Upstream struct{ HTTP, HTTPS, Except string }
 
 // Relayed returns where this machine's loopback is open to the command without the proxy.
 func (p *Proxy) Relayed() []netip.AddrPort {
@@ -74,6 +81,11 @@ func (p *Proxy) Variables(port uint16, getenv func(string) string) map[string]st
 		if getenv(name) != "" {
 			set[name] = direct
 		}
+	}
+	if p.OutranksGit {
+		count, _ := strconv.Atoi(getenv("GIT_CONFIG_COUNT")) // 0 if it is not set
+		set["GIT_CONFIG_COUNT"] = strconv.Itoa(count + 1)
+		set["GIT_CONFIG_KEY_"+strconv.Itoa(count)], set["GIT_CONFIG_VALUE_"+strconv.Itoa(count)] = "http.proxy", "http://"+address
 	}
 	// pip takes any refused tunnel for a passing fault, and would wait 8 seconds between its tries.
 	if getenv("PIP_RETRIES") == "" {

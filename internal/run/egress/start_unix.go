@@ -52,7 +52,7 @@ func (p *Proxy) Start(listener *os.File) (stop func(), err error) {
 		_ = child.Wait() // it has said what went wrong
 	}
 	answer := make([]byte, len(Ready))
-	if err = json.NewEncoder(input).Encode(&p.Access); err == nil {
+	if err = json.NewEncoder(input).Encode(p); err == nil {
 		_, err = io.ReadFull(output, answer)
 	}
 	if err != nil || string(answer) != Ready {

@@ -58,6 +58,7 @@ func (p *Permit) addNetwork(r *Request, defaults ...egress.Rule) error {
 		access.Limits = append(access.Limits, egress.Limit{Rules: domainRules(&r.Floor.Policy), Managed: true})
 	}
 	p.Proxy = &egress.Proxy{Access: access}
+	p.addOwnProxy(r.Result)
 	if len(r.Hosts) == 0 && r.Flags.Network == 0 && r.Result.Verdict == analyzer.Ask {
 		p.approveHosts(r.Result)
 	}
@@ -205,8 +206,11 @@ func (p *Permit) FindProxy() error {
 	return nil
 }
 
-// describeHosts prints a row for each host that the proxy opens, and for each list that narrows them.
+// describeHosts prints a row for the way in, for each host that the proxy opens, and for each list that narrows them.
 func (p *Permit) describeHosts(table io.Writer) {
+	if p.Published && p.Network == confine.Private {
+		fmt.Fprintln(table, "servers\tpublished\ton this machine's loopback")
+	}
 	if p.Proxy == nil {
 		return
 	}

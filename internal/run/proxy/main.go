@@ -41,10 +41,12 @@ func serve() (err error) {
 	s := &Server{Notes: os.Stderr, Resolve: func(ctx context.Context, name string) ([]netip.Addr, error) {
 		return net.DefaultResolver.LookupNetIP(ctx, "ip", name)
 	}}
-	if err := json.NewDecoder(os.Stdin).Decode(&s.Access); err != nil {
+	var wanted egress.Proxy
+	if err := json.NewDecoder(os.Stdin).Decode(&wanted); err != nil {
 		return fmt.Errorf("the proxy cannot read its hosts: %w", err)
 	}
-	if s.Upstream, err = UpstreamFrom(os.Getenv); err != nil {
+	s.Access = wanted.Access
+	if s.Upstream, err = UpstreamFrom(os.Getenv, wanted.Own); err != nil {
 		return err
 	}
 	listener, err := net.FileListener(os.NewFile(egress.ListenerFile, "listener"))

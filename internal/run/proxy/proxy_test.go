@@ -63,7 +63,7 @@ func newRig(t *testing.T, environment map[string]string, rules ...string) *rig {
 	}))
 	t.Cleanup(origin.Close)
 	_, r.port, _ = net.SplitHostPort(origin.Listener.Addr().String())
-	upstream, err := UpstreamFrom(func(name string) string { return environment[name] })
+	upstream, err := UpstreamFrom(func(name string) string { return environment[name] }, egress.Upstream{})
 	r.must(err)
 	s := &Server{Notes: &r.notes, Upstream: upstream, Resolve: func(_ context.Context, name string) ([]netip.Addr, error) {
 		if fmt.Fprintln(&r.lookups, name); name == "nowhere.test" {
@@ -220,7 +220,8 @@ func TestTheUsersOwnProxyIsHonoured(t *testing.T) {
 	newRig(t, environment, "inward.test").expect(get("inward.test"), "403", "loopback address")
 	r.is(&asked, "GET http://nowhere.test:PORT/ Basic ZGV2OnNlY3JldA==\nCONNECT nowhere.test:PORT Basic ZGV2OnNlY3JldA==\n")
 
-	_, err := UpstreamFrom(func(name string) string { return map[string]string{"HTTPS_PROXY": "ftp://dev:secret@a.test"}[name] })
+	environment = map[string]string{"HTTPS_PROXY": "ftp://dev:secret@a.test"}
+	_, err := UpstreamFrom(func(name string) string { return environment[name] }, egress.Upstream{})
 	if err == nil || !strings.Contains(err.Error(), "HTTPS_PROXY") || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v", err)
 	}

@@ -82,10 +82,11 @@ func (s *Server) answer(client *stream) {
 	} else {
 		err = s.forward(client, target, request)
 	}
-	status := http.StatusForbidden // package managers try again after a 5xx, and give up at this
-	if _, isRefusal := errors.AsType[*egress.Refusal](err); err == nil {
+	if err == nil {
 		return
-	} else if !isRefusal {
+	}
+	status := http.StatusForbidden // package managers try again after a 5xx, and give up at this
+	if _, isRefusal := errors.AsType[*egress.Refusal](err); !isRefusal {
 		status, err = http.StatusBadGateway, fmt.Errorf("cannot reach %s: %w", target, err)
 	}
 	s.note(err.Error())

@@ -19,30 +19,34 @@ import (
 	"github.com/bashrisk/bashrisk/internal/run/egress"
 )
 
-// UpstreamFrom returns the user's own proxy for each URL, by the usual variables.
+// UpstreamFrom returns the user's own proxy for each URL, by the usual variables or else by the files of their tools.
 // One that cannot be understood is an error, since going around it is not what the user wants.
-func UpstreamFrom(getenv func(string) string) (func(*url.URL) (*url.URL, error), error) {
+func UpstreamFrom(getenv func(string) string, inFiles egress.Upstream) (func(*url.URL) (*url.URL, error), error) {
 	var problem error
-	first := func(names ...string) string {
-		for _, name := range append(append(names, "all_proxy", "ALL_PROXY"), egress.ToolProxyVariables()...) {
-			value := strings.TrimSpace(getenv(name))
-			if value == "" {
-				continue
-			}
-			if !strings.Contains(value, "://") {
-				value = "http://" + value
-			}
-			address, err := url.Parse(value)
-			if err != nil || address.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
-				problem = fmt.Errorf("%s is not the URL of an http, https or socks5 proxy", name) // its value may hold a password
-			}
-			return value
+	checked := func(source, value string) string {
+		if value = strings.TrimSpace(value); value == "" || value == "false" || value == "null" { // as npm turns one off
+			return ""
 		}
-		return ""
+		if !strings.Contains(value, "://") {
+			value = "http://" + value
+		}
+		address, err := url.Parse(value)
+		if err != nil || address.Host == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
+			problem = fmt.Errorf("%s is not the URL of an http, https or socks5 proxy", source) // its value may hold a password
+		}
+		return value
+	}
+	first := func(last string, names ...string) string {
+		for _, name := range slices.Concat(names, []string{"all_proxy", "ALL_PROXY"}, egress.ToolProxyVariables()) {
+			if value := checked(name, getenv(name)); value != "" {
+				return value
+			}
+		}
+		return checked("the proxy in your tool's settings", last)
 	}
 	settings := httpproxy.Config{
-		HTTPProxy: first("http_proxy", "HTTP_PROXY"), HTTPSProxy: first("https_proxy", "HTTPS_PROXY"),
-		NoProxy: cmp.Or(getenv("no_proxy"), getenv("NO_PROXY")),
+		HTTPProxy: first(inFiles.HTTP, "http_proxy", "HTTP_PROXY"), HTTPSProxy: first(inFiles.HTTPS, "https_proxy", "HTTPS_PROXY"),
+		NoProxy: cmp.Or(getenv("no_proxy"), getenv("NO_PROXY"), getenv("npm_config_noproxy"), inFiles.Except),
 	}
 	return settings.ProxyFunc(), problem
 }
