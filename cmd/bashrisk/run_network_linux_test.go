@@ -59,7 +59,6 @@ func TestRunNetworkByName(t *testing.T) {
 			a.reachesOnlyListedHosts()
 			a.servesThisMachine()
 			a.fetchesOverSSH()
-			a.keepsTheProxyInItsSettings()
 		})
 	}
 }
@@ -139,15 +138,4 @@ func (a *account) fetchesOverSSH() {
 	a.expect(0, "", "git", "config", "core.sshCommand", "ssh -v -F /dev/null")
 	a.run(128, "blocked connecting to "+server.Addr().String(), "--allow-host", "a.test", "--", "git", "ls-remote", remote)
 	a.run(128, "remote software version mock", "--allow-host", server.Addr().String(), "--", "git", "ls-remote", remote)
-}
-
-// keepsTheProxyInItsSettings has git ask for a name that only the user's proxy serves.
-func (a *account) keepsTheProxyInItsSettings() {
-	own := newSite(a.T)
-	fetch := []string{"--allow-host", "shop.test", "--", "git", "ls-remote", "http://shop.test/shop"}
-	a.write("[http]\nproxy = "+own.address+"\n", "../.gitconfig")
-	a.run(128, "", fetch...)
-	if own.connections.Load() == 0 {
-		a.Error("the user's proxy was not asked")
-	}
 }

@@ -100,3 +100,33 @@ func TestWhoCanOpenAHost(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyTheUsersOwnFilesNameTheirProxy(t *testing.T) {
+	w := newWorld(t)
+	w.write("run.network = 'domains'", "policy.toml")
+	w.write("https-proxy=http://dev:secret@npm.test:3128\nnoproxy=a.test\n", ".npmrc")
+	w.write("proxy=http://project.test\n", "project/.npmrc")
+	w.write("[http]\nproxy = git.test\n", ".gitconfig")
+	const ofNpm = "http://dev:secret@npm.test:3128"
+	for command, want := range map[string]egress.Upstream{
+		"npm install": {HTTP: ofNpm, HTTPS: ofNpm, Except: "a.test"}, "git fetch": {HTTP: "git.test", HTTPS: "git.test"}, "frobnicate": {},
+	} {
+		proxy := w.permit(command).Proxy
+		if proxy.Own != want {
+			t.Errorf("%s: got %+v, want %+v", command, proxy.Own, want)
+		}
+		set := proxy.Variables(8, func(name string) string { return map[string]string{"GIT_CONFIG_COUNT": "1"}[name] })
+		if set["GIT_CONFIG_COUNT"] != "2" || set["GIT_CONFIG_KEY_1"] != "http.proxy" || set["GIT_CONFIG_VALUE_1"] != "http://127.0.0.1:8" {
+			t.Errorf("%s: got %v", command, set)
+		}
+	}
+}
+
+func TestOnlyGoGetsItsLoopbackRegistryWithoutTheProxy(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("GOPROXY", "http://localhost:3000")
+	t.Setenv("npm_config_registry", "http://127.0.0.1:4873")
+	if got := fmt.Sprint(w.permit("npm install && go mod download").Proxy.Relayed()); got != "[127.0.0.1:3000]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -220,6 +220,15 @@ func TestTheUsersOwnProxyIsHonoured(t *testing.T) {
 	newRig(t, environment, "inward.test").expect(get("inward.test"), "403", "loopback address")
 	r.is(&asked, "GET http://nowhere.test:PORT/ Basic ZGV2OnNlY3JldA==\nCONNECT nowhere.test:PORT Basic ZGV2OnNlY3JldA==\n")
 
+	for scheme, want := range map[string]string{"http": "variable.test", "https": "file.test"} {
+		environment = map[string]string{"HTTP_PROXY": "variable.test", "npm_config_proxy": "false"}
+		inFiles := egress.Upstream{HTTP: "file.test", HTTPS: "file.test"}
+		choose, err := UpstreamFrom(func(name string) string { return environment[name] }, inFiles)
+		r.must(err)
+		if got, _ := choose(&url.URL{Scheme: scheme, Host: "a.test"}); got == nil || got.Host != want {
+			t.Errorf("%s: got %v, want %s", scheme, got, want)
+		}
+	}
 	environment = map[string]string{"HTTPS_PROXY": "ftp://dev:secret@a.test"}
 	_, err := UpstreamFrom(func(name string) string { return environment[name] }, egress.Upstream{})
 	if err == nil || !strings.Contains(err.Error(), "HTTPS_PROXY") || strings.Contains(err.Error(), "secret") {
