@@ -60,7 +60,9 @@ func (p *Permit) installHosts(result *analyzer.Result) egress.List {
 	}
 	var distinct egress.List
 	for _, rule := range append(hosts, p.remoteHosts(result)...) {
-		if !distinct.Covers(rule.Target) {
+		if at := slices.IndexFunc(distinct, func(r egress.Rule) bool { return r.Target == rule.Target }); at >= 0 {
+			distinct[at].Relayed = distinct[at].Relayed || rule.Relayed
+		} else {
 			distinct = append(distinct, rule)
 		}
 	}
