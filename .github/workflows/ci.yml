@@ -24,3 +24,20 @@ jobs:
       - run: |
           sudo chown -R root: .
           sudo env "PATH=$PATH" bash .ci/run
+
+  # The only tests that meet Seatbelt itself.
+  macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-latest, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: go test -count=1 -v ./internal/run/seatbelt/...

@@ -19,7 +19,6 @@ import (
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/report"
-	"github.com/bashrisk/bashrisk/internal/run/confine"
 	"github.com/bashrisk/bashrisk/rules"
 )
 
@@ -45,7 +44,7 @@ type app struct {
 }
 
 func main() {
-	confine.Keep()
+	keep()
 	paceCollector()
 	a := &app{stdin: os.Stdin, stdout: bufio.NewWriter(os.Stdout), stderr: os.Stderr, colour: oneOf(colourAuto, colourAlways, colourNever)}
 	err := a.run(os.Args[1:])

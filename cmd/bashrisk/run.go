@@ -33,10 +33,11 @@ const (
 func (a *app) runCommand() cli.Command {
 	var flags runFlags
 	return cli.Command{
-		Name: "run", Operands: "-- COMMAND [ARG...]", Short: "Judge a command, and run it with the least that it needs (Linux)",
+		Name: "run", Operands: "-- COMMAND [ARG...]", Short: "Judge a command, and run it with the least that it needs (Linux, macOS)",
 		Long: `The command can write only to the workspace, temp and tool caches. Of your home it
 can read only tools and their settings. It has no network beyond its own loopback
 and the hosts that it is given, and cannot reach other processes or their sockets.
+On macOS it has no loopback of its own, and a blocked file is not named.
 
 Exits as the command does. Otherwise 124 at the time limit, 137 at another limit,
 125 if this system cannot confine it, 126 if it is refused or cannot be run,
@@ -73,10 +74,10 @@ func checkDashes(all, argv []string) error {
 }
 
 func (a *app) runConfined(argv []string, flags *runFlags) error {
-	if err := confine.Supported(); err != nil {
+	keeper, err := startKeeper(argv)
+	if err != nil {
 		return a.cannotConfine(err)
 	}
-	keeper := confine.Start(argv)
 	defer keeper.Close()
 	g := flags.applyTo(a.guard())
 	ctx, cancel := context.WithTimeout(context.Background(), hook.Deadline)
@@ -128,7 +129,7 @@ func (a *app) runConfined(argv []string, flags *runFlags) error {
 	return exitAs(&outcome)
 }
 
-func (a *app) dryRun(keeper *confine.Keeper, decision *guard.RunDecision, granted *permit.Permit) error {
+func (a *app) dryRun(keeper commandKeeper, decision *guard.RunDecision, granted *permit.Permit) error {
 	means, err := keeper.Try(&granted.Plan)
 	if decision.Verdict != analyzer.Allow { // first, or it could land amid a long table that is partly buffered
 		fmt.Fprintln(a.stderr, decision.Words())
@@ -192,7 +193,7 @@ func exitAs(outcome *confine.Outcome) error {
 	case outcome.Exceeded != confine.NoLimit:
 		return exitKilled
 	case outcome.Signal != 0:
-		confine.Die(outcome.Signal)
+		dieBy(outcome.Signal)
 		return exitBySignal + exitCode(outcome.Signal)
 	default:
 		return exitCode(outcome.Code)

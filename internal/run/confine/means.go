@@ -22,9 +22,14 @@ type Means struct {
 	Namespaces bool
 	// Supervision is set if the keeper can answer system calls in the command's place.
 	Supervision bool
+	// Seatbelt is macOS's sandbox, which stands in for all the others.
+	Seatbelt bool
 }
 
 func (m Means) String() string {
+	if m.Seatbelt {
+		return "Seatbelt"
+	}
 	var names []string
 	if m.Landlock > 0 {
 		names = append(names, fmt.Sprintf("Landlock %d", m.Landlock))
@@ -74,6 +79,9 @@ const noSupervision = "not available, as in a container, inside another run, or 
 
 // Gaps says what a plan would close and these means leave open; "" if nothing.
 func (m Means) Gaps(plan *Plan) string {
+	if m.Seatbelt {
+		return strings.TrimSuffix(seatbeltAlways+"; "+SeatbeltGaps(plan), "; ")
+	}
 	if m.Namespaces {
 		return ""
 	}

@@ -10,7 +10,7 @@ import (
 
 // Supported says why this system can confine nothing.
 func Supported() error {
-	return fmt.Errorf("that takes Landlock, seccomp and namespaces, which Linux has and %s does not", runtime.GOOS)
+	return fmt.Errorf("that takes the sandbox of Linux or of macOS, and %s has neither", runtime.GOOS)
 }
 
 // Keep does nothing here.

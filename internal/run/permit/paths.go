@@ -46,7 +46,7 @@ func existing(file string) (string, error) {
 // resolve follows the links in as much of an absolute path as exists.
 func resolve(file string) string {
 	if actual, err := filepath.EvalSymlinks(file); err == nil {
-		return actual
+		return asStored(actual)
 	}
 	if parent := path.Dir(file); parent != file {
 		return path.Join(resolve(parent), path.Base(file))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -77,6 +78,9 @@ func New(r *Request) (*Permit, error) {
 	}
 
 	p.addZones()
+	if runtime.GOOS == "darwin" {
+		p.addMacZones("/")
+	}
 	p.addCaches(r.Result.Calls)
 	for _, file := range expand(r.granting().Paths.Writable) {
 		p.open(file, confine.Write, confine.Policy)

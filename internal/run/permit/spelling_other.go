@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package permit
+
+func asStored(actual string) string { return actual }
