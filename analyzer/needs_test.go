@@ -30,6 +30,8 @@ func TestCallsNameWhatTheyFetch(t *testing.T) {
 		"echo a >> r.txt; pip install -r r.txt":            "/w/r.txt=a /w/r.txt",
 		"uvx --with b a@1; pipx run --spec c==2 d":         "pypi:b@ pypi:a@1 pypi:c@==2",
 		"uv run --project api pytest":                      "/w/api/pyproject.toml /w/api/uv.lock",
+		"uvx -w 'a[x,y]>=1,<2,b' c":                        "pypi:a@>=1,<2 pypi:b@ pypi:c@",
+		"dotnet add a.csproj package B -v 1.0":             "nuget:b@1.0",
 		"poetry install":                                   "/w/pyproject.toml /w/poetry.lock",
 		"cargo install a_b --version 1.0.0; cargo fmt":     "crates:a-b@1.0.0",
 		"cargo build --manifest-path x/Cargo.toml":         "/w/x/Cargo.toml /w/x/Cargo.lock",

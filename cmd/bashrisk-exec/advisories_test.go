@@ -17,6 +17,7 @@ import (
 )
 
 func osvArchive(t *testing.T, ecosystem string) []byte {
+	t.Helper()
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	member, err := archive.CreateHeader(&zip.FileHeader{Name: "MAL-1.json", Method: zip.Store})

@@ -18,7 +18,8 @@ func (a *app) advisoriesCommand() cli.Command {
 	var from string
 	var replace bool
 	return cli.Command{
-		Name: "advisories", Operands: "[update | import ZIP|FOLDER...]", Short: "Keep the index of known malware that installs are checked against",
+		Name: "advisories", Operands: "[update | import ZIP|FOLDER...]",
+		Short: "Keep the index of known malware that installs are checked against",
 		Long: `update downloads OSV's archives, and makes a new index of them. import adds the OSV records in
 archives or folders to the index. If either fails, the index stays as it was. With neither, it describes the index.`,
 		Example: "  bashrisk advisories update\n  bashrisk advisories import all.zip",

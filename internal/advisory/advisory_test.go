@@ -29,6 +29,7 @@ func malware(id, name, more string) string {
 }
 
 func archiveOf(tb testing.TB, records ...string) string {
+	tb.Helper()
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for i, record := range records {
@@ -44,6 +45,7 @@ func archiveOf(tb testing.TB, records ...string) string {
 }
 
 func importInto(tb testing.TB, index string, records ...string) Summary {
+	tb.Helper()
 	var b Builder
 	must(tb, b.AddPath(tb.Context(), filepath.Dir(archiveOf(tb, records...))))
 	must(tb, b.Keep(index))
@@ -66,14 +68,26 @@ func TestImportsAddUpAndWithdraw(t *testing.T) {
 	importInto(t, index, malware("MAL-1", "a", ""), malware("MAL-2", "b", ""), malware("MAL-3", "c", ""))
 	summary := importInto(t, index, malware("MAL-2", "b", late), malware("MAL-3", "d", ""),
 		malware("MAL-4", "e", late), malware("MAL-4", "e", early), malware("MAL-5", "f", early), malware("MAL-5", "f", late))
-	hits, err := Screen(index, named("a", "b", "c", "d", "e", "f"))
+	hits, err := screenCall(index, named("a", "b", "c", "d", "e", "f"))
 	must(t, err)
-	if want := []Hit{{Kind: Malware, ID: "MAL-1", Package: "npm:a"}, {Kind: Malware, ID: "MAL-3", Package: "npm:d"}}; !reflect.DeepEqual(hits, want) {
+	left := []Hit{{Kind: Malware, ID: "MAL-1", Package: "npm:a"}, {Kind: Malware, ID: "MAL-3", Package: "npm:d"}}
+	if !reflect.DeepEqual(hits, left) {
 		t.Errorf("got %v", hits)
 	}
 	const want = "2 of malware and 0 critical, indexed 3 days ago; the newest record is of 2025-02-01"
 	if got := summary.Describe(time.Now().Add(73 * time.Hour)); got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestRecordsThatAreLeftOutAreCounted(t *testing.T) {
+	var b Builder
+	record := malware("MAL-1", "a", "")
+	must(t, b.AddPath(t.Context(), archiveOf(t, strings.Replace(record, "npm", " NPM", 1), malware("MAL-2", "", ""),
+		strings.NewReplacer("MAL-1", "MAL-3", "npm", "Maven").Replace(record),
+		strings.NewReplacer("MAL-1", "MAL-4", `"0"`, `"soon"`).Replace(record))))
+	if summary, err := b.Write(FileIn(t.TempDir()), time.Now()); err != nil || summary.Malware != 1 || b.Unusable != 3 {
+		t.Errorf("got %v, %v and %d left out", summary, err, b.Unusable)
 	}
 }
 
@@ -105,7 +119,7 @@ func TestDamageIsNeverSilence(t *testing.T) {
 		flipped[at] ^= 1 << (at % 8)
 		for _, damaged := range [][]byte{flipped, whole[:at], append(whole[:at:at], make([]byte, len(whole)-at)...)} {
 			must(t, os.WriteFile(index, damaged, 0o600))
-			_, screenErr := Screen(index, named(names...))
+			_, screenErr := screenCall(index, named(names...))
 			if _, err := Verify(index); (err == nil || screenErr == nil) && !bytes.Equal(damaged, whole) {
 				t.Fatalf("damage at byte %d: got %v and %v", at, err, screenErr)
 			}

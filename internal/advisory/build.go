@@ -14,7 +14,7 @@ import (
 
 // A Builder gathers records for a new index. Nothing on the disk changes before Write. The zero Builder is empty.
 type Builder struct {
-	// Read counts the records that were read, and Unusable those that matter but do not say which versions are affected.
+	// Read counts the records that were read, and Unusable those that matter but of which a package had to be left out.
 	Read, Unusable int
 
 	// records has the latest edition of each id. A withdrawn one is there too, so that it outweighs an earlier.
@@ -88,9 +88,10 @@ func (b *Builder) Write(path string, now time.Time) (Summary, error) {
 	isLatest := make([]bool, b.Read+1)
 	for _, ed := range b.records {
 		isLatest[ed.number] = true
-		if ed.kind == Malware {
+		switch ed.kind {
+		case Malware:
 			h.Malware++
-		} else if ed.kind == Critical {
+		case Critical:
 			h.Critical++
 		}
 	}
@@ -132,7 +133,7 @@ func (b *Builder) Write(path string, now time.Time) (Summary, error) {
 func (b *Builder) Report(written Summary) string {
 	text := fmt.Sprintf("records read: %d\nin the index: %d of malware, %d critical", b.Read, written.Malware, written.Critical)
 	if b.Unusable > 0 {
-		text += fmt.Sprintf("\nleft out in whole or part, since their versions cannot be told: %d", b.Unusable)
+		text += fmt.Sprintf("\nleft out in whole or part, for another ecosystem or an unclear name or version: %d", b.Unusable)
 	}
 	return text
 }

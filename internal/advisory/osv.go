@@ -55,12 +55,16 @@ type event struct {
 	Limit        string `json:"limit"`
 }
 
-// entries returns what a record adds to an index, and whether it also speaks of a package whose versions cannot be told.
+// entries returns what a record adds to an index, and whether it also has a package of another ecosystem, or of unclear versions.
 func (r *record) entries() (entries []entry, hasUnusable bool) {
 	for i := range r.Affected {
 		a := &r.Affected[i]
-		e, kind := ecosystemWhere(func(e *Ecosystem) bool { return e.Name == a.Package.Ecosystem }), r.kindOf(a)
-		if e == nil || kind == 0 || r.Withdrawn != "" {
+		kind := r.kindOf(a)
+		e := ecosystemWhere(func(e *Ecosystem) bool { return strings.EqualFold(e.Name, strings.TrimSpace(a.Package.Ecosystem)) })
+		if kind == 0 || r.Withdrawn != "" {
+			continue
+		} else if e == nil {
+			hasUnusable = true
 			continue
 		}
 		name := e.registry.Parse(a.Package.Name).Name

@@ -2,8 +2,10 @@ package advisory
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/advisory/manifest"
@@ -21,8 +23,21 @@ type Hit struct {
 	File string
 }
 
-// Screen returns the hits for a call, in the index at a path. With an error, they may not be all. Without an index there are none.
-func Screen(path string, call *effect.Call) ([]Hit, error) {
+// A Screener looks calls up in the index at a path. It remembers its answers, since each policy asks about the same call.
+type Screener struct {
+	Path    string
+	answers sync.Map
+}
+
+// Screen returns the hits for a call. With an error, they may not be all. Without an index there are none.
+func (s *Screener) Screen(call *effect.Call) ([]Hit, error) {
+	type answer = func() ([]Hit, error)
+	look := sync.OnceValues(func() ([]Hit, error) { return screenCall(s.Path, call) })
+	known, _ := s.answers.LoadOrStore(fmt.Sprintf("%q %#v", call.Host, call.Needs), look)
+	return known.(answer)()
+}
+
+func screenCall(path string, call *effect.Call) ([]Hit, error) {
 	x, err := open(path)
 	if errors.Is(err, ErrNoIndex) {
 		return nil, nil

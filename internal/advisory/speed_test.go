@@ -24,7 +24,7 @@ func generatedRecords(count int) []string {
 		}
 		records[i] = fmt.Sprintf(`{"id": "MAL-2026-%d", "modified": "2026-01-01T00:00:00Z", "details": "%s%x",
 			"affected": [{"package": {"ecosystem": %q, "name": "generated-package-%d"}, %s}]}`,
-			i, strings.Repeat("A made-up record. ", 50), random.Uint64(), Ecosystems[i%9%4].Name, i, versions)
+			i, strings.Repeat("A made-up record. ", 50), random.Uint64(), Ecosystems[i%4%3].Name, i, versions)
 	}
 	return records
 }
@@ -49,7 +49,7 @@ func generatedLocks(count int) map[string]string {
         "node": ">=18"
       }
     }`, "}}"},
-		"pnpm-lock.yaml": {"lockfileVersion: '9.0'\npackages:\n", "  NAME@1.2.3:\n    resolution: {integrity: " + hash + "}\n    engines: {}\n\n"},
+		"pnpm-lock.yaml": {"lockfileVersion: '9.0'\npackages:\n", "  NAME@1.2.3:\n    resolution: {integrity: " + hash + "}\n    os: []\n\n"},
 		"yarn.lock": {"", "NAME@^1.0.0:\n  version \"1.2.3\"\n  resolved \"https://registry.test/NAME/-/NAME-1.2.3.tgz#" + hash +
 			"\"\n  integrity " + hash + "\n\n"},
 		"Cargo.lock": {"", "[[package]]\nname = \"NAME\"\nversion = \"1.2.3\"\nsource = \"registry+https://r.test\"\nchecksum = \"" + hash +
@@ -61,7 +61,7 @@ func generatedLocks(count int) map[string]string {
 		for i := range count {
 			name := fmt.Sprint("ordinary-package-", i)
 			if i%50 == 0 {
-				name = fmt.Sprint("generated-package-", i*9)
+				name = fmt.Sprint("generated-package-", i*12)
 			}
 			text.WriteString(strings.ReplaceAll(parts[1], "NAME", name))
 		}
@@ -83,7 +83,7 @@ func BenchmarkScreen(b *testing.B) {
 	run := func(name string, call *effect.Call, want int) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if hits, err := Screen(index, call); err != nil || len(hits) != want {
+				if hits, err := screenCall(index, call); err != nil || len(hits) != want {
 					b.Fatal(hits, err)
 				}
 			}

@@ -13,6 +13,7 @@ func (w *world) index() string { return advisory.FileIn(w.Store.Dir) }
 
 // withAdvisories has the records of testdata/osv.jsonl, whose packages are all made up.
 func withAdvisories(t *testing.T) *world {
+	t.Helper()
 	w := newEmptyWorld(t)
 	w.write("", ".git/HEAD")
 	records, err := os.ReadFile("testdata/osv.jsonl")
@@ -32,6 +33,7 @@ func TestMalwareOnTheCommandLine(t *testing.T) {
 		deny  npm install zz-evil => npm:zz-evil, which is known malware (MAL-1)
 		deny  npm i -g ok@npm:zz-evil@^3 => MAL-1
 		deny  npm i https://registry.npmjs.org/zz-evil/-/zz-evil-1.0.0.tgz => MAL-1
+		deny  npm i zz-taken zz-evil => (MAL-6); also npm:zz-evil (MAL-1)
 		deny  npx zz-evil => MAL-1
 		deny  sh -c 'p=zz-evil; pnpm dlx "$p@$V"' => MAL-1
 		deny  npm create zz-evil@latest => MAL-1
@@ -76,6 +78,7 @@ func TestMalwareInFiles(t *testing.T) {
 		{"pnpm i", "pnpm-lock.yaml", "lockfileVersion: '9.0'\n\npackages:\n\n  '@zz/hijacked@GOOD':\n    resolution: {}\n", "1.2.4", "1.2.3"},
 		{"pnpm i", "pnpm-lock.yaml", "lockfileVersion: '6.0'\npackages:\n  /@zz/hijacked@GOOD(@a/b@1.0.0):\n    dev: true\n", "1.2.4", "1.2.3"},
 		{"pnpm i", "pnpm-lock.yaml", "lockfileVersion: 5.4\npackages:\n  /@zz/hijacked/GOOD_b@1.0.0:\n    dev: true\n", "1.2.4", "1.2.3"},
+		{"pnpm i", "pnpm-lock.yaml", "packages:\n  ? /@zz/hijacked@GOOD(b@1.0.0)\n  : resolution: {}\n    dev: true\n", "1.2.4", "1.2.3"},
 		{"yarn", "yarn.lock", "# v1\n\n\"@zz/hijacked@^1\", \"@zz/hijacked@^1.2\":\n  version \"GOOD\"\n  dependencies:\n    version \"1\"\n",
 			"1.2.4", "1.2.3"},
 		{"yarn install", "yarn.lock", "__metadata:\n  version: 8\n\n\"a@npm:@zz/hijacked@^1\":\n  version: GOOD\n" +

@@ -52,7 +52,7 @@ func (g *Guard) In(where analyzer.Context, folders ...string) *Judge {
 	setting.Own = append(g.ownFiles(layout, j.Policies.Files), setting.Managed...)
 	setting.Sealed = []string{config.QuoteGlob(layout.Home) + "/.local/state/bashrisk/" + filepath.Base(g.Store.PauseFile())}
 	if g.Store.Dir != "" {
-		setting.Advisories = advisory.FileIn(g.Store.Dir)
+		setting.Advisories = &advisory.Screener{Path: advisory.FileIn(g.Store.Dir)}
 		setting.Sealed = append(setting.Sealed, config.QuoteGlob(filepath.ToSlash(g.Store.PauseFile())))
 	}
 	add := func(p *config.Policy) {

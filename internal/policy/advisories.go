@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -29,41 +31,64 @@ var (
 	}
 )
 
-// advised returns the findings on the packages that some calls would fetch.
+// advised returns the findings on the packages that some calls would fetch: for each call, one of each rule at most.
 func (s Setting) advised(calls []effect.Call) (findings []analyzer.Finding) {
-	const mostPerCall = 20
 	for i := range calls {
 		call := &calls[i]
-		if len(call.Needs) == 0 || s.Advisories == "" {
+		if len(call.Needs) == 0 || s.Advisories == nil {
 			continue
 		}
-		about := func(what string, packages ...string) *effect.Effect {
-			return &effect.Effect{
-				Kind: effect.Install, Target: effect.Target{Name: what}, Packages: packages,
-				Span: call.Span, Command: call.Span, Program: call.Program, Host: call.Host, Calls: []*effect.Call{call},
-			}
+		hits, err := s.Advisories.Screen(call)
+		if bad := ofKind(hits, advisory.Malware); len(bad) > 0 {
+			findings = append(findings, NewFinding(knownMalware, installOf(call, bad), analyzer.Deny, s.tell(bad, "is known malware")))
 		}
-		hits, err := advisory.Screen(s.Advisories, call)
-		shown := map[advisory.Kind]int{}
-		for _, hit := range hits {
-			if shown[hit.Kind]++; shown[hit.Kind] > mostPerCall {
-				continue
-			}
-			what := strings.TrimSpace(hit.Package + " " + hit.Version)
-			e := about(what, hit.Package)
-			if hit.File != "" {
-				what += " from " + quote.Tilde(strings.TrimPrefix(hit.File, s.Layout.Workspace+"/"), s.Layout.Home)
-			}
-			if hit.Kind == advisory.Malware {
-				findings = append(findings, NewFinding(knownMalware, e, analyzer.Deny, "installs "+what+", which is known malware ("+hit.ID+")"))
-			} else {
-				findings = append(findings, NewFinding(criticalAdvisory, e, analyzer.Ask, "installs "+what+", which has a critical flaw ("+hit.ID+")"))
-			}
+		if bad := ofKind(hits, advisory.Critical); len(bad) > 0 {
+			findings = append(findings, NewFinding(criticalAdvisory, installOf(call, bad), analyzer.Ask, s.tell(bad, "has a critical flaw")))
 		}
 		if err != nil {
 			cause, _, _ := strings.Cut(err.Error(), "\n")
-			findings = append(findings, NewFinding(unscreenedInstall, about("packages"), analyzer.Ask, "cannot check for malware: "+cause))
+			findings = append(findings, NewFinding(unscreenedInstall, installOf(call, nil), analyzer.Ask, "cannot be checked for malware: "+cause))
 		}
 	}
 	return findings
+}
+
+func ofKind(hits []advisory.Hit, kind advisory.Kind) []advisory.Hit {
+	return slices.DeleteFunc(slices.Clone(hits), func(hit advisory.Hit) bool { return hit.Kind != kind })
+}
+
+// installOf returns an effect for the finding to be about, since a build or npx has no Install of its own.
+func installOf(call *effect.Call, hits []advisory.Hit) *effect.Effect {
+	e := &effect.Effect{
+		Kind: effect.Install, Target: effect.Target{Name: "packages"},
+		Span: call.Span, Command: call.Span, Program: call.Program, Host: call.Host, Calls: []*effect.Call{call},
+	}
+	for _, hit := range hits {
+		e.Packages = append(e.Packages, hit.Package)
+	}
+	return e
+}
+
+// tell names the first hit in full, and the next few packages in short.
+func (s Setting) tell(hits []advisory.Hit, fault string) string {
+	const mostNamed = 4
+	spell := func(hit advisory.Hit) string { return strings.TrimSpace(hit.Package + " " + hit.Version) }
+	first, from := hits[0], ""
+	if first.File != "" {
+		from = " from " + quote.Tilde(strings.TrimPrefix(first.File, s.Layout.Workspace+"/"), s.Layout.Home)
+	}
+	var others []string
+	for _, hit := range hits {
+		if other := spell(hit) + " (" + hit.ID + ")"; hit.Package != first.Package && !slices.Contains(others, other) {
+			others = append(others, other)
+		}
+	}
+	if len(others) > mostNamed {
+		others = append(others[:mostNamed], fmt.Sprintf("and %d more", len(others)-mostNamed))
+	}
+	text := fmt.Sprintf("installs %s%s, which %s (%s)", spell(first), from, fault, first.ID)
+	if len(others) > 0 {
+		text += "; also " + strings.Join(others, ", ")
+	}
+	return text
 }

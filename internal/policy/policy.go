@@ -10,6 +10,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/advisory"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -29,8 +30,8 @@ type Setting struct {
 	Confines bool
 	// Saves is set when what the command would lose is saved before it runs.
 	Saves bool
-	// Advisories is the path of their index; empty if installs are not checked.
-	Advisories string
+	// Advisories is nil if installs are not checked.
+	Advisories *advisory.Screener
 	// Disk is nil if it is not looked at.
 	Disk Disk
 }

@@ -40,6 +40,7 @@ func (r *reader) pnpmLock(data []byte) error {
 			return true
 		}
 		depth = indent
+		text, isLong := strings.CutPrefix(text, "? ") // YAML gives a very long key a line of its own
 		key, _, isKey := strings.Cut(text+" ", ": ")
 		// What follows a version names its peers: name@1.0.0(peer@2.0.0), or /name/1.0.0_peer@2.0.0 before format 6.
 		key, _, _ = strings.Cut(unquoted(key), "(")
@@ -49,7 +50,7 @@ func (r *reader) pnpmLock(data []byte) error {
 			key = key[:at] + "@" + version
 		}
 		r.add(key)
-		return isKey && text[0] != '{'
+		return (isKey || isLong) && text[0] != '{'
 	})
 }
 

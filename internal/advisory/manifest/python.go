@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -18,6 +19,9 @@ func (r *reader) requirements(data []byte) error {
 		}
 		line = strings.Join(words, " ")
 		if included, found := optionValue(line, "-r", "--requirement"); found {
+			if strings.Contains(included, "://") {
+				r.faults = append(r.faults, fmt.Errorf("%s: includes a list from an address", r.file))
+			}
 			r.read(r.beside(included))
 			continue
 		}

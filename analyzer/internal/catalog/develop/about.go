@@ -39,7 +39,9 @@ var (
 	aboutYarn = cmd.About{Manager: "yarn", Needs: needNodeFiles, Refine: noteTask, Caches: []cmd.Cache{
 		{Variable: "YARN_CACHE_FOLDER", InHome: ".yarn/berry"},
 	}}
-	aboutDotnet = cmd.About{Refine: noteTask, Caches: []cmd.Cache{{Variable: "NUGET_PACKAGES", InHome: ".nuget/packages"}}}
+	aboutDotnet = cmd.About{
+		Needs: needNuGetPackage, Refine: noteTask, Caches: []cmd.Cache{{Variable: "NUGET_PACKAGES", InHome: ".nuget/packages"}},
+	}
 	aboutUv     = cmd.About{Manager: "uv", Needs: needPythonFiles, Caches: []cmd.Cache{{Variable: "UV_CACHE_DIR"}}}
 	aboutPip    = cmd.About{Manager: "pip", Needs: needPythonFiles, Caches: []cmd.Cache{{Variable: "PIP_CACHE_DIR"}}}
 	aboutMaven  = cmd.About{Manager: "maven", Caches: []cmd.Cache{{InHome: ".m2", Parts: "repository wrapper"}}}

@@ -166,9 +166,36 @@ func needPythonFiles(c *call) {
 	for _, list := range lists {
 		needFile(c, registry.PyPI, list, false)
 	}
-	if manager == "uvx" || strings.HasPrefix(verb, "tool ") || manager == "pipx" {
+	if wordlist.Has("uv uvx pipx", manager) && !strings.HasPrefix(verb, "pip ") {
 		for _, names := range c.Values("-w --with --preinstall") {
-			needPackage(c, registry.PyPI, names)
+			needEach(c, names)
+		}
+	}
+}
+
+// needEach reads a list such as a,b[c,d]>=1,<2, in which a comma before a name and outside brackets parts packages.
+func needEach(c *call, list value.Field) {
+	text, _ := list.Known()
+	var specs []string
+	for part := range strings.SplitSeq(text, ",") {
+		last := len(specs) - 1
+		if last >= 0 && (strings.IndexAny(part, "<>=!~") == 0 || strings.Count(specs[last], "[") > strings.Count(specs[last], "]")) {
+			specs[last] += "," + part
+		} else {
+			specs = append(specs, part)
+		}
+	}
+	for _, spec := range specs {
+		needPackage(c, registry.PyPI, c.Implied(spec))
+	}
+}
+
+// needNuGetPackage reads `dotnet add [PROJECT] package NAME` and `dotnet package add NAME`.
+func needNuGetPackage(c *call) {
+	other := map[string]string{"add": "package", "package": "add"}[verbOf(c)]
+	for i := 1; other != "" && i < len(c.Operands); i++ {
+		if c.Operands[i-1].Is(other) {
+			needPackage(c, registry.NuGet, c.Operands[i])
 		}
 	}
 }
