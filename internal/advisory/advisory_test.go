@@ -80,6 +80,19 @@ func TestImportsAddUpAndWithdraw(t *testing.T) {
 	}
 }
 
+func TestEveryRecordIsFound(t *testing.T) {
+	index := FileIn(t.TempDir())
+	var records, names []string
+	for i := range 300 {
+		records, names = append(records, malware(fmt.Sprint("MAL-", i), fmt.Sprint("p", 2*i), "")), append(names, fmt.Sprint("p", i))
+	}
+	importInto(t, index, records...)
+	hits, err := screenCall(index, named(names...))
+	if err != nil || len(hits) != 150 || hits[149].ID != "MAL-149" {
+		t.Errorf("got %d hits and %v", len(hits), err)
+	}
+}
+
 func TestRecordsThatAreLeftOutAreCounted(t *testing.T) {
 	var b Builder
 	record := malware("MAL-1", "a", "")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -19,6 +20,9 @@ var ErrNoIndex = errors.New("there is no index of advisories")
 type index struct {
 	header
 	file *os.File
+	// table holds the offsets, once reading them at once is cheaper. buffer holds what was read last.
+	table, buffer []byte
+	lookups       int
 }
 
 // A Summary describes an index.
@@ -121,7 +125,8 @@ func (x *index) readHeader() error {
 }
 
 func (x *index) read(offset int64, size int) ([]byte, error) {
-	data := make([]byte, size)
+	x.buffer = slices.Grow(x.buffer[:0], size)
+	data := x.buffer[:size]
 	_, err := x.file.ReadAt(data, offset)
 	if errors.Is(err, io.EOF) {
 		err = errDamaged
@@ -129,9 +134,25 @@ func (x *index) read(offset int64, size int) ([]byte, error) {
 	return data, err
 }
 
+// offsets returns those of a bucket and of the next.
+func (x *index) offsets(bucket uint32) ([]byte, error) {
+	const fewLookups = 64
+	if x.lookups++; x.lookups <= fewLookups {
+		return x.read(int64(tableStart)+int64(bucket)*wordSize, 2*wordSize)
+	}
+	if x.table == nil {
+		table, err := x.read(int64(tableStart), int(x.Buckets+1)*wordSize)
+		if err != nil {
+			return nil, err
+		}
+		x.table, x.buffer = table, nil
+	}
+	return x.table[bucket*wordSize:], nil
+}
+
 // scan visits the entries of a bucket whose keys are wanted.
 func (x *index) scan(bucket uint32, wanted func(key []byte) bool, visit func(entry)) error {
-	data, err := x.read(int64(tableStart)+int64(bucket)*wordSize, 2*wordSize)
+	data, err := x.offsets(bucket)
 	if err != nil {
 		return err
 	}

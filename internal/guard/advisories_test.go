@@ -88,7 +88,7 @@ func TestMalwareInFiles(t *testing.T) {
 		{"pip install -e .", "pyproject.toml", "[project]\ndependencies = ['GOOD; os_name == \"posix\"']\n", "a", "zz-evil>=1"},
 		{"uv run pytest", "pyproject.toml", "[dependency-groups]\ndev = [{include-group = 'a'}, 'GOOD']\n", "a", "zz-evil"},
 		{"poetry install", "pyproject.toml", "[tool.poetry.group.a.dependencies]\nzz-hijacked = {version = 'GOOD'}\n", "^2.0", "~2.0"},
-		{"uv sync", "uv.lock", pyLock + "source = {registry = 'https://r.test'}\n", "2.1", "2.0"},
+		{"uv sync", "uv.lock", pyLock + "source = {registry = 'r'}\nwheels = [\n  { url = 'a' },\n]\n", "2.1", "2.0"},
 		{"poetry install", "poetry.lock", pyLock, "2.1", "2.0"},
 		{"pipenv sync", "Pipfile.lock", `{"default": {"zz-hijacked": {"version": "==GOOD"}}}`, "2.1", "2.0"},
 		{"cargo build", "Cargo.lock", "[[package]]\nname = 'zz_evil'\nversion = '1.0.0'\nGOOD\n", "", "source = 'registry+https://r.test'"},

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -53,7 +54,7 @@ func (r *reader) tomlLock(data []byte) error {
 			Source        any
 		}
 	}
-	err := toml.Unmarshal(data, &file)
+	err := toml.Unmarshal(withoutDownloads(data), &file)
 	for _, p := range file.Package {
 		address, _ := p.Source.(string)
 		inRegistry := strings.HasPrefix(address, "registry+") || strings.HasPrefix(address, "sparse+")
@@ -65,6 +66,19 @@ func (r *reader) tomlLock(data []byte) error {
 		}
 	}
 	return err
+}
+
+// withoutDownloads empties the lines that list each wheel of a package, which are most of a lock file.
+func withoutDownloads(data []byte) []byte {
+	var rest []byte
+	for line := range bytes.Lines(data) {
+		item := bytes.TrimSpace(line)
+		if (bytes.HasPrefix(item, []byte("{ url = ")) || bytes.HasPrefix(item, []byte("{file = "))) && bytes.HasSuffix(item, []byte("},")) {
+			line = line[len(line)-1:]
+		}
+		rest = append(rest, line...)
+	}
+	return rest
 }
 
 func (r *reader) cargoManifest(data []byte) error {

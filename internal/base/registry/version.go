@@ -1,6 +1,9 @@
 package registry
 
-import "strings"
+import (
+	"net/url"
+	"strings"
+)
 
 // Version returns the version, range or tag that an operand asks for, as it is spelled; "" if it has none.
 func (r Registry) Version(operand string) string {
@@ -30,7 +33,11 @@ func (r Registry) Version(operand string) string {
 
 // Tarball returns the package and the version that an address in an npm registry names, as …/@scope/name/-/name-1.0.0.tgz does.
 func Tarball(address string) (name, version string, found bool) {
-	before, file, _ := strings.Cut(strings.NewReplacer("%2f", "/", "%2F", "/", "%40", "@").Replace(upTo(address, "?#")), "/-/")
+	address = upTo(address, "?#")
+	if plain, err := url.PathUnescape(address); err == nil {
+		address = plain
+	}
+	before, file, _ := strings.Cut(address, "/-/")
 	parts := strings.Split(before, "/")
 	name = parts[len(parts)-1]
 	version, hasName := strings.CutPrefix(file[strings.LastIndexByte(file, '/')+1:], name+"-")
