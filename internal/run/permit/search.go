@@ -57,7 +57,7 @@ var (
 	// toolFolders count in caches and toolchains alone.
 	toolFolders = strings.Fields("pkg mod sumdb sdk go-build golangci-lint registry checkouts toolchains versions installs candidates " +
 		"lib lib64 libexec include gems pkgs repository caches wrapper dists _cacache store wheels http http-v2 archive-v0 " +
-		"virtualenvs node-gyp ms-playwright cache2 Cache_Data thumbnails .jdks .ghcup .opam .dotnet")
+		"python-build ruby-build node-build shims virtualenvs node-gyp ms-playwright cache2 Cache_Data thumbnails .jdks .ghcup .opam .dotnet")
 )
 
 // isDigest reports whether a folder is named as in a store that files content by its hash.
