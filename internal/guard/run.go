@@ -101,7 +101,7 @@ func (g *Guard) confined(call *Call, judge *Judge, judgement *Judgement) string 
 	if err != nil {
 		self = "bashrisk"
 	}
-	if isConfined(judgement.Result, self) {
+	if isConfined(judgement.Result, self) || onlyInstallsForSystem(judgement.Result) {
 		return ""
 	}
 	// The hook has decided, with a memory of the conversation that run lacks.
@@ -116,6 +116,17 @@ func (g *Guard) confined(call *Call, judge *Judge, judgement *Judgement) string 
 		words = append(words, "--workspace", workspace)
 	}
 	return quote.Command(append(words, "--", "bash", "-c", call.Readings[0])...)
+}
+
+// onlyInstallsForSystem reports whether all that is unseen is the work of the system's own package manager, which no grant suits.
+func onlyInstallsForSystem(result *analyzer.Result) bool {
+	isSystems := func(e effect.Effect) bool {
+		ofLanguage := slices.ContainsFunc(e.Calls, func(call *effect.Call) bool { return call.Manager != "" })
+		return e.Kind == effect.Install && e.Traits.Has(effect.SystemWide) && !ofLanguage
+	}
+	return slices.ContainsFunc(result.Effects, isSystems) &&
+		!slices.ContainsFunc(result.Effects, func(e effect.Effect) bool { return e.IsUnseenCode() && !isSystems(e) }) &&
+		!slices.ContainsFunc(result.Assumptions, func(a effect.Assumption) bool { return a.Incomplete })
 }
 
 // isConfined reports whether all that is not understood of a command is under bashrisk run already.

@@ -42,6 +42,16 @@ func TestOnlyWhatNobodySeesIsWrapped(t *testing.T) {
 	}
 }
 
+func TestAnAllowedSystemPackageIsNotWrapped(t *testing.T) {
+	w := newWorld(t)
+	w.userPolicy("run.wrap = true\n[rules]\nsystem-package = 'allow'")
+	for command, wrapped := range map[string]bool{"apt-get install jq": false, "apt-get install jq; frob": true, "npm i -g tsx": true} {
+		if d := w.decide(command); d.Verdict != analyzer.Allow || (d.Confined != "") != wrapped {
+			t.Errorf("%s: got %s as %q", command, d.Verdict, d.Confined)
+		}
+	}
+}
+
 func TestTheWrappedCommandKeepsItsTextAndItsPolicy(t *testing.T) {
 	w := newWorld(t)
 	w.userPolicy("run.wrap = true\nask_becomes = 'allow'")
