@@ -35,9 +35,9 @@ func (m mac) must(err error) {
 func newMac(t *testing.T, bin string) mac {
 	t.Helper()
 	m := mac{T: t, bin: bin}
-	cache, err := os.UserCacheDir() // temp would be writable
+	cache, err := os.UserCacheDir()
 	m.must(err)
-	m.home, err = os.MkdirTemp(cache, "bashrisk-test-")
+	m.home, err = os.MkdirTemp(cache, "bashrisk-test-") //nolint:usetesting // a home in temp would lie in a writable folder
 	m.must(err)
 	t.Cleanup(func() { _ = os.RemoveAll(m.home) })
 	for name, content := range map[string]string{
