@@ -26,7 +26,8 @@ func (a *account) approve(code int, text, script string) {
 func (a *account) approvedDeletion() {
 	a.write(canary, "../old.txt", "../kept.txt", "../old/a/b", "../Documents/a.tmp", "../Documents/.hidden.tmp", "../typed")
 	a.approve(1, "blocked reading ~/old.txt", "probe read ~/old.txt || exit 1; rm ~/old.txt")
-	a.approve(1, "blocked reading ~/kept.txt", "echo >> ~/old.txt; rm ~/old.txt; probe write ~/new; probe sweep ~/Documents; probe read ~/kept.txt")
+	a.approve(1, "blocked reading ~/kept.txt",
+		"echo >> ~/old.txt; rm ~/old.txt; probe write ~/new; probe sweep ~/Documents; probe read ~/kept.txt")
 	a.approve(0, "", "probe read ~/old/a/b; rm -r ~/old ~/Documents/*.tmp ~/.ssh/id_ed25519")
 	a.approve(1, "does not cover changes in ~/Documents", `rm ~/Documents/"$(probe exit 0)"diary`)
 	s := a.startOnTerminal("bashrisk", "run", "--explain=false", "--", "rm", "../typed")
@@ -56,10 +57,11 @@ func (a *account) approvedNames() {
 	a.approve(1, "", "mv ~/Documents/diary ~/own2; probe read ~/own2")
 	a.approve(1, "", "mkdir ~/.kube; probe write ~/.kube/config")
 	a.approve(1, "", "sed -i s/a/b/ ~/b; probe write ~/.profile")
-	a.approve(0, "", "git clone -q . ~/clone")
+	a.approve(0, "", "git commit -q --allow-empty -m first && git clone -q . ~/clone")
+	a.approve(0, "", "tar cf ~/tree.tar tree")
 	for name, there := range map[string]bool{
 		"p/q": true, "own": true, ".kube": true,
-		"p/beside": false, "own2": true, ".profile": false, "clone/.git/HEAD": true,
+		"p/beside": false, "own2": true, ".profile": false, "clone/.git/HEAD": true, "tree.tar": true,
 	} {
 		a.expectFile("../"+name, there)
 	}

@@ -42,6 +42,10 @@ func TestMalwareOnTheCommandLine(t *testing.T) {
 		deny  uvx ZZ.Evil => MAL-3
 		deny  pipx run zz_evil => MAL-3
 		deny  python3 -m pip install 'zz-hijacked[a]==2.0' => GHSA-hijack
+		deny  pip install zz-hijacked[a]==2.0 => GHSA-hijack
+		deny  uv add zz-evil[a,b] => MAL-3
+		deny  npm i zz-evil@* => MAL-1
+		allow pip install dist/*.whl; npm i *.tgz
 		deny  poetry add zz-hijacked@2.0.0.post1 => GHSA-hijack
 		deny  cargo install zz-evil => RUSTSEC-1
 		deny  go run example.com/zz/Evil/cmd/x@latest => MAL-4
@@ -86,6 +90,10 @@ func TestMalwareInFiles(t *testing.T) {
 		{"bun i", "bun.lock", `{"packages": {"a": ["@zz/hijacked@GOOD", "", {}],},}`, "1.2.4", "1.2.3"},
 		{"pip install -r dev.in", "dev.in", "# zz-evil\n-i https://pypi.org/simple\n\nZZ_Hijacked == GOOD \\\n  --hash=sha256:00\n", "2.1", "2"},
 		{"pip install -e .", "pyproject.toml", "[project]\ndependencies = ['GOOD; os_name == \"posix\"']\n", "a", "zz-evil>=1"},
+		{"pip install -e .[dev]", "pyproject.toml", "[project]\ndependencies = ['GOOD']\n", "a", "zz-evil"},
+		{"pip install --group dev", "pyproject.toml", "[dependency-groups]\ndev = ['GOOD']\n", "a", "zz-evil"},
+		{"npm i @zz/hijacked@2.0.0", "package-lock.json", `{"packages": {"node_modules/a/node_modules/@zz/hijacked": {"version": "GOOD"}}}`,
+			"1.2.4", "1.2.3"},
 		{"uv run pytest", "pyproject.toml", "[dependency-groups]\ndev = [{include-group = 'a'}, 'GOOD']\n", "a", "zz-evil"},
 		{"poetry install", "pyproject.toml", "[tool.poetry.group.a.dependencies]\nzz-hijacked = {version = 'GOOD'}\n", "^2.0", "~2.0"},
 		{"uv sync", "uv.lock", pyLock + "source = {registry = 'r'}\nwheels = [\n  { url = 'a' },\n]\n", "2.1", "2.0"},

@@ -62,11 +62,20 @@ func Of(call *effect.Call) ([]Package, error) {
 			r.read(file)
 		}
 	}
-	listed := slices.DeleteFunc(r.packages, func(p Package) bool {
-		replaces := func(other Package) bool { return other.Name == p.Name && (other.Version != "" || !p.IsLocked()) }
+	listed := slices.DeleteFunc(slices.Clone(r.packages), func(p Package) bool {
+		replaces := func(other Package) bool {
+			return other.Name == p.Name && (!p.IsLocked() || other.Version != "" && !r.isKeptForOthers(p))
+		}
 		return slices.ContainsFunc(named, replaces) || !p.IsLocked() && slices.Contains(r.own, p.Name)
 	})
 	return append(named, listed...), errors.Join(r.faults...)
+}
+
+// isKeptForOthers reports whether a locked version may stay beside one that is named. Under npm each package can have its own.
+func (r *reader) isKeptForOthers(locked Package) bool {
+	isDirect := func(p Package) bool { return p.Name == locked.Name && !p.IsLocked() }
+	isOtherCopy := func(p Package) bool { return p.Name == locked.Name && p.IsLocked() && p.Version != locked.Version }
+	return locked.Registry == registry.NPM && (!slices.ContainsFunc(r.packages, isDirect) || slices.ContainsFunc(r.packages, isOtherCopy))
 }
 
 // IsLocked reports whether a lock file lists the package.

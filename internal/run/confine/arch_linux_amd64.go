@@ -6,7 +6,7 @@ const auditArch = unix.AUDIT_ARCH_X86_64
 
 var archFileCalls = []fileCall{
 	{number: unix.SYS_OPEN, op: opOpen, path: 1, openFlags: 2},
-	{number: unix.SYS_CREAT, action: Writes, path: 1},
+	{number: unix.SYS_CREAT, op: opCreat, action: Writes, path: 1},
 	{number: unix.SYS_MKDIR, op: opMkdir, action: Creates, path: 1},
 	{number: unix.SYS_MKNOD, action: Creates, path: 1},
 	{number: unix.SYS_SYMLINK, op: opSymlink, action: Creates, path: 2},

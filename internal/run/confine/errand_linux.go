@@ -21,6 +21,7 @@ type operation uint8
 const (
 	opNone operation = iota
 	opOpen
+	opCreat
 	opMkdir
 	opSymlink
 	opUnlink
@@ -57,7 +58,7 @@ func (s *supervisor) runErrand(n *notice) bool {
 	if errors.Is(err, errNoErrand) {
 		return false
 	}
-	if err != nil || c.op != opOpen {
+	if err != nil || c.op != opOpen && c.op != opCreat {
 		s.finish(n, err)
 	}
 	return true
@@ -84,10 +85,13 @@ func (s *supervisor) named(n *notice, c *fileCall) string {
 func (s *supervisor) step(n *notice, c *fileCall, file, to string) func() error {
 	r, next := s.runner, max(c.dir, c.path)+1
 	switch c.op {
-	case opOpen:
-		flags, mode := n.number(next), uint32(0)
+	case opOpen, opCreat:
+		flags, mode := unix.O_CREAT|unix.O_WRONLY|unix.O_TRUNC, uint32(0)
+		if c.op == opOpen {
+			flags, next = n.number(next), next+1
+		}
 		if flags&unix.O_CREAT != 0 {
-			mode = n.newMode(next + 1)
+			mode = n.newMode(next)
 		}
 		return func() error {
 			fd, err := r.open(file, flags, mode)

@@ -174,6 +174,9 @@ func (r *runner) remove(file string, flags int) error {
 		delete(r.drafts, file)
 		return draft.Close()
 	}
+	if r.mayMake(file) && isMissing(file) {
+		return unix.ENOENT // the kernel would speak of a read-only mount
+	}
 	if !r.mayRemove(file) {
 		return errNoErrand
 	}

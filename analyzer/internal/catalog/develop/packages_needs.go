@@ -3,6 +3,7 @@ package develop
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -18,10 +19,15 @@ func addNeed(c *call, need effect.Need) {
 	}
 }
 
+// asTyped also takes a word such as a[extra] or a@*, which is a glob to the shell and is passed on as it is for want of a match.
+func asTyped(operand value.Field) (string, bool) {
+	return operand.String(), !slices.ContainsFunc(operand.Parts, func(p value.Part) bool { return p.Kind == value.Hole })
+}
+
 // needPackage notes the package that an operand takes from a registry.
 func needPackage(c *call, from registry.Registry, operand value.Field) {
 	name, version := requestOf(from, operand).Name, ""
-	if text, known := operand.Known(); known {
+	if text, known := asTyped(operand); known {
 		name, version = from.Wanted(text)
 	}
 	if option, given := c.Value("-v --version --vers --precise"); given && version == "" && from != registry.NPM && from != registry.PyPI {
@@ -41,7 +47,7 @@ func needProgram(c *call, wanted value.Field) {
 
 // needInitializer notes the package of `npm create`: create-a for a, @s/create for @s, and @s/create-a for @s/a.
 func needInitializer(c *call, operand value.Field) {
-	text, known := operand.Known()
+	text, known := asTyped(operand)
 	if !known || text == "" || strings.ContainsAny(text[:1], "./") || strings.Contains(text, ":") {
 		return
 	}
@@ -154,6 +160,9 @@ func needPythonFiles(c *call) {
 	case isPip && wordlist.Has("install download wheel", pipVerb):
 		lists = c.Values("-r --requirement --requirements")
 		needPipOperands(c, pipVerb)
+		if c.Has("--group") {
+			needFile(c, registry.PyPI, c.Implied("pyproject.toml"), false)
+		}
 	case manager == "uv" && wordlist.Has("add sync run lock", verb):
 		lists = append(lists, c.Values("-r --requirements")...)
 		needProject(c, registry.PyPI, optionText(c, "--project"), "pyproject.toml"+lockUnless(c, "lock", "uv.lock"))
@@ -175,7 +184,10 @@ func needPythonFiles(c *call) {
 
 // needEach reads a list such as a,b[c,d]>=1,<2, in which a comma before a name and outside brackets parts packages.
 func needEach(c *call, list value.Field) {
-	text, _ := list.Known()
+	text, known := asTyped(list)
+	if !known {
+		return
+	}
 	var specs []string
 	for part := range strings.SplitSeq(text, ",") {
 		last := len(specs) - 1
@@ -203,6 +215,9 @@ func needNuGetPackage(c *call) {
 // needPipOperands notes the folders that are installed, and the packages that are only downloaded: to build one runs its code.
 func needPipOperands(c *call, verb string) {
 	for _, operand := range c.Operands {
+		if text, known := asTyped(operand); known {
+			operand = operand.With(value.Text(text))
+		}
 		folder, _, _ := strings.Cut(operand.Prefix(), "[")
 		if request := requestOf(registry.PyPI, operand); request == (registry.Request{}) && folder != "" {
 			needFile(c, registry.PyPI, c.Implied(path.Join(folder, "pyproject.toml")), false)
