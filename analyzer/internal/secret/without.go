@@ -33,10 +33,17 @@ func ValueWithout(name, value string) (rest string, ok bool) {
 		name = "url" // whatever the index is called, such as "private"
 	}
 	rest = withoutLogins(value)
-	if InVariable(name, rest) {
+	if InVariable(name, rest) || isBundlersLogin(name, value) {
 		return "", false
 	}
 	return rest, true
+}
+
+// isBundlersLogin reports whether a variable is named after a host, as BUNDLE_GEMS__EXAMPLE__COM is, and so holds the login for it.
+func isBundlersLogin(name, value string) bool {
+	key, isBundlers := strings.CutPrefix(name, "BUNDLE_")
+	first, _, hasDot := strings.Cut(key, "__")
+	return isBundlers && hasDot && !wordlist.Has("BUILD GEM LOCAL MIRROR PATH", first) && value != "true" && value != "false"
 }
 
 // withoutLogins takes any user for a secret, since a token can stand there. A reference to a variable is none, nor is SSH's user.
