@@ -1,2 +1,2 @@
-// Package docs holds the manual. Its tests run the commands that the pages show, follow their links, and draw the README's picture.
+// Package docs holds the manual. Its tests run the examples, compare their output, follow the links, and draw the README's picture.
 package docs

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"flag"
 	"fmt"
 	"html"
 	"os"
@@ -10,8 +9,6 @@ import (
 	"testing"
 	"unicode/utf8"
 )
-
-var update = flag.Bool("update", false, "draw the README's picture again")
 
 var colourCode = regexp.MustCompile(`\x1b\[([0-9;]*)m`)
 
@@ -55,9 +52,9 @@ func draw(terminal string) string {
 func TestThePictureShowsRealOutput(t *testing.T) {
 	r := newReader(t)
 	const prompt = "\x1b[32m$\x1b[0m bashrisk "
-	terminal := prompt + "lint deploy.sh\n" + r.run("", bashrisk, "lint", "--color=always", "deploy.sh")
+	terminal := prompt + "lint deploy.sh\n" + r.mustType("bashrisk lint --color=always deploy.sh")
 	for _, command := range []string{`git commit -m "drop rm -rf /"`, `d=~; cd $d && find . -delete`} {
-		terminal += "\n" + prompt + "check '" + command + "'\n" + r.run(command, bashrisk, "check", "--color=always", "-")
+		terminal += "\n" + prompt + "check '" + command + "'\n" + r.mustType("bashrisk check --color=always "+quoted(command))
 	}
 	want := draw(terminal)
 	if *update {
