@@ -47,6 +47,9 @@ func runSyntax(pass *analysis.Pass) (any, error) {
 	switch {
 	case len(j.source) > j.maxSize:
 		j.tree = parse.Refused(j.maxSize)
+	case j.config.Script != nil:
+		j.tree = j.config.Script.TreeForOneWalk()
+		j.config.Dialect = j.tree.Dialect
 	case j.config.AnyCaller:
 		j.tree = parseScript(j.name, j.source)
 		j.config.Dialect = j.tree.Dialect

@@ -40,7 +40,7 @@ func startsScripts(file string) bool {
 // variablesOn returns the names that a line sets for other programs: after ENV, ARG, export or Environment=, in a
 // list of assignments that goes on from such a line or starts a recipe, or as a key in YAML.
 func variablesOn(line string, inYAML bool) (names []string) {
-	words := strings.Fields(strings.NewReplacer(`"`, "", "Environment=", "ENV ").Replace(line))
+	words := strings.Fields(strings.ReplaceAll(strings.ReplaceAll(line, `"`, ""), "Environment=", "ENV "))
 	declares := len(words) > 0 && wordlist.Has("ENV ARG export -", words[0])
 	if !declares && !inYAML && !strings.ContainsAny(line[:1], " \t") {
 		return nil

@@ -50,6 +50,16 @@ func relativeTo(root, file string) string {
 	return filepath.ToSlash(relative)
 }
 
+// name tells which paths are to be linted.
+func (p *Projects) name(paths []string) {
+	p.folders = nil
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			p.folders = append(p.folders, path)
+		}
+	}
+}
+
 // rootOf returns the repository around a folder. Without one it is the working directory
 // or the folder that was named, whichever holds it, and else the folder itself.
 func (p *Projects) rootOf(dir string) string {

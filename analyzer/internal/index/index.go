@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -68,8 +69,10 @@ type File struct {
 	setInFunctions map[string]bool
 	loadAt         map[int]*Load
 	// reads counts the harmless uses of each variable, until the index has taken them in.
-	reads        map[string]int
-	tree         func() *parse.Tree
+	reads map[string]int
+	// tree is nil while none is held.
+	tree         *parse.Tree
+	treeLock     sync.Mutex
 	declarations func() map[int]*syntax.FuncDecl
 	// loads are the files that it sources, and uses those in which it finds a function by its name alone.
 	loads, uses []*File
@@ -128,16 +131,22 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
-// read outlines files in parallel. Their trees are dropped, since few are needed again.
+// maxKeptText is how much text keeps its trees from the outline to the walk. A tree is some twenty times as large, so the rest is parsed again.
+const maxKeptText = 2 << 20
+
+// read outlines files in parallel.
 func (x *Index) read(paths []string) []*File {
 	files := make([]*File, len(paths))
-	workers := min(runtime.GOMAXPROCS(0), len(paths))
+	var taken, size atomic.Int64
 	var done sync.WaitGroup
-	for worker := range workers {
+	for range min(runtime.GOMAXPROCS(0), len(paths)) {
 		done.Go(func() {
-			for i := worker; i < len(paths); i += workers {
+			for i := taken.Add(1) - 1; i < int64(len(paths)); i = taken.Add(1) - 1 {
 				if text, found := x.source.Read(paths[i]); found {
 					files[i] = x.newFile(paths[i], text, x.source.Parse(paths[i], text))
+					if size.Add(int64(len(text))) > maxKeptText {
+						files[i].tree = nil
+					}
 				}
 			}
 		})
@@ -150,8 +159,7 @@ func (x *Index) read(paths []string) []*File {
 }
 
 func (x *Index) newFile(name, text string, tree *parse.Tree) *File {
-	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x, reads: map[string]int{}}
-	f.tree = sync.OnceValue(func() *parse.Tree { return x.source.Parse(name, text) })
+	f := &File{Path: name, Text: text, IsTest: isTest(name), index: x, reads: map[string]int{}, tree: tree}
 	f.loaded = sync.OnceValue(func() map[*File]bool { return closure([]*File{f}, func(g *File) []*File { return g.loads }) })
 	f.declarations = sync.OnceValue(f.findDeclarations)
 	f.callers = sync.OnceValue(f.findCallers)
@@ -260,7 +268,25 @@ func (f *File) sourcedPaths() []string {
 }
 
 // Tree returns the parsed file. Everyone shares it.
-func (f *File) Tree() *parse.Tree { return f.tree() }
+func (f *File) Tree() *parse.Tree {
+	f.treeLock.Lock()
+	defer f.treeLock.Unlock()
+	if f.tree == nil {
+		f.tree = f.index.source.Parse(f.Path, f.Text)
+	}
+	return f.tree
+}
+
+// TreeForOneWalk is Tree for the file's own walk. Unless others lead into the file, it does not hold on to the tree.
+func (f *File) TreeForOneWalk() *parse.Tree {
+	tree := f.Tree()
+	if !f.IsLoaded() {
+		f.treeLock.Lock()
+		defer f.treeLock.Unlock()
+		f.tree = nil
+	}
+	return tree
+}
 
 func (f *File) bodies(yield func(*Body) bool) {
 	if !yield(f.Top) {

@@ -4,6 +4,7 @@ package locate
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,9 +17,11 @@ import (
 // folders are deep so that ".." leads nowhere known.
 const (
 	AnyHome   = "/home/$USER"
-	AnyFolder = elsewhere + "/⋯/⋯/⋯/⋯/⋯/⋯/cwd"
+	AnyFolder = Surroundings + "/⋯/cwd"
 	// ScriptFolder is where the script itself lies.
-	ScriptFolder = elsewhere + "/⋯/⋯/⋯/⋯/⋯/script/dir"
+	ScriptFolder = Surroundings + "/script/dir"
+	// Surroundings is the nearest folder that holds both.
+	Surroundings = elsewhere + "/⋯/⋯/⋯/⋯/⋯"
 	elsewhere    = "/⋯"
 )
 
@@ -30,6 +33,9 @@ type Resolver struct {
 	names   []string
 	// forms are the globs that some unknowns match, by their numbers.
 	forms map[string]string
+	// targets and secrets save work in a loop, which comes to the same places again and again.
+	targets map[described]effect.Target
+	secrets []string
 }
 
 // A Path is a word resolved to a place.
@@ -66,7 +72,9 @@ func (r *Resolver) Resolve(word value.Word, depth int) Path {
 			p.globbed = true
 			pattern.WriteString("*")
 		case part.Kind == value.Hole:
-			pattern.WriteString(hole + strconv.Itoa(r.number(part)) + letterOf(part.Unknown) + hole)
+			for _, piece := range [...]string{hole, strconv.Itoa(r.number(part)), letterOf(part.Unknown), hole} {
+				pattern.WriteString(piece)
+			}
 		default:
 			pattern.WriteString(glob.Quote(strings.ReplaceAll(part.Text, hole, "")))
 		}
@@ -119,15 +127,19 @@ func (r *Resolver) spell(p Path) string {
 	if !strings.Contains(p.pattern, hole) {
 		return glob.Unquote(p.pattern)
 	}
-	pieces := strings.Split(p.pattern, hole)
-	for i, piece := range pieces {
-		if i%2 == 0 {
-			pieces[i] = glob.Unquote(piece)
+	var text strings.Builder
+	text.Grow(2 * len(p.pattern))
+	isUnknown := false
+	for piece := range strings.SplitSeq(p.pattern, hole) {
+		if !isUnknown {
+			piece = glob.Unquote(piece)
 		} else if number, err := strconv.Atoi(piece[:max(0, len(piece)-1)]); err == nil && number < len(r.names) {
-			pieces[i] = strings.ReplaceAll(r.names[number], "/", maskedSlash)
+			piece = strings.ReplaceAll(r.names[number], "/", maskedSlash)
 		}
+		text.WriteString(piece)
+		isUnknown = !isUnknown
 	}
-	return strings.Join(pieces, "")
+	return text.String()
 }
 
 // Place returns the path as it leaves the analyzer.
@@ -220,7 +232,10 @@ func (r *Resolver) MatchesSecret(p Path, dotglob bool) bool {
 		return false
 	}
 	byName := strings.Contains(p.pattern, "/**/") && !strings.HasPrefix(path.Base(p.pattern), "*")
-	for secret := range r.Layout.UsualSecrets() {
+	if r.secrets == nil {
+		r.secrets = slices.Collect(r.Layout.UsualSecrets())
+	}
+	for _, secret := range r.secrets {
 		if glob.MatchPath(p.pattern, secret, dotglob) || (byName && p.Matches(secret)) {
 			return true
 		}

@@ -18,9 +18,29 @@ type Options struct {
 	DotGlob bool
 }
 
+// A described is all that a target depends on. Unknowns are spelled by their latest names, so plain can change.
+type described struct {
+	Path
+	Options
+	plain string
+}
+
 // Target describes the path for an effect.
 func (r *Resolver) Target(p Path, options Options) effect.Target {
-	layout, plain, place := r.Layout, r.spell(p), p.Place()
+	key := described{p, options, r.spell(p)}
+	target, found := r.targets[key]
+	if !found {
+		if r.targets == nil {
+			r.targets = map[described]effect.Target{}
+		}
+		target = p.describe(key.plain, options, r.Layout)
+		r.targets[key] = target
+	}
+	return target
+}
+
+func (p Path) describe(plain string, options Options, layout effect.Layout) effect.Target {
+	place := p.Place()
 	target := effect.Target{
 		Name:      strings.ReplaceAll(Show(plain, layout), maskedSlash, "/"),
 		Many:      p.globbed || p.several,
@@ -138,6 +158,9 @@ func Show(p string, layout effect.Layout) string {
 }
 
 func relative(base, p string) string {
+	if len(p) > len(base) && effect.Within(p, base) {
+		return p[len(base)+1:]
+	}
 	rel, err := filepath.Rel(base, p)
 	if err != nil {
 		return p

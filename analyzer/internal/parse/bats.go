@@ -5,6 +5,9 @@ import "strings"
 // testHeads respells the first line of each Bats test. Bats finds those by a pattern before
 // bash sees them, so a description can be any text, and a body can be empty or touch its brace.
 func testHeads(text string) []change {
+	if !strings.Contains(text, "@test") {
+		return nil
+	}
 	var changes []change
 	offset := 0
 	for line := range strings.Lines(text) {

@@ -1,9 +1,11 @@
 package world
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 	"github.com/bashrisk/bashrisk/analyzer/internal/trie"
 )
 
@@ -36,11 +38,29 @@ type run struct {
 // maxDepth is where a path's remaining names count as one, which bounds all recursion.
 const maxDepth = 64
 
-func split(file string) []string {
-	if file = strings.TrimPrefix(file, "/"); file == "" {
-		return nil
+// namesOf yields those of a path. The way to a script's stand-in folders counts as one, or each note would lie eight nodes deep.
+func namesOf(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if rest, found := strings.CutPrefix(file, locate.Surroundings); found && (rest == "" || rest[0] == '/') {
+			if file = rest; !yield(locate.Surroundings[1:]) {
+				return
+			}
+		}
+		file = strings.TrimPrefix(file, "/")
+		for depth, more := 1, file != ""; more; depth++ {
+			name := file
+			if more = depth < maxDepth; more {
+				name, file, more = strings.Cut(file, "/")
+			}
+			if !yield(name) {
+				return
+			}
+		}
 	}
-	return strings.SplitN(file, "/", maxDepth)
+}
+
+func split(file string) []string {
+	return slices.AppendSeq(make([]string, 0, min(strings.Count(file, "/")+1, maxDepth)), namesOf(file))
 }
 
 // charged pays for going through some things, and comparing each with each. There is mostly one.

@@ -107,7 +107,10 @@ func (w *World) EachNote(dir string, visit func(file string, note *Note)) {
 // EachNoteAbove visits the notes on the folders above a path, nearest last.
 func (w *World) EachNoteAbove(file string, visit func(note *Note)) {
 	n := w.rootOf(file)
-	for _, name := range split(path.Dir(file)) {
+	if n == nil {
+		return
+	}
+	for name := range namesOf(path.Dir(file)) {
 		if n = w.child(n, name); n == nil {
 			return
 		}

@@ -77,7 +77,7 @@ func (w *World) node(file string) *node {
 	if n == nil {
 		return nil
 	}
-	for _, name := range split(file) {
+	for name := range namesOf(file) {
 		if n = w.child(n, name); n == nil {
 			break
 		}
