@@ -26,6 +26,9 @@ type ProjectFiles struct {
 	Has func(path string) bool
 	// Given returns what the project states about a script; it may be nil.
 	Given func(path string) Given
+	// Wanted reports whether a file is among those that are going to be linted. Of a library's callers
+	// that are not, only a sample is then walked: see [Project.CallersLeftOut]. If it is nil, all are.
+	Wanted func(path string) bool
 }
 
 // Given is what a script can count on from code that cannot be read. Names may be globs.
@@ -42,13 +45,15 @@ type Given struct {
 //
 // Each script is walked once from its top, into the other files. A finding belongs to the file whose line does the
 // damage, so those of a file are what the walks of the file and of its callers have found there. That makes them the
-// same whichever other files are linted.
+// same whichever other files are linted, unless callers are left out.
 type Project struct {
 	checker *Checker
 	files   ProjectFiles
 	index   *index.Index
 	// walks has a func() *walk for each indexed file.
 	walks sync.Map
+	// callers has the callerChoice of each file that has very many.
+	callers sync.Map
 }
 
 // Project reads and indexes the scripts of a project.
@@ -84,9 +89,8 @@ func (p *Project) Lint(path, text string) []Finding {
 func (p *Project) LintEmbedded(path, code string) []Finding { return p.lint(path, code, nil) }
 
 func (p *Project) lint(path, text string, saved *index.File) []Finding {
-	if saved != nil {
-		defer p.walkAhead(saved.Callers())()
-	}
+	callers := p.callersOf(saved).followed
+	defer p.walkAhead(callers)()
 	own := p.standing(p.walkOf(path, text))
 	var findings, elsewhere []Finding
 	for _, f := range own {
@@ -96,12 +100,10 @@ func (p *Project) lint(path, text string, saved *index.File) []Finding {
 			elsewhere = append(elsewhere, f)
 		}
 	}
-	if saved != nil {
-		for _, caller := range saved.Callers() {
-			for _, f := range p.standing(p.walkOf(caller.Path, caller.Text)) {
-				if f.File == path && !slices.ContainsFunc(own, f.hasSameCause) {
-					findings = append(findings, f.seenFromWithin(caller.Path))
-				}
+	for _, caller := range callers {
+		for _, f := range p.standingIn(path, p.walkOf(caller.Path, caller.Text)) {
+			if !slices.ContainsFunc(own, f.hasSameCause) {
+				findings = append(findings, f.seenFromWithin(caller.Path))
 			}
 		}
 	}
@@ -199,6 +201,15 @@ func (p *Project) standing(w *walk) []Finding {
 	return w.standing
 }
 
+// standingIn returns those of them that lie in another file.
+// To tell which stand can take many walks, so it looks first whether there are any.
+func (p *Project) standingIn(path string, w *walk) []Finding {
+	if !slices.ContainsFunc(w.findings, func(f Finding) bool { return f.File == path }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.standing(w)), func(f Finding) bool { return f.File != path })
+}
+
 // outermostCall returns the function of the file through which its walk has reached an effect; empty for none.
 func outermostCall(e *effect.Effect) string {
 	for _, step := range slices.Backward(e.Steps) {
@@ -213,7 +224,7 @@ func outermostCall(e *effect.Effect) string {
 
 // isEntered reports whether another file's walk leads into a function of a file, or into its top for no name.
 func (p *Project) isEntered(f *index.File, name string) bool {
-	return slices.ContainsFunc(f.Callers(), func(caller *index.File) bool {
+	return slices.ContainsFunc(p.callersOf(f).followed, func(caller *index.File) bool {
 		for body := range p.walkOf(caller.Path, caller.Text).entered {
 			// A function of another file can only have been called from the top.
 			if body.File == f && (body.Name == name || (body == f.Top && !f.Defines(name))) {

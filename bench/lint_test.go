@@ -17,12 +17,13 @@ var scriptDirs = flag.String("scripts", "../testdata/examples", "comma-separated
 
 func readScripts(b *testing.B) (paths, texts []string) {
 	b.Helper()
-	for dir := range strings.SplitSeq(*scriptDirs, ",") {
-		dir, err := filepath.Abs(dir)
-		if err != nil {
-			b.Fatal(err)
-		}
-		for path, err := range scripts.Files(dir) {
+	return scriptsIn(b, strings.Split(*scriptDirs, ",")...)
+}
+
+func scriptsIn(b *testing.B, dirs ...string) (paths, texts []string) {
+	b.Helper()
+	for _, dir := range dirs {
+		for path, err := range scripts.Files(absolute(b, dir)) {
 			if isScript, _ := scripts.IsScript(path); err != nil || !isScript {
 				continue
 			}
@@ -32,9 +33,18 @@ func readScripts(b *testing.B) (paths, texts []string) {
 		}
 	}
 	if len(paths) == 0 {
-		b.Fatal("no scripts in ", *scriptDirs)
+		b.Fatal("no scripts in ", dirs)
 	}
 	return paths, texts
+}
+
+func absolute(b *testing.B, path string) string {
+	b.Helper()
+	path, err := filepath.Abs(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return path
 }
 
 // BenchmarkLintAgainstParse runs in this process, on one core.

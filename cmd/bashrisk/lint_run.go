@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -34,6 +35,11 @@ func (a *app) lint(paths []string, flags lintFlags) error {
 	r := &lintRun{app: a, lintFlags: flags, linter: linter, output: output}
 	complete := r.addAll(paths)
 	a.warn(linter.Settings.Warnings()...)
+	leftOut := linter.Projects.CallersLeftOut()
+	for _, name := range slices.Sorted(maps.Keys(leftOut)) {
+		fmt.Fprintf(a.stderr, "bashrisk: %s: did not follow %s; lint the whole project to follow them all\n",
+			quote.Safe(name), counted(leftOut[name], "more caller"))
+	}
 	switch err := r.end(); {
 	case err != nil:
 		return err

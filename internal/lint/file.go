@@ -72,6 +72,9 @@ func (l Linter) analyze(name, code string, isEmbedded bool) []analyzer.Finding {
 		lint = p.LintEmbedded
 	}
 	findings := lint(path, code)
+	if count := p.CallersLeftOut(path); count > 0 {
+		l.Projects.noteLeftOut(name, count)
+	}
 	rename := func(file *string) {
 		if *file != "" {
 			*file = p.nameOf(*file, name)

@@ -50,7 +50,7 @@ const lookahead = 512
 func (l Linter) Run(paths []string) iter.Seq2[report.Source, error] {
 	return func(yield func(report.Source, error) bool) {
 		if l.Projects != nil {
-			l.Projects.name(paths)
+			l.Projects.name(paths, l.Staged)
 		}
 		workers := runtime.GOMAXPROCS(0)
 		ordered := make(chan task, lookahead)

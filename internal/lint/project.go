@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +25,10 @@ const (
 type Projects struct {
 	// folders are those that were named to be linted.
 	folders []string
+	// wanted has the absolute paths of the files and folders that are linted whole.
+	wanted      map[string]bool
+	leftOut     map[string]int
+	leftOutLock sync.Mutex
 	// byRoot has a func() *project for each top folder.
 	byRoot sync.Map
 }
@@ -50,14 +55,42 @@ func relativeTo(root, file string) string {
 	return filepath.ToSlash(relative)
 }
 
-// name tells which paths are to be linted.
-func (p *Projects) name(paths []string) {
-	p.folders = nil
+// name tells which paths are to be linted. With onlyStaged, most files under them are not.
+func (p *Projects) name(paths []string, onlyStaged bool) {
+	p.folders, p.wanted = nil, map[string]bool{}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			p.folders = append(p.folders, path)
 		}
+		if absolute, err := filepath.Abs(path); err == nil && !onlyStaged {
+			p.wanted[absolute] = true
+		}
 	}
+}
+
+func (p *Projects) wants(file string) bool {
+	for ; !p.wanted[file]; file = filepath.Dir(file) {
+		if file == filepath.Dir(file) {
+			return false
+		}
+	}
+	return true
+}
+
+// CallersLeftOut counts, for each library that was linted without all of its callers, those that were not followed.
+func (p *Projects) CallersLeftOut() map[string]int {
+	p.leftOutLock.Lock()
+	defer p.leftOutLock.Unlock()
+	return maps.Clone(p.leftOut)
+}
+
+func (p *Projects) noteLeftOut(library string, callers int) {
+	p.leftOutLock.Lock()
+	defer p.leftOutLock.Unlock()
+	if p.leftOut == nil {
+		p.leftOut = map[string]int{}
+	}
+	p.leftOut[library] = callers
 }
 
 // rootOf returns the repository around a folder. Without one it is the working directory
@@ -95,6 +128,7 @@ func (l Linter) index(root string) *project {
 			info, err := os.Stat(in(path))
 			return err == nil && info.Mode().IsRegular()
 		},
+		Wanted: func(path string) bool { return l.Projects.wants(in(path)) },
 		Given: func(path string) analyzer.Given {
 			settings, _ := l.settingsFor(in(path)) // the error is reported with the file
 			assume := settings.Assume

@@ -130,15 +130,6 @@ func (f *File) findFamily() map[*File]bool {
 	return closure(slices.Collect(maps.Keys(above)), func(g *File) []*File { return slices.Concat(g.loads, g.uses) })
 }
 
-// Callers returns the other files whose code can lead into this one, in the order of their paths.
-func (f *File) Callers() []*File { return f.callers() }
-
-func (f *File) findCallers() []*File {
-	reached := closure([]*File{f}, func(g *File) []*File { return slices.Concat(g.loaders, g.users) })
-	maps.DeleteFunc(reached, func(g *File, _ bool) bool { return g.Path == f.Path })
-	return slices.SortedFunc(maps.Keys(reached), func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-}
-
 // IsLoaded reports whether another file sources this one, or counts on its functions.
 func (f *File) IsLoaded() bool { return len(f.loaders)+len(f.users) > 0 }
 
@@ -168,20 +159,29 @@ func (f *File) Definitions(name string) []*Body {
 func (f *File) Provides(name string) bool {
 	isOther := func(g *File) bool { return g.Path != f.Path && (f.IsTest || !g.IsTest) }
 	isKin := func(g *File) bool { return g.Path != f.Path && f.family()[g] }
-	has := func(list func(*Body) []string) func(*File) bool {
-		return func(g *File) bool {
-			return slices.ContainsFunc(slices.Collect(g.bodies), func(b *Body) bool { return slices.Contains(list(b), name) })
-		}
-	}
-	passes, checks := has(func(b *Body) []string { return b.passes }), has(func(b *Body) []string { return b.checks })
 	// For the shell within another kind of file, that file's reader knows what is set.
 	isPassed := f.index.isPassed[name] && f.index.files[f.Path] != nil
 	isSetByKin := len(f.family()) > 1 && slices.ContainsFunc(f.index.setters[name], isKin)
 	// A file of functions that nothing is seen to load is most likely joined to others by a build.
 	isPiece := !textfile.HasShebang(f.Text) && len(f.loaders) == 0 && len(f.Functions) > 0 && f.index.files[f.Path] != nil
 	return isPassed || isSetByKin || (isPiece && slices.ContainsFunc(f.index.setters[name], isOther)) ||
-		slices.ContainsFunc(f.index.exporters[name], isOther) ||
-		slices.ContainsFunc(f.runners, passes) || slices.ContainsFunc(f.loaders, checks)
+		slices.ContainsFunc(f.index.exporters[name], isOther) || f.vouchedFor()[name]
+}
+
+// findVouchedFor returns the variables that the file's runners pass to a command, or that its loaders check.
+func (f *File) findVouchedFor() map[string]bool {
+	var names []string
+	for _, g := range f.runners {
+		for body := range g.bodies {
+			names = append(names, body.passes...)
+		}
+	}
+	for _, g := range f.loaders {
+		for body := range g.bodies {
+			names = append(names, body.checks...)
+		}
+	}
+	return setOf(names)
 }
 
 // SetsInFunction reports whether one of the file's own functions assigns a global variable.
@@ -212,6 +212,9 @@ func (f *File) InheritedOptions() Options {
 // findOptions returns those that the file turns on, or any file whose code leads into it.
 func (f *File) findOptions() Options {
 	options := f.Top.Summary().Options
+	if options == Errexit|Pipefail {
+		return options
+	}
 	for _, caller := range f.Callers() {
 		options |= caller.Top.Summary().Options
 	}

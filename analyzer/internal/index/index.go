@@ -81,6 +81,7 @@ type File struct {
 	loaded, family          func() map[*File]bool
 	callers                 func() []*File
 	options                 func() Options
+	vouchedFor              func() map[string]bool
 }
 
 // New reads and indexes the scripts, and whatever they source.
@@ -98,6 +99,11 @@ func New(source Source) *Index {
 	for _, f := range all {
 		f.announce()
 		f.dropPartialSetters()
+	}
+	for _, f := range all {
+		for body := range f.bodies {
+			body.announceEntries()
+		}
 	}
 	return x
 }
@@ -131,20 +137,26 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
-// maxKeptText is how much text keeps its trees from the outline to the walk. A tree is some twenty times as large, so the rest is parsed again.
-const maxKeptText = 2 << 20
+// maxKeptText is how much text keeps its trees from the outline to the walk. A tree is some twenty times as large,
+// so the rest is parsed again. Files with many functions get as much again,
+// since they are the likeliest to be needed by others.
+const maxKeptText, manyFunctions = 1 << 20, 16
 
 // read outlines files in parallel.
 func (x *Index) read(paths []string) []*File {
 	files := make([]*File, len(paths))
-	var taken, size atomic.Int64
+	var taken, scriptText, libraryText atomic.Int64
 	var done sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(paths)) {
 		done.Go(func() {
 			for i := taken.Add(1) - 1; i < int64(len(paths)); i = taken.Add(1) - 1 {
 				if text, found := x.source.Read(paths[i]); found {
 					files[i] = x.newFile(paths[i], text, x.source.Parse(paths[i], text))
-					if size.Add(int64(len(text))) > maxKeptText {
+					kept := &scriptText
+					if len(files[i].Functions) >= manyFunctions {
+						kept = &libraryText
+					}
+					if kept.Add(int64(len(text))) > maxKeptText {
 						files[i].tree = nil
 					}
 				}
@@ -164,6 +176,7 @@ func (x *Index) newFile(name, text string, tree *parse.Tree) *File {
 	f.declarations = sync.OnceValue(f.findDeclarations)
 	f.callers = sync.OnceValue(f.findCallers)
 	f.options = sync.OnceValue(f.findOptions)
+	f.vouchedFor = sync.OnceValue(f.findVouchedFor)
 	f.family = sync.OnceValue(f.findFamily)
 	f.outline(tree)
 	return f

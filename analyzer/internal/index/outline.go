@@ -26,6 +26,8 @@ type Body struct {
 	passes []string
 	calls  []call
 	loads  []*Load
+	// enteredFrom are the bodies that call or source it.
+	enteredFrom []*Body
 	// runs are the project's files that it names as a command, or hands to one.
 	runs              []string
 	turnsOn, turnsOff Options

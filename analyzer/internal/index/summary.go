@@ -2,6 +2,7 @@ package index
 
 import (
 	"slices"
+	"sync"
 )
 
 // Options is a set of the shell's options.
@@ -16,8 +17,8 @@ const (
 // A Summary is what running a body, with all that it calls and sources, can do to the shell.
 // It stands in for code that would take too long to walk at each call.
 type Summary struct {
-	// Sets are the global variables that it may assign, in order.
-	Sets []string
+	// Sets returns the global variables that it may assign, in order. Most summaries are asked only for their size or options.
+	Sets func() []string
 	// Options are those that it may turn on, and does not turn off.
 	Options Options
 	// MayExit and Exits are set when it can end the shell, and when it always does.
@@ -41,32 +42,46 @@ const maxSummarized = 400
 
 func (b *Body) summarize() *Summary {
 	s := &Summary{Exits: b.alwaysExits(0), Missing: b.missing(map[*Body]bool{})}
-	var off Options
-	seen := map[*Body]bool{b: true}
-	for queue := []*Body{b}; len(queue) > 0; queue = queue[1:] {
-		body := queue[0]
-		s.Sets = append(s.Sets, body.sets...)
+	reached, isWhole := b.reach()
+	if !isWhole {
+		s.MayExit, s.MayChangeDir, s.SetsByName = true, true, true
+	}
+	for _, body := range reached {
 		s.Statements += body.statements
 		s.Options |= body.turnsOn
 		s.MayExit, s.MayChangeDir = s.MayExit || body.exits, s.MayChangeDir || body.changesDir
 		s.SetsByName, s.Unmounts = s.SetsByName || body.setsByName, s.Unmounts || body.unmounts
 		s.LoadsByName = s.LoadsByName || body.isLoader
-		if body == b {
-			off = body.turnsOff
-		}
-		for next := range body.next {
+	}
+	s.Options &^= b.turnsOff
+	s.Sets = sync.OnceValue(b.findSets)
+	return s
+}
+
+func (b *Body) findSets() []string {
+	var names []string
+	reached, _ := b.reach()
+	for _, body := range reached {
+		names = append(names, body.sets...)
+	}
+	slices.Sort(names)
+	return slices.Clone(slices.Compact(names))
+}
+
+// reach returns the body and those that it leads into, and whether that is all of them.
+func (b *Body) reach() (reached []*Body, isWhole bool) {
+	reached, seen := []*Body{b}, map[*Body]bool{b: true}
+	for i := 0; i < len(reached); i++ {
+		for next := range reached[i].next {
 			if len(seen) == maxSummarized {
-				s.MayExit, s.MayChangeDir, s.SetsByName = true, true, true
-				break
+				return reached, false
 			}
 			if !seen[next] {
-				seen[next], queue = true, append(queue, next)
+				seen[next], reached = true, append(reached, next)
 			}
 		}
 	}
-	slices.Sort(s.Sets)
-	s.Sets, s.Options = slices.Clip(slices.Compact(s.Sets)), s.Options&^off
-	return s
+	return reached, true
 }
 
 // next yields the functions that a body calls, and the top of each file that it sources.

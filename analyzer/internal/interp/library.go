@@ -15,15 +15,10 @@ import (
 // script's own, so that a finding can tell what this very call does. For large ones the index has a summary,
 // which is worked out once for the whole project. That keeps a script's cost near that of its own text.
 
-// The most statements that a function with all that it calls, or the top of a file by itself, may have and still be walked.
 const (
-	maxWalkedFunction = 80
-	maxWalkedTop      = 400
 	// maxLibrarySteps is what one run may spend in other files. From then on summaries do.
 	maxLibrarySteps = 30_000
-	// maxWalkedFiles is how many of the files that one command may source are walked.
-	maxWalkedFiles = 8
-	// maxSourcedFiles is how many of them count at all. The variables of the others are still provided.
+	// maxSourcedFiles is how many of the files that one command may source count at all. The variables of the others are still provided.
 	maxSourcedFiles = 128
 )
 
@@ -161,7 +156,7 @@ func (in *interp) sourceEach(files []*index.File, args []value.Field) outcome {
 	for _, f := range files[:min(len(files), maxSourcedFiles)] {
 		before := in.merge(result)
 		in.st = before
-		if len(files) > maxWalkedFiles || f.Top.Statements() > maxWalkedTop || !in.mayWalkLibrary() || in.walked[f.Top] > 1 {
+		if len(files) > index.MaxWalkedFiles || !f.Top.IsSmall() || !in.mayWalkLibrary() || in.walked[f.Top] > 1 {
 			result = in.applySummary(path.Base(f.Path), f.Top.Summary(), nil)
 		} else {
 			result = in.sourceOne(f, args)
@@ -203,10 +198,7 @@ func (in *interp) libraryBody(f *function) *index.Body {
 	return f.outline()
 }
 
-func (in *interp) isWorthWalking(body *index.Body) bool {
-	s := body.Summary()
-	return s.Statements <= maxWalkedFunction && !s.LoadsByName && in.mayWalkLibrary()
-}
+func (in *interp) isWorthWalking(body *index.Body) bool { return body.IsSmall() && in.mayWalkLibrary() }
 
 // callByName calls a function that no walked code has defined, and reports whether the project has one of that name.
 func (in *interp) callByName(name string, args []value.Field) (outcome, bool) {
@@ -236,7 +228,7 @@ func (in *interp) callByName(name string, args []value.Field) (outcome, bool) {
 
 // applySummary does to the shell what some code may do, in the author's favour.
 func (in *interp) applySummary(name string, s *index.Summary, arguments *variable) outcome {
-	in.spend(4 + len(s.Sets)/16)
+	in.spend(4 + len(s.Sets())/16)
 	in.assume(librarySummarized)
 	in.emitNamed(effect.Opaque, value.Field{Word: value.Text(name), Span: in.command}, effect.ProjectCode, effect.Payload{})
 	in.lastFallible = effect.Step{Name: name, Span: in.command}
@@ -249,7 +241,7 @@ func (in *interp) applySummary(name string, s *index.Summary, arguments *variabl
 		return outcome{}
 	}
 	in.programs++
-	for _, variable := range s.Sets {
+	for _, variable := range s.Sets() {
 		in.mayAssign(variable)
 	}
 	for _, variable := range namesAmong(arguments) {
