@@ -9,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/parallel"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/lint/scripts"
@@ -147,26 +148,39 @@ func (l Linter) index(root string) *project {
 }
 
 func filesUnder(root string) (paths, scriptPaths []string) {
-	var size int64
 	for file, err := range scripts.Files(root) {
-		if len(paths) == maxProjectFiles || size > maxProjectCode {
+		if len(paths) == maxProjectFiles {
 			break
 		}
-		if err != nil {
-			continue
+		if err == nil {
+			paths = append(paths, relativeTo(root, file))
 		}
-		paths = append(paths, relativeTo(root, file))
-		if wordlist.Has(otherKinds, strings.ToLower(filepath.Ext(file))) {
-			continue
-		}
-		if isScript, _ := scripts.IsScript(file); isScript {
-			scriptPaths = append(scriptPaths, paths[len(paths)-1])
-			if info, err := os.Stat(file); err == nil {
-				size += min(info.Size(), analyzer.MaxScriptSize)
-			}
+	}
+	// Each file has to be opened, and nothing else can start before the last one has been.
+	isScript, sizes := make([]bool, len(paths)), make([]int64, len(paths))
+	parallel.For(len(paths), func(i int) { sizes[i], isScript[i] = scriptSize(filepath.Join(root, filepath.FromSlash(paths[i]))) })
+	var size int64
+	for i, path := range paths {
+		if isScript[i] && size <= maxProjectCode {
+			scriptPaths, size = append(scriptPaths, path), size+sizes[i]
 		}
 	}
 	return paths, scriptPaths
+}
+
+// scriptSize returns how much of a file the index would hold, and whether it is a script.
+func scriptSize(file string) (size int64, isScript bool) {
+	if wordlist.Has(otherKinds, strings.ToLower(filepath.Ext(file))) {
+		return 0, false
+	}
+	if isScript, _ = scripts.IsScript(file); !isScript {
+		return 0, false
+	}
+	info, err := os.Stat(file)
+	if err != nil {
+		return 0, false
+	}
+	return min(info.Size(), analyzer.MaxScriptSize), true
 }
 
 // nameOf spells the path of another of the project's files as one file's name is spelled.

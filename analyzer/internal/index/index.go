@@ -5,7 +5,6 @@ package index
 import (
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
+	"github.com/bashrisk/bashrisk/internal/base/parallel"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -145,25 +145,21 @@ const maxKeptText, manyFunctions = 1 << 20, 16
 // read outlines files in parallel.
 func (x *Index) read(paths []string) []*File {
 	files := make([]*File, len(paths))
-	var taken, scriptText, libraryText atomic.Int64
-	var done sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(paths)) {
-		done.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(paths)); i = taken.Add(1) - 1 {
-				if text, found := x.source.Read(paths[i]); found {
-					files[i] = x.newFile(paths[i], text, x.source.Parse(paths[i], text))
-					kept := &scriptText
-					if len(files[i].Functions) >= manyFunctions {
-						kept = &libraryText
-					}
-					if kept.Add(int64(len(text))) > maxKeptText {
-						files[i].tree = nil
-					}
-				}
-			}
-		})
-	}
-	done.Wait()
+	var scriptText, libraryText atomic.Int64
+	parallel.For(len(paths), func(i int) {
+		text, found := x.source.Read(paths[i])
+		if !found {
+			return
+		}
+		files[i] = x.newFile(paths[i], text, x.source.Parse(paths[i], text))
+		kept := &scriptText
+		if len(files[i].Functions) >= manyFunctions {
+			kept = &libraryText
+		}
+		if kept.Add(int64(len(text))) > maxKeptText {
+			files[i].tree = nil
+		}
+	})
 	for i, p := range paths {
 		x.files[p] = files[i]
 	}
