@@ -71,29 +71,31 @@ func writePage(t *testing.T, tallies map[string]tally, known knownFaults, h hint
 	}
 }
 
-const pageTop = `# Entries checked by running
+const pageTop = `# Programs checked by running them
 
 <!-- Written by the test in analyzer/internal/catalog/audit. -->
 
-For each program in [the sandbox](sandbox.md) that has an entry, [a test](../CONTRIBUTING.md#audit-the-catalog) calls every subcommand, ` +
-	`every option and some pairs; in a long list of harmless switches, four at a time. ` +
-	`Where an entry takes unlisted options for harmless, it also calls those in the program's help. ` +
-	`It compares what the kernel saw with the prediction on that disk. The entries were mended against these same calls, ` +
-	`so this is no measure of [unseen commands](accuracy.md). The figures are from ` +
-	"`go test ./analyzer/internal/catalog/audit -programs all -update -timeout 1h`." + `
+Look here to see how well bashrisk's description of a program has been checked. Each description is called an entry.
 
-| calls | conclusive | of those, disagree | spellings asked whether they take a value | of those, misread |
+For each known program in [the sandbox](sandbox.md), [a test](../CONTRIBUTING.md#audit-the-catalog) calls every subcommand, ` +
+	`every option and some pairs of options. It tries a long list of harmless options four at a time. If an entry takes unlisted ` +
+	`options to be harmless, the test also tries those in the program's help. It then compares what the kernel saw with what ` +
+	`bashrisk predicted.
+
+**The entries were tuned to these same calls**, so this does not measure [accuracy on new commands](accuracy.md). ` +
+	"The figures are from `go test ./analyzer/internal/catalog/audit -programs all -update -timeout 1h`." + `
+
+| calls | conclusive | of those, disagree | options checked for whether they take a value | of those, misread |
 |---|---|---|---|---|
 | %d | %d | %d | %d | %d |
 
-A call is conclusive if it ends with 0, and the entry neither calls it opaque nor leaves its files unnamed. ` +
-	`It disagrees if an effect was not predicted, or one that was predicted as sure did not happen. ` +
-	`A read counts only if the call names the file. Where the call without options disagrees, its fault is counted once, ` +
-	`and the calls that only repeat it are not conclusive.
+A call is **conclusive** if it exits 0, and the entry understands it and names its files. It **disagrees** if an effect was ` +
+	`not predicted, or if one that was predicted as sure did not happen. A read counts only if the call names the file. If a ` +
+	`program disagrees even without options, that is counted once, and the calls that only repeat it are not conclusive.
 
 ## Programs
 
-Each has its conclusive calls, and all its calls.
+After each program stand the number of its conclusive calls and the number of all its calls.
 
 `
 
