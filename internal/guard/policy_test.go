@@ -91,6 +91,18 @@ func TestAnAllowEntryCoversOneProgram(t *testing.T) {
 		allow cat .env`)
 }
 
+func TestATildeInAnEntryIsTheHome(t *testing.T) {
+	w := newWorld(t)
+	w.userPolicy(`commands = { allow = ["cp README.md ~/.bashrc", "rm ~/Documents/*"], deny = ["cat ~/diary*", "ls ~"] }`)
+	w.expect(`
+		allow cp README.md ~/.bashrc
+		ask   cp README.md ~/.profile
+		allow rm "$HOME/Documents/a"
+		deny  cat ~/diary.txt => listed-command
+		deny  ls $HOME => listed-command
+		allow cat diary.txt; ls ~/project`)
+}
+
 func TestAnEntryMatchesAnySpelling(t *testing.T) {
 	w := newWorld(t)
 	w.userPolicy(`commands.deny = [

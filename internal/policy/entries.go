@@ -123,14 +123,33 @@ func hasSpelling(name string, call *effect.Call) bool {
 	})
 }
 
+// fits tries an entry's words as they are written, and with the home in place of a leading ~, since a call's words are expanded.
+func (s Setting) fits(entry config.Entry, matches func(words []string) bool) bool {
+	if matches(entry.Match.List) {
+		return true
+	}
+	if s.Layout.Home == "" || !strings.Contains(entry.Match.Text, "~") {
+		return false
+	}
+	words := slices.Clone(entry.Match.List)
+	for i, word := range words {
+		if word == "~" || strings.HasPrefix(word, "~/") {
+			words[i] = s.Layout.Home + word[len("~"):]
+		}
+	}
+	return matches(words)
+}
+
 func (s Setting) listed(calls []effect.Call) []analyzer.Finding {
 	var findings []analyzer.Finding
 	for i := range calls {
 		call := &calls[i]
 		for verdict, entries := range [...][]config.Entry{analyzer.Ask: s.Commands.Ask, analyzer.Deny: s.Commands.Deny} {
 			at := slices.IndexFunc(entries, func(entry config.Entry) bool {
-				isMeant := func(meaning []string) bool { return includes(entry.Match.List, respelled(call, meaning)) }
-				return includes(entry.Match.List, call) || slices.ContainsFunc(call.Meanings, isMeant)
+				return s.fits(entry, func(words []string) bool {
+					isMeant := func(meaning []string) bool { return includes(words, respelled(call, meaning)) }
+					return includes(words, call) || slices.ContainsFunc(call.Meanings, isMeant)
+				})
 			})
 			// An allow entry makes an exception to an ask entry, and none to a deny entry.
 			if at < 0 || (analyzer.Verdict(verdict) == analyzer.Ask && s.allows(call, false)) {
@@ -147,10 +166,12 @@ func (s Setting) listed(calls []effect.Call) []analyzer.Finding {
 // allows reports whether an allow entry matches a call; if literally is set, one without a star.
 func (s Setting) allows(call *effect.Call, literally bool) bool {
 	return call.Host == "" && slices.ContainsFunc(s.Commands.Allow, func(entry config.Entry) bool {
-		if literally {
-			return slices.Equal(entry.Match.List, call.Words)
-		}
-		return isExactly(entry.Match.List, call.Words)
+		return s.fits(entry, func(words []string) bool {
+			if literally {
+				return slices.Equal(words, call.Words)
+			}
+			return isExactly(words, call.Words)
+		})
 	})
 }
 
