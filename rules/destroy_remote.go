@@ -11,7 +11,7 @@ var destroyRemote = &analyzer.Rule{
 	ID:          "destroy-remote",
 	Class:       analyzer.Action,
 	Severity:    analyzer.Warning,
-	Advice:      "have a person confirm it; for a branch of your own, use --force-with-lease",
+	Advice:      "have a person confirm it; if it is a push to a git branch of your own, use --force-with-lease",
 	Lift:        analyzer.ByDomain,
 	PlainAdvice: "have the user confirm what is lost",
 	Bad: []string{
