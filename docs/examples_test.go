@@ -15,7 +15,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the output that the pages show, and the README's picture")
 
-// example matches the parts of a page that are followed. CONTRIBUTING.md says how to write each.
+// example matches the parts of a page that are followed. The package comment says how to write each.
 var example = regexp.MustCompile("(?ms)" + strings.Join([]string{
 	"^<!-- setup\n(?P<setup>.*?)^-->$",
 	"^<!-- file (?P<path>\\S+) -->\n+```\\w*\n(?P<content>.*?)^```$",

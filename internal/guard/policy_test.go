@@ -17,7 +17,8 @@ func TestTheManualsPolicy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, example, _ := strings.Cut(string(manual), "```toml")
+	_, example, _ := strings.Cut(string(manual), "## The keys")
+	_, example, _ = strings.Cut(example, "```toml")
 	example, _, _ = strings.Cut(example, "```")
 	w := newWorld(t)
 	w.userPolicy(example)

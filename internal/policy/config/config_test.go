@@ -72,7 +72,8 @@ func TestTheSchemaTakesTheManualsExample(t *testing.T) {
 	if err != nil || compileErr != nil {
 		t.Fatal(err, compileErr)
 	}
-	_, example, _ := strings.Cut(string(manual), "```toml")
+	_, example, _ := strings.Cut(string(manual), "## The keys")
+	_, example, _ = strings.Cut(example, "```toml")
 	example, _, _ = strings.Cut(example, "```")
 	for text, valid := range map[string]bool{example: true, example + "nmes = 'a'": false, "profile = 'lax'": false} {
 		var document map[string]any
