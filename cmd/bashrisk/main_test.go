@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bashrisk/bashrisk/internal/policy"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/cli")
@@ -72,4 +74,15 @@ func unescape(ts *testscript.TestScript, _ bool, args []string) {
 	text, err := strconv.Unquote(`"` + quoted + `"`)
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
+}
+
+// The guard has to tell a subcommand from the value of a flag that stands before it.
+func TestTheGuardKnowsEachSubcommand(t *testing.T) {
+	var names []string
+	for _, command := range (&app{}).program().Commands {
+		names = append(names, command.Name)
+	}
+	if got := strings.Join(names, " "); got != policy.Subcommands {
+		t.Errorf("policy.Subcommands has to be %q", got)
+	}
 }

@@ -16,6 +16,9 @@ const (
 	forPeople = "allow trust pause"
 	// watched are the subcommands that are looked for under any disguise.
 	watched = forPeople + " advisories"
+	// Subcommands are all that the program has. Any other word after a flag is that flag's value.
+	Subcommands = "lint check explain rules audit install uninstall doctor canary hook allow trust status log why pause resume init " +
+		"undo summary run advisories lsp exec agree eval completion version"
 )
 
 // An ownUse is what a call asks of bashrisk. Its subcommand is empty if it asks nothing.
@@ -57,12 +60,16 @@ func useAfter(call *effect.Call, at int, isSure bool) ownUse {
 			i++
 		case word.Unknown && isSure:
 			return ownUse{subcommand: "allow"}
+		case i > at+1 && awaitsValue(call.Args[i-1]) && !wordlist.Has(Subcommands, word.Text):
 		case !word.Dashed && word.Text != "--":
 			return ownUse{word.Text, call.Args[i+1:]}
 		}
 	}
 	return ownUse{}
 }
+
+// awaitsValue is for a word before the subcommand, where that one's flags can stand too.
+func awaitsValue(word effect.Word) bool { return word.Dashed && !strings.Contains(word.Text, "=") }
 
 // disguisedUse finds a subcommand for people behind a launcher that is not known, or given to a copy of the program.
 func (s Setting) disguisedUse(result *analyzer.Result, at int) ownUse {

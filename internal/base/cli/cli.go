@@ -87,7 +87,8 @@ func (p *Program) indexOfName(args []string) int {
 		if strings.Contains(args[at], "=") || at+1 == len(args) {
 			continue
 		}
-		if next := args[at+1]; p.find(next) == nil && !strings.HasPrefix(next, "-") {
+		own := p.flagsOf(nil).Lookup(strings.TrimPrefix(args[at], "--"))
+		if next := args[at+1]; own != nil && !isSwitch(own) || p.find(next) == nil && !strings.HasPrefix(next, "-") {
 			at++
 		}
 	}

@@ -46,6 +46,7 @@ func TestRun(t *testing.T) {
 		"lnit":                              `error: unknown command "lnit"; the nearest is "lint"`,
 		"":                                  "A tool",
 		"--color never":                     "A tool",
+		"--color lint lint":                 "lint text false []",
 		"--help":                            "A tool",
 		"help help":                         "A tool",
 		"-h -h":                             "A tool",
