@@ -49,7 +49,8 @@ func (t *transcript) readCodex(line hook.Object) {
 			return
 		}
 		c.inScript[id] = []string{}
-		for _, call := range codemode.Calls(payload.Text("input")) {
+		calls, _ := codemode.Calls(payload.Text("input")) // the others show by their items
+		for _, call := range calls {
 			c.inScript[id] = append(c.inScript[id], t.request("", call.Tool, call.Input, call.Bare))
 		}
 	case "custom_tool_call_output":

@@ -14,33 +14,32 @@ type Call struct {
 	// Input is the argument if that is an object, and Bare if it is a string. Both are empty if it is computed.
 	Input map[string]json.RawMessage
 	Bare  string
+	// Computed names the other fields of an object. IsOpen is set when not even its fields can be told, as after ...options.
+	Computed []string
+	IsOpen   bool
 }
 
 // A script reads as much JavaScript as it takes to find such calls: strings, their sums and joins, and the constants that name them.
 type script struct {
 	rest      string
 	constants map[string]string
+	// hidesCalls is set when the tools are used in a way that is not read.
+	hidesCalls bool
 }
 
 // maxString keeps sums of constants from growing without bound.
 const maxString = 1 << 20
 
 // Calls returns the calls of tools in some code, each once, whether or not it would run.
-func Calls(code string) (calls []Call) {
+// They are not all if the code also gets at its tools in another way, such as tools[name].
+func Calls(code string) (calls []Call, areAll bool) {
 	s := &script{rest: code, constants: map[string]string{}}
 	for s.skipBlanks(); s.rest != ""; s.skipBlanks() {
 		switch word := s.word(); {
 		case word == "const" || word == "let" || word == "var":
-			if name := s.word(); s.take("=") {
-				if text, isKnown := s.text(); isKnown {
-					s.constants[name] = text
-				} else {
-					delete(s.constants, name)
-				}
-			}
-		case word == "tools" && s.take("."):
-			if call := (Call{Tool: s.word()}); s.take("(") {
-				s.argument(&call)
+			s.declaration()
+		case word == "tools":
+			if call, isCall := s.call(); isCall {
 				calls = append(calls, call)
 			}
 		case word == "":
@@ -49,7 +48,37 @@ func Calls(code string) (calls []Call) {
 			delete(s.constants, word)
 		}
 	}
-	return calls
+	return calls, !s.hidesCalls
+}
+
+func (s *script) declaration() {
+	name := s.word()
+	if s.take("=") {
+		start := s.rest
+		if text, isKnown := s.text(); isKnown {
+			s.constants[name] = text
+			return
+		}
+		s.rest = start // it may be a call
+	}
+	delete(s.constants, name)
+}
+
+// call reads what follows the word tools.
+func (s *script) call() (call Call, isCall bool) {
+	if s.take(".") {
+		if call.Tool = s.word(); s.take("(") {
+			s.argument(&call)
+			return call, true
+		}
+	}
+	s.hidesCalls = s.hidesCalls || !s.take(":") // which makes it the name of a field
+	return call, false
+}
+
+// noteSkipped is for code that is passed over, within an argument or a template.
+func (s *script) noteSkipped(code string) {
+	s.hidesCalls = s.hidesCalls || strings.Contains(code, "tools.") || strings.Contains(code, "tools[")
 }
 
 func (s *script) skipBlanks() {
@@ -94,8 +123,11 @@ func (s *script) skipToken() {
 
 func (s *script) argument(call *Call) {
 	if !s.take("{") {
+		start := s.rest
 		if text, isKnown := s.text(); isKnown {
 			call.Bare = text
+		} else {
+			call.IsOpen, s.rest = !strings.HasPrefix(start, ")"), start
 		}
 		return
 	}
@@ -106,13 +138,21 @@ func (s *script) argument(call *Call) {
 			key, _ = s.literal(false)
 		}
 		value, isKnown := s.constants[key] // as in {cmd}
+		start := s.rest
 		if s.take(":") {
 			value, isKnown = s.text()
 		}
-		if isKnown {
+		switch {
+		case key == "":
+			call.IsOpen = true
+		case isKnown:
 			call.Input[key], _ = json.Marshal(value) // a string always encodes
+		default:
+			call.Computed = append(call.Computed, key)
 		}
-		s.skipValue()
+		if s.skipValue(); !isKnown {
+			s.noteSkipped(start[:len(start)-len(s.rest)])
+		}
 	}
 }
 
@@ -190,6 +230,7 @@ func (s *script) literal(isRaw bool) (string, bool) {
 		case quote == '`' && strings.HasPrefix(s.rest, "${"):
 			var name string
 			name, s.rest, _ = strings.Cut(s.rest[len("${"):], "}")
+			s.noteSkipped(name)
 			value, isConstant := s.constants[strings.TrimSpace(name)]
 			if isKnown = isKnown && isConstant && text.Len() < maxString; isKnown {
 				text.WriteString(value)

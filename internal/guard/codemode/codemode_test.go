@@ -15,7 +15,8 @@ func TestCallsInJavaScript(t *testing.T) {
 		"let p = 'a'; p += b; tools.apply_patch(p); tools.apply_patch(`a${b}`); tools.apply_patch('a'.repeat(2))": "",
 	} {
 		got := ""
-		for _, call := range Calls(code) {
+		calls, _ := Calls(code)
+		for _, call := range calls {
 			var cmd string
 			_ = json.Unmarshal(call.Input["cmd"], &cmd) // it may have none
 			got += call.Bare + cmd
@@ -29,7 +30,7 @@ func TestCallsInJavaScript(t *testing.T) {
 func FuzzJavaScript(f *testing.F) {
 	f.Add("const a = ['b'].join(`${c}`) + String.raw`\\n`; tools.exec_command({cmd: a, b: [{}], ...c}) /* d */")
 	f.Fuzz(func(t *testing.T, code string) {
-		if calls := Calls(code); len(calls) > strings.Count(code, "tools") {
+		if calls, _ := Calls(code); len(calls) > strings.Count(code, "tools") {
 			t.Errorf("got %d calls", len(calls))
 		}
 	})

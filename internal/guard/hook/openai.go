@@ -3,14 +3,11 @@ package hook
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/guard"
-	"github.com/bashrisk/bashrisk/internal/guard/codemode"
 	"github.com/bashrisk/bashrisk/internal/guard/permission"
 )
 
@@ -30,10 +27,12 @@ func readOpenAI(item Object) (*guard.Call, error) {
 	switch call.Tool {
 	case "local_shell_call":
 		call.Tool = "local_shell"
-		call.Env, _ = Field[map[string]string](action, "env")
+		call.Env = variablesIn(action.Object("env"))
 		err := ReadTool(call, action, "")
-		if user := action.Text("user"); user != "" && err == nil {
-			call.Readings[0] = quote.Command("sudo", "-E", "-u", user) + " " + call.Readings[0]
+		if user := action.Text("user"); user != "" {
+			for i, reading := range call.Readings {
+				call.Readings[i] = quote.Command("sudo", "-E", "-u", user) + " " + reading
+			}
 		}
 		return call, err
 	case "shell_call":
@@ -64,47 +63,6 @@ func readOpenAI(item Object) (*guard.Call, error) {
 	default:
 		return call, readCommands(call, item)
 	}
-}
-
-// callsTools tells JavaScript from the input of a shell tool that has the same name.
-func callsTools(code string) bool {
-	return len(codemode.Calls(code)) > 0 || strings.Contains(code, "tools") && wordlist.AnyIn("exec_command apply_patch", code)
-}
-
-// readJavaScript reads the calls of tools in some code. No hook will see them when they run, so each has to be spelled out.
-func readJavaScript(call *guard.Call, code string) error {
-	calls := codemode.Calls(code)
-	if len(calls) == 0 {
-		return errors.New("the JavaScript does not spell out which tool it calls")
-	}
-	var parts []guard.Call
-	for _, made := range calls {
-		part := guard.Call{Tool: made.Tool, Cwd: call.Cwd}
-		if err := ReadTool(&part, made.Input, made.Bare); err == nil {
-			parts = append(parts, part)
-		} else if !errors.Is(err, ErrNotJudged) {
-			return fmt.Errorf("the JavaScript does not spell out what it gives to %s: %w", made.Tool, err)
-		}
-	}
-	if len(parts) == 0 {
-		return ErrNotJudged
-	}
-	var scripts, others []string
-	for _, part := range parts {
-		for i, reading := range part.Readings {
-			if part.Cwd != call.Cwd {
-				reading = "(" + inFolder(part.Cwd, reading) + "\n)"
-			}
-			if i == 0 {
-				scripts = append(scripts, reading)
-			} else {
-				others = append(others, reading)
-			}
-		}
-	}
-	call.Readings, call.IsRetold = append(inOneShellOrApart(scripts), others...), true
-	call.MayNotBeShell = !slices.ContainsFunc(parts, func(part guard.Call) bool { return !part.MayNotBeShell })
-	return nil
 }
 
 type openAIReply struct {
