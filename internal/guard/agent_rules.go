@@ -42,7 +42,6 @@ func (g *Guard) wrap(ctx context.Context, call *Call, plain *Decision) Decision 
 	}
 	call.wasGranted = call.wasGranted || plain.Granted
 	// A wrapped call answers the question of bashrisk run by itself, so it must need no grant that nobody has given.
-	call.wasGranted = call.wasGranted || plain.Granted
 	d := g.decide(ctx, call, wrapped)
 	d.saved, d.notSaved = plain.saved, plain.notSaved
 	d.Approved = d.Approved && mayApprove || d.Confined != "" && needsApproval && !call.NeedsPerson

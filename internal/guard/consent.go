@@ -15,8 +15,11 @@ import (
 
 // Ran learns that a call has run.
 func (g *Guard) Ran(call *Call) error {
-	if call.Session == "" || !g.Store.Recall(call.Session).Asked[call.key()] {
+	if call.Session == "" {
 		return nil
+	}
+	if memory, err := g.Store.Recall(call.Session); !memory.Asked[call.key()] {
+		return err
 	}
 	return g.Store.Remember(call.Session, []state.Change{{Ran: call.key()}})
 }

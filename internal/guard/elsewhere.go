@@ -1,9 +1,11 @@
 package guard
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"strings"
+	"syscall"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -44,11 +46,11 @@ type otherDisk struct{ files fs.FS }
 
 func (d otherDisk) Holds(file string) bool {
 	_, err := fs.Lstat(d.files, path.Clean(strings.TrimPrefix(file, "/")))
-	return err == nil
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
-func (otherDisk) CanRestore(*effect.Effect) bool { return false }
-func (otherDisk) HoldsSecret(string) bool        { return true }
-func (otherDisk) IsBashrisk(string) bool         { return false }
-func (otherDisk) KubernetesContext() string      { return "" }
-func (otherDisk) Size(effect.Target) string      { return "" }
+func (otherDisk) CanRestore(*effect.Effect) bool    { return false }
+func (otherDisk) HoldsSecret(string) bool           { return true }
+func (otherDisk) IsBashrisk(string) bool            { return false }
+func (otherDisk) KubernetesContext([]string) string { return "" }
+func (otherDisk) Size(effect.Target) string         { return "" }

@@ -119,10 +119,10 @@ func (j *Judge) deniedByProject(judgement *Judgement, fileTool bool) string {
 	return ""
 }
 
-// inEveryWorkTree returns a file's policy, with what it protects also protected in the work trees that are linked to its own.
+// inEveryWorkTree returns a file's policy, with what it protects also protected behind links, and in the other work trees.
 func inEveryWorkTree(file config.File) *config.Policy {
 	folder := func(name string) string { return config.QuoteGlob(filepath.ToSlash(filepath.Dir(name))) + "/" }
-	var alike config.Policy
+	alike := config.Policy{Paths: config.Paths{Protected: throughLinks(file.Policy.Paths.Protected)}}
 	for _, other := range host.InOtherWorkTrees(file.Path) {
 		for _, glob := range file.Policy.Paths.Protected {
 			if rest, isInside := strings.CutPrefix(glob, folder(file.Path)); isInside {

@@ -64,8 +64,8 @@ func (c *Call) digestsInOtherWorkTrees() (digests []string) {
 
 // staysPut reports whether a call would destroy something else in another work tree: its files, or the branch that it is on.
 // Of one that could not be analyzed, that cannot be told.
-func staysPut(result *analyzer.Result) bool {
-	return slices.ContainsFunc(result.Findings, func(f analyzer.Finding) bool {
+func staysPut(judgement *Judgement) bool {
+	return slices.ContainsFunc(judgement.Findings, func(f analyzer.Finding) bool {
 		e := f.Effect
 		switch {
 		case f.Verdict() == analyzer.Allow:

@@ -100,6 +100,15 @@ func Failure(cause error) Decision {
 	return Decision{Verdict: analyzer.Ask, Reason: "could not analyze this call: " + strings.ReplaceAll(cause.Error(), "\n", "; ")}
 }
 
+// failure is Failure as the policy answers it: where nobody can be asked, it is a deny.
+func (g *Guard) failure(call *Call, cause error) Decision {
+	d := Failure(cause)
+	if g.IsUnattended(call) {
+		d.Verdict = analyzer.Deny
+	}
+	return d
+}
+
 // Decide judges a call. It stops looking at the disk when ctx ends.
 func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	turn := g.takeTurn(ctx, call)
@@ -116,7 +125,7 @@ func (g *Guard) Decide(ctx context.Context, call *Call) Decision {
 	if d.Approved && d.Confined == "" && call.Rules != nil {
 		d.Approved = new(call.Rules()).MayApprove(d.command)
 	}
-	g.rememberTaints(call, &d)
+	g.rememberVital(call, &d)
 	call.settleAsk(&d)
 	turn.leave(ctx, &d)
 	return d
@@ -135,12 +144,11 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 	started := time.Now()
 	judge, err := g.judgeFor(ctx, call, how)
 	if err != nil {
-		return Failure(err)
+		return g.failure(call, err)
 	}
 	var all []*Judgement
-	var worst *Judgement
 	approved := !call.FileTool && !call.IsRetold && !call.NeedsPerson && len(call.Env) == 0
-	for _, reading := range call.Readings {
+	for _, reading := range judge.readingsOf(call) {
 		judgement := judge.check(reading, call.FileTool)
 		if trees := judge.newWorkTrees(judgement); len(trees) > 0 && how == unconfined {
 			judge.Widen(trees...)
@@ -150,10 +158,8 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 		approved = approved && (!call.CwdIsGuessed || !slices.ContainsFunc(judgement.Effects, replacesFile))
 		approved = approved && judge.Approves(judgement)
 		all = append(all, judgement)
-		if worst == nil || judgement.Score > worst.Score {
-			worst = judgement
-		}
 	}
+	worst := worstOf(all)
 	d := Decision{Verdict: worst.Verdict, Approved: approved}
 	switch {
 	case judge.Broken != nil && d.Verdict != analyzer.Deny:
@@ -167,9 +173,9 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 		return canaryStop(d.calls)
 	}
 	if d.Verdict == analyzer.Ask {
-		d.Verdict = judge.unattended(worst)
+		d.Verdict = judge.unattended(all)
 	}
-	d.staysPut = staysPut(worst.Result)
+	d.staysPut = slices.ContainsFunc(all, staysPut)
 	g.settleStop(call, judge, all, &d)
 	call.settleAsk(&d)
 	if passes := d.Verdict == analyzer.Allow; how != wrapped && d.Verdict != analyzer.Deny {
@@ -185,7 +191,7 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 		d.Confined = g.confined(call, judge, worst)
 	}
 	if d.Verdict != analyzer.Deny {
-		d.changes = judge.changes(worst.Result, d.Verdict == analyzer.Allow)
+		d.changes = judge.changes(all, d.Verdict == analyzer.Allow)
 	}
 	if d.Verdict == analyzer.Ask && !d.CannotAsk {
 		d.changes = append(d.changes, asked(call, worst)...)
@@ -210,7 +216,9 @@ func (g *Guard) judgeFor(ctx context.Context, call *Call, how confinement) (*Jud
 	judge := g.In(where, filepath.FromSlash(where.Cwd), call.Project)
 	var memory state.Memory
 	if call.Session != "" {
-		memory = g.Store.Recall(call.Session)
+		if memory, err = g.Store.Recall(call.Session); err != nil {
+			return nil, fmt.Errorf("what earlier calls have downloaded cannot be recalled: %w", err)
+		}
 	}
 	// The workspace may be reached through a link.
 	actual, _ := filepath.EvalSymlinks(where.Workspace)
@@ -234,11 +242,11 @@ func (g *Guard) judgeFor(ctx context.Context, call *Call, how confinement) (*Jud
 	return judge, nil
 }
 
-// unattended returns what an ask becomes. A failure, or a change to the guard, never becomes an allow.
-func (j *Judge) unattended(judgement *Judgement) analyzer.Verdict {
+// unattended returns what an ask becomes. A failure, or a change to the guard, in any reading never becomes an allow.
+func (j *Judge) unattended(all []*Judgement) analyzer.Verdict {
 	verdict := analyzer.Allow
 	for i, setting := range j.settings {
-		if judgement.all[i].Verdict == analyzer.Ask || j.Broken != nil {
+		if slices.ContainsFunc(all, func(m *Judgement) bool { return m.all[i].Verdict == analyzer.Ask }) || j.Broken != nil {
 			verdict = max(verdict, setting.AskBecomes.Or(analyzer.Ask))
 		}
 	}
@@ -248,7 +256,8 @@ func (j *Judge) unattended(judgement *Judgement) analyzer.Verdict {
 	mustStop := func(f analyzer.Finding) bool {
 		return f.Verdict() != analyzer.Allow && (f.Rule.Class == analyzer.Input || f.Rule.Lift == analyzer.ByNothing)
 	}
-	if verdict == analyzer.Allow && (j.Broken != nil || slices.ContainsFunc(judgement.Findings, mustStop)) {
+	hasStop := func(m *Judgement) bool { return slices.ContainsFunc(m.Findings, mustStop) }
+	if verdict == analyzer.Allow && (j.Broken != nil || slices.ContainsFunc(all, hasStop)) {
 		return analyzer.Deny
 	}
 	return verdict

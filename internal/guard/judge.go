@@ -92,6 +92,9 @@ func (j *Judge) UseDisk(ctx context.Context, memory state.Memory) {
 	j.disk = disk.NewInspector(ctx, j.Where.Layout())
 	for i := range j.settings {
 		j.settings[i].Disk = j.disk
+		if actual := throughLinks(j.settings[i].Paths.Protected); len(actual) > 0 {
+			j.settings[i].Policy = new(j.settings[i].With(&config.Policy{Paths: config.Paths{Protected: actual}}))
+		}
 	}
 }
 
@@ -116,11 +119,20 @@ func (j *Judge) Weigh(effects []effect.Effect) *analyzer.Result {
 	return result
 }
 
-// CheckCall judges the first reading of a call.
+// CheckCall judges a call by the worst of its readings.
 func (j *Judge) CheckCall(call *Call) *Judgement {
 	forCall := *j
 	forCall.mayNotBeShell = call.MayNotBeShell
-	return forCall.check(call.Readings[0], call.FileTool)
+	var all []*Judgement
+	for _, reading := range j.readingsOf(call) {
+		all = append(all, forCall.check(reading, call.FileTool))
+	}
+	return worstOf(all)
+}
+
+// worstOf returns the first of those with the highest score.
+func worstOf(all []*Judgement) *Judgement {
+	return slices.MaxFunc(all, func(a, b *Judgement) int { return a.Score - b.Score })
 }
 
 // With returns the Judge as it would be with some more trusted settings. They do not touch the floor.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/varname"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -17,28 +18,68 @@ const statementWords = "select insert update delete del drop alter create trunca
 // What the text would really do in a shell still counts, and so does everything if it starts with a known program.
 func excuseOtherLanguages(checker *analyzer.Checker, text string, result *analyzer.Result) {
 	words := strings.Fields(text)
-	if len(words) == 0 {
+	if len(words) == 0 || startsAsCommand(checker, text) {
 		return
 	}
-	isExpression := len(words) > 1 && strings.ContainsAny(words[1][:1], "=(") || isTemplate(strings.TrimSpace(text))
-	isExport := len(words) > 2 && words[0] == "export" && wordlist.Has("default async function const class {", words[1])
-	isStatement := isExpression || isExport || isCapitalized(words[0]) || wordlist.Has(statementWords, words[0]) || isProse(text)
 	isArrow := len(words) > 2 && words[1] == "=>" && strings.Contains(words[2], "(") &&
 		!strings.ContainsAny(strings.TrimSpace(text), "\n;")
-	isName := !strings.ContainsAny(words[0], "$`'\"\\;&|<>(){}=")
-	if !isStatement && isName && isKnownProgram(checker, words[0]) {
-		return
-	}
-	isBadSyntax := func(f analyzer.Finding) bool { return f.Rule.ID == "syntax-error" }
 	isBroken := slices.ContainsFunc(result.Findings, isBadSyntax)
-	isOther := isBroken || isStatement || isName && len(words) == 1
+	isOther := isBroken || isStatement(text, words) || isName(words[0]) && len(words) == 1
+	hasNoCode := isBroken || isExpression(text, words)
 	result.Revise(func(findings []analyzer.Finding) []analyzer.Finding {
 		return slices.DeleteFunc(findings, func(f analyzer.Finding) bool {
 			goesByWords := f.Effect != nil && f.Effect.Traits.Has(effect.NamesDestruction)
 			isInArrow := isArrow && f.Rule.ID == "outside-workspace" // to a shell, x => /a/.test(x) is a redirection
-			return isBadSyntax(f) || isInArrow || isOther && goesByWords || (isBroken || isExpression) && f.Rule.ID == "dynamic-code"
+			return isBadSyntax(f) || isInArrow || isOther && goesByWords || hasNoCode && f.Rule.ID == "dynamic-code"
 		})
 	})
+}
+
+// readingsOf returns those of a call, and one more for each that is excused for not parsing. The analysis ends at such a line,
+// but a shell at its prompt goes on with the next. So the lines that are commands by themselves are read together.
+func (j *Judge) readingsOf(call *Call) []string {
+	readings, checker := slices.Clone(call.Readings), j.checkers[0]
+	parses := func(text string) bool {
+		return !slices.ContainsFunc(checker.Check(text, analyzer.Context{}).Findings, isBadSyntax)
+	}
+	for _, text := range call.Readings {
+		if !call.MayNotBeShell || !strings.Contains(strings.TrimSpace(text), "\n") || parses(text) {
+			continue
+		}
+		commands := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+			return !startsAsCommand(checker, line) && !setsUpShell(line) || !parses(line)
+		})
+		if len(commands) > 0 {
+			readings = append(readings, strings.Join(commands, "\n"))
+		}
+	}
+	return readings
+}
+
+// setsUpShell reports whether a line changes the folder or a variable, on which the commands after it depend.
+func setsUpShell(line string) bool {
+	line = strings.TrimSpace(line)
+	name := varname.Leading(line, "")
+	return wordlist.Has("cd pushd popd export", name) || name != "" && strings.HasPrefix(line[len(name):], "=")
+}
+
+func isBadSyntax(f analyzer.Finding) bool { return f.Rule.ID == "syntax-error" }
+
+// startsAsCommand reports whether a text starts with a known program, and not as a statement of another language does.
+func startsAsCommand(checker *analyzer.Checker, text string) bool {
+	words := strings.Fields(text)
+	return len(words) > 0 && !isStatement(text, words) && isName(words[0]) && isKnownProgram(checker, words[0])
+}
+
+func isName(word string) bool { return !strings.ContainsAny(word, "$`'\"\\;&|<>(){}=") }
+
+func isExpression(text string, words []string) bool {
+	return len(words) > 1 && strings.ContainsAny(words[1][:1], "=(") || isTemplate(strings.TrimSpace(text))
+}
+
+func isStatement(text string, words []string) bool {
+	isExport := len(words) > 2 && words[0] == "export" && wordlist.Has("default async function const class {", words[1])
+	return isExpression(text, words) || isExport || isCapitalized(words[0]) || wordlist.Has(statementWords, words[0]) || isProse(text)
 }
 
 // isTemplate is true of a template literal that fills in a property or a call, which no shell can expand.

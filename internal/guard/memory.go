@@ -11,10 +11,18 @@ import (
 )
 
 // changes returns what to remember of a call that may run. Only one that surely does clears a file's name.
-func (j *Judge) changes(result *analyzer.Result, passes bool) []state.Change {
+// A file holds a download or a secret if it does in any of the readings.
+func (j *Judge) changes(all []*Judgement, passes bool) []state.Change {
 	var changes []state.Change
-	for file, payload := range result.Tainted {
-		if known, ok := j.Where.Tainted[file]; !ok || known.Source != payload.Source {
+	tainted := map[string]effect.Payload{}
+	for _, judgement := range all {
+		for file, payload := range judgement.Tainted {
+			payload.Origin |= tainted[file].Origin
+			tainted[file] = payload
+		}
+	}
+	for file, payload := range tainted {
+		if known, ok := j.Where.Tainted[file]; !ok || known.Source != payload.Source || known.Origin != payload.Origin {
 			changes = append(changes, state.Change{
 				Path: file, Source: masked(payload.Source), Program: payload.Program, Download: payload.Origin.Has(effect.FromNetwork),
 				Secret: payload.Origin.Has(effect.FromSecret | effect.FromWholeHome),
@@ -22,11 +30,11 @@ func (j *Judge) changes(result *analyzer.Result, passes bool) []state.Change {
 		}
 	}
 	for file := range j.Where.Tainted {
-		if _, still := result.Tainted[file]; !still && passes {
+		if _, still := tainted[file]; !still && passes {
 			changes = append(changes, state.Change{Path: file})
 		}
 	}
-	return append(changes, j.madeBy(result, passes)...)
+	return append(changes, j.madeBy(worstOf(all).Result, passes)...)
 }
 
 // madeBy returns the folders and databases that a call would start, and all that it starts or edits outside the workspace,
@@ -46,7 +54,7 @@ func (j *Judge) madeBy(result *analyzer.Result, passes bool) []state.Change {
 		made := ""
 		for file := e.Target.Place().Folder(); len(file) > max(len(top), 1); file = path.Dir(file) {
 			if moves && j.Where.Made[file] {
-				changes = append(changes, state.Change{Path: file})
+				changes = append(changes, state.Change{Path: file, Unmade: true})
 			}
 			if !j.disk.Holds(file) {
 				made = file
@@ -75,19 +83,17 @@ func isCommitted(e *effect.Effect) bool {
 	return err == nil && len(losses) == 1 && losses[0].Standing == effect.Committed
 }
 
-// rememberTaints notes a call's downloads and copies of secrets before it is answered. If they were forgotten, a later call could
-// run or send them, so such a call does not pass.
-func (g *Guard) rememberTaints(call *Call, d *Decision) {
-	if call.Session == "" || call.Session == DoctorSession || !slices.ContainsFunc(d.changes, state.Change.IsTaint) {
+// rememberVital notes a call's downloads, copies of secrets and moves before it is answered. If they were forgotten, a later call
+// could run, send or delete those files, so such a call does not pass.
+func (g *Guard) rememberVital(call *Call, d *Decision) {
+	if call.Session == "" || call.Session == DoctorSession || !slices.ContainsFunc(d.changes, state.Change.IsVital) {
 		return
 	}
 	err := g.Store.Remember(call.Session, d.changes)
 	if d.changes = nil; err == nil || d.Verdict != analyzer.Allow || d.Granted {
 		return
 	}
-	stop := Failure(fmt.Errorf("it stores a download or a secret, and that cannot be remembered: %w", err))
-	if stop.calls, stop.command = d.calls, d.command; g.IsUnattended(call) {
-		stop.Verdict = analyzer.Deny
-	}
+	stop := g.failure(call, fmt.Errorf("it stores a download, a secret or older files, and that cannot be remembered: %w", err))
+	stop.calls, stop.command = d.calls, d.command
 	*d = stop
 }

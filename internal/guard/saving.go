@@ -122,7 +122,8 @@ func (j *Judge) isUnattended() bool {
 
 // answersAsks reports whether nobody is there to be asked.
 func (j *Judge) answersAsks() bool {
-	return j.isUnattended() || j.Policies.Policies[0].AskBecomes.Or(analyzer.Ask) != analyzer.Ask
+	denies := func(s policy.Setting) bool { return s.AskBecomes.Or(analyzer.Ask) == analyzer.Deny }
+	return j.isUnattended() || j.settings[0].AskBecomes.Or(analyzer.Ask) != analyzer.Ask || slices.ContainsFunc(j.settings, denies)
 }
 
 // title names a file tool as itself, and not by the command that stands for it.
@@ -163,6 +164,6 @@ func (g *Guard) IsUnattended(call *Call) bool {
 	if call == nil {
 		call = &Call{}
 	}
-	where, err := host.Context(cmp.Or(call.Cwd, call.Project), "")
-	return err == nil && g.In(where, filepath.FromSlash(where.Cwd), call.Project).answersAsks()
+	where, _ := host.Context(cmp.Or(call.Cwd, call.Project), "") // without a folder, the user's policy and the flags still tell
+	return g.In(where, filepath.FromSlash(where.Cwd), call.Project).answersAsks()
 }

@@ -16,10 +16,8 @@ const maxLine = 600
 
 // masked returns text as one short line without secrets.
 func masked(text string) string {
-	if len(text) > maxLine {
-		text = strings.ToValidUTF8(text[:maxLine], "") + "…"
-	}
-	return quote.Safe(mask.Text(text))
+	// It is cut only afterwards, since what gives a secret away can follow it, as the @ does in a URL.
+	return quote.Safe(shortened(mask.Text(text[:min(len(text), maxLogged)])))
 }
 
 // Words returns the reason for a stop, and the advice if there is any, a line each.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host"
@@ -136,4 +138,16 @@ func (j *Judge) OpenScratch(scratch string) {
 	for i := range j.settings {
 		j.settings[i].Scratch = globs
 	}
+}
+
+// throughLinks returns some protected globs as they are spelled without links, where that differs.
+func throughLinks(globs []string) (actual []string) {
+	for _, glob := range globs {
+		// The last part makes all of a glob without wildcards its folder.
+		top, rest := doublestar.SplitPattern(glob + "/*")
+		if resolved, err := filepath.EvalSymlinks(top); err == nil && filepath.ToSlash(resolved) != top {
+			actual = append(actual, path.Join(config.QuoteGlob(filepath.ToSlash(resolved)), path.Dir(rest)))
+		}
+	}
+	return actual
 }

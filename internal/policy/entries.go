@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
@@ -140,27 +141,54 @@ func (s Setting) fits(entry config.Entry, matches func(words []string) bool) boo
 	return matches(words)
 }
 
+// mayInclude reports whether an entry would match a call, if a word that only run time can tell were the entry's subcommand or task.
+// Its further operands and its paths are not guessed at, or an entry such as "rm -rf /" would stop every loop over files.
+func mayInclude(entry []string, call *effect.Call) bool {
+	if len(entry) < 2 || strings.IndexFunc(entry[1], unicode.IsLetter) != 0 || strings.ContainsAny(entry[1], "/*") {
+		return false
+	}
+	return slices.ContainsFunc(call.Args[1:], func(word effect.Word) bool {
+		if !word.Unknown || word.MayBeValue || !strings.HasPrefix(entry[1], word.Text[:max(strings.IndexAny(word.Text, "$`"), 0)]) {
+			return false
+		}
+		guessed := *call
+		guessed.Args = slices.Clone(call.Args)
+		guessed.Args[word.At].Text = entry[1]
+		return includes(entry, &guessed)
+	})
+}
+
 func (s Setting) listed(calls []effect.Call) []analyzer.Finding {
 	var findings []analyzer.Finding
 	for i := range calls {
-		call := &calls[i]
-		for verdict, entries := range [...][]config.Entry{analyzer.Ask: s.Commands.Ask, analyzer.Deny: s.Commands.Deny} {
-			at := slices.IndexFunc(entries, func(entry config.Entry) bool {
-				return s.fits(entry, func(words []string) bool {
-					isMeant := func(meaning []string) bool { return includes(words, respelled(call, meaning)) }
-					return includes(words, call) || slices.ContainsFunc(call.Meanings, isMeant)
-				})
-			})
-			// An allow entry makes an exception to an ask entry, and none to a deny entry.
-			if at < 0 || (analyzer.Verdict(verdict) == analyzer.Ask && s.allows(call, false)) {
-				continue
-			}
-			e := &effect.Effect{Kind: effect.Run, Span: call.Span, Command: call.Span, Calls: []*effect.Call{call}}
-			message := fmt.Sprintf("runs %q, which the policy lists under %s", entries[at].Match.Text, analyzer.Verdict(verdict))
-			findings = append(findings, NewFinding(NewRule(config.ListedCommand, entries[at].Message), e, analyzer.Verdict(verdict), message))
-		}
+		findings = append(findings, s.listedUnder(analyzer.Ask, s.Commands.Ask, &calls[i])...)
+		findings = append(findings, s.listedUnder(analyzer.Deny, s.Commands.Deny, &calls[i])...)
 	}
 	return findings
+}
+
+// listedUnder gives a call the verdict of the entries that it is among, and asks where that cannot be told.
+func (s Setting) listedUnder(under analyzer.Verdict, entries []config.Entry, call *effect.Call) []analyzer.Finding {
+	verdict, verb := under, "runs"
+	at := slices.IndexFunc(entries, func(entry config.Entry) bool {
+		return s.fits(entry, func(words []string) bool {
+			isMeant := func(meaning []string) bool { return includes(words, respelled(call, meaning)) }
+			return includes(words, call) || slices.ContainsFunc(call.Meanings, isMeant)
+		})
+	})
+	if at < 0 {
+		verdict, verb = analyzer.Ask, "may run"
+		at = slices.IndexFunc(entries, func(entry config.Entry) bool {
+			return s.fits(entry, func(words []string) bool { return mayInclude(words, call) })
+		})
+	}
+	// An allow entry makes an exception to an ask entry, and none to a deny entry.
+	if at < 0 || under == analyzer.Ask && s.allows(call, false) {
+		return nil
+	}
+	e := &effect.Effect{Kind: effect.Run, Span: call.Span, Command: call.Span, Calls: []*effect.Call{call}}
+	message := fmt.Sprintf("%s %q, which the policy lists under %s", verb, entries[at].Match.Text, under)
+	return []analyzer.Finding{NewFinding(NewRule(config.ListedCommand, entries[at].Message), e, verdict, message)}
 }
 
 // allows reports whether an allow entry matches a call; if literally is set, one without a star.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -118,8 +120,44 @@ func overlap(target []effect.Place, pattern []string, deep bool) bool {
 }
 
 func (s Setting) addProtected(findings []analyzer.Finding, e *effect.Effect, place effect.Place) []analyzer.Finding {
-	if e.Certainty != effect.If && slices.ContainsFunc(s.Paths.Protected, func(pattern string) bool { return reaches(e, place, pattern) }) {
+	if e.Certainty == effect.If || len(s.Paths.Protected) == 0 {
+		return findings
+	}
+	if slices.ContainsFunc(s.Paths.Protected, func(pattern string) bool { return reaches(e, place, pattern) }) {
 		return append(findings, NewFinding(protectedPath, e, analyzer.Deny, e.String()+", where the policy protects a path"))
 	}
-	return findings
+	switch file, err := s.protectedAmong(e); {
+	case file != "":
+		shown := quote.Tilde(strings.TrimPrefix(file, s.Layout.Workspace+"/"), s.Layout.Home)
+		return append(findings, NewFinding(protectedPath, e, analyzer.Deny, e.String()+", and with that "+shown+", which the policy protects"))
+	case err != nil:
+		message := fmt.Sprintf("%s, which may hold a path that the policy protects (%v)", e, err)
+		return append(findings, NewFinding(protectedPath, e, analyzer.Ask, message))
+	default:
+		return findings
+	}
+}
+
+// protectedAmong returns a protected file that an effect takes along with a folder or a glob. Names alone cannot tell
+// whether a folder holds a **/*.pem, but the disk can. The error says that not all could be seen.
+func (s Setting) protectedAmong(e *effect.Effect) (file string, err error) {
+	place := e.Target.Place()
+	isSweep := e.Kind == effect.Delete || e.Kind == effect.Write && !place.Has(effect.Picked)
+	if s.Disk == nil || e.Stake == nil || !isSweep || !changesFile(e) || !e.Target.Recursive && !e.Target.Many {
+		return "", nil
+	}
+	open := slices.DeleteFunc(slices.Clone(s.Paths.Protected), func(pattern string) bool {
+		top, rest := doublestar.SplitPattern(pattern)
+		return !strings.ContainsAny(rest, "*?[{") || !effect.Within(place.Folder(), top) && !effect.Within(top, place.Folder())
+	})
+	if len(open) == 0 {
+		return "", nil
+	}
+	_, err = e.Stake.Losses(func(loss effect.Loss) bool {
+		if file == "" && within(effect.Exactly(loss.Path), open) {
+			file = loss.Path
+		}
+		return file == ""
+	})
+	return file, err
 }

@@ -38,11 +38,12 @@ type Setting struct {
 
 // A Disk answers what only the files can tell.
 type Disk interface {
+	// Holds is false only for a file that is surely not there.
 	Holds(file string) bool
 	// CanRestore reports whether all that an effect takes away can be brought back.
 	CanRestore(e *effect.Effect) bool
 	HoldsSecret(dir string) bool
-	KubernetesContext() string
+	KubernetesContext(files []string) string
 	// IsBashrisk reports whether a file is a build of this program, under whatever name.
 	IsBashrisk(file string) bool
 }

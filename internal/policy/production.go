@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,7 +41,7 @@ func (s Setting) placesOf(call *effect.Call, earlier []effect.Call) []string {
 		}
 	}
 	if !isDecided {
-		places = append(places, s.defaultOf(call.Selector, earlier))
+		places = append(places, s.defaultOf(call, earlier))
 	}
 	return places
 }
@@ -59,26 +61,43 @@ func (s Setting) selected(call *effect.Call, selector effect.Selector) (places [
 func (s Setting) surroundings(call *effect.Call, variables string) []string {
 	var places []string
 	for name := range strings.FieldsSeq(variables) {
-		value, set := call.Env[name]
-		if !set {
-			value = s.Env[name]
-		}
-		places = append(places, path.Base(hostIn(value)))
+		places = append(places, path.Base(hostIn(s.variable(call, name))))
 	}
 	return places
 }
 
-// defaultOf returns what the command has last made a selector's default, or else what that is now, if the disk tells.
-func (s Setting) defaultOf(selector effect.Selector, earlier []effect.Call) string {
+func (s Setting) variable(call *effect.Call, name string) string {
+	if value, isSet := call.Env[name]; isSet {
+		return value
+	}
+	return s.Env[name]
+}
+
+// defaultOf returns what the command has last made the default for a call, or else what that is now, if the disk tells.
+func (s Setting) defaultOf(call *effect.Call, earlier []effect.Call) string {
 	for i := len(earlier) - 1; i >= 0; i-- {
-		if call := &earlier[i]; call.Selector == selector && call.Traits.Has(effect.SwitchesDefault) {
-			return call.Words[len(call.Words)-1]
+		if other := &earlier[i]; other.Selector == call.Selector && other.Traits.Has(effect.SwitchesDefault) {
+			return other.Words[len(other.Words)-1]
 		}
 	}
-	if selector.Provider == "kubernetes" && s.Disk != nil {
-		return s.Disk.KubernetesContext()
+	if call.Selector.Provider == "kubernetes" && s.Disk != nil {
+		return s.Disk.KubernetesContext(s.kubeconfigsOf(call))
 	}
 	return ""
+}
+
+// kubeconfigsOf returns the files from which a call takes its cluster.
+func (s Setting) kubeconfigsOf(call *effect.Call) []string {
+	files := filepath.SplitList(cmp.Or(s.variable(call, "KUBECONFIG"), path.Join(s.Layout.Home, ".kube/config")))
+	if named := call.Values("--kubeconfig"); len(named) > 0 {
+		files = []string{named[len(named)-1].Text}
+	}
+	for i, file := range files {
+		if !filepath.IsAbs(file) {
+			files[i] = path.Join(call.Dir, file)
+		}
+	}
+	return files
 }
 
 // inProduction asks about a change to what the policy marks as production, and denies a destruction there.

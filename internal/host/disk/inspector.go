@@ -2,12 +2,15 @@ package disk
 
 import (
 	"context"
+	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host"
@@ -44,27 +47,29 @@ func (i *Inspector) CanRestore(e *effect.Effect) bool {
 			return loss.Standing != effect.Committed || path.Base(loss.Path) == ".git"
 		}
 		// A name alone does not prove that a build makes a folder.
-		return loss.Work == effect.UntrackedFile || path.Base(loss.Path) == "tmp" || i.finds(loss.Path, func(file string) bool {
+		return loss.Work == effect.UntrackedFile || path.Base(loss.Path) == "tmp" || i.finds(loss.Path, depthOfOutput, func(file string) bool {
 			name := path.Base(file)
 			return name == ".git" || effect.IsDatabaseName(name) || effect.IsSecretName(name)
 		})
 	})
 }
 
-// Holds reports whether a file is there.
+// Holds reports whether a file is there, or may be.
 func (i *Inspector) Holds(file string) bool {
 	_, err := os.Lstat(file)
-	return err == nil
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
 }
 
 // HoldsSecret reports whether a secret file lies in a folder.
 func (i *Inspector) HoldsSecret(dir string) bool {
-	return i.finds(dir, func(file string) bool { return i.layout.Zone(file) == effect.Secret })
+	return i.finds(dir, math.MaxInt, func(file string) bool { return i.layout.Zone(file) == effect.Secret })
 }
 
-// finds looks a few levels down, apart from history and further build output. A tree that it cannot see whole may hold anything.
-func (i *Inspector) finds(dir string, isWanted func(file string) bool) bool {
-	const deepest = 5
+// depthOfOutput is how far down a person would put a file of their own in a build's folder.
+const depthOfOutput = 5
+
+// finds looks some levels down, apart from history and further build output. A tree that it cannot see whole may hold anything.
+func (i *Inspector) finds(dir string, deepest int, isWanted func(file string) bool) bool {
 	found := false
 	whole := i.walk(dir, func(file string, entry fs.DirEntry) bool {
 		found = found || isWanted(file)

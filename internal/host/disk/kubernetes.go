@@ -1,26 +1,21 @@
 package disk
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bashrisk/bashrisk/internal/base/textfile"
 )
 
-// KubernetesContext returns the name of the cluster that kubectl talks to unless it is told otherwise.
-func (i *Inspector) KubernetesContext() string {
-	files := filepath.SplitList(os.Getenv("KUBECONFIG"))
-	if len(files) == 0 {
-		files = []string{filepath.Join(i.layout.Home, ".kube", "config")}
-	}
+// KubernetesContext returns the current context of the first of some files that has one, as kubectl merges them.
+func (i *Inspector) KubernetesContext(files []string) string {
+	const largest = 16 << 20
 	for _, file := range files {
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-			continue // kubectl also passes over one that is missing
+		var settings struct {
+			Context string `yaml:"current-context"`
 		}
-		data, _ := os.ReadFile(file)
-		for line := range strings.Lines(string(data)) {
-			if name, found := strings.CutPrefix(line, "current-context:"); found {
-				return strings.Trim(name, " \t\r\n\"'")
-			}
+		// kubectl passes over a file that is missing, and does nothing at all with one that is broken.
+		if text, err := textfile.ReadPlain(file, largest); err == nil && yaml.Unmarshal(text, &settings) == nil && settings.Context != "" {
+			return settings.Context
 		}
 	}
 	return ""

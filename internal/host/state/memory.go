@@ -50,7 +50,9 @@ type Change struct {
 	Version int    `json:"version"`
 	Path    string `json:"path"`
 	Made    bool   `json:"made,omitempty"`
-	// Download and Secret say what the file now holds. With neither, and not Made, it holds nothing of note.
+	// Unmade is set when older files may have been moved there. That says nothing of what the file holds.
+	Unmade bool `json:"unmade,omitempty"`
+	// Download and Secret say what the file now holds. With none of the four, it holds nothing of note.
 	Download bool   `json:"download,omitempty"`
 	Secret   bool   `json:"secret,omitempty"`
 	Source   string `json:"source,omitempty"`
@@ -61,8 +63,8 @@ type Change struct {
 	Consents []Consent `json:"consents,omitempty"`
 }
 
-// IsTaint reports whether a file now holds a download or a secret.
-func (c Change) IsTaint() bool { return c.Download || c.Secret }
+// IsVital reports whether forgetting a change could let a later call pass. To forget any other only costs a prompt.
+func (c Change) IsVital() bool { return c.Download || c.Secret || c.Unmade }
 
 const (
 	memoryLasts   = 30 * 24 * time.Hour
@@ -73,11 +75,16 @@ func (s Store) memoryPath(conversation string) string {
 	return s.path("conversations", Digest(conversation)+".jsonl")
 }
 
-// Recall returns a conversation's memory, which is empty if it cannot be read.
-func (s Store) Recall(conversation string) Memory {
+// Recall returns a conversation's memory. It is an error if that is there and cannot be read.
+func (s Store) Recall(conversation string) (Memory, error) {
 	memory := Memory{Tainted: map[string]effect.Payload{}, Made: map[string]bool{}, Asked: map[string]bool{}}
 	pending := map[string][]Consent{}
-	data, _ := os.ReadFile(s.memoryPath(conversation))
+	// In a store that cannot be entered, nothing vital has been remembered either: such calls are stopped.
+	path := s.memoryPath(conversation)
+	data, err := os.ReadFile(path)
+	if err != nil && isThere(path) {
+		return memory, err
+	}
 	for line := range bytes.Lines(data) {
 		var change Change
 		if json.Unmarshal(line, &change) != nil {
@@ -98,6 +105,8 @@ func (s Store) Recall(conversation string) Memory {
 			delete(memory.Asked, change.Ran)
 		case change.Made:
 			memory.Made[change.Path] = true
+		case change.Unmade:
+			delete(memory.Made, change.Path)
 		case payload.Origin == 0:
 			delete(memory.Tainted, change.Path)
 			delete(memory.Made, change.Path)
@@ -105,7 +114,12 @@ func (s Store) Recall(conversation string) Memory {
 			memory.Tainted[change.Path] = payload
 		}
 	}
-	return memory
+	return memory, nil
+}
+
+func isThere(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // Remember adds to a conversation's memory, unless that is full. Starting one clears out the old ones.
@@ -117,8 +131,7 @@ func (s Store) Remember(conversation string, changes []Change) error {
 	if info, err := os.Stat(path); err != nil {
 		forgetOld(filepath.Dir(path))
 	} else if size := info.Size(); size > maxMemorySize {
-		// To forget what was made or approved costs a prompt, but to forget a download could let it run.
-		if changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.IsTaint() }); len(changes) == 0 {
+		if changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.IsVital() }); len(changes) == 0 {
 			return nil
 		} else if size > 8*maxMemorySize {
 			return errors.New("the memory of this conversation is full")

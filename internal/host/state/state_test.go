@@ -78,8 +78,8 @@ func TestFormatOne(t *testing.T) {
 	if !trusts(store, []byte("version = 1\n")) || trusts(store, nil) {
 		t.Error("the trust does not go by the content")
 	}
-	memory := store.Recall("one")
-	if len(memory.Tainted) != 1 || memory.Tainted["/tmp/a.sh"].Origin != effect.FromNetwork || !memory.Made["/tmp/b"] {
+	memory, err := store.Recall("one")
+	if err != nil || len(memory.Tainted) != 1 || memory.Tainted["/tmp/a.sh"].Origin != effect.FromNetwork || !memory.Made["/tmp/b"] {
 		t.Errorf("got %+v", memory)
 	}
 }

@@ -64,34 +64,38 @@ type Loader struct {
 }
 
 // Load reads the managed file, the user's, and those of the project in each of the folders and above them.
-// After an error the Set still holds the files that could be read.
+// After an error the Set still holds the files that could be read. What could be read of a faulty one counts as
+// an untrusted file does, so that a slip in one line does not turn the denials in the others into questions.
 func (l Loader) Load(layout effect.Layout, folders ...string) (Set, error) {
 	var set Set
 	var trusted Policy
 	var problems []error
+	var tightening []*Policy
 	for _, file := range l.candidates(folders) {
 		policy, warnings, err := l.read(&file)
 		problems, set.Warnings = append(problems, err), append(set.Warnings, warnings...)
 		if file.Managed && (policy != nil || err != nil) {
 			set.Floor = l.floorOf(policy, err, layout)
 		}
-		if policy == nil || err != nil {
+		if policy == nil {
 			continue
 		}
 		base := layout.Workspace
 		if file.IsProject {
 			base = filepath.ToSlash(filepath.Dir(file.Path))
 		}
-		file.Policy = policy.anchored(base, layout.Home)
-		if set.Files = append(set.Files, file); file.Trusted {
+		if file.Policy = policy.anchored(base, layout.Home); err == nil {
+			set.Files = append(set.Files, file)
+		}
+		if err == nil && file.Trusted {
 			trusted = trusted.With(file.Policy)
+		} else {
+			tightening = append(tightening, file.Policy)
 		}
 	}
 	set.Policies = []Policy{set.Floor.Bound(trusted.With(&l.Override))}
-	for _, file := range set.Files {
-		if !file.Trusted {
-			set.Policies = append(set.Policies, set.Floor.Bound(set.Policies[0].With(file.Policy)))
-		}
+	for _, policy := range tightening {
+		set.Policies = append(set.Policies, set.Floor.Bound(set.Policies[0].With(policy)))
 	}
 	return set, errors.Join(problems...)
 }
