@@ -48,11 +48,7 @@ var errNeedsMore = errors.New("the rest of the page needs Docker or a kernel tha
 
 func newReader(t *testing.T) *reader {
 	t.Helper()
-	// Messages shorten a long path, so the home's is kept short.
-	home, err := os.MkdirTemp("", "dev")
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(home)) })
-	home, err = filepath.EvalSymlinks(home)
+	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	project := filepath.Join(home, "project")
 	must(t, os.CopyFS(project, os.DirFS("testdata/project")))
