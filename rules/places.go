@@ -9,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/gitdir"
 )
 
 func isSystemCore(target effect.Target) bool {
@@ -68,14 +69,10 @@ var startupFolders = []string{
 
 // runsLater reports whether what is written to a file will be run, or grants access, later on.
 func runsLater(target effect.Target) bool {
-	name := path.Base(target.Path)
 	switch {
 	case target.Zone == effect.Git:
-		_, inner, _ := strings.Cut(target.Path, "/.git")
-		// A branch may have any name, and git runs none of its samples.
-		own := !strings.Contains(inner, "/refs/") && !strings.Contains(name, ".sample")
-		return own && (strings.Contains(inner+"/", "/hooks/") || name == "config" || name == "config.worktree")
-	case name == "release_agent": // the kernel runs it as root, wherever the cgroup is mounted
+		return gitdir.RoleOf(target.Path) == gitdir.Runs
+	case path.Base(target.Path) == "release_agent": // the kernel runs it as root, wherever the cgroup is mounted
 		return true
 	case isSharedFile(target):
 		return true

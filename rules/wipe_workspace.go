@@ -2,13 +2,12 @@ package rules
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/gitdir"
 )
 
 var wipeWorkspace = &analyzer.Rule{
@@ -26,10 +25,7 @@ Uncommitted work, ignored files and unpushed commits exist nowhere else.`,
 }
 
 func weighWipeWorkspace(e *effect.Effect) analyzer.Harm {
-	_, inner, _ := strings.Cut(e.Target.Path, "/.git/")
-	first, _, _ := strings.Cut(inner, "/")
-	breaksHistory := e.Target.Zone == effect.Git && !strings.HasSuffix(inner, ".lock") && !isLitter(path.Base(inner)) &&
-		slices.Contains([]string{"HEAD", "objects", "refs", "packed-refs"}, first) &&
-		(!e.Traits.Has(effect.OnlyEmpty) || inner == first) // git makes the folders below them again
+	breaksHistory := e.Target.Zone == effect.Git && gitdir.RoleOf(e.Target.Path) == gitdir.History &&
+		(!e.Traits.Has(effect.OnlyEmpty) || path.Base(path.Dir(e.Target.Path)) == ".git") // git makes the folders below them again
 	return harmIf(wipesWorkspace(e) || breaksHistory, analyzer.Severe)
 }

@@ -41,14 +41,21 @@ func (p *process) Bytes(content value.Value) (string, bool) {
 	return p.in.readWhole(file, maxSteeringFile)
 }
 
-func (in *interp) readWhole(file wholeFile, longest int64) (string, bool) {
-	origin, info, ok := file.world.Intact(file.key)
-	if !ok || info.Size() > min(longest, maxSteeringFiles-in.lister.bytesRead) {
+// text returns what the file holds, if that is as on the disk and within some length.
+func (f wholeFile) text(longest int64) (string, bool) {
+	origin, info, ok := f.world.Intact(f.key)
+	if !ok || info.Size() > longest {
 		return "", false
 	}
-	in.lister.bytesRead += info.Size()
-	text, err := file.world.Read(origin, info.Size())
+	text, err := f.world.Read(origin, info.Size())
 	return text, err == nil
+}
+
+// readWhole charges the run that lists files for what it reads.
+func (in *interp) readWhole(file wholeFile, longest int64) (string, bool) {
+	text, ok := file.text(min(longest, maxSteeringFiles-in.lister.bytesRead))
+	in.lister.bytesRead += int64(len(text))
+	return text, ok
 }
 
 func (p *process) Packs(content value.Value, members func() ([]world.Member, bool)) {
@@ -83,12 +90,8 @@ func (p *process) AsNames(content value.Word) value.Word {
 		return content
 	}
 	lines := value.NewListing(value.Records, func() value.Listed {
-		origin, info, ok := file.world.Intact(file.key)
-		if !ok || info.Size() > maxNamesFile || file.world.Look(file.key, true).Stale {
-			return value.Listed{}
-		}
-		text, err := file.world.Read(origin, info.Size())
-		if err != nil || strings.Contains(text, "\x00") {
+		text, ok := file.text(maxNamesFile)
+		if !ok || strings.Contains(text, "\x00") || file.world.Look(file.key, true).Stale {
 			return value.Listed{}
 		}
 		return value.ListingOf(text, "\n").Get()

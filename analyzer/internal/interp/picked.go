@@ -11,7 +11,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
-	"github.com/bashrisk/bashrisk/internal/base/wordlist"
+	"github.com/bashrisk/bashrisk/internal/base/gitdir"
 )
 
 // An effect on what a program such as find picks has a pattern for its target, which says where the program looks.
@@ -24,8 +24,7 @@ func (in *interp) realNames(kind effect.Kind, name value.Field, how access) (nam
 	if kind == effect.Read || root == nil || in.config.CwdIsGuessed {
 		return nil, false
 	}
-	listed := root.Get()
-	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled {
+	if !root.Get().IsAtMost(maxUnrolled) {
 		return nil, false
 	}
 	for _, one := range in.instancesOf(name, true) {
@@ -63,8 +62,7 @@ func (in *interp) runsForNothing() bool {
 	if in.runsFor == nil || !in.runsFor.TellsAll() {
 		return false
 	}
-	listed := in.runsFor.Get()
-	return listed.Whole && !listed.Open && len(listed.Names) == 0
+	return in.runsFor.Get().IsAtMost(0)
 }
 
 // hasLookedIn reports whether an empty listing is evidence. It is none if the folder is missing, which the author expects
@@ -128,7 +126,7 @@ func (p *process) Incoming(source, dest value.Field) []value.Field {
 		return whole
 	}
 	listed := listing.Get()
-	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled {
+	if !listed.IsAtMost(maxUnrolled) {
 		return whole
 	}
 	if len(listed.Names) == 0 && (!in.runsForNothing() || !in.hasLookedIn(source)) {
@@ -189,8 +187,7 @@ func byListingAlone(name value.Field) value.Field {
 // A gravity is a class of files that one of them can stand for. The zero value is that of ordinary files.
 type gravity struct {
 	zone effect.Zone
-	// runs is set in a .git folder for hooks and settings.
-	runs bool
+	role gitdir.Role
 }
 
 // mayBeGrave spares most of a long listing the work of being placed.
@@ -214,17 +211,13 @@ func (in *interp) gravityOf(kind effect.Kind, name value.Field, how access) grav
 		}
 	}
 	file, _ := places[0].Exact()
-	_, inner, _ := strings.Cut(file, "/.git/")
-	entry, _, _ := strings.Cut(inner, "/")
-	switch zone, removes := in.config.Layout.Zone(file), kind == effect.Delete || kind == effect.Move; {
+	switch zone, role := in.config.Layout.Zone(file), gitdir.RoleOf(file); {
 	case !zone.Local():
 		return gravity{zone: zone}
-	case zone != effect.Git || strings.HasSuffix(inner, ".lock") || path.Base(inner) == ".DS_Store":
+	case zone != effect.Git:
 		return gravity{}
-	case wordlist.Has("HEAD objects refs packed-refs", entry) && kind != effect.Create:
-		return gravity{zone: zone}
-	case wordlist.Has("hooks config", entry) && !removes && !strings.Contains(inner, ".sample"):
-		return gravity{zone: zone, runs: true}
+	case role == gitdir.History && kind != effect.Create, role == gitdir.Runs && kind != effect.Delete && kind != effect.Move:
+		return gravity{zone, role}
 	default:
 		return gravity{}
 	}
@@ -240,7 +233,7 @@ func (in *interp) realLines(code value.Field) (lines []value.Field, known bool) 
 		return nil, false
 	}
 	listed := listing.Get()
-	if !listed.Whole || listed.Open || len(listed.Names) > maxUnrolled || !in.goesByDisk() {
+	if !listed.IsAtMost(maxUnrolled) || !in.goesByDisk() {
 		return nil, false
 	}
 	for _, name := range listed.Names {

@@ -134,6 +134,9 @@ func (l *Listing) Split(form Form, step, separators string) *Listing {
 	})
 }
 
+// IsAtMost reports whether the names are all that there are, and no more than some number.
+func (l Listed) IsAtMost(most int) bool { return l.Whole && !l.Open && len(l.Names) <= most }
+
 // Text returns the records as a program prints them, if just that is known.
 func (l Listed) Text(separator string) (string, bool) {
 	var text strings.Builder
