@@ -3,12 +3,15 @@ package analyzer_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
 // planted is in every secret of these tests.
@@ -243,6 +246,30 @@ func TestASearchThatIsCutShortAsksForTheUsualSecrets(t *testing.T) {
 	}
 	checkShown(t, context, analyzer.Ask, "grep -r API_KEY wide")
 	checkShown(t, context, analyzer.Allow, "grep -r handleClick wide")
+}
+
+func TestTheLastOfManyMatchesIsLookedInto(t *testing.T) {
+	context := withSecrets()
+	disk := context.Disk.(fstest.MapFS)
+	for i := range 100 {
+		disk[fmt.Sprintf("home/dev/project/vars/a%d.tfvars", i)] = &fstest.MapFile{Data: []byte("size = 1\n")}
+	}
+	disk["home/dev/project/vars/z.tfvars"] = &fstest.MapFile{Data: []byte("db_password = " + planted + "\n")}
+	checkShown(t, context, analyzer.Allow, "cat vars/a*")
+	checkShown(t, context, analyzer.Ask, "cat vars/*")
+}
+
+func TestASecretBehindManyLinksIsSeen(t *testing.T) {
+	context := withSecrets()
+	disk := context.Disk.(fstest.MapFS)
+	for i := range 20 {
+		disk[fmt.Sprintf("home/dev/project/links/a%d", i)] = &fstest.MapFile{Data: fmt.Appendf(nil, "/usr/share/a%d", i), Mode: fs.ModeSymlink}
+	}
+	disk["home/dev/project/links/z"] = &fstest.MapFile{Data: []byte("/home/dev/.ssh/id_rsa"), Mode: fs.ModeSymlink}
+	readsKey := func(e effect.Effect) bool { return e.Kind == effect.Read && e.Target.Zone == effect.Secret }
+	if !slices.ContainsFunc(checker.Check("cat links/*", context).Effects, readsKey) {
+		t.Error("the key is not among the files that are read")
+	}
 }
 
 func TestTheEnvironmentIsJudgedByWhatIsSet(t *testing.T) {

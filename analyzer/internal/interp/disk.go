@@ -100,14 +100,16 @@ func (in *interp) reallyAt(p locate.Path, through bool) []locate.Path {
 	if key := p.Key(); !p.IsGlob() || locate.HasUnknown(key) || locate.IsDeep(key) || locate.FixedPart(key) == "/" {
 		return places
 	}
-	const mostShown = 8
+	const mostOfOneZone = 8
+	shown := map[effect.Zone]int{}
 	zone := in.target(p, access{}).Zone
 	// What cannot be listed, the shell cannot match either.
 	keys, _, _ := in.st.world.Glob(world.Operand{Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: in.st.opts&dotglob != 0})
 	for _, key := range keys {
 		match := p.At(key)
 		for _, candidate := range slices.Compact([]locate.Path{match, in.behindLinks(match, through)}) {
-			if found := in.config.Layout.Zone(glob.Unquote(candidate.Key())); found != zone && !found.Local() && len(places) < mostShown {
+			if found := in.config.Layout.Zone(glob.Unquote(candidate.Key())); found != zone && !found.Local() && shown[found] < mostOfOneZone {
+				shown[found]++
 				places = append(places, candidate)
 			}
 		}

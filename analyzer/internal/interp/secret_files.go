@@ -19,7 +19,7 @@ import (
 // With a disk, the files that may hold a secret are read, so that a command is judged by the lines that it would show.
 // Their text stays within package secret.
 
-// maxSecretSize is the largest such file that is read, and maxSecretFiles the most for one glob or search.
+// maxSecretSize is the largest such file that is read, and maxSecretFiles the most for one search of a tree.
 const (
 	maxSecretSize  = 2 << 20
 	maxSecretFiles = 64
@@ -142,7 +142,7 @@ func (in *interp) secretMatches(p locate.Path, name value.Field) (keys []string,
 			return !slices.ContainsFunc(operands, func(op world.Operand) bool { return op.Path == key || !locate.IsLiteral(op.Path) })
 		})
 	}
-	return keys[:min(len(keys), maxSecretFiles)], whole && len(keys) <= maxSecretFiles
+	return keys, whole
 }
 
 // secretsUnder returns the files below a folder that are picked and may hold a secret, and whether those are all.

@@ -19,6 +19,9 @@ func (r *reader) json() {
 			return
 		}
 		start, end := at+open+1, closingQuote(r.text, at+open+1)
+		if strings.Contains(r.text[at:at+open], "/") { // a comment
+			r.within(at, at+open)
+		}
 		at = min(end+1, len(r.text))
 		next := r.skip(at, len(r.text), " \t\r\n")
 		switch text := r.text[start:end]; {

@@ -23,6 +23,9 @@ type reader struct {
 	parentIndent int
 }
 
+// armourEnd starts the last line of a key or a certificate.
+const armourEnd = "-----END"
+
 func newReader(text string, kind Kind) *reader {
 	return &reader{text: text, kind: kind, marks: bytes.Repeat([]byte(plainByte), len(text))}
 }
@@ -77,6 +80,10 @@ func (r *reader) line(lineStart, end int) {
 		if r.inSecret {
 			r.mark(start, start+len(before))
 		}
+		// A harmless value can hold a token, and a quote that is taken for an opening one may be none.
+		if r.closer != armourEnd {
+			r.within(start, end)
+		}
 		if closes {
 			r.closer = ""
 		}
@@ -87,8 +94,8 @@ func (r *reader) line(lineStart, end int) {
 	}
 	switch {
 	case text == "":
-	case strings.Contains(text, "-----BEGIN") && !strings.Contains(text, "-----END"):
-		r.closer, r.inSecret = "-----END", !wordlist.AnyIn("CERTIFICATE PUBLIC PARAMETERS", text)
+	case strings.Contains(text, "-----BEGIN") && !strings.Contains(text, armourEnd):
+		r.closer, r.inSecret = armourEnd, !wordlist.AnyIn("CERTIFICATE PUBLIC PARAMETERS", text)
 	case r.kind == Key && text[0] != '#':
 		r.mark(start, end)
 	case text[0] == '#' || text[0] == ';' || strings.HasPrefix(text, "// "):

@@ -28,6 +28,8 @@ var samples = []struct {
 	text string
 }{
 	{".env", Settings, "PORT=3000\nexport API_KEY=\"«made-up»\" # ours\nMAPS_KEY=«a»\nOTHER=«hunter2»"},
+	{".envrc", Doubtful, "FLAGS=\"--fast\n  --api-key «a1b2c3d4e5»\n  --slow\""},
+	{".mcp.json", Doubtful, "{\n// API_TOKEN=«a1b2c3d4e5»\n\"a\": 1}"},
 	{".env", Settings, "# OLD_TOKEN=«b»\n# The token: ask a person"},
 	{".env", Settings, "A_TOKEN=\nB_TOKEN=${A}\nC_TOKEN=your-token\nAUTH_ENABLED=true"},
 	{".env", Settings, "KEY_PATH=./a.pem\nMODEL=gpt-4o-20240513\nMAX_TOKENS=4096"},

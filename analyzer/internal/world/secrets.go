@@ -50,7 +50,7 @@ const (
 func (w *World) Search(dir string, visit func(relative string, isFolder bool) bool) (whole bool) {
 	root, info, err := w.Stat(dir)
 	if err != nil || !info.IsDir() {
-		return true
+		return err == nil || hidesNothing(err)
 	}
 	queue, names := []string{""}, 0
 	for read := 0; read < len(queue); read++ {
@@ -58,7 +58,7 @@ func (w *World) Search(dir string, visit func(relative string, isFolder bool) bo
 			return false
 		}
 		entries, err := fs.ReadDir(w.base.Disk, path.Join(diskName(root), queue[read]))
-		if err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && !hidesNothing(err) {
 			return false
 		}
 		names += len(entries)
@@ -74,6 +74,11 @@ func (w *World) Search(dir string, visit func(relative string, isFolder bool) bo
 		}
 	}
 	return true
+}
+
+// hidesNothing reports whether a program would find no more than a look that has failed so.
+func hidesNothing(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist)
 }
 
 func isFilledByTools(name string) bool {

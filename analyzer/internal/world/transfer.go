@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -288,7 +289,7 @@ func (e *Edit) copyOnto(t *Transfer, source, dest match, depth int) {
 func (e *Edit) merge(t *Transfer, source, dest match, depth int) {
 	entries, err := e.now.entries(source.spot)
 	if err != nil || depth > maxDepth {
-		e.giveUp(dest.path, errTooMany)
+		e.giveUp(dest.path, cmp.Or(err, errTooMany))
 		e.Distrust(dest.path)
 		return
 	}
