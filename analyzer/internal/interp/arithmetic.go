@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -188,6 +187,9 @@ func (in *interp) unaryArithmetic(expr *syntax.UnaryArithm) number {
 func (in *interp) binaryArithmetic(expr *syntax.BinaryArithm) number {
 	if expr.Op == syntax.Assgn {
 		result := in.arithmetic(expr.Y)
+		if element := elementOf(expr.X); element != nil {
+			in.subscripted(element) // for what its subscript does
+		}
 		in.assignNumber(expr.X, result)
 		return result
 	}
@@ -211,7 +213,7 @@ func (in *interp) binaryArithmetic(expr *syntax.BinaryArithm) number {
 		result.n = bit(result.n != 0)
 	default:
 		y, operator := in.arithmetic(expr.Y), expr.Op.String()
-		assigns := strings.HasSuffix(operator, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, operator)
+		assigns := assignedBy(expr) != nil
 		if assigns {
 			operator = strings.TrimSuffix(operator, "=")
 		}
@@ -240,8 +242,18 @@ func (in *interp) arithmeticIf(condition number, want bool, expr syntax.ArithmEx
 }
 
 func (in *interp) assignNumber(target syntax.ArithmExpr, n number) {
-	if word, ok := target.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
-		in.set(word.Lit(), in.numberValue(n, in.span(word)), in.span(word))
+	word, isWord := target.(*syntax.Word)
+	if !isWord {
+		return
+	}
+	span := in.span(word)
+	switch v, element := in.numberValue(n, span), elementOf(word); {
+	case syntax.ValidName(word.Lit()):
+		in.set(word.Lit(), v, span)
+	case element != nil:
+		in.setSomeElement(element.Param.Value, v)
+	default:
+		in.setEachNamed(in.scalar(word), v, span)
 	}
 }
 
@@ -259,10 +271,11 @@ func (in *interp) evaluateNumber(v value.Value, span effect.Span) number {
 	if n, ok := parseNumber(text); known && ok {
 		return number{n: n, isKnown: true}
 	}
-	if in.dialect == parse.POSIX {
-		return number{from: v}
-	}
 	for _, word := range v {
+		in.assignWithin(value.Field{Word: word, Span: span})
+		if in.dialect == parse.POSIX {
+			continue
+		}
 		field := value.Field{Word: word.Via(effect.Arithmetic, "", span), Span: span}
 		isFiltered := in.config.AnyCaller && word.Sole() != nil && word.Sole().Unknown.Splits == nil
 		if word.Payload().Origin.Has(effect.FromNetwork|effect.FromInput|effect.FromArgument) && !isFiltered {

@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -57,19 +58,39 @@ func (in *interp) assign(assign *syntax.Assign, attrs attributes) {
 	case assign.Index != nil:
 		v := in.scalar(assign.Value)
 		name, list := in.resolve(name)
-		in.bind(name, in.withElement(list, assign.Index, stored(v, name, span)))
+		appends := assign.Append
+		if list.attrs&integer != 0 {
+			v, appends = in.integerValue(v, span), false
+		}
+		in.bind(name, in.withElement(list, assign.Index, stored(v, name, span), appends))
 	default:
 		v := in.scalar(assign.Value)
 		in.noteTracedValue(v)
-		if in.lookup(name).attrs&integer != 0 {
-			v = in.integerValue(v, span)
-		} else if assign.Append {
-			v = in.get(name).Append(v)
-			in.spendOn(v)
-		}
-		in.set(name, v, span)
+		in.setAppending(name, v, span, assign.Append)
 	}
 	in.addAttributes(name, attrs)
+}
+
+// setAppending is = or += for a scalar.
+func (in *interp) setAppending(name string, v value.Value, span effect.Span, appends bool) {
+	if in.lookup(name).attrs&integer != 0 {
+		v = in.integerValue(v, span)
+	} else if appends {
+		v = in.get(name).Append(v)
+		in.spendOn(v)
+	}
+	in.set(name, v, span)
+}
+
+// expandOnly runs the substitutions of an assignment that is not made.
+func (in *interp) expandOnly(assign *syntax.Assign) {
+	if assign.Index != nil {
+		in.key(assign.Index)
+	}
+	in.scalar(assign.Value)
+	for i := 0; assign.Array != nil && i < len(assign.Array.Elems); i++ {
+		in.scalar(assign.Array.Elems[i].Value)
+	}
 }
 
 func (in *interp) addAttributes(name string, attrs attributes) {
@@ -91,7 +112,7 @@ func (in *interp) assignArray(assign *syntax.Assign) {
 	}
 	for _, elem := range assign.Array.Elems {
 		if elem.Index != nil {
-			list = in.withElement(list, elem.Index, stored(in.scalar(elem.Value), name, in.span(elem)))
+			list = in.withElement(list, elem.Index, stored(in.scalar(elem.Value), name, in.span(elem)), false)
 			continue
 		}
 		for c := range in.wordLines(elem.Value) {
@@ -122,7 +143,7 @@ func (in *interp) appendLines(list *variable, lines []commandLine) {
 	list.rest = added.rest
 }
 
-func (in *interp) withElement(old *variable, index syntax.ArithmExpr, v value.Value) *variable {
+func (in *interp) withElement(old *variable, index syntax.ArithmExpr, v value.Value, appends bool) *variable {
 	in.spend(len(old.elems) / 4)
 	list := &variable{elems: slices.Clone(old.elems), keys: slices.Clip(old.keys), rest: old.rest, attrs: old.attrs | array}
 	if old.attrs&array == 0 && len(old.elems) == 1 && old.first().Payload().Origin != 0 {
@@ -142,8 +163,17 @@ func (in *interp) withElement(old *variable, index syntax.ArithmExpr, v value.Va
 			at, known = at+len(list.elems), known && list.rest == nil
 		}
 	}
+	isThere := known && at >= 0 && at < len(list.elems)
+	if appends && isThere {
+		v = list.elems[at].Append(v)
+	} else if appends && (!known || list.rest != nil) {
+		v = v.Union(list.all().Append(v))
+	}
+	if appends {
+		in.spendOn(v)
+	}
 	switch {
-	case known && at >= 0 && at < len(list.elems):
+	case isThere:
 		list.elems[at] = v
 	case known && at == len(list.elems):
 		list.elems = append(list.elems, v)

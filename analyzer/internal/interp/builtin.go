@@ -18,7 +18,7 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 	case "pushd":
 		result = in.pushd(args)
 	case "popd":
-		result = in.popd()
+		result = in.popd(args)
 	case "set":
 		result = in.setOptions(args)
 	case "shopt", "setopt", "unsetopt":
@@ -40,6 +40,12 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 	case "exit", "logout":
 		in.exitsWritten++
 		in.exit(in.withStatus(args))
+		// Bash refuses a second operand, and logout in any but a login shell.
+		if (name == "logout" || len(args) > 1) && !in.config.TrustAuthor {
+			result = outcome{fail: in.st}
+		}
+	case "let":
+		result = in.let(args)
 	case "return":
 		result = in.returnFrom(args)
 	case "break", "continue":

@@ -30,7 +30,13 @@ func (in *interp) simpleCommand(call *syntax.CallExpr) func() outcome {
 		}
 	}
 	if name := call.Args[0].Lit(); (name == "[" || name == "test") && in.callableNamed(name) == nil {
-		return func() outcome { return in.testCommand(call.Args[1:], name == "[") }
+		return func() outcome {
+			// Only the substitutions in these count, since the words are expanded before the assignments are made.
+			for _, assign := range call.Assigns {
+				in.expandOnly(assign)
+			}
+			return in.testCommand(call.Args[1:], name == "[")
+		}
 	}
 	in.substituted = nil
 	lines := in.commandLines(call.Args)
@@ -79,12 +85,17 @@ func (in *interp) run(argv []value.Field) outcome {
 	if result, given := in.callGiven(name, argv[1:]); given {
 		return result
 	}
-	if defined == nil {
-		return in.runBuiltinOrProgram(argv)
-	}
 	start := in.st
+	if defined == nil {
+		result := in.runBuiltinOrProgram(argv)
+		// A flag that is run, as in `while $running`, is a test of its variable.
+		if result.certain && argv[0].Trail.Has(effect.Assigned) && !in.config.TrustAuthor {
+			result.certain = !start.unseenCodeRan
+		}
+		return result
+	}
 	result := in.call(defined, name, listOf(argv[1:]))
-	if defined.partial {
+	if in.mayBeUndefined(defined, name) {
 		in.st = start
 		result = in.joinOutcomes(result, in.runBuiltinOrProgram(argv))
 	}

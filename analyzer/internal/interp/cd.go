@@ -161,6 +161,19 @@ func (in *interp) destinations(dir value.Field) value.Value {
 func (in *interp) moveTo(cwd value.Value) {
 	in.bind("OLDPWD", scalar(in.st.cwd))
 	in.edit().cwd = cwd
+	if in.assignedPWD() != nil {
+		in.put("PWD", scalar(cwd))
+	}
+}
+
+// assignedPWD returns what the source has put in $PWD since it has changed its folder, or nil. An author means the folder by it.
+func (in *interp) assignedPWD() value.Value {
+	if slot, assigned := in.names.Find("PWD"); assigned && !in.config.TrustAuthor {
+		if v := in.st.vars.Get(slot); v != nil && v.generation == in.generation {
+			return in.st.refine(v.first())
+		}
+	}
+	return nil
 }
 
 func (in *interp) pushd(args []value.Field) outcome {
@@ -172,14 +185,27 @@ func (in *interp) pushd(args []value.Field) outcome {
 		in.moveTo(in.st.cwd.Widen())
 		return in.mayFail()
 	}
+	if len(args) > 1 && args[0].Is("-n") {
+		stack.elems[0] = in.destinations(args[1])
+		in.bind(dirStack, stack)
+		return in.succeeds()
+	}
 	// The stack is kept on failure too, so that popd leads back on every path.
 	in.bind(dirStack, stack)
 	return in.cd("pushd", args)
 }
 
-func (in *interp) popd() outcome {
+func (in *interp) popd(args []value.Field) outcome {
 	stack := in.lookup(dirStack)
 	if stack.attrs&array == 0 || (len(stack.elems) == 0 && stack.rest == nil) {
+		return in.mayFail()
+	}
+	if len(args) > 0 && !args[0].Is("+0") && !args[0].Is("--") {
+		// It takes some entry away, and changes the folder only if that is the top one.
+		if !args[0].Is("-n") {
+			in.moveTo(in.st.cwd.Union(stack.first()))
+		}
+		in.bind(dirStack, &variable{attrs: array, rest: stack.all()})
 		return in.mayFail()
 	}
 	in.moveTo(stack.first())

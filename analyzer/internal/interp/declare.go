@@ -77,10 +77,12 @@ func (in *interp) declClause(clause *syntax.DeclClause) outcome {
 				return in.succeeds()
 			}))
 		case d.inert:
+			in.expandOnly(arg)
 			if builtin == "declare" || builtin == "typeset" {
 				in.printDeclared(arg.Name.Value)
 			}
 		case arg.Naked:
+			in.expandOnly(arg)
 			in.declare(arg.Name.Value, d)
 		case arg.Array != nil || arg.Index != nil || arg.Append:
 			in.declareKeeping(arg.Name.Value, d)
@@ -114,6 +116,12 @@ func (in *interp) declareFields(builtin string, d *declaration, fields []value.F
 		case !known:
 			in.noteLoaded(value.Value{field.Word}, d.attrs&exported != 0)
 			in.edit().unseenCodeRan = true
+		case hasValue && strings.Contains(name, "["):
+			in.setNamed(field.With(nameWord), value.Value{assigned}, field.Span)
+		case hasValue && strings.HasSuffix(name, "+"):
+			name = strings.TrimSuffix(name, "+")
+			in.declareKeeping(name, *d)
+			in.setAppending(name, value.Value{assigned}, field.Span, true)
 		case hasValue:
 			in.declareValue(name, *d, field.Span, value.Value{assigned})
 		default:
@@ -166,17 +174,20 @@ func (in *interp) declareKeeping(name string, d declaration) {
 }
 
 func (in *interp) unset(args []value.Field) outcome {
-	functions := false
+	functions, itself := false, false
 	for _, arg := range args {
 		name, known := arg.Known()
 		switch {
 		case strings.HasPrefix(name, "-"):
-			functions = functions || strings.Contains(name, "f")
+			functions, itself = functions || strings.Contains(name, "f"), itself || strings.Contains(name, "n")
 		case !known || !syntax.ValidName(name) && !functions:
 			if list, _, isElement := strings.Cut(arg.String(), "["); isElement && syntax.ValidName(list) {
 				in.assume(arrayHasNoGaps)
-				old := in.lookup(list)
+				in.expandKnownSubscript(arg)
+				list, old := in.resolve(list)
 				in.bind(list, &variable{attrs: old.attrs | array, rest: old.all()})
+			} else if !known && !in.config.TrustAuthor {
+				in.edit().unseenCodeRan = true // it may be any variable
 			}
 		case functions:
 			in.define(name, nil)
@@ -185,10 +196,23 @@ func (in *interp) unset(args []value.Field) outcome {
 			if defined := in.callableNamed(name); defined != nil {
 				in.define(name, in.joinCallables(0, defined, nil))
 			}
-			in.bind(name, &variable{})
+			in.unsetVariable(name, itself)
 		}
 	}
 	return in.succeeds()
+}
+
+// unsetVariable goes through a name reference, unless itself is set.
+func (in *interp) unsetVariable(name string, itself bool) {
+	old := in.lookupIn(in.st, name)
+	if !itself {
+		name, old = in.resolve(name)
+	}
+	if old.attrs&readonly != 0 {
+		in.set(name, emptyValue, in.command) // which keeps the old value possible
+	} else {
+		in.bind(name, &variable{})
+	}
 }
 
 // printDeclared prints a function's definition or a variable's value, as declare -f and -p do.

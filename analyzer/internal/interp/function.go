@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -37,6 +38,15 @@ type callable struct {
 	functions []*function
 	// partial is set when the name may also be undefined.
 	partial bool
+	// generation is that of the shell which has defined it.
+	generation int
+}
+
+// mayBeUndefined also allows for a new shell, which has only the functions that were exported to it, and behind sudo none.
+// That matters where the name is also a program's.
+func (in *interp) mayBeUndefined(defined *callable, name string) bool {
+	return defined.partial || defined.generation != in.generation && !in.config.TrustAuthor &&
+		(catalog.Lookup(name) != nil || catalog.Builtin(name) != nil)
 }
 
 func (in *interp) joinCallables(_ int, a, b *callable) *callable {
@@ -47,7 +57,8 @@ func (in *interp) joinCallables(_ int, a, b *callable) *callable {
 		b = &callable{partial: true}
 	}
 	joined := &callable{functions: unionNoting(in, a.functions, b.functions), partial: a.partial || b.partial}
-	if joined.partial == a.partial && slices.Equal(joined.functions, a.functions) {
+	joined.generation = min(a.generation, b.generation)
+	if joined.partial == a.partial && joined.generation == a.generation && slices.Equal(joined.functions, a.functions) {
 		return a
 	}
 	return joined
@@ -76,7 +87,7 @@ func (in *interp) declareFunction(decl *syntax.FuncDecl) outcome {
 	for _, name := range append([]*syntax.Lit{decl.Name}, decl.Names...) {
 		if name != nil {
 			f.name = name.Value
-			in.define(name.Value, &callable{functions: []*function{f}})
+			in.define(name.Value, &callable{functions: []*function{f}, generation: in.generation})
 		}
 	}
 	return in.succeeds()
@@ -112,7 +123,7 @@ func (in *interp) callOnce(lines []commandLine) (outcome, bool) {
 	name, _ := lines[0].fields[0].Known()
 	defined := in.callableNamed(name)
 	namesOther := func(line commandLine) bool { return len(line.fields) == 0 || !line.fields[0].Is(name) }
-	if defined == nil || defined.partial || slices.ContainsFunc(lines, namesOther) {
+	if defined == nil || in.mayBeUndefined(defined, name) || slices.ContainsFunc(lines, namesOther) {
 		return outcome{}, false
 	}
 	return in.call(defined, name, in.joinLists(lines, 1)), true

@@ -45,6 +45,7 @@ func (in *interp) noteCall(argv []value.Field, st *state) {
 	current := in.st
 	defer func() { in.st = current }()
 	in.st = st
+	in.spend(len(in.journal.Exported) / 8)
 	for _, name := range in.journal.Exported {
 		if v := in.lookup(name); v.attrs&exported != 0 && len(v.first()) == 1 {
 			if call.Env == nil {
@@ -90,8 +91,10 @@ func (in *interp) claimEffects(call *effect.Call) {
 }
 
 func (in *interp) noteExported(name string) {
-	const mostListed = 64
-	if list := in.journal.Exported; !in.config.NoJournal && len(list) < mostListed && !slices.Contains(list, name) {
+	if in.config.NoJournal {
+		return
+	}
+	if in.spend(len(in.journal.Exported) / 64); !slices.Contains(in.journal.Exported, name) {
 		in.journal.Exported = append(in.journal.Exported, name)
 	}
 }

@@ -33,6 +33,7 @@ func expandsToFields(param *syntax.ParamExp) bool {
 func (in *interp) subscripted(param *syntax.ParamExp) value.Value {
 	list := in.lookup(param.Param.Value)
 	if param.Param.Value == "PIPESTATUS" {
+		in.arithmetic(param.Index)
 		return in.get("PIPESTATUS")
 	}
 	if list.attrs&associative != 0 {
@@ -78,7 +79,9 @@ func (in *interp) listParameter(param *syntax.ParamExp, subscript string, mode q
 		name = params
 	}
 	if name == "PIPESTATUS" {
-		return in.get(name)
+		statuses := in.get(name)
+		in.operate(param, statuses, mode) // for the substitutions in its operands
+		return statuses
 	}
 	list := in.lookup(name)
 	if list.attrs&array == 0 && len(list.elems) == 1 && list.first()[0].Sole() != nil {
@@ -205,6 +208,7 @@ func (in *interp) keysOf(list *variable, param *syntax.ParamExp) *variable {
 
 func (in *interp) sliceOf(list *variable, param *syntax.ParamExp, positional bool) *variable {
 	from, known := in.arithmetic(param.Slice.Offset).known()
+	length, hasLength := in.arithmetic(param.Slice.Length).known()
 	if positional && from > 0 {
 		from--
 	} else if positional && known && from == 0 {
@@ -218,9 +222,9 @@ func (in *interp) sliceOf(list *variable, param *syntax.ParamExp, positional boo
 	}
 	sliced := &variable{attrs: array, elems: list.elems[min(from, len(list.elems)):], rest: list.rest}
 	if param.Slice.Length != nil {
-		if length, ok := in.arithmetic(param.Slice.Length).known(); ok && length >= 0 && length <= len(sliced.elems) {
+		if hasLength && length >= 0 && length <= len(sliced.elems) {
 			sliced.elems, sliced.rest = sliced.elems[:length], nil
-		} else if !ok && len(sliced.elems) > 0 {
+		} else if !hasLength && len(sliced.elems) > 0 {
 			sliced.elems, sliced.rest = nil, sliced.all()
 		}
 	}

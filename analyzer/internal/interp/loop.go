@@ -266,16 +266,22 @@ func (in *interp) jump(args []value.Field, breaks bool) outcome {
 	if target == nil {
 		return in.succeeds()
 	}
-	for levels := countOperand(args); levels > 1 && target.outer != nil; levels-- {
+	levels := countOperand(args)
+	for ; levels > 1 && target.outer != nil; levels-- {
 		target = target.outer
 	}
 	if !breaks && in.config.TrustAuthor && in.st.handlerDepth > 0 {
 		in.st = in.trustCheck(in.st, in.statusFaults...) // the next round is about other files
 	}
-	if breaks {
-		target.breaks = in.join(target.breaks, in.st)
-	} else {
-		target.continues = in.join(target.continues, in.st)
+	for ; target != nil; target = target.outer {
+		if breaks {
+			target.breaks = in.join(target.breaks, in.st)
+		} else {
+			target.continues = in.join(target.continues, in.st)
+		}
+		if levels >= 0 {
+			break // a count that is not known may mean any loop
+		}
 	}
 	if !in.loop.skips {
 		in.loop.skips = true

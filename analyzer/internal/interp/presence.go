@@ -90,11 +90,17 @@ func (in *interp) withDefault(param *syntax.ParamExp, v value.Value, mode quotin
 		}).Union(fallback.Guarded(whenLacking(v)))
 	}
 	assigns := param.Exp.Op == syntax.AssignUnset || param.Exp.Op == syntax.AssignUnsetOrNull
-	if assigns && param.Index == nil && !param.Excl {
-		in.set(param.Param.Value, v, in.span(param))
-		return v.Map(value.Word.Plain) // the result is the variable's, without the word's quoting
+	switch name, span := param.Param.Value, in.span(param); {
+	case !assigns:
+		return v
+	case param.Excl:
+		in.setEachNamed(in.named(name), v, span)
+	case param.Index != nil:
+		in.setSomeElement(name, stored(v, name, span))
+	default:
+		in.set(name, v, span)
 	}
-	return v
+	return v.Map(value.Word.Plain) // the result is the variable's, without the word's quoting
 }
 
 func (in *interp) alternate(param *syntax.ParamExp, v value.Value, mode quoting) value.Value {

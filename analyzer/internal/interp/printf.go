@@ -87,11 +87,8 @@ func (in *interp) printf(args []value.Field) {
 	output := value.Value{in.format(args[0].Word, args[1:])}
 	if target == nil {
 		in.print(output)
-	} else if name, known := target.Known(); known {
-		in.expandSubscript(*target)
-		in.set(name, output, in.command)
 	} else {
-		in.edit().unseenCodeRan = true
+		in.setNamed(*target, output, in.command)
 	}
 }
 

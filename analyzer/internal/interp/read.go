@@ -27,8 +27,12 @@ func (in *interp) read(args []value.Field) outcome {
 	if !call.Has("-r") {
 		lines = lines.Map(withoutBackslashes)
 	}
+	if call.Has("-n -N") {
+		lines = lines.Map(cutShort)
+	}
 	if name, ok := call.Value("-a"); ok {
-		in.bind(name.String(), in.wordsOf(lines))
+		list, _ := in.resolve(name.String())
+		in.bind(list, in.wordsOf(lines))
 		return in.either()
 	}
 	names := call.Operands
@@ -36,27 +40,31 @@ func (in *interp) read(args []value.Field) outcome {
 		names = []value.Field{call.Implied("REPLY")}
 	}
 	for i, field := range names {
-		name, known := field.Known()
-		if !known {
-			in.edit().unseenCodeRan = true
-			continue
-		}
+
 		var column value.Value
 		for _, line := range lines {
 			column = column.Union(value.Value{in.column(line, i, len(names))})
 		}
-		in.set(name, column, in.command)
+		in.setNamed(field, column, in.command)
 	}
 	result := in.either()
 	// A loop over known text ends with a read that finds nothing.
 	isLoopTest := in.repeats && in.tested > 0 && len(call.Options) <= 1
 	if text, known := in.streams.stdin.Known(); known && isLoopTest && strings.HasSuffix(text, "\n") {
 		for _, field := range names {
-			in.set(field.String(), emptyValue, in.command)
+			in.setNamed(field, emptyValue, in.command)
 		}
 		result.fail = in.st
 	}
 	return result
+}
+
+// cutShort returns some characters of a line, which need not be all that are known.
+func cutShort(line value.Word) value.Word {
+	if _, known := line.Known(); known {
+		return derived(line)
+	}
+	return line
 }
 
 func withoutBackslashes(line value.Word) value.Word {
@@ -218,9 +226,13 @@ func (in *interp) mapfile(args []value.Field) outcome {
 	call := command.Parse(nil, &mapfileSpec, "mapfile", args, in.command)
 	name := "MAPFILE"
 	if len(call.Operands) > 0 {
-		name = call.Operands[0].String()
+		name, _ = in.resolve(call.Operands[0].String())
 	}
-	in.bind(name, &variable{attrs: array, rest: in.inputLines(call)})
+	if lines := in.inputLines(call); call.Has("-O") {
+		in.setSomeElement(name, lines)
+	} else {
+		in.bind(name, &variable{attrs: array, rest: lines})
+	}
 	if callback, ok := call.Value("-C"); ok {
 		return in.evaluate(callback, "mapfile")
 	}
@@ -230,6 +242,9 @@ func (in *interp) mapfile(args []value.Field) outcome {
 func (in *interp) getopts(args []value.Field) outcome {
 	if len(args) < 2 {
 		return in.mayFail()
+	}
+	if _, assigned := in.names.Find("OPTIND"); assigned {
+		in.set("OPTIND", value.Value{in.unknownInherited("OPTIND").Word()}, in.command)
 	}
 	before := in.st
 	letter := &value.Unknown{Name: "$" + args[1].String(), Span: in.command, Shape: value.BaseName}

@@ -103,12 +103,20 @@ func (in *interp) redirect(r *syntax.Redirect, stmt *syntax.Stmt) bool {
 		return true
 	}
 	duplicates := r.Op == syntax.DplIn || r.Op == syntax.DplOut
-	if copied, ok := in.streams.named(targets[0], duplicates); ok {
+	isNamed := func(target value.Field) bool {
+		_, named := in.streams.named(target, duplicates)
+		return named
+	}
+	if !slices.ContainsFunc(targets, func(target value.Field) bool { return !isNamed(target) }) {
+		copied, _ := in.streams.named(targets[0], duplicates)
 		copied.number = number
 		in.streams.open(copied)
 		return false
 	}
-	opened := in.openFiles(r, stmt, targets)
+	if duplicates {
+		targets = slices.DeleteFunc(targets, isNamed) // a number is no file here
+	}
+	opened := in.openTargets(r, stmt, targets)
 	opened.number = number
 	in.streams.open(opened)
 	switch r.Op {
@@ -129,16 +137,30 @@ func (in *interp) redirectTargets(word *syntax.Word) []value.Field {
 	return targets
 }
 
-func (in *interp) openFiles(r *syntax.Redirect, stmt *syntax.Stmt, targets []value.Field) descriptor {
+// openTargets opens each that a redirection may have. Where one is a socket, that is where the output is taken to go.
+func (in *interp) openTargets(r *syntax.Redirect, stmt *syntax.Stmt, targets []value.Field) descriptor {
 	if targets[0].Is("/dev/null") && len(targets) == 1 {
 		return descriptor{source: emptyValue, sink: sink{kind: discarded}}
 	}
-	if host, ok := socketHost(targets[0]); ok {
+	var hosts []value.Field
+	files := slices.DeleteFunc(targets, func(target value.Field) bool {
+		host, isSocket := socketHost(target)
+		if isSocket {
+			hosts = append(hosts, host)
+		}
+		return isSocket
+	})
+	opened := in.openFiles(r, stmt, files)
+	for _, host := range hosts {
 		in.emitNetwork(effect.Connect, host, effect.Payload{})
 		received := &value.Unknown{Name: host.String(), Span: host.Span}
 		received.Payload = effect.Payload{Origin: effect.FromNetwork, Source: host.String()}
-		return descriptor{source: value.Value{received.Word()}, sink: sink{kind: toSocket, places: []value.Field{host}}}
+		opened.source, opened.sink = opened.source.Union(value.Value{received.Word()}), sink{kind: toSocket, places: hosts}
 	}
+	return opened
+}
+
+func (in *interp) openFiles(r *syntax.Redirect, stmt *syntax.Stmt, targets []value.Field) descriptor {
 	opened := descriptor{sink: sink{kind: toFile, places: targets}}
 	how := access{Access: command.Access{Traits: effect.Redirected}}
 	for _, target := range targets {

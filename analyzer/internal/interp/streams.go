@@ -28,7 +28,7 @@ type descriptor struct {
 // A sink is where output goes.
 type sink struct {
 	kind sinkKind
-	// places are the files, or the one host.
+	// places are the files or the hosts that it may be.
 	places []value.Field
 }
 
@@ -118,7 +118,9 @@ func (in *interp) print(output value.Value) {
 		}
 	case toSocket:
 		if payload := output.Payload(); payload.Origin.Has(command.LocalData) {
-			in.emitNetwork(effect.Upload, stdout.places[0], payload)
+			for _, host := range stdout.places {
+				in.emitNetwork(effect.Upload, host, payload)
+			}
 		}
 	case terminal:
 		if payload := in.shownBy(output); payload.Origin.Has(effect.FromSecret) {

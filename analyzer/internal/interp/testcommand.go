@@ -17,8 +17,11 @@ type testReader struct {
 }
 
 func (in *interp) testCommand(words []*syntax.Word, bracket bool) outcome {
-	if bracket && len(words) > 0 {
-		words = words[:len(words)-1]
+	if last := len(words) - 1; bracket && last >= 0 {
+		if words[last].Lit() != "]" {
+			in.scalar(words[last])
+		}
+		words = words[:last]
 	}
 	r := &testReader{in: in, args: make([]subject, len(words))}
 	mayBreak, mayVanish, negates := false, false, false

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -34,6 +37,8 @@ func (in *interp) setTrap(args []value.Field) outcome {
 		}
 		if !clears && (signal == "ERR" || signal == "DEBUG" || signal == "RETURN") {
 			in.interleave(&trap{code: code, signal: signal})
+		} else if !clears && signal != "EXIT" && !in.config.TrustAuthor && in.maySetFlag(code) {
+			in.edit().unseenCodeRan = true
 		}
 		traps = slices.DeleteFunc(traps, func(t *trap) bool {
 			replaced := t.signal == signal
@@ -48,6 +53,36 @@ func (in *interp) setTrap(args []value.Field) outcome {
 	}
 	in.edit().traps = traps
 	return in.succeeds()
+}
+
+// maySetFlag reports whether the code of a trap, or a function that it calls, assigns a variable.
+// The signal can come at any point, so from then on a test may go either way.
+func (in *interp) maySetFlag(code value.Field) (assigns bool) {
+	seen := map[*function]bool{}
+	var visit func(node syntax.Node) bool
+	visit = func(node syntax.Node) bool {
+		in.spend(1)
+		switch node := node.(type) {
+		case *syntax.LetClause, *syntax.ArithmCmd:
+			assigns = true
+		case *syntax.CallExpr:
+			if len(node.Args) == 0 {
+				assigns = true
+			} else if defined := in.callableNamed(node.Args[0].Lit()); defined != nil {
+				for _, f := range defined.functions {
+					if f.body != nil && !seen[f] {
+						seen[f] = true
+						syntax.Walk(f.body, visit)
+					}
+				}
+			}
+		}
+		return !assigns
+	}
+	text := strings.ReplaceAll(contentOf(code.Word).Text, "\x00", "_")
+	in.spend(len(text) / 4)
+	syntax.Walk(parse.Parse(text, in.dialect, parse.AsBash).File, visit)
+	return assigns
 }
 
 // interleave allows for a trap that runs between the commands that follow.

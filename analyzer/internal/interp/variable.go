@@ -122,7 +122,7 @@ func (in *interp) lookupIn(st *state, name string) *variable {
 // get returns a scalar's value, as far as tests have narrowed it.
 func (in *interp) get(name string) value.Value {
 	if name == "PWD" {
-		return in.workingDir()
+		return in.workingDir().Union(in.assignedPWD())
 	}
 	if name == command.TheEnvironment {
 		return in.wholeEnvironment(listingForm{})
@@ -147,6 +147,9 @@ func (in *interp) bind(name string, v *variable) {
 	}
 	if v.attrs&exported != 0 {
 		in.noteExported(name)
+	}
+	if name == "GLOBIGNORE" && !v.first()[0].Empty() {
+		in.switchOption(dotglob, true) // as bash does
 	}
 	if catalog.IsSettingVariable(name) {
 		in.noteSetting(name, v.first())

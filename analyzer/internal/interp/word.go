@@ -115,11 +115,20 @@ func (in *interp) part(part syntax.WordPart, mode quoting, first, last bool) val
 	case *syntax.ProcSubst:
 		return in.substituteProcess(part)
 	case *syntax.ExtGlob:
-		pattern := part.Op.String() + part.Pattern.Value + ")"
-		return value.Value{value.Pattern(pattern)}
+		return value.Value{in.extendedGlob(part)}
 	default:
 		return value.Value{in.unknown(part, 0).Word()}
 	}
+}
+
+// extendedGlob allows for the expansions in a group, which the parser leaves as text. Within !(…) they can only leave more out.
+func (in *interp) extendedGlob(group *syntax.ExtGlob) value.Word {
+	inner := group.Pattern.Value
+	in.expandAgain(value.Field{Word: value.Text(inner), Span: in.span(group)}, "a pattern")
+	if group.Op != syntax.GlobExcept && strings.ContainsAny(inner, "$`") {
+		return in.unknown(group, 0).Word()
+	}
+	return value.Pattern(group.Op.String() + inner + ")")
 }
 
 func (in *interp) unknown(node syntax.Node, shape value.Shape) *value.Unknown {
