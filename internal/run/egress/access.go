@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
@@ -100,10 +98,6 @@ func (a *Access) CheckAddress(t Target, method string, address netip.Addr) error
 		return &Refusal{fmt.Sprintf("connecting to %s, a %s address", t, kind), a.remedy(actual, method, t)}
 	}
 	return &Refusal{fmt.Sprintf("connecting to %s, which leads to the %s address %s", t, kind, address), a.remedy(actual, method, t, actual)}
-}
-
-func isAddressGlob(host string) bool {
-	return strings.IndexFunc(host, unicode.IsDigit) == 0 && !strings.ContainsFunc(host, unicode.IsLetter)
 }
 
 // An addressKind says how far from this machine an address is.

@@ -23,6 +23,15 @@ func TestParseRule(t *testing.T) {
 	}
 }
 
+func TestAGlobOfAddressesOpensNoName(t *testing.T) {
+	rule, err := egress.ParseRule("127.0.*", "")
+	for host, want := range map[string]bool{"127.0.0.7": true, "127.1.0.7": false, "127.0.example.com": false} {
+		if got := (egress.List{rule}).Covers(egress.Target{Host: host, Port: 80}); got != want || err != nil {
+			t.Errorf("%s: got %v, %v", host, got, err)
+		}
+	}
+}
+
 // The addresses here are only compared. Nothing connects to them.
 func TestOnlyAPublicAddressNeedsNoListing(t *testing.T) {
 	named := egress.Rule{Target: egress.Target{Host: "a.test"}, Methods: []string{egress.AnyMethod}}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -59,8 +60,10 @@ func parse(text, more string) (Target, error) {
 func isName(host, more string) bool {
 	const longest = 253
 	labels := strings.Split(host, ".")
-	// Some resolvers read 127.1 or 2130706433 as an address.
-	isNumber := strings.Trim(labels[len(labels)-1], "0123456789") == ""
+	// Some resolvers read 127.1, 2130706433 or 0x7f000001 as an address.
+	last := labels[len(labels)-1]
+	digits, isHex := strings.CutPrefix(last, "0x")
+	isNumber := strings.Trim(last, "0123456789") == "" || isHex && strings.Trim(digits, "0123456789abcdef") == ""
 	return len(host) <= longest && !isNumber && !slices.Contains(labels, "") &&
 		strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.-_"+more) == ""
 }
@@ -106,7 +109,16 @@ func ParseRule(text, reason string) (Rule, error) {
 }
 
 func (r *Rule) covers(t Target) bool {
+	// Anyone can have a name such as 10.0.example.com, which a glob of addresses is not meant for.
+	if _, err := netip.ParseAddr(t.Host); err != nil && isAddressGlob(r.Host) {
+		return false
+	}
 	return (r.Port == 0 || r.Port == t.Port) && doublestar.MatchUnvalidated(r.Host, t.Host)
+}
+
+// isAddressGlob is true of 10.0.*, and not of one that fits names, such as *.
+func isAddressGlob(host string) bool {
+	return strings.IndexFunc(host, unicode.IsDigit) == 0 && !strings.ContainsFunc(host, unicode.IsLetter)
 }
 
 // A List opens what any of its rules does.

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"math"
 	"net/http"
 	"strings"
 
@@ -56,7 +55,7 @@ func (s *Server) forward(client *stream, target egress.Target, request *http.Req
 func finalResponse(server *stream, request *http.Request) (*http.Response, error) {
 	for {
 		response, err := http.ReadResponse(server.head(), request)
-		if server.limit.N = math.MaxInt64; err != nil || response.StatusCode >= http.StatusOK {
+		if err = server.endHead(err); err != nil || response.StatusCode >= http.StatusOK {
 			return response, err
 		}
 	}

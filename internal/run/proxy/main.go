@@ -38,7 +38,7 @@ func Main() {
 // serve reads what is allowed from its input, and returns when that is closed.
 func serve() (err error) {
 	signal.Ignore(syscall.SIGPIPE) // a reader of stderr that has had enough must not take the network away
-	s := &Server{Notes: os.Stderr, Resolve: func(ctx context.Context, name string) ([]netip.Addr, error) {
+	s := &Server{Notes: os.Stderr, Dial: new(net.Dialer).DialContext, Resolve: func(ctx context.Context, name string) ([]netip.Addr, error) {
 		return net.DefaultResolver.LookupNetIP(ctx, "ip", name)
 	}}
 	var wanted egress.Proxy

@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -70,7 +71,7 @@ func newRig(t *testing.T, environment map[string]string, rules ...string) *rig {
 			return nil, errors.New("no such host")
 		}
 		return []netip.Addr{netip.MustParseAddr("::ffff:127.0.0.1")}, nil
-	}}
+	}, Dial: new(net.Dialer).DialContext}
 	for _, text := range rules {
 		words := strings.Fields(text)
 		rule, err := egress.ParseRule(words[0], "")
@@ -183,9 +184,12 @@ func TestBadRequestsAreTurnedAway(t *testing.T) {
 	for _, request := range []string{
 		"nonsense\n\n", "GET / HTTP/1.1\nHost: 127.0.0.1:PORT\n\n", "GET https://a.test:PORT/ HTTP/1.1\n\n", "CONNECT a.test HTTP/1.1\n\n",
 		"* http://a.test:PORT/ HTTP/1.1\n\n", get("127.1"), get("a\u202e.test"), get("*.test"),
-		"GET http://a.test:PORT/ HTTP/1.1\nX: " + strings.Repeat("x", longestHead) + "\n\n",
+		get("0x7f000001"),
 	} {
 		r.expect(request, "400 Bad Request")
+	}
+	for _, head := range []string{"X: " + strings.Repeat("x", longestHead) + "\n", strings.Repeat("X: x\n", longestHead/16)} {
+		r.expect("GET http://a.test:PORT/ HTTP/1.1\n"+head+"\n", "400 Bad Request", "has too many lines")
 	}
 	r.is(&r.seen, "")
 }
@@ -273,4 +277,32 @@ func TestHTTPSPassesThrough(t *testing.T) {
 		t.Errorf("got %q", line)
 	}
 	r.is(&r.lookups, "example.com\n")
+}
+
+// BenchmarkEndlessHeads reports all that the proxy allocates while each of its connections sends a head that never ends.
+func BenchmarkEndlessHeads(b *testing.B) {
+	var head bytes.Buffer
+	head.WriteString("GET http://a.test/ HTTP/1.1\r\n")
+	for i := 0; head.Len() < 1<<20; i++ {
+		fmt.Fprintf(&head, "%x:\n", i)
+	}
+	for b.Loop() {
+		var before, after runtime.MemStats
+		var clients sync.WaitGroup
+		runtime.ReadMemStats(&before)
+		for range mostConnections {
+			near, far := net.Pipe()
+			go new(Server).answer(newStream(near))
+			go func() { _, _ = far.Write(head.Bytes()) }()
+			clients.Go(func() {
+				defer far.Close()
+				if line, err := bufio.NewReader(far).ReadString('\n'); !strings.Contains(line, "400") {
+					b.Error(line, err)
+				}
+			})
+		}
+		clients.Wait()
+		runtime.ReadMemStats(&after)
+		b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/1e6, "MB-allocated")
+	}
 }

@@ -26,6 +26,7 @@ type route struct {
 	target    egress.Target
 	upstream  *url.URL
 	addresses []netip.Addr
+	dial      func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
 // route looks up only a name that is allowed, since a query can carry data out too.
@@ -34,7 +35,7 @@ func (s *Server) route(target egress.Target, method string) (*route, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, address := &route{target: target}, &url.URL{Scheme: "http", Host: target.String()}
+	r, address := &route{target: target, dial: s.Dial}, &url.URL{Scheme: "http", Host: target.String()}
 	if method == egress.AnyMethod {
 		address.Scheme = "https"
 	}
@@ -85,7 +86,7 @@ func (r *route) open() (*stream, error) {
 	defer cancel()
 	connections, failures := make(chan net.Conn), make(chan error, len(r.addresses))
 	try := func(address netip.Addr) {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", netip.AddrPortFrom(address, r.target.Port).String())
+		conn, err := r.dial(ctx, "tcp", netip.AddrPortFrom(address, r.target.Port).String())
 		if err != nil {
 			failures <- err
 			return

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net"
 	"net/http"
 	"net/netip"
@@ -25,7 +24,7 @@ import (
 const (
 	mostConnections = 1024
 	mostNotes       = 20
-	longestHead     = 1 << 18
+	longestHead     = 64 << 10
 	longestMethod   = 32
 )
 
@@ -34,6 +33,8 @@ type Server struct {
 	Access egress.Access
 	// Resolve returns the addresses of a name.
 	Resolve func(ctx context.Context, name string) ([]netip.Addr, error)
+	// Dial connects to an address that has been checked.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Upstream returns the user's own proxy for a URL; nil for none.
 	Upstream func(*url.URL) (*url.URL, error)
 	// Notes gets a line for each thing that was blocked or has failed, the first time.
@@ -66,11 +67,11 @@ func (s *Server) Serve(listener net.Listener) {
 func (s *Server) answer(client *stream) {
 	defer client.finish()
 	request, err := http.ReadRequest(client.head())
-	if errors.Is(err, io.EOF) {
+	if err = client.endHead(err); errors.Is(err, io.EOF) {
 		return
 	}
 	var target egress.Target
-	if client.limit.N = math.MaxInt64; err == nil {
+	if err == nil {
 		target, err = targetOf(request)
 	}
 	if err != nil {

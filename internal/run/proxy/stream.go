@@ -2,6 +2,8 @@ package proxy
 
 import (
 	"bufio"
+	"bytes"
+	"fmt"
 	"io"
 	"math"
 	"net"
@@ -11,20 +13,48 @@ import (
 // A stream is a connection with what has been read ahead on it.
 type stream struct {
 	net.Conn
-	limit  io.LimitedReader
+	limit  headLimit
 	reader *bufio.Reader
 }
 
 func newStream(conn net.Conn) *stream {
-	s := &stream{Conn: conn, limit: io.LimitedReader{R: conn}}
+	s := &stream{Conn: conn, limit: headLimit{from: conn}}
 	s.reader = bufio.NewReader(&s.limit)
 	return s
 }
 
-// head returns a reader that ends where a message's head would be too long. The caller lifts the limit for a body.
+// head returns a reader that ends where a message's head would be too long. endHead lifts the limit for a body.
 func (s *stream) head() *bufio.Reader {
-	s.limit.N = longestHead
+	s.limit.left = longestHead
 	return s.reader
+}
+
+// endHead takes the error of reading a head, and names the limit if that is its cause.
+func (s *stream) endHead(err error) error {
+	if s.limit.left = math.MaxInt64; err != nil && s.limit.isReached {
+		return errLongHead
+	}
+	return err
+}
+
+var errLongHead = fmt.Errorf("the head of the message is longer than %d KiB, or has too many lines", longestHead>>10)
+
+// A headLimit charges each line for its place in a map too, or short lines would take twenty times their size.
+type headLimit struct {
+	from      io.Reader
+	left      int64
+	isReached bool
+}
+
+func (l *headLimit) Read(into []byte) (int, error) {
+	const perLine = 100
+	if l.left <= 0 {
+		l.isReached = true
+		return 0, errLongHead
+	}
+	count, err := l.from.Read(into)
+	l.left -= int64(count + perLine*bytes.Count(into[:count], []byte("\n")))
+	return count, err
 }
 
 // passTo copies at most some bytes. Between bare TCP connections Linux moves them without a copy in this process.

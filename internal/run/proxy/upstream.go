@@ -102,7 +102,7 @@ func connect(server *stream, target string, header http.Header) error {
 		return err
 	}
 	response, err := http.ReadResponse(server.head(), request)
-	if err != nil {
+	if err = server.endHead(err); err != nil {
 		return err
 	}
 	if response.StatusCode/100 != 2 {
