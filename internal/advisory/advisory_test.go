@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -98,8 +99,9 @@ func TestRecordsThatAreLeftOutAreCounted(t *testing.T) {
 	record := malware("MAL-1", "a", "")
 	must(t, b.AddPath(t.Context(), archiveOf(t, strings.Replace(record, "npm", " NPM", 1), malware("MAL-2", "", ""),
 		strings.NewReplacer("MAL-1", "MAL-3", "npm", "Maven").Replace(record),
-		strings.NewReplacer("MAL-1", "MAL-4", `"0"`, `"soon"`).Replace(record))))
-	if summary, err := b.Write(FileIn(t.TempDir()), time.Now()); err != nil || summary.Malware != 1 || b.Unusable != 3 {
+		strings.NewReplacer("MAL-1", "MAL-4", `"0"`, `"soon"`).Replace(record),
+		strings.NewReplacer("MAL-1", "MAL-5", `"0"`, `"soon"`, `"ranges"`, `"versions": ["1.0.0"], "ranges"`).Replace(record))))
+	if summary, err := b.Write(FileIn(t.TempDir()), time.Now()); err != nil || summary.Malware != 2 || b.Unusable != 4 {
 		t.Errorf("got %v, %v and %d left out", summary, err, b.Unusable)
 	}
 }
@@ -110,6 +112,7 @@ func TestBrokenSourcesAreNamed(t *testing.T) {
 	for path, want := range map[string]string{
 		cut: "is not a whole zip archive", t.TempDir(): "holds no OSV record",
 		archiveOf(t, malware("MAL-1", "a", ""), "{"): "MAL-2026-1.json: is not an OSV record", archiveOf(t, "{}"): "it has no id",
+		archiveOf(t, slices.Repeat([]string{strings.Repeat(" ", 20<<20)}, 2)...): "unpacks to more than",
 	} {
 		if err := new(Builder).AddPath(t.Context(), path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -180,7 +183,7 @@ func TestKinds(t *testing.T) {
 	} {
 		var r record
 		must(t, json.Unmarshal([]byte("{"+fields+"}"), &r))
-		if got := r.kindOf(&affected{}); got != want {
+		if got := r.kind(); got != want {
 			t.Errorf("%s: got %d, want %d", fields, got, want)
 		}
 	}

@@ -57,57 +57,83 @@ type event struct {
 
 // entries returns what a record adds to an index, and whether it also has a package of another ecosystem, or of unclear versions.
 func (r *record) entries() (entries []entry, hasUnusable bool) {
+	if r.Withdrawn != "" {
+		return nil, false
+	}
+	// Leaving out the versions that a span covers only saves room, so a huge record need not wait for it.
+	whole, comparisons := r.kind(), 100_000
 	for i := range r.Affected {
 		a := &r.Affected[i]
-		kind := r.kindOf(a)
+		kind := max(whole, r.kindOf(a))
 		e := ecosystemWhere(func(e *Ecosystem) bool { return strings.EqualFold(e.Name, strings.TrimSpace(a.Package.Ecosystem)) })
-		if kind == 0 || r.Withdrawn != "" {
-			continue
-		} else if e == nil {
-			hasUnusable = true
+		if kind == 0 || e == nil {
+			hasUnusable = hasUnusable || kind != 0
 			continue
 		}
 		name := e.registry.Parse(a.Package.Name).Name
-		en := entry{key: e.key(name), id: r.ID, kind: kind}
-		for _, versions := range a.Ranges {
-			if versions.Type != "GIT" {
-				en.spans = append(en.spans, e.spansOf(versions.Events)...)
-			}
-		}
+		spans, isWhole := e.spansIn(a)
+		en := entry{key: e.key(name), id: r.ID, kind: kind, spans: spans}
 		if kind == Malware && len(a.Ranges)+len(a.Versions) == 0 {
 			en.spans = []span{{}}
 		}
 		en.versions = slices.DeleteFunc(a.Versions, func(listed string) bool {
+			if comparisons -= len(en.spans); comparisons < 0 || len(en.spans) == 0 {
+				return false
+			}
 			version := e.parse(listed)
 			return version != nil && e.within(en.spans, version)
 		})
-		if name == "" || len(en.spans)+len(en.versions) == 0 {
-			hasUnusable = true
-			continue
+		isUsable := name != "" && len(en.spans)+len(en.versions) > 0
+		if hasUnusable = hasUnusable || !isUsable || !isWhole; isUsable {
+			entries = append(entries, en)
 		}
-		entries = append(entries, en)
 	}
 	return entries, hasUnusable
 }
 
-// kindOf returns 0 for a flaw that is less than critical.
-func (r *record) kindOf(a *affected) Kind {
-	const leastCritical = 9.0
+// spansIn returns those of a package's ranges of versions, and whether each range has given some.
+func (e *Ecosystem) spansIn(a *affected) (all []span, isWhole bool) {
+	isWhole = true
+	for _, versions := range a.Ranges {
+		if versions.Type != "GIT" {
+			spans := e.spansOf(versions.Events)
+			all, isWhole = append(all, spans...), isWhole && len(spans) > 0
+		}
+	}
+	return all, isWhole
+}
+
+// kind is what a record says of all its packages. It is 0 for a flaw that is less than critical.
+func (r *record) kind() Kind {
 	isMalwareID := func(id string) bool { return strings.HasPrefix(id, "MAL-") }
 	saysMalware := func(start string) bool { return strings.HasPrefix(strings.ToLower(r.Summary), start) }
-	isCritical := func(s severity) bool { return s.base() >= leastCritical }
 	label, _ := r.Specific.Severity.(string)
 	switch {
-	case isMalwareID(r.ID), slices.ContainsFunc(r.Aliases, isMalwareID), r.Specific.marksMalware(), a.Specific.marksMalware(),
+	case isMalwareID(r.ID), slices.ContainsFunc(r.Aliases, isMalwareID), r.Specific.marksMalware(),
 		slices.ContainsFunc([]string{"malware in ", "malicious code in ", "malicious package in "}, saysMalware):
 		return Malware
-	case strings.EqualFold(label, "critical"):
-		return Critical
-	case label == "" && (slices.ContainsFunc(r.Severity, isCritical) || slices.ContainsFunc(a.Severity, isCritical)):
+	case strings.EqualFold(label, "critical"), label == "" && slices.ContainsFunc(r.Severity, severity.isCritical):
 		return Critical
 	default:
 		return 0
 	}
+}
+
+// kindOf is what it says of one package alone.
+func (r *record) kindOf(a *affected) Kind {
+	switch label, _ := r.Specific.Severity.(string); {
+	case a.Specific.marksMalware():
+		return Malware
+	case label == "" && slices.ContainsFunc(a.Severity, severity.isCritical):
+		return Critical
+	default:
+		return 0
+	}
+}
+
+func (s severity) isCritical() bool {
+	const leastCritical = 9.0
+	return s.base() >= leastCritical
 }
 
 // marksMalware knows GitHub's weakness "embedded malicious code", and RustSec's category.

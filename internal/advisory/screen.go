@@ -3,9 +3,11 @@ package advisory
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/advisory/manifest"
@@ -32,9 +34,47 @@ type Screener struct {
 // Screen returns the hits for a call. With an error, they may not be all. Without an index there are none.
 func (s *Screener) Screen(call *effect.Call) ([]Hit, error) {
 	type answer = func() ([]Hit, error)
-	look := sync.OnceValues(func() ([]Hit, error) { return screenCall(s.Path, call) })
+	look := sync.OnceValues(func() ([]Hit, error) { return screenInTime(s.Path, call) })
 	known, _ := s.answers.LoadOrStore(fmt.Sprintf("%q %#v", call.Host, call.Needs), look)
 	return known.(answer)()
+}
+
+// timeToRead bounds what no size does: the keys of a TOML file cost their square, and a workspace's glob can walk any tree.
+const timeToRead = 1500 * time.Millisecond
+
+var errSlow = errors.New("the files that list the packages take too long to read")
+
+// screenInTime gives up on a call's files, but not on the packages that it names.
+func screenInTime(path string, call *effect.Call) ([]Hit, error) {
+	if _, err := os.Lstat(path); isAbsent(err) {
+		return nil, nil
+	}
+	type answer struct {
+		hits []Hit
+		err  error
+	}
+	done, unread := make(chan answer, 1), errSlow
+	go func() {
+		var a answer
+		defer func() {
+			if cause := recover(); cause != nil { // the caller's own recovery does not reach here
+				a.err = fmt.Errorf("internal error: %v", cause)
+			}
+			done <- a
+		}()
+		a.hits, a.err = screenCall(path, call)
+	}()
+	select {
+	case a := <-done:
+		return a.hits, a.err
+	case <-time.After(timeToRead):
+	}
+	named := slices.DeleteFunc(slices.Clone(call.Needs), func(need effect.Need) bool { return need.Name == "" })
+	if len(named) == len(call.Needs) {
+		unread = nil
+	}
+	hits, err := screenCall(path, &effect.Call{Needs: named})
+	return hits, errors.Join(unread, err)
 }
 
 func screenCall(path string, call *effect.Call) ([]Hit, error) {
@@ -46,25 +86,35 @@ func screenCall(path string, call *effect.Call) ([]Hit, error) {
 	}
 	defer x.file.Close()
 	packages, unread := manifest.Of(call)
+	locked := sync.OnceValue(func() map[string][]string { return lockedVersions(packages) })
 	var hits []Hit
+	seen := map[Hit]bool{}
 	for _, p := range packages {
 		hit, err := x.screen(p)
 		if err != nil {
 			return hits, err
 		}
-		if hit.Kind != 0 && !isSettled(p, packages) && !slices.Contains(hits, hit) {
-			hits = append(hits, hit)
+		if hit.Kind != 0 && !seen[hit] && !isSettled(p, locked()[p.Name]) {
+			hits, seen[hit] = append(hits, hit), true
 		}
 	}
 	return hits, unread
 }
 
+func lockedVersions(packages []manifest.Package) map[string][]string {
+	versions := map[string][]string{}
+	for _, p := range packages {
+		if p.IsLocked() {
+			versions[p.Name] = append(versions[p.Name], p.Version)
+		}
+	}
+	return versions
+}
+
 // isSettled reports whether a lock file has chosen a version for what a manifest asks. That version is screened in its place.
-func isSettled(p manifest.Package, all []manifest.Package) bool {
+func isSettled(p manifest.Package, locked []string) bool {
 	e := ecosystemOf(p)
-	return p.File != "" && !p.IsLocked() && slices.ContainsFunc(all, func(other manifest.Package) bool {
-		return other.Name == p.Name && other.IsLocked() && e.allows(p.Version, other.Version)
-	})
+	return p.File != "" && !p.IsLocked() && slices.ContainsFunc(locked, func(version string) bool { return e.allows(p.Version, version) })
 }
 
 // ecosystemOf returns nil for a registry that OSV does not cover.

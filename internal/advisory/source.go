@@ -3,7 +3,6 @@ package advisory
 import (
 	"archive/zip"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,10 +13,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 )
 
-const maxRecordSize = 32 << 20
+const (
+	maxRecordSize = 32 << 20
+	longestID     = 256
+	// maxExpansion is how many times its size an archive may unpack to, beyond one record. Each is packed alone, which gains far less.
+	maxExpansion = 100
+)
 
 // SpareMemory has the program collect garbage early: the listing of a large archive stays in memory while it is read.
 func SpareMemory() {
@@ -91,11 +96,19 @@ func (b *Builder) AddArchive(ctx context.Context, file *os.File) error {
 	if err != nil {
 		return fmt.Errorf("is not a whole zip archive: %w", err)
 	}
-	for i, member := range archive.File {
-		archive.File[i] = nil // the listing shrinks as the entries grow
-		if !hasEnding(member.Name, ".json") || slices.ContainsFunc(strings.Split(member.Name, "/"), isHidden) {
-			continue
+	members := slices.DeleteFunc(archive.File, func(member *zip.File) bool {
+		return !hasEnding(member.Name, ".json") || slices.ContainsFunc(strings.Split(member.Name, "/"), isHidden)
+	})
+	// The reader holds each member to the size that the listing gives.
+	left := uint64(maxRecordSize + maxExpansion*info.Size())
+	for _, member := range members {
+		if member.UncompressedSize64 > left {
+			return fmt.Errorf("unpacks to more than %d times its size", maxExpansion)
 		}
+		left -= member.UncompressedSize64
+	}
+	for i, member := range members {
+		members[i] = nil // the listing shrinks as the entries grow
 		in, err := member.Open()
 		if err == nil {
 			err = errors.Join(b.addRecord(ctx, in), in.Close())
@@ -113,11 +126,11 @@ func (b *Builder) addRecord(ctx context.Context, in io.Reader) error {
 		return err
 	}
 	var r record
-	if err := json.Unmarshal(data, &r); err != nil {
+	if err := decode.JSON(data, &r); err != nil {
 		return fmt.Errorf("is not an OSV record: %w", err)
 	}
-	if r.ID == "" {
-		return errors.New("is not an OSV record: it has no id")
+	if r.ID == "" || len(r.ID) > longestID {
+		return fmt.Errorf("is not an OSV record: it has no id of 1 to %d bytes", longestID)
 	}
 	b.add(&r)
 	return nil

@@ -2,6 +2,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,9 +16,14 @@ import (
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 )
 
+// The limits on what is read for one call.
 const (
-	maxFileSize = 64 << 20
-	maxFiles    = 2000
+	maxLockSize     = 32 << 20
+	maxManifestSize = 8 << 20
+	maxTotalSize    = 64 << 20
+	maxFiles        = 2000
+	maxPackages     = 200_000
+	longestSpec     = 64 << 10
 )
 
 // A Package is one that would be fetched.
@@ -33,21 +39,24 @@ type Package struct {
 type reader struct {
 	packages []Package
 	faults   []error
+	// limit says which one has been reached, and size is that of the files so far.
+	limit error
+	size  int
 	// registry and file are those of what is being read, and seen are the files that have been.
 	registry registry.Registry
 	file     string
-	seen     []string
+	seen     map[string]bool
 	// isIncluded is set when another file has led to this one.
 	isIncluded bool
 	// own are the names of a workspace's members, which no registry is asked for.
-	own []string
+	own map[string]bool
 }
 
 // Of returns the packages of a call, and why any of its files could not be read. A file that is not there lists none.
 // A package on the command line takes the place of that in the files, so that a bad version can be replaced.
 func Of(call *effect.Call) ([]Package, error) {
 	var named []Package
-	var r reader
+	r := reader{seen: map[string]bool{}, own: map[string]bool{}}
 	for _, need := range call.Needs {
 		r.registry = registry.Registry(need.Registry)
 		switch file := filepath.FromSlash(need.File); {
@@ -62,25 +71,42 @@ func Of(call *effect.Call) ([]Package, error) {
 			r.read(file)
 		}
 	}
-	listed := slices.DeleteFunc(slices.Clone(r.packages), func(p Package) bool {
-		replaces := func(other Package) bool {
-			return other.Name == p.Name && (!p.IsLocked() || other.Version != "" && !r.isKeptForOthers(p))
-		}
-		return slices.ContainsFunc(named, replaces) || !p.IsLocked() && slices.Contains(r.own, p.Name)
-	})
-	return append(named, listed...), errors.Join(r.faults...)
+	replaces := r.replacement(named)
+	listed := slices.DeleteFunc(r.packages, func(p Package) bool { return replaces(p) || !p.IsLocked() && r.own[p.Name] })
+	return append(named, listed...), errors.Join(append(r.faults, r.limit)...)
 }
 
-// isKeptForOthers reports whether a locked version may stay beside one that is named. Under npm each package can have its own.
-func (r *reader) isKeptForOthers(locked Package) bool {
-	isDirect := func(p Package) bool { return p.Name == locked.Name && !p.IsLocked() }
-	isOtherCopy := func(p Package) bool { return p.Name == locked.Name && p.IsLocked() && p.Version != locked.Version }
-	return locked.Registry == registry.NPM && (!slices.ContainsFunc(r.packages, isDirect) || slices.ContainsFunc(r.packages, isOtherCopy))
+// replacement returns the test of whether one of the packages on a command line takes the place of a listed one.
+// A locked version may stay beside one that is named, since under npm each package can have its own.
+func (r *reader) replacement(named []Package) func(Package) bool {
+	type use struct {
+		hasVersion, isDirect, hasCopies bool
+		locked                          string
+	}
+	uses := map[string]*use{}
+	for _, p := range named {
+		uses[p.Name] = &use{hasVersion: p.Version != "" || uses[p.Name] != nil && uses[p.Name].hasVersion}
+	}
+	for _, p := range r.packages {
+		switch u := uses[p.Name]; {
+		case u == nil:
+		case p.IsLocked():
+			u.hasCopies, u.locked = u.hasCopies || u.locked != "" && u.locked != p.Version, cmp.Or(u.locked, p.Version)
+		default:
+			u.isDirect = true
+		}
+	}
+	return func(p Package) bool {
+		u := uses[p.Name]
+		return u != nil && (!p.IsLocked() || u.hasVersion && (p.Registry != registry.NPM || u.isDirect && !u.hasCopies))
+	}
 }
 
 // IsLocked reports whether a lock file lists the package.
-func (p Package) IsLocked() bool {
-	name := filepath.Base(p.File)
+func (p Package) IsLocked() bool { return isLockFile(p.File) }
+
+func isLockFile(file string) bool {
+	name := filepath.Base(file)
 	return filepath.Ext(name) == ".lock" || name == "package-lock.json" || name == "npm-shrinkwrap.json" || name == "pnpm-lock.yaml"
 }
 
@@ -106,14 +132,18 @@ func nearest(file string) string {
 }
 
 func (r *reader) read(file string) {
-	if slices.Contains(r.seen, file) || len(r.seen) > maxFiles {
+	if r.seen[file] || r.limit != nil {
 		return
 	}
-	if r.seen = append(r.seen, file); len(r.seen) > maxFiles {
-		r.faults = append(r.faults, fmt.Errorf("more than %d files list the packages", maxFiles))
-		return
+	r.seen[file] = true
+	largest := maxManifestSize
+	if isLockFile(file) {
+		largest = maxLockSize
 	}
-	switch data, err := textfile.ReadPlain(file, maxFileSize); {
+	data, err := textfile.ReadPlain(file, largest)
+	switch r.size += len(data); {
+	case len(r.seen) > maxFiles || r.size > maxTotalSize:
+		r.limit = fmt.Errorf("more than %d files or %d MiB list the packages", maxFiles, maxTotalSize>>20)
 	case isAbsent(err):
 	case err != nil:
 		r.faults = append(r.faults, err)
@@ -160,9 +190,13 @@ func formatOf(name string) func(*reader, []byte) error {
 	}
 }
 
+var errTooMany = fmt.Errorf("the files list more than %d packages, or one in more than %d KiB", maxPackages, longestSpec>>10)
+
 // add takes a package as a command line would spell it.
 func (r *reader) add(spec string) {
-	if name, version := r.registry.Wanted(spec); name != "" {
+	if len(r.packages) == maxPackages || len(spec) > longestSpec {
+		r.limit = cmp.Or(r.limit, errTooMany)
+	} else if name, version := r.registry.Wanted(spec); name != "" {
 		r.packages = append(r.packages, Package{r.registry, name, version, r.file})
 	}
 }

@@ -1,19 +1,13 @@
 package manifest
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 	"github.com/bashrisk/bashrisk/internal/base/registry"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 )
@@ -51,7 +45,7 @@ func table(data any, keys ...string) map[string]any {
 
 func (r *reader) packageJSON(data []byte) error {
 	var file map[string]any
-	if err := json.Unmarshal(data, &file); err != nil {
+	if err := decode.JSON(data, &file); err != nil {
 		return err
 	}
 	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"} {
@@ -64,7 +58,7 @@ func (r *reader) packageJSON(data []byte) error {
 		}
 	}
 	if name, _ := file["name"].(string); r.isIncluded {
-		r.own = append(r.own, strings.ToLower(name))
+		r.own[strings.ToLower(name)] = true
 	}
 	patterns, err := r.pnpmMembers()
 	if err != nil {
@@ -74,7 +68,8 @@ func (r *reader) packageJSON(data []byte) error {
 }
 
 func (r *reader) pnpmMembers() ([]string, error) {
-	data, err := textfile.ReadPlain(r.beside("pnpm-workspace.yaml"), maxFileSize)
+	const largest = 1 << 20 // the parser needs up to 200 times that
+	data, err := textfile.ReadPlain(r.beside("pnpm-workspace.yaml"), largest)
 	if isAbsent(err) {
 		return nil, nil
 	}
@@ -83,26 +78,6 @@ func (r *reader) pnpmMembers() ([]string, error) {
 		err = yaml.Unmarshal(data, &file)
 	}
 	return file.Packages, err
-}
-
-// members reads the manifests, named as the current one is, in the folders that some patterns match.
-func (r *reader) members(patterns []string) error {
-	root, name := os.DirFS(filepath.Dir(r.file)), filepath.Base(r.file)
-	for _, pattern := range patterns {
-		found, err := doublestar.Glob(withoutInstalled{root}, path.Join(pattern, name), doublestar.WithNoFollow())
-		if err != nil {
-			return fmt.Errorf("the workspace %q: %w", pattern, err)
-		}
-		for _, member := range found {
-			excludes := func(other string) bool {
-				return strings.HasPrefix(other, "!") && doublestar.MatchUnvalidated(path.Join(other[1:], name), member)
-			}
-			if !slices.ContainsFunc(patterns, excludes) {
-				r.read(r.beside(member))
-			}
-		}
-	}
-	return nil
 }
 
 type locked struct {
@@ -122,7 +97,7 @@ func (r *reader) packageLock(data []byte) error {
 	var file struct {
 		Packages map[string]locked `json:"packages"`
 	}
-	if err := json.Unmarshal(data, &file); err != nil {
+	if err := decode.JSON(data, &file); err != nil {
 		return err
 	}
 	const installed = "node_modules/"
@@ -135,7 +110,7 @@ func (r *reader) packageLock(data []byte) error {
 		return nil
 	}
 	var root lockedTree
-	err := json.Unmarshal(data, &root)
+	err := decode.JSON(data, &root)
 	r.addTree(root)
 	return err
 }
@@ -163,10 +138,7 @@ func (r *reader) bunLock(data []byte) error {
 	var file struct {
 		Packages map[string][]any `json:"packages"`
 	}
-	data, err := hujson.Standardize(data)
-	if err == nil {
-		err = json.Unmarshal(data, &file)
-	}
+	err := decode.JSONC(data, &file)
 	for _, fields := range sorted(file.Packages) {
 		if specs := texts(fields); len(specs) > 0 {
 			r.add(specs[0])

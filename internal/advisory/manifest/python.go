@@ -1,14 +1,13 @@
 package manifest
 
 import (
-	"encoding/json"
-	"fmt"
+	"errors"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 )
 
-func (r *reader) requirements(data []byte) error {
+func (r *reader) requirements(data []byte) (err error) {
 	for line := range strings.Lines(strings.ReplaceAll(string(data), "\\\n", "")) {
 		var words []string
 		for word := range strings.FieldsSeq(line) {
@@ -20,21 +19,27 @@ func (r *reader) requirements(data []byte) error {
 		line = strings.Join(words, " ")
 		if included, found := optionValue(line, "-r", "--requirement"); found {
 			if strings.Contains(included, "://") {
-				r.faults = append(r.faults, fmt.Errorf("%s: includes a list from an address", r.file))
+				err = errors.New("includes a list from an address")
+			} else {
+				r.read(r.beside(included))
 			}
-			r.read(r.beside(included))
 			continue
 		}
 		if editable, found := optionValue(line, "-e", "--editable"); found {
 			line = editable
 		}
-		if folder, _, _ := strings.Cut(line, "["); strings.HasPrefix(line, ".") {
+		if folder, _, _ := strings.Cut(line, "["); isFolder(folder) {
 			r.read(r.beside(folder + "/pyproject.toml"))
 		} else if !strings.HasPrefix(line, "-") {
 			r.add(line)
 		}
 	}
-	return nil
+	return err
+}
+
+// isFolder is true of what pip may take for one: a path, and no name or address.
+func isFolder(word string) bool {
+	return strings.HasPrefix(word, ".") || strings.Contains(word, "/") && !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, ":@;")
 }
 
 func optionValue(line, short, long string) (string, bool) {
@@ -47,7 +52,7 @@ func optionValue(line, short, long string) (string, bool) {
 
 func (r *reader) pyproject(data []byte) error {
 	var file map[string]any
-	if err := toml.Unmarshal(data, &file); err != nil {
+	if err := decode.TOML(data, &file); err != nil {
 		return err
 	}
 	project, uv, poetry := table(file, "project"), table(file, "tool", "uv"), table(file, "tool", "poetry")
@@ -71,11 +76,11 @@ func (r *reader) pyproject(data []byte) error {
 	}
 	// An extra may name the project itself.
 	if name, ok := project["name"].(string); ok {
-		r.own = append(r.own, r.registry.Parse(name).Name)
+		r.own[r.registry.Parse(name).Name] = true
 	}
 	for name, source := range table(uv, "sources") {
 		if isElsewhere(table(source)) {
-			r.own = append(r.own, r.registry.Parse(name).Name)
+			r.own[r.registry.Parse(name).Name] = true
 		}
 	}
 	return r.members(texts(table(uv, "workspace")["members"]))
@@ -83,7 +88,7 @@ func (r *reader) pyproject(data []byte) error {
 
 func (r *reader) pipfile(data []byte) error {
 	var file map[string]any
-	err := toml.Unmarshal(data, &file)
+	err := decode.TOML(data, &file)
 	r.addTable(table(file, "packages"), "")
 	r.addTable(table(file, "dev-packages"), "")
 	return err
@@ -91,7 +96,7 @@ func (r *reader) pipfile(data []byte) error {
 
 func (r *reader) pipfileLock(data []byte) error {
 	var file map[string]any
-	err := json.Unmarshal(data, &file)
+	err := decode.JSON(data, &file)
 	for name, category := range sorted(file) {
 		if name != "_meta" {
 			r.addTable(table(category), "")

@@ -4,8 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 	"github.com/bashrisk/bashrisk/internal/base/registry"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
@@ -54,7 +53,7 @@ func (r *reader) tomlLock(data []byte) error {
 			Source        any
 		}
 	}
-	err := toml.Unmarshal(withoutDownloads(data), &file)
+	err := decode.TOML(withoutDownloads(data), &file)
 	for _, p := range file.Package {
 		address, _ := p.Source.(string)
 		inRegistry := strings.HasPrefix(address, "registry+") || strings.HasPrefix(address, "sparse+")
@@ -83,7 +82,7 @@ func withoutDownloads(data []byte) []byte {
 
 func (r *reader) cargoManifest(data []byte) error {
 	var file map[string]any
-	if err := toml.Unmarshal(data, &file); err != nil {
+	if err := decode.TOML(data, &file); err != nil {
 		return err
 	}
 	holders := []any{file, file["workspace"]}

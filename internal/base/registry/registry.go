@@ -79,7 +79,7 @@ func parseNPM(operand string) Request {
 	}
 	name = strings.TrimPrefix(name, "npm:")
 	switch {
-	case strings.Contains(name, ":") || isArchive(name) || version != "" && isLocal(version):
+	case strings.Contains(name, ":") || isTarball(name) || version != "" && isLocal(version):
 		return Request{}
 	case isAddress(version):
 		return Request{Name: strings.ToLower(name), Address: version}
@@ -100,8 +100,10 @@ func isGitHubShorthand(text string) bool {
 	return strings.Count(text, "/") == 1 && !strings.ContainsAny(text, "@: ") && !strings.HasSuffix(text, "/") && !isArchive(text)
 }
 
+const afterPyPIName = "[=<>!~;@( \t"
+
 func parsePyPI(operand string) Request {
-	name := upTo(operand, "[=<>!~;@( ")
+	name := upTo(operand, afterPyPIName)
 	_, source, _ := strings.Cut(operand, "@")
 	source = strings.TrimSpace(source)
 	switch {
@@ -140,6 +142,11 @@ func isAddress(text string) bool {
 		return false
 	}
 	return strings.HasPrefix(rest, "//") || strings.HasPrefix(scheme, "git@") || wordlist.Has("github gitlab bitbucket gist", scheme)
+}
+
+// isTarball is true of the only names that npm takes for a file. One such as a.zip is a package's.
+func isTarball(name string) bool {
+	return !strings.HasPrefix(name, "@") && (wordlist.Has(".tgz .tar", path.Ext(name)) || strings.HasSuffix(name, ".tar.gz"))
 }
 
 func isArchive(name string) bool {

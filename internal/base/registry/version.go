@@ -2,6 +2,7 @@ package registry
 
 import (
 	"net/url"
+	"path"
 	"strings"
 )
 
@@ -12,16 +13,13 @@ func (r Registry) Version(operand string) string {
 	case operand == "":
 		return ""
 	case r == NPM:
-		_, version, _ := strings.Cut(operand[1:], "@")
+		version := afterNPMName(strings.TrimPrefix(operand, "npm:"))
 		if actual, isAlias := strings.CutPrefix(version, "npm:"); isAlias {
-			return r.Version(actual)
-		}
-		if actual, isPrefixed := strings.CutPrefix(operand, "npm:"); isPrefixed {
-			return r.Version(actual)
+			return afterNPMName(actual)
 		}
 		return version
 	case r == PyPI:
-		rest := upTo(operand, ";")[len(upTo(operand, "[=<>!~;@( ")):]
+		rest := upTo(operand, ";")[len(upTo(operand, afterPyPIName)):]
 		if _, afterExtras, found := strings.Cut(rest, "]"); found {
 			rest = afterExtras
 		}
@@ -31,6 +29,12 @@ func (r Registry) Version(operand string) string {
 	}
 }
 
+// afterNPMName passes over the @ of a scope.
+func afterNPMName(spec string) string {
+	_, version, _ := strings.Cut(strings.TrimPrefix(spec, "@"), "@")
+	return version
+}
+
 // Tarball returns the package and the version that an address in an npm registry names, as …/@scope/name/-/name-1.0.0.tgz does.
 func Tarball(address string) (name, version string, found bool) {
 	address = upTo(address, "?#")
@@ -38,14 +42,13 @@ func Tarball(address string) (name, version string, found bool) {
 		address = plain
 	}
 	before, file, _ := strings.Cut(address, "/-/")
-	parts := strings.Split(before, "/")
-	name = parts[len(parts)-1]
+	folder, name := path.Split(before)
 	version, hasName := strings.CutPrefix(file[strings.LastIndexByte(file, '/')+1:], name+"-")
 	version, isTarball := strings.CutSuffix(version, ".tgz")
-	if !hasName || !isTarball || len(parts) < 2 {
+	if !hasName || !isTarball || folder == "" {
 		return "", "", false
 	}
-	if scope := parts[len(parts)-2]; strings.HasPrefix(scope, "@") {
+	if scope := path.Base(folder); strings.HasPrefix(scope, "@") {
 		name = scope + "/" + name
 	}
 	return strings.ToLower(name), version, true

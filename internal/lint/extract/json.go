@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 )
 
 // parseJSON takes a blank file, and if lenient, comments and trailing commas.
@@ -18,21 +20,16 @@ func parseJSON(text string, lenient bool) (*hujson.Value, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return &hujson.Value{}, nil
 	}
-	// The standard parser comes first since it limits nesting, which the other one does not.
-	const mostBrackets = 10_000
-	err := json.Unmarshal(data, new(json.RawMessage))
-	if err != nil && (!lenient || strings.Count(text, "[")+strings.Count(text, "{") > mostBrackets) {
-		line := 1
-		if placed, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line += bytes.Count(data[:placed.Offset], []byte("\n"))
+	if !lenient {
+		if err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+			return nil, invalidError{"JSON", fmt.Sprintf("line %d: %v", 1+bytes.Count(data[:err.Offset], []byte("\n")), err)}
 		}
-		return nil, invalidError{"JSON", fmt.Sprintf("line %d: %v", line, err)}
 	}
-	root, err := hujson.Parse(data)
-	if err != nil {
-		return nil, invalidError{"JSON", strings.TrimPrefix(err.Error(), "hujson: ")}
+	root, err := decode.ParseJSONC(data)
+	if err != nil && !errors.Is(err, decode.ErrTooMany) {
+		err = invalidError{"JSON", strings.TrimPrefix(err.Error(), "hujson: ")}
 	}
-	return &root, nil
+	return &root, err
 }
 
 // members yields those of an object, or the items of an array without a name.

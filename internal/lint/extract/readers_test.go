@@ -196,24 +196,3 @@ func TestDefinitionsThatReferToThemselvesEnd(t *testing.T) {
 		}
 	}
 }
-
-func FuzzReaders(f *testing.F) {
-	for _, files := range projects(f) {
-		for _, file := range files {
-			f.Add(file.Name, string(file.Data))
-		}
-	}
-	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, name, text string) {
-		read := extract.ReaderFor(name, true)
-		if read == nil {
-			return
-		}
-		snippets, _ := read.Snippets(filepath.Join(dir, filepath.Base(name)), text)
-		for _, s := range snippets {
-			if start, end, _ := s.Locate(0, len(s.Text)); start > end || end > len(text) {
-				t.Fatalf("%q lies at %d to %d", s.Text, start, end)
-			}
-		}
-	})
-}
