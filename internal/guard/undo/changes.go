@@ -89,11 +89,13 @@ func (c Choice) has(path Name) bool {
 // A minor change counts only if its path is named, or if there is no other.
 func Newest(ctx context.Context, saves []*Save, choice Choice) *Restoration {
 	var minor *Restoration
+	wasDeclined, later := declinedAmong(saves), &laterSaves{}
 	for i, save := range saves {
-		if minor != nil && save.IsMinor() || !choice.Insists && wasDeclined(save, saves) {
+		if minor != nil && save.IsMinor() || !choice.Insists && wasDeclined(save) {
 			continue
 		}
-		switch r := Of(ctx, save, saves[:i], choice); {
+		later.saves = saves[:i]
+		switch r := save.restoration(ctx, later, choice); {
 		case r.IsEmpty():
 		case r.isMinor() && len(choice.Paths) == 0:
 			minor = cmp.Or(minor, r)
@@ -125,13 +127,15 @@ func Named(ctx context.Context, save *Save, saves []*Save, choice Choice) *Resto
 	if save != nil {
 		return find(choice)
 	}
-	all := &Restoration{}
+	all, taken := &Restoration{}, map[Name]bool{}
 	for _, path := range choice.Paths {
 		part := find(Choice{Paths: []string{path}})
-		isTaken := func(file Difference) bool {
-			return slices.ContainsFunc(all.Files, func(other Difference) bool { return other.Path == file.Path })
+		for _, file := range part.Files {
+			if !taken[file.Path] {
+				all.Files, taken[file.Path] = append(all.Files, file), true
+			}
 		}
-		all.Files, all.Repositories = append(all.Files, slices.DeleteFunc(part.Files, isTaken)...), append(all.Repositories, part.Repositories...)
+		all.Repositories = append(all.Repositories, part.Repositories...)
 		if !part.IsEmpty() && !slices.Contains(all.Saves, part.Saves[0]) {
 			all.Saves = append(all.Saves, part.Saves[0])
 		}
@@ -152,29 +156,36 @@ func (s *Save) Holds(path string) bool {
 		slices.ContainsFunc(s.Repositories, func(repository Repository) bool { return choice.has(repository.Root) })
 }
 
-// wasDeclined reports whether a person was asked about a call, and an agent that reports its calls has not reported this one.
-func wasDeclined(save *Save, saves []*Save) bool {
-	return save.Asked && !save.IsSettled &&
-		slices.ContainsFunc(saves, func(other *Save) bool { return other.IsSettled && other.Agent == save.Agent })
+// declinedAmong returns the test of whether a person was asked about a call, and an agent that reports its calls has not reported it.
+func declinedAmong(saves []*Save) func(*Save) bool {
+	reports := map[string]bool{}
+	for _, save := range saves {
+		reports[save.Agent] = reports[save.Agent] || save.IsSettled
+	}
+	return func(save *Save) bool { return save.Asked && !save.IsSettled && reports[save.Agent] }
 }
 
 // Of returns what one save has. later are the saves that came after it.
 func Of(ctx context.Context, save *Save, later []*Save, choice Choice) *Restoration {
-	r := &Restoration{Saves: []*Save{save}}
-	counts := func(changed bool) bool { return changed || !save.IsSettled || choice.Insists }
+	return save.restoration(ctx, &laterSaves{saves: later}, choice)
+}
+
+func (s *Save) restoration(ctx context.Context, later *laterSaves, choice Choice) *Restoration {
+	r := &Restoration{Saves: []*Save{s}}
+	counts := func(changed bool) bool { return changed || !s.IsSettled || choice.Insists }
 	differs := map[string]bool{}
-	for _, file := range save.Files {
+	for _, file := range s.Files {
 		if counts(file.Changed) && (choice.has(file.Path) || choice.has(file.Actual)) && file.differs(ctx) {
 			differs[databaseOf(string(file.Path))] = true
 		}
 	}
-	for _, file := range save.Files {
+	for _, file := range s.Files {
 		// A database comes back with its journals.
 		if differs[databaseOf(string(file.Path))] && file.differs(ctx) {
-			r.Files = append(r.Files, Difference{file, stateOf(&file, save, later)})
+			r.Files = append(r.Files, Difference{file, stateOf(&file, s, later)})
 		}
 	}
-	for _, repository := range save.Repositories {
+	for _, repository := range s.Repositories {
 		if !counts(repository.Changed) {
 			continue
 		}
@@ -190,18 +201,35 @@ func Of(ctx context.Context, save *Save, later []*Save, choice Choice) *Restorat
 	return r
 }
 
-func stateOf(file *File, save *Save, later []*Save) State {
-	isSavedAgain := func(other *Save) bool {
-		return slices.ContainsFunc(other.Files, func(again File) bool {
-			return again.Path == file.Path && (again.IsMinor || !other.IsPrecaution)
-		})
+// laterSaves are those that came after some save. The list may grow between questions, and each save is read once.
+type laterSaves struct {
+	saves []*Save
+	read  int
+	paths map[Name]bool
+}
+
+// have reports whether one of them was made for a predicted change to a file.
+func (l *laterSaves) have(path Name) bool {
+	if l.paths == nil {
+		l.paths = map[Name]bool{}
 	}
+	for ; l.read < len(l.saves); l.read++ {
+		for _, file := range l.saves[l.read].Files {
+			if file.IsMinor || !l.saves[l.read].IsPrecaution {
+				l.paths[file.Path] = true
+			}
+		}
+	}
+	return l.paths[path]
+}
+
+func stateOf(file *File, save *Save, later *laterSaves) State {
 	switch now := stampOf(file.place()); {
 	case now == stamp{}:
 		return Missing
 	case save.IsSettled && file.Changed && now == file.After:
 		return ChangedByCall
-	case save.IsSettled || slices.ContainsFunc(later, isSavedAgain):
+	case save.IsSettled || later.have(file.Path):
 		return EditedSince
 	default:
 		return MaybeEdited
@@ -214,9 +242,10 @@ func OfConversation(ctx context.Context, saves []*Save, conversation string, cho
 	taken := map[Name]bool{}
 	latest := map[Name]State{}
 	var parts []*Restoration
+	wasDeclined, later := declinedAmong(saves), &laterSaves{}
 	for i, save := range saves {
-		if save.Conversation == conversation && !wasDeclined(save, saves) {
-			parts = append(parts, Of(ctx, save, saves[:i], choice))
+		if later.saves = saves[:i]; save.Conversation == conversation && !wasDeclined(save) {
+			parts = append(parts, save.restoration(ctx, later, choice))
 		}
 	}
 	// Only the last call that changed a file tells whether it has been edited since.

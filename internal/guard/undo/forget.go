@@ -37,7 +37,10 @@ func (s Store) Forget(ctx context.Context, shredded []effect.Target) error {
 		return err
 	}
 	defer lock.Close()
-	saves, _ := s.inventory()
+	saves, hasUnread := s.inventory()
+	if hasUnread {
+		err = errors.New("earlier copies of what is shredded may be left, since a save's record cannot be read")
+	}
 	for _, save := range saves {
 		count := len(save.Files)
 		if save.Files = slices.DeleteFunc(save.Files, isMeant); save.isEmpty() {

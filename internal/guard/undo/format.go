@@ -1,10 +1,12 @@
 package undo
 
 import (
+	"crypto/sha256"
 	"io/fs"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -58,6 +60,9 @@ type File struct {
 	// Changed is set when it differed as the save was settled, and After is how it looked then.
 	Changed bool  `json:"changed,omitempty"`
 	After   stamp `json:"after,omitzero"`
+
+	// isGone is set by a listing if the store has lost the content. Restoring the file then fails, and says so.
+	isGone bool
 }
 
 // A Folder is one whose mode is kept.
@@ -76,6 +81,8 @@ type Repository struct {
 	Pack     string `json:"pack"`
 	PackSize int64  `json:"pack_size"`
 	Changed  bool   `json:"changed,omitempty"`
+
+	isGone bool
 }
 
 // Staged is an entry of the index that differs from the last commit. A staged deletion has the mode 000000.
@@ -126,6 +133,20 @@ func (f *File) hasContentOf(other *File) bool {
 
 func (s *Save) isEmpty() bool { return len(s.Files) == 0 && len(s.Repositories) == 0 }
 
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdef") == "" }
+
+// isSound reports whether all that becomes a path in the store, or an argument of git, has the form that it was written in.
+func (s *Save) isSound() bool {
+	isHash := func(hash string) bool { return len(hash) == 2*sha256.Size && isHex(hash) }
+	isBadStash := func(ref Ref) bool { return !isHex(ref.Object) }
+	isBadRef := func(ref Ref) bool { return isBadStash(ref) || !strings.HasPrefix(string(ref.Name), "refs/") }
+	return s.Version > 0 && len(s.ID) == idLength && isHex(s.ID) &&
+		!slices.ContainsFunc(s.Files, func(f File) bool { return f.Size < 0 || f.Hash != "" && !isHash(f.Hash) }) &&
+		!slices.ContainsFunc(s.Repositories, func(r Repository) bool {
+			return r.PackSize < 0 || !isHash(r.Pack) || slices.ContainsFunc(r.Refs, isBadRef) || slices.ContainsFunc(r.Stashes, isBadStash)
+		})
+}
+
 // repeats reports whether two saves would restore the same.
 func (s *Save) repeats(other *Save) bool {
 	return slices.EqualFunc(s.Files, other.Files, func(a, b File) bool {
@@ -153,13 +174,15 @@ func (s *Save) objects() map[string]int64 {
 func (s *Save) Paths() []string {
 	paths := map[string]bool{}
 	for _, file := range s.Files {
-		if !file.IsMinor {
+		if !file.IsMinor && !file.isGone {
 			paths[string(file.Path)] = true
 		}
 	}
 	for _, repository := range s.Repositories {
 		for _, staged := range repository.Staged {
-			paths[string(repository.Root+"/"+staged.Path)] = true
+			if !repository.isGone {
+				paths[string(repository.Root+"/"+staged.Path)] = true
+			}
 		}
 	}
 	return slices.Sorted(maps.Keys(paths))

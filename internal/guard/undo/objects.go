@@ -1,11 +1,13 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 )
 
@@ -48,6 +50,9 @@ func hashOf(ctx context.Context, path string) (hash string, size int64, err erro
 		return "", 0, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() { // a device may have no end
+		return "", 0, cmp.Or(err, errors.New("it is not a plain file"))
+	}
 	return hashWhile(ctx, io.Discard, file)
 }
 
@@ -112,7 +117,10 @@ var errDamaged = errors.New("its saved copy is damaged")
 
 // copyObject fails if the content is not what its name says.
 func (s Store) copyObject(ctx context.Context, to io.Writer, hash string) error {
-	file, err := os.Open(s.objectPath(hash))
+	if info, err := os.Lstat(s.objectPath(hash)); errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return errors.New("its saved copy is gone")
+	}
+	file, err := os.OpenFile(s.objectPath(hash), openPlainly, 0)
 	if err != nil {
 		return err
 	}

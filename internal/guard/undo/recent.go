@@ -32,7 +32,7 @@ func (s Store) mention(m mention) error {
 }
 
 func (s Store) recentText() string {
-	file, err := os.Open(s.path("recent"))
+	file, err := os.OpenFile(s.path("recent"), openPlainly, 0)
 	if err != nil {
 		return ""
 	}
@@ -50,7 +50,7 @@ func (s Store) recentText() string {
 // latest returns the newest recent save that is wanted; nil if there is none.
 func (s Store) latest(wanted func(mention) bool) *Save {
 	for _, line := range slices.Backward(strings.Split(s.recentText(), "\n")) {
-		if f := strings.Fields(line); len(f) == 4 && wanted(mention{f[0], f[1], f[2], scope(f[3])}) {
+		if f := strings.Fields(line); len(f) == 4 && isHex(f[0]+f[1]) && wanted(mention{f[0], f[1], f[2], scope(f[3])}) {
 			save, _ := readRecord(s.recordPath(f[0], f[1])) // it may have been trimmed
 			return save
 		}

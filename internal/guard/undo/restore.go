@@ -44,11 +44,16 @@ func (s Store) Restore(ctx context.Context, r *Restoration, occasion Occasion) (
 		}
 	}
 	r.removeDrafts()
+	modes, restored := r.folderModes(), map[string]bool{}
 	for i := range r.Files {
-		note(string(r.Files[i].Path), s.restoreFile(ctx, &r.Files[i].File, r, &report))
+		err := s.restoreFile(ctx, &r.Files[i].File, modes, &report)
+		restored[r.Files[i].place()] = err == nil
+		note(string(r.Files[i].Path), err)
 	}
 	for _, journal := range stale {
-		note(journal, os.Truncate(journal, 0))
+		if restored[databaseOf(journal)] { // the database that stays needs its journal
+			note(journal, os.Truncate(journal, 0))
+		}
 	}
 	for i := range r.Repositories {
 		note(string(r.Repositories[i].Root), s.restoreGit(ctx, &r.Repositories[i]))
@@ -149,17 +154,17 @@ func isDirect(dir string) bool {
 	return err == nil && actual == dir
 }
 
-func (s Store) restoreFile(ctx context.Context, file *File, r *Restoration, report *Report) error {
+func (s Store) restoreFile(ctx context.Context, file *File, modes folderModes, report *Report) error {
 	path := file.place()
 	dir := filepath.Dir(path)
 	if !isDirect(dir) {
 		return errors.New("a link now stands where its folder was")
 	}
-	if err := r.makeFolder(dir, report); err != nil {
+	if err := modes.makeFolder(dir, report); err != nil {
 		return err
 	}
 	if file.Mode.IsDir() {
-		if err := r.makeFolder(path, report); err != nil {
+		if err := modes.makeFolder(path, report); err != nil {
 			return err
 		}
 		return os.Chmod(path, file.Mode)
@@ -198,7 +203,8 @@ func (s Store) refill(ctx context.Context, file *File, now fs.FileInfo) error {
 
 func (s Store) writeDraft(ctx context.Context, draft string, file *File) error {
 	owner, err := os.Lstat(file.place())
-	if err != nil {
+	replaces := err == nil
+	if !replaces {
 		if owner, err = os.Lstat(filepath.Dir(draft)); err != nil {
 			return err
 		}
@@ -214,11 +220,27 @@ func (s Store) writeDraft(ctx context.Context, draft string, file *File) error {
 	err = s.copyObject(ctx, opened, file.Hash)
 	giveTo(draft, owner)
 	// The mode comes last, since a write and a change of owner clear setuid and setgid.
-	finishing := errors.Join(opened.Chmod(file.Mode), opened.Sync(), opened.Close())
-	return cmp.Or(err, finishing)
+	err = cmp.Or(err, opened.Chmod(file.Mode))
+	if replaces { // where nothing is in the way, a power cut loses nothing that another undo would not bring back
+		err = cmp.Or(err, opened.Sync())
+	}
+	return cmp.Or(err, opened.Close())
 }
 
-func (r *Restoration) makeFolder(dir string, report *Report) error {
+// folderModes has the saved mode of each private folder.
+type folderModes map[Name]fs.FileMode
+
+func (r *Restoration) folderModes() folderModes {
+	modes := folderModes{}
+	for _, save := range r.Saves {
+		for _, folder := range save.Folders {
+			modes[folder.Path] = folder.Mode | 0o700
+		}
+	}
+	return modes
+}
+
+func (m folderModes) makeFolder(dir string, report *Report) error {
 	info, err := os.Lstat(dir)
 	switch {
 	case err == nil && info.IsDir():
@@ -226,18 +248,12 @@ func (r *Restoration) makeFolder(dir string, report *Report) error {
 	case err == nil:
 		err = moveAside(dir, report)
 	default:
-		err = r.makeFolder(filepath.Dir(dir), report)
+		err = m.makeFolder(filepath.Dir(dir), report)
 	}
 	if err != nil {
 		return err
 	}
-	mode := fs.ModePerm
-	for _, save := range r.Saves {
-		if at := slices.IndexFunc(save.Folders, func(folder Folder) bool { return folder.Path == Name(dir) }); at >= 0 {
-			mode = save.Folders[at].Mode | 0o700
-		}
-	}
-	if err := os.Mkdir(dir, mode); err != nil {
+	if err := os.Mkdir(dir, cmp.Or(m[Name(dir)], fs.ModePerm)); err != nil {
 		return err
 	}
 	if above, err := os.Lstat(filepath.Dir(dir)); err == nil {

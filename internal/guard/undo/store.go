@@ -116,8 +116,11 @@ func (s Store) writeWhole(path string, data []byte) error {
 // write stores a record. isNew is unset when it takes the place of one of about the same size.
 func (s Store) write(save *Save, isNew bool) error {
 	data, err := json.Marshal(save)
-	if err == nil && isNew {
-		err = s.charge(int64(len(data)))
+	switch {
+	case len(data) > maxRecords:
+		err = errLargeRecord
+	case err == nil && isNew:
+		err = s.charge(s.costOfRecord(int64(len(data))))
 	}
 	if err != nil {
 		return err
@@ -125,9 +128,15 @@ func (s Store) write(save *Save, isNew bool) error {
 	return s.writeWhole(s.recordPath(placeOf(save.Workspace), save.ID), data)
 }
 
-var errNewer = errors.New("was written by a newer bashrisk")
+var (
+	errNewer       = errors.New("was written by a newer bashrisk")
+	errLargeRecord = fmt.Errorf("a save's record has to be a plain file of at most %d MiB", maxRecords>>20)
+)
 
 func readRecord(path string) (*Save, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxRecords) {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errLargeRecord}
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -138,12 +147,14 @@ func readRecord(path string) (*Save, error) {
 		return nil, fmt.Errorf("%s %w", path, errNewer)
 	case err != nil:
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	case !save.isSound():
+		return nil, fmt.Errorf("%s is damaged: it has an id, a hash or a size that cannot be", path)
 	default:
 		return &save, nil
 	}
 }
 
-// List returns the saves of some workspaces, newest first, with only what the store still holds of each.
+// List returns the saves of some workspaces, newest first.
 // An error tells of the records that could not be read, and the rest are still returned.
 func (s Store) List(workspaces ...string) ([]*Save, error) {
 	var places []string
@@ -201,14 +212,22 @@ func (s Store) list(wanted func(place, id string) bool) (saves []*Save, err erro
 			}
 			continue
 		}
-		save.Files = slices.DeleteFunc(save.Files, func(file File) bool { return isGone(file.Hash, file.Size) })
-		save.Repositories = slices.DeleteFunc(save.Repositories, func(r Repository) bool { return isGone(r.Pack, r.PackSize) })
 		if !save.isEmpty() && !s.isExpired(save) {
+			save.noteGone(isGone)
 			saves = append(saves, save)
 		}
 	}
 	slices.SortFunc(saves, func(a, b *Save) int { return b.Time.Compare(a.Time) })
 	return saves, err
+}
+
+func (s *Save) noteGone(isGone func(hash string, size int64) bool) {
+	for i, file := range s.Files {
+		s.Files[i].isGone = isGone(file.Hash, file.Size)
+	}
+	for i, repository := range s.Repositories {
+		s.Repositories[i].isGone = isGone(repository.Pack, repository.PackSize)
+	}
 }
 
 // Empty removes every save.

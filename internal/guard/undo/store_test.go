@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -107,5 +108,37 @@ func TestADamagedCopyReplacesNothing(t *testing.T) {
 	report, err := store.Restore(t.Context(), Of(t.Context(), save, nil, Choice{}), Occasion{})
 	if now, _ := os.ReadFile(file); err != nil || len(report.Failures) != 1 || string(now) != "second" {
 		t.Errorf("got %q, %+v, %v", now, report, err)
+	}
+}
+
+func TestADatabaseThatIsNotRestoredKeepsItsJournal(t *testing.T) {
+	store, file := Store{Dir: t.TempDir()}, filepath.Join(t.TempDir(), "shop.db")
+	err := os.WriteFile(file, []byte("first"), 0o600)
+	save, _ := store.Find(store.Save(t.Context(), Occasion{}, &Plan{Files: []string{file}}).ID)
+	err = errors.Join(err, os.WriteFile(file, []byte("second"), 0o600), os.WriteFile(file+"-wal", []byte("latest"), 0o600),
+		os.Remove(store.objectPath(save.Files[0].Hash)))
+	saves, listErr := store.List("")
+	report, restoreErr := store.Restore(t.Context(), Newest(t.Context(), saves, Choice{}), Occasion{})
+	journal, _ := os.ReadFile(file + "-wal")
+	if err = errors.Join(err, listErr, restoreErr); err != nil || len(report.Failures) != 1 || string(journal) != "latest" {
+		t.Errorf("got %q, %+v, %v", journal, report, err)
+	}
+	if paths := saves[0].Paths(); len(paths) > 0 {
+		t.Errorf("the list offers %v", paths)
+	}
+}
+
+func TestRecordsCannotFillTheStore(t *testing.T) {
+	store, file := Store{Dir: t.TempDir()}, filepath.Join(t.TempDir(), "notes")
+	for i := range 6 {
+		err := os.WriteFile(file, []byte{byte(i)}, 0o600)
+		occasion := Occasion{Command: strings.Repeat("a", maxRecords/4)}
+		if outcome := store.Save(t.Context(), occasion, &Plan{Precautions: []string{file}}); err != nil || outcome.ID == "" {
+			t.Fatal(outcome, err)
+		}
+	}
+	// The save that passes the bound is the last before a trim.
+	if records, err := os.ReadDir(store.path("records")); err != nil || len(records) > 5 {
+		t.Errorf("got %d records, %v", len(records), err)
 	}
 }

@@ -18,7 +18,15 @@ const (
 	mayStillRun = time.Minute
 	// trimEvery is how often old saves are looked for.
 	trimEvery = time.Hour
+	// maxRecords is the most that all records take together.
+	maxRecords = 48 << 20
 )
+
+// costOfRecord returns what a record counts for in the store's size. A listing and a trim read every record, so they count
+// so many times over that the store is full before that takes a second.
+func (s Store) costOfRecord(size int64) int64 {
+	return max(size, block) * max(1, s.maxSize()/maxRecords)
+}
 
 func blocks(size int64) int64 { return max((size+block-1)/block, 1) }
 
@@ -75,7 +83,7 @@ func (s Store) makeRoom(ctx context.Context, needed int64, forLoss bool) error {
 type stored struct {
 	*Save
 	path string
-	size int64
+	cost int64
 }
 
 // trim drops the saves that are too old, and then the least valuable until the rest take no more than some size.
@@ -83,7 +91,7 @@ func (s Store) trim(size int64, dropsLosses bool) error {
 	saves, hasUnread := s.inventory()
 	users, total := map[string]int{}, int64(0)
 	for _, save := range saves {
-		total += blocks(save.size)
+		total += blocks(save.cost)
 		for hash, bytes := range save.objects() {
 			if users[hash]++; users[hash] == 1 {
 				total += blocks(bytes)
@@ -96,7 +104,7 @@ func (s Store) trim(size int64, dropsLosses bool) error {
 		if !isSurplus && !s.isExpired(save.Save) || os.Remove(save.path) != nil {
 			continue
 		}
-		total -= blocks(save.size)
+		total -= blocks(save.cost)
 		for hash, bytes := range save.objects() {
 			if users[hash]--; users[hash] == 0 {
 				total -= blocks(bytes)
@@ -134,7 +142,7 @@ func (s Store) inventory() (saves []stored, hasUnread bool) {
 		} else if err != nil {
 			_ = os.Remove(path) // it is tried again next time
 		} else {
-			saves = append(saves, stored{save, path, info.Size()})
+			saves = append(saves, stored{save, path, s.costOfRecord(info.Size())})
 		}
 	}
 	rank := func(save stored) int {
