@@ -162,12 +162,16 @@ func (j *run) function(name string, args []string) string {
 	return taskfile.Unknown
 }
 
+func (j *run) loadsDotenv() bool {
+	return slices.ContainsFunc([]string{"dotenv-load", "dotenv-path", "dotenv-filename", "dotenv-required", "dotenv-command"}, j.isSet)
+}
+
 func (j *run) getenv(args tokens) string {
 	if text, isSet := j.Host.Getenv(args.at(0)); isSet {
 		return text
 	}
 	// A .env file is not read.
-	if len(args) < 2 || args[1] == "" && j.isSet("dotenv-load") {
+	if len(args) < 2 || args[1] == "" && j.loadsDotenv() {
 		return taskfile.Unknown
 	}
 	return j.named(args[0], args[1])

@@ -8,14 +8,14 @@ import (
 	"github.com/bashrisk/bashrisk/internal/taskfile/justfile"
 )
 
-func plan(text string) []taskfile.Command {
+func plan(text string) taskfile.Plan {
 	return justfile.Plan(taskfile.Host{
 		Dir:    "/p",
 		Read:   func(file string) (string, bool) { return text, file == "/p/justfile" },
 		Exists: func(string) bool { return false },
 		Getenv: func(string) (string, bool) { return "", false },
 		Spend:  func(int) {},
-	}, justfile.Options{File: "/p/justfile", Dir: "/p"}).Commands
+	}, justfile.Options{File: "/p/justfile", Dir: "/p"})
 }
 
 var plans = map[string]string{
@@ -33,11 +33,19 @@ var plans = map[string]string{
 func TestPlan(t *testing.T) {
 	for text, want := range plans {
 		var codes []string
-		for _, command := range plan(text) {
+		for _, command := range plan(text).Commands {
 			codes = append(codes, command.Code)
 		}
 		if got := strings.Join(codes, "|"); got != want {
 			t.Errorf("%s\n got: %q\nwant: %q", text, got, want)
+		}
+	}
+}
+
+func TestACommandInALineOfUnknownFormIsNotPassedOver(t *testing.T) {
+	for line, isCutShort := range map[string]bool{"new form a := `rm b`": true, "new form a := shell('rm b')": true, "unexport A": false} {
+		if got := plan(line + "\nr:\n  a").CutShort; (got != "") != isCutShort {
+			t.Errorf("%s: got %q", line, got)
 		}
 	}
 }
@@ -48,7 +56,7 @@ func FuzzPlan(f *testing.F) {
 	}
 	f.Add("r a='x': (r a + a) (r a + 'y')\n  {{a}}")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, command := range plan(text) {
+		for _, command := range plan(text).Commands {
 			if !taskfile.IsKnown(command.Code) {
 				t.Errorf("%q holds a stand-in", command.Code)
 			}

@@ -21,6 +21,8 @@ type module struct {
 	// assignments are where the first file defines its variables, and own counts its recipes.
 	assignments []taskfile.Place
 	own         int
+	// hidesCode is set if an item of an unknown form can start a command.
+	hidesCode bool
 }
 
 type recipe struct {
@@ -180,6 +182,8 @@ func (f *module) parse(text string, isFirst bool) {
 			r.attributes = attributes
 			at = r.parseBody(text, at)
 			f.recipes = append(f.recipes, r)
+		case slices.ContainsFunc(item, func(token string) bool { return token[0] == '`' || token == "shell" }):
+			f.hidesCode = true
 		}
 		attributes = nil
 	}

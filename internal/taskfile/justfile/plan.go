@@ -69,6 +69,9 @@ func start(s *session, file, dir string, overrides []string) *run {
 	if !taskfile.IsKnown(file) || !j.load(file, map[string]bool{}) {
 		return nil
 	}
+	if j.hidesCode {
+		j.CutShort("it has a command in a line that is not understood")
+	}
 	for _, override := range overrides {
 		name, text, _ := strings.Cut(override, "=")
 		j.values[name] = text

@@ -166,9 +166,8 @@ func (j *run) exportedTo(r *recipe, s scope, name string) (string, bool) {
 		return j.values[name], true
 	}
 	// A .env file is not read, and may set any variable that the shell does not have anyway.
-	loadsFile := slices.ContainsFunc([]string{"dotenv-load", "dotenv-path", "dotenv-filename", "dotenv-required", "dotenv-command"}, j.isSet)
 	_, isUsual := j.Host.Getenv(name)
-	return taskfile.Word(name), loadsFile && !isUsual && name == strings.ToUpper(name)
+	return taskfile.Word(name), j.loadsDotenv() && !isUsual && name == strings.ToUpper(name)
 }
 
 // A command is what one shell gets of a recipe, before its {{ … }} are filled in.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/taskfile"
 )
 
@@ -127,6 +128,10 @@ func (m *run) forEach(args []string) string {
 	})
 }
 
+const functionNames = "abspath addprefix addsuffix and basename call dir error eval file filter filter-out findstring firstword flavor " +
+	"foreach guile if info intcmp join lastword let notdir or origin patsubst realpath shell sort strip subst suffix value warning " +
+	"wildcard word wordlist words"
+
 func (m *run) call(args []string) string {
 	name := strings.TrimSpace(args[0])
 	if m.expanding[name] {
@@ -145,6 +150,13 @@ func (m *run) call(args []string) string {
 			text = args[i]
 		}
 		defer m.bind(strconv.Itoa(i), text)()
+	}
+	if wordlist.Has(functionNames, name) { // make takes its own function first
+		references := make([]string, len(args)-1)
+		for i := range references {
+			references[i] = "$(" + strconv.Itoa(i+1) + ")"
+		}
+		return m.function(name, strings.Join(references, ","))
 	}
 	return m.lookup(name)
 }
@@ -165,12 +177,15 @@ func (m *run) origin(name string) string {
 // file reads the file of `<name`, or plans the write of `>name` and `>>name`.
 func (m *run) file(operation string) string {
 	name := strings.TrimLeft(operation, "<> \t")
+	if redirect := operation[:len(operation)-len(name)]; strings.HasPrefix(redirect, ">") {
+		if taskfile.IsKnown(name) { // a stand-in is the shell's to expand
+			name = quote.Shell(name)
+		}
+		m.add(taskfile.Command{Code: `echo "` + taskfile.Unknown + `" ` + redirect + name})
+		return ""
+	}
 	if !taskfile.IsKnown(name) {
 		return taskfile.Unknown
-	}
-	if redirect := operation[:len(operation)-len(name)]; strings.HasPrefix(redirect, ">") {
-		m.add(taskfile.Command{Code: `echo "` + taskfile.Unknown + `" ` + redirect + quote.Shell(name)})
-		return ""
 	}
 	if text, ok := m.Host.Read(name); ok {
 		return strings.TrimSuffix(taskfile.Clean(text), "\n")

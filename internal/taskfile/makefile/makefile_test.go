@@ -20,6 +20,9 @@ func plan(text string) []taskfile.Command {
 }
 
 var plans = map[string]string{
+	"A = $(B)\nC := $(B)\nx:\nifdef A\n\ta\nendif\nifdef C\n\tc\nendif":                   "a",
+	"x:\n\trm $(call notdir,a/b) $(call subst,c,d,c)$(call shell,u)":                      "u|rm b d${unknown_1}",
+	"x:\n\t$(file >a/$(shell u),b)":                                                       "u|echo \"${unknown_1}\" >a/${unknown_2}",
 	"A = $(B)\nC := $(B)\nB = 1\nB += 2\nB ?= 3\nx:\n\techo $(A)-${C} $$y":                "echo 1 2- $y",
 	"x: b a.o | c\n\techo $@ $< $^\n%.o: %.c\n\tcc $< $*\nb: ; echo b # c":                "echo b # c|cc a.c a|echo x b b a.o c",
 	"a:\n\ta\n.DEFAULT_GOAL := b\nb: there\n\tb\nthere:\n\tc":                             "b",

@@ -154,7 +154,8 @@ func (m *run) update(target string, isGoal bool) {
 	if m.made[target] || m.stopped || !m.Spend(0) {
 		return
 	}
-	if !isGoal && m.isConfigured(target) {
+	defer m.Leave()
+	if !m.Enter() || !isGoal && m.isConfigured(target) {
 		return
 	}
 	m.made[target] = true

@@ -114,6 +114,7 @@ func (r *reader) statement(s statement, rest []statement) []statement {
 			r.skipRecipeLine(line)
 			return rest
 		}
+		r.Spend(taskfile.LineCost * max(len(r.current)-1, 0))
 		for _, current := range r.current {
 			current.lines = append(current.lines, r.recipeLine(line))
 		}
@@ -217,11 +218,12 @@ func (r *reader) conditional(line string) bool {
 		r.open = append(r.open, conditional{left: r.active()})
 		r.enterBranch(word, operand)
 	case word == "else" && last >= 0:
+		r.Spend(taskfile.PlaceCost * len(r.current))
 		r.open[last].pending = append(r.open[last].pending, r.current...)
 		r.enterBranch(firstWord(operand))
 	case word == "endif" && last >= 0:
 		for _, pending := range r.open[last].pending {
-			if pending.undecided && !slices.Contains(r.current, pending) {
+			if pending.undecided && r.Spend(len(r.current)) && !slices.Contains(r.current, pending) {
 				r.current = append(r.current, pending)
 			}
 		}
@@ -253,7 +255,7 @@ func (m *run) test(test, operand string) truth {
 	var sides []string
 	switch {
 	case test == "ifdef" || test == "ifndef":
-		sides = []string{m.lookup(strings.TrimSpace(m.expand(operand))), ""}
+		sides = []string{m.definition(strings.TrimSpace(m.expand(operand))), ""}
 	case strings.HasPrefix(operand, "("):
 		sides = splitArguments(strings.TrimSuffix(operand[1:], ")"), 2)
 	case operand != "":
@@ -270,6 +272,14 @@ func (m *run) test(test, operand string) truth {
 		return maybe
 	}
 	return truthOf((sides[0] == sides[1]) == (test == "ifeq" || test == "ifndef"))
+}
+
+// definition returns what ifdef tests. Make does not expand it, so `A = $(EMPTY)` is defined. A survey needs the names in the value.
+func (m *run) definition(name string) string {
+	if v := m.variables[name]; m.survey == nil && v.text != "" && taskfile.IsKnown(v.text) {
+		return v.text
+	}
+	return m.lookup(name)
 }
 
 // cutInline parts the head of a rule from the semicolon and the recipe that may follow it.

@@ -121,7 +121,7 @@ func (m *run) addSuffixRules() {
 		}
 		for i, from := range suffixes {
 			to, found := strings.CutPrefix(target, from)
-			if !found || slices.Index(suffixes, from) < i || to != "" && !slices.Contains(suffixes, to) {
+			if !found || !m.Spend(len(suffixes)) || slices.Index(suffixes, from) < i || to != "" && !slices.Contains(suffixes, to) {
 				continue
 			}
 			m.suffixRules = append(m.suffixRules, target)
@@ -203,6 +203,9 @@ func (m *run) fittingUses(target string, anyName bool) (uses []use) {
 			continue
 		}
 		for i, r := range m.rules[pattern] {
+			if !m.Spend(len(m.rules[pattern]) - i) {
+				break
+			}
 			replaced := slices.ContainsFunc(m.rules[pattern][i+1:], func(later *rule) bool { return later.list == r.list && !later.undecided })
 			if !r.hasLines() || replaced || m.inChain[r] {
 				continue
