@@ -183,6 +183,10 @@ func formatOf(name string) func(*reader, []byte) error {
 		return (*reader).tomlLock
 	case "Cargo.toml":
 		return (*reader).cargoManifest
+	case "Gemfile.lock":
+		return (*reader).gemLock
+	case "composer.lock":
+		return (*reader).composerLock
 	case "go.mod":
 		return (*reader).goMod
 	default:

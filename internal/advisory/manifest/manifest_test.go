@@ -29,6 +29,9 @@ var formats = []struct{ registry, file, text string }{
 	{"pypi", "uv.lock", "[[package]]\nname = 'NAME'\nversion = '1.2.3'\nwheels = [\n { url = 'a' },\n]\n"},
 	{"crates", "Cargo.toml", "[workspace]\nmembers = ['a']\n[target.a.dependencies]\nx = {package = 'NAME', version = '=1.2.3'}\n"},
 	{"crates", "Cargo.lock", "[[package]]\nname = 'NAME'\nversion = '1.2.3'\nsource = 'registry+a'\n"},
+	{"npm", "package.json", `{"overrides": {"x": {".": "$x", "NAME@1": {".": "1.2.3"}}}}`},
+	{"gem", "Gemfile.lock", "GEM\n  remote: a\n  specs:\n    NAME (1.2.3-x86_64-linux)\n      x (~> 1)\n\nBUNDLED WITH\n   2.5.0\n"},
+	{"composer", "composer.lock", `{"packages": [], "packages-dev": [{"name": "x/NAME", "version": "v1.2.3"}]}`},
 	{"go", "go.mod", "require (\n\tx.test/a v1 // b\n)\nreplace x.test/a => example.com/NAME v1.2.3\n"},
 }
 
@@ -59,6 +62,16 @@ func TestMembersAndFoldersAreFoundWhereverTheyLie(t *testing.T) {
 	} {
 		if packages, err := packagesIn(t, files[0], files[1:]...); err != nil || !lists(packages, "bad") {
 			t.Errorf("%s: got %v, %v", files[1], packages, err)
+		}
+	}
+}
+
+func TestTheKeyOfAnOverrideEndsInItsPackage(t *testing.T) {
+	for key, want := range map[string]string{
+		"a": "a", "a@1": "a", "@s/a@>1 <2": "@s/a", "a@1>b": "b", "a@>=1 || >3>@s/b@>1": "@s/b", "**/a": "a", "@s/a/b": "b", "a/**/@s/b@npm:1": "@s/b",
+	} {
+		if got := overridden(key); got != want {
+			t.Errorf("%s: got %s", key, got)
 		}
 	}
 }

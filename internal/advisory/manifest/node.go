@@ -59,24 +59,33 @@ func (r *reader) packageJSON(data []byte) error {
 	}
 	if name, _ := file["name"].(string); r.isIncluded {
 		r.own[strings.ToLower(name)] = true
+	} else { // those of a member are not heeded
+		r.addOverrides(table(file, "overrides"))
+		r.addOverrides(table(file, "resolutions"))
+		r.addOverrides(table(file, "pnpm", "overrides"))
 	}
-	patterns, err := r.pnpmMembers()
+	patterns, err := r.pnpmWorkspace()
 	if err != nil {
 		return err
 	}
 	return r.members(slices.Concat(patterns, texts(file["workspaces"]), texts(table(file, "workspaces")["packages"])))
 }
 
-func (r *reader) pnpmMembers() ([]string, error) {
+// pnpmWorkspace reads the overrides in pnpm's own file, and returns the patterns of its members.
+func (r *reader) pnpmWorkspace() ([]string, error) {
 	const largest = 1 << 20 // the parser needs up to 200 times that
 	data, err := textfile.ReadPlain(r.beside("pnpm-workspace.yaml"), largest)
 	if isAbsent(err) {
 		return nil, nil
 	}
-	var file struct{ Packages []string }
+	var file struct {
+		Packages  []string
+		Overrides map[string]any
+	}
 	if err == nil {
 		err = yaml.Unmarshal(data, &file)
 	}
+	r.addOverrides(file.Overrides)
 	return file.Packages, err
 }
 

@@ -243,3 +243,15 @@ func needGoFiles(c *call) {
 		needProject(c, registry.Go, "", "go.mod")
 	}
 }
+
+// needGemLock counts a bare `bundle`, which installs. A Gemfile is code, and is not read.
+func needGemLock(c *call) {
+	verb := verbOf(c)
+	if managerOf(c) != "gem" && !c.Has("--gemfile") && (wordlist.Has("install update add", verb) || verb == "" && len(c.Operands) == 0) {
+		needProject(c, registry.Gem, "", lockUnless(c, "update", "Gemfile.lock"))
+	}
+}
+
+func needComposerLock(c *call) {
+	needProject(c, registry.Composer, "", lockUnless(c, "update u upgrade", "composer.lock"))
+}

@@ -15,9 +15,9 @@ import (
 var (
 	aboutPoetry          = cmd.About{Manager: "poetry", Needs: needPythonFiles}
 	aboutPipUser         = cmd.About{Manager: "pip", Needs: needPythonFiles}
-	aboutGems            = cmd.About{Manager: "gem"}
+	aboutGems            = cmd.About{Manager: "gem", Needs: needGemLock}
 	aboutNodeInstall     = cmd.About{Refine: noteNodeScripts}
-	aboutComposerInstall = cmd.About{Refine: noteComposerScripts}
+	aboutComposerInstall = cmd.About{Refine: noteComposerScripts, Needs: needComposerLock}
 	aboutCargoInstall    = cmd.About{Refine: noteUnlessBuilt}
 	aboutGoInstall       = cmd.About{Refine: noteUnlessBuilt}
 	aboutGoMod           = cmd.About{Marks: []cmd.Mark{{Words: "tidy", Is: effect.GetsPackages}}}
