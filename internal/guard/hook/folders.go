@@ -3,13 +3,10 @@ package hook
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
-
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/guard/permission"
@@ -68,9 +65,9 @@ func (a AddedFolders) inFile(file string) (folders []string) {
 	}
 	var settings map[string]any
 	if filepath.Ext(file) == ".toml" {
-		err = toml.Unmarshal(text, &settings)
-	} else if text, err = hujson.Standardize(text); err == nil {
-		err = json.Unmarshal(text, &settings)
+		err = decode.TOML(text, &settings)
+	} else {
+		err = decode.JSONC(text, &settings)
 	}
 	table, _ := settings[a.Table].(map[string]any)
 	list, _ := table[a.Key].([]any)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 )
 
 // A document is a JSON object, perhaps with comments. Each edit replaces a few bytes of the text and parses it again,
@@ -34,7 +36,7 @@ func parseJSON(text []byte) (hujson.Value, error) {
 	if bytes.HasPrefix(padded, []byte(byteOrderMark)) {
 		copy(padded, "   ")
 	}
-	root, err := hujson.Parse(padded)
+	root, err := decode.ParseJSONC(padded)
 	if err != nil {
 		err = fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}

@@ -53,7 +53,7 @@ func Claude(p Place, mode string, isPromptDue bool) Set {
 }
 
 func (s *Set) addClaudeSettings(content []byte, mayAllow bool) claudeSettings {
-	settings := decode[claudeSettings](s, content)
+	settings := settingsOf[claudeSettings](s, content)
 	s.addClaudeEntries(analyzer.Deny, settings.Permissions.Deny)
 	s.addClaudeEntries(analyzer.Ask, settings.Permissions.Ask)
 	if mayAllow {
@@ -89,5 +89,5 @@ func claudeTrusts(p Place) bool {
 	}
 	var unread Set
 	file := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), host.Home()), ".claude.json")
-	return decode[state](&unread, unread.read(file)).Projects[filepath.ToSlash(p.Project)].HasTrustDialogAccepted
+	return settingsOf[state](&unread, unread.read(file)).Projects[filepath.ToSlash(p.Project)].HasTrustDialogAccepted
 }

@@ -45,7 +45,7 @@ func Copilot(p Place, mayApprove bool) Set {
 	files := slices.Concat(p.upwards(".github/copilot/settings.json"), p.upwards(".github/copilot/settings.local.json"))
 	system := filepath.Join(systemFolder("github-copilot", "GitHubCopilot"), "managed-settings.json")
 	for _, file := range append(files, system, filepath.Join(p.Folder, "settings.json"), filepath.Join(p.Folder, "config.json")) {
-		settings := decode[struct {
+		settings := settingsOf[struct {
 			claudeSettings
 			DeniedUrls []string
 			OlderName  []string `json:"denied_urls"`

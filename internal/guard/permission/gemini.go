@@ -38,7 +38,7 @@ func Gemini(p Place, tool string) Set {
 		policies = append(policies, filepath.Join(extension, "policies"))
 	}
 	for _, file := range files {
-		settings := decode[geminiSettings](&s, s.read(file))
+		settings := settingsOf[geminiSettings](&s, s.read(file))
 		s.addGeminiEntries(analyzer.Deny, tool, settings.Tools.Exclude)
 		s.addGeminiEntries(analyzer.Ask, tool, settings.Tools.ConfirmationRequired)
 		s.addGeminiEntries(analyzer.Allow, tool, settings.Tools.Allowed)

@@ -35,10 +35,10 @@ func OpenCode(p Place, mayApprove bool) Set {
 		files = append(files, filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc"))
 	}
 	for _, file := range files {
-		s.addOpenCode(decode[openCodeSettings](&s, s.read(file)))
+		s.addOpenCode(settingsOf[openCodeSettings](&s, s.read(file)))
 	}
-	s.addOpenCode(decode[openCodeSettings](&s, []byte(os.Getenv("OPENCODE_CONFIG_CONTENT"))))
-	s.addOpenCode(openCodeSettings{Permission: decode[any](&s, []byte(os.Getenv("OPENCODE_PERMISSION")))})
+	s.addOpenCode(settingsOf[openCodeSettings](&s, []byte(os.Getenv("OPENCODE_CONFIG_CONTENT"))))
+	s.addOpenCode(openCodeSettings{Permission: settingsOf[any](&s, []byte(os.Getenv("OPENCODE_PERMISSION")))})
 	for _, dir := range own {
 		for _, name := range []string{"agent", "agents", "mode", "modes"} {
 			for _, file := range s.filesIn(filepath.Join(dir, name), "") {

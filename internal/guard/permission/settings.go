@@ -2,7 +2,6 @@ package permission
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,8 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tailscale/hujson"
-
+	"github.com/bashrisk/bashrisk/internal/base/decode"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
 	"github.com/bashrisk/bashrisk/internal/host"
 )
@@ -71,13 +69,12 @@ func (s *Set) filesIn(dir, ending string) (files []string) {
 	return files
 }
 
-// decode reads JSON, which may have comments.
-func decode[T any](s *Set, content []byte) (value T) {
+// settingsOf reads JSON, which may have comments.
+func settingsOf[T any](s *Set, content []byte) (value T) {
 	if len(bytes.TrimSpace(content)) == 0 {
 		return value
 	}
-	content, err := hujson.Standardize(append(content, '\n'))
-	if err != nil || json.Unmarshal(content, &value) != nil {
+	if decode.JSONC(append(content, '\n'), &value) != nil {
 		s.isPartial = true
 	}
 	return value
