@@ -14,6 +14,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/lint"
 	"github.com/bashrisk/bashrisk/rules"
 )
@@ -84,16 +85,18 @@ func (e *evaluator) check(pass *analysis.Pass, linter lint.Linter, call *ast.Cal
 
 // shellCall returns the code that a command line gives to a shell, with the lines that stand for that shell and its options.
 func (e *evaluator) shellCall(args []ast.Expr) (start string, source ast.Expr) {
-	runsNext := false
+	runsNext, isWrapped := false, false
 	for _, arg := range args {
 		switch word := e.text(arg).text; {
 		case start == "" && slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "ash"}, path.Base(word)):
 			start = "#!/bin/" + path.Base(word) + "\n"
-		case start == "" && !slices.Contains([]string{"env", "sudo"}, path.Base(word)):
+		case start == "" && !isWrapped && !wordlist.Has("env sudo doas nice nohup timeout", path.Base(word)):
 			return "", nil
-		case start == "" || strings.HasPrefix(word, "--"):
-		case word == "pipefail":
-			start += "set -o pipefail\n"
+		case start == "":
+			isWrapped = true // its own options and variables come first
+		case strings.HasPrefix(word, "--"):
+		case wordlist.Has("pipefail errexit nounset xtrace", word):
+			start += "set -o " + word + "\n"
 		case strings.HasPrefix(word, "-") && !strings.Contains(word, " "):
 			runsNext = runsNext || strings.Contains(word, "c")
 			if strings.Contains(word, "e") {

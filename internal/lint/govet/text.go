@@ -1,13 +1,18 @@
 package govet
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
 // standIn is a plain word in the place of text that only run time can tell.
@@ -20,14 +25,17 @@ type code struct {
 	pasted []ast.Expr
 }
 
-func (c code) plus(more code) code { return code{c.text + more.text, append(c.pasted, more.pasted...)} }
+func (c code) plus(more code) code {
+	return code{c.text + more.text, slices.Concat(c.pasted, more.pasted)}
+}
 
 // An evaluator works out the strings of one file.
 type evaluator struct {
 	info *types.Info
 	// assigned has all that each variable is given; nil stands for something that cannot be followed.
 	assigned map[types.Object][]assignment
-	depth    int
+	// built has each variable that has been followed, or is being followed, so that none is twice.
+	built map[types.Object]*code
 }
 
 type assignment struct {
@@ -36,7 +44,7 @@ type assignment struct {
 }
 
 func newEvaluator(info *types.Info, file *ast.File) *evaluator {
-	e := &evaluator{info: info, assigned: map[types.Object][]assignment{}}
+	e := &evaluator{info: info, assigned: map[types.Object][]assignment{}, built: map[types.Object]*code{}}
 	assign := func(target ast.Expr, a assignment) {
 		if name, ok := target.(*ast.Ident); ok {
 			e.assigned[info.ObjectOf(name)] = append(e.assigned[info.ObjectOf(name)], a)
@@ -72,9 +80,6 @@ func newEvaluator(info *types.Info, file *ast.File) *evaluator {
 }
 
 func (e *evaluator) text(expr ast.Expr) code {
-	const deepest = 12
-	e.depth++
-	defer func() { e.depth-- }()
 	known := e.info.Types[expr]
 	basic, _ := e.info.TypeOf(expr).Underlying().(*types.Basic)
 	switch {
@@ -82,8 +87,6 @@ func (e *evaluator) text(expr ast.Expr) code {
 		return code{text: constant.StringVal(known.Value)}
 	case basic != nil && basic.Info()&(types.IsNumeric|types.IsBoolean) != 0:
 		return code{text: "1"}
-	case e.depth > deepest:
-		return code{text: standIn}
 	}
 	switch inner := ast.Unparen(expr).(type) {
 	case *ast.BinaryExpr:
@@ -102,25 +105,41 @@ func (e *evaluator) text(expr ast.Expr) code {
 
 // variable follows one that is given a value once, and perhaps added to.
 func (e *evaluator) variable(name *ast.Ident) (built code, ok bool) {
-	assignments := e.assigned[e.info.ObjectOf(name)]
-	for i, a := range assignments {
+	object := e.info.ObjectOf(name)
+	if known, isSeen := e.built[object]; isSeen {
+		return *cmp.Or(known, &code{}), known != nil
+	}
+	e.built[object] = nil
+	for i, a := range e.assigned[object] {
 		if a.value == nil || a.appends != (i > 0) {
 			return built, false
 		}
 		built = built.plus(e.text(a.value))
 	}
-	return built, len(assignments) > 0 && (built.text != standIn || len(built.pasted) == 0)
+	// Variables that double each other could fill the memory.
+	if len(e.assigned[object]) == 0 || len(built.text) > analyzer.MaxCommandSize || built.text == standIn && len(built.pasted) > 0 {
+		return built, false
+	}
+	e.built[object] = &built
+	return built, true
+}
+
+// quotesForShell goes by a function's name. The standard library quotes for other languages, which leaves $( and ` alive.
+func quotesForShell(fullName string) bool {
+	name := strings.ToLower(fullName)
+	others := []string{"strconv.", "regexp.", "html.", "html/", "text/", "net/url.path"}
+	return wordlist.AnyIn("quote escape", name) && !wordlist.AnyIn("unquote unescape", name) &&
+		!slices.ContainsFunc(others, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 var verb = regexp.MustCompile(`%[-+# 0-9.]*(?:\[(\d+)\])?[-+# 0-9.]*([a-zA-Z%])`)
 
 func (e *evaluator) result(call *ast.CallExpr) (code, bool) {
 	name := nameOf(e.info, call)
-	switch lower := strings.ToLower(name); {
+	switch {
 	case name == "strconv.Itoa" || name == "strconv.FormatInt":
 		return code{text: "1"}, true
-	// Go's own quotes leave $( and ` alive, unlike the shell's.
-	case (strings.Contains(lower, "quote") || strings.Contains(lower, "escape")) && !strings.HasPrefix(name, "strconv."):
+	case quotesForShell(name):
 		return code{text: standIn}, true
 	case name != "fmt.Sprintf" || call.Ellipsis.IsValid():
 		return code{}, false

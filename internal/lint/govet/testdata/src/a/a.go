@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	run "os/exec"
+	"regexp"
 	"strconv"
 )
 
@@ -34,4 +35,18 @@ func values(name, whole string, count int) {
 	run.Command("sh", "-c", fmt.Sprintf("kill %d; echo 100%%", count))
 	run.Command("sh", "-c", "sleep "+strconv.Itoa(count)+"; cat "+shellQuote(name))
 	run.Command("cat", name)
+}
+
+func unquote(text string) string { return text }
+
+func longerWays(name string) {
+	run.Command("sh", "-c", "cat "+name+" a"+" b"+" c"+" d"+" e"+" f"+" g"+" h"+" i"+" j"+" k"+" l"+" m") // want `name is formatted`
+	run.Command("sudo", "-u", "www", "env", "A=1", "sh", "-c", "cat "+name)                               // want `name is formatted`
+	run.Command("bash", "-o", "errexit", "-c", "cat "+name)                                               // want `name is formatted`
+	run.Command("bash", "-o", "errexit", "-c", sweep)
+	run.Command("sh", "-c", "grep "+regexp.QuoteMeta(name)) // want `QuoteMeta\(name\) is formatted`
+	run.Command("sh", "-c", "cat "+unquote(name))           // want `unquote\(name\) is formatted`
+	twice := "ls;"
+	twice += twice // want `twice is formatted`
+	run.Command("sh", "-c", twice)
 }
