@@ -4,8 +4,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 
 	"github.com/bashrisk/bashrisk/internal/base/cli"
 	"github.com/bashrisk/bashrisk/internal/base/jsonl"
@@ -42,7 +44,7 @@ func (a *app) audit(paths []string, flags *auditFlags) error {
 		usual, logs := install.TranscriptFolders(), g.Store.LogFiles()
 		paths = slices.DeleteFunc(slices.Concat(usual, logs[:]), func(path string) bool {
 			_, err := os.Stat(path)
-			return err != nil
+			return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 		})
 		if len(paths) == 0 {
 			fmt.Fprintf(a.stderr, "bashrisk: found no history in %s or %s\n", quote.Safe(usual[0]), quote.Safe(usual[1]))

@@ -23,6 +23,8 @@ type Report struct {
 	Calls  int `json:"calls"`
 	Files  int `json:"files"`
 	Broken int `json:"broken_lines"`
+	// Unread counts further calls, which could not be judged.
+	Unread int `json:"unread_calls"`
 	Counts
 	// Commands counts the calls of a shell, and Approvable those that each level of auto_approve would approve.
 	Commands   int            `json:"commands"`
@@ -80,7 +82,8 @@ type Entry struct {
 // The error is that of a broken policy.
 func Run(g *guard.Guard, history *History) (*Report, error) {
 	r := &Report{
-		Calls: len(history.Calls), Files: history.Files, Broken: history.Broken, Rules: map[string]*Counts{}, Categories: map[string]*Counts{},
+		Calls: len(history.Calls), Files: history.Files, Broken: history.Broken, Unread: history.Unread(),
+		Rules: map[string]*Counts{}, Categories: map[string]*Counts{},
 		Approvable: map[string]int{config.ApproveHarmless.String(): 0, config.ApproveProject.String(): 0}, Stops: []Stop{},
 	}
 	type place struct{ agent, project, workspace, cwd string }

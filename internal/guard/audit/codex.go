@@ -66,7 +66,7 @@ func (c *rollout) call(id, tool string) guard.Call {
 
 // request adds one, and returns its act; "" if the hook would not judge it.
 func (t *transcript) request(id, tool string, input hook.Object, bare string) string {
-	call, ok := readTool(t.codex.call(id, tool), input, bare)
+	call, ok := t.readTool(t.codex.call(id, tool), input, bare)
 	if !ok {
 		return ""
 	}

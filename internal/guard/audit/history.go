@@ -27,6 +27,7 @@ type History struct {
 	Files int
 	// Broken counts the lines that could not be read.
 	Broken int
+	unread []string
 	seen   map[string]bool
 	// twins counts the calls of Codex that have no id, and those of the log, which may be the same calls.
 	twins map[twin]int
@@ -76,7 +77,10 @@ func (h *History) readFile(path string) error {
 // readTranscript keeps the calls that come before an error.
 func (h *History) readTranscript(in io.Reader) error {
 	var t transcript
-	defer func() { h.add(t.calls) }()
+	defer func() {
+		h.add(t.calls)
+		h.unread = append(h.unread, t.unread...)
+	}()
 	for line, err := range jsonl.Lines(in, maxLine) {
 		switch {
 		case err != nil:
@@ -122,4 +126,16 @@ func (h *History) hasTwin(call *request) bool {
 	}
 	h.twins[own]++
 	return false
+}
+
+// Unread counts the calls that no file has in a form that can be judged.
+func (h *History) Unread() (count int) {
+	counted := map[string]bool{}
+	for _, id := range h.unread {
+		if id == "" || !h.seen[id] && !counted[id] {
+			counted[id] = true
+			count++
+		}
+	}
+	return count
 }

@@ -1,10 +1,15 @@
 package audit
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/bashrisk/bashrisk/analyzer"
+	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/rules"
 )
 
 func FuzzHistory(f *testing.F) {
@@ -29,5 +34,26 @@ func TestLinesThatEndInCarriageReturnsOrAreIndented(t *testing.T) {
 	err := history.readTranscript(strings.NewReader(call + "\r" + call + "\r\n" + strings.Repeat(" ", 100) + call + "\n{"))
 	if err != nil || len(history.Calls) != 3 || history.Broken != 1 {
 		t.Errorf("got %+v, %v", history, err)
+	}
+}
+
+func TestNoCallIsLeftOutInSilence(t *testing.T) {
+	use := func(id, tool, input string) string {
+		return `{"cwd":"/home/dev/project","message":{"content":[{"type":"tool_use","id":"` + id + `","name":"` + tool + `","input":` + input +
+			"}]}}\n"
+	}
+	clipped := func(id string) string {
+		return `{"digest":"d","call":"` + id + `","command":"ls","truncated":true}` + "\n"
+	}
+	text := use("1", "Bash", `{"command":7}`) + use("2", "Glob", `{}`) + clipped("3") + clipped("4") + use("4", "Bash", `{"command":"ls"}`) +
+		use("5", "mcp__sh__run_commands", `{"commands":["exit 0","rm -rf /"]}`)
+	var history History
+	checker, err := analyzer.New(rules.All()...)
+	if err := errors.Join(err, history.readTranscript(strings.NewReader(text))); err != nil {
+		t.Fatal(err)
+	}
+	report, err := Run(&guard.Guard{Checker: checker}, &history)
+	if err != nil || report.Calls != 2 || report.Unread != 2 || report.Deny != 1 {
+		t.Errorf("got %+v, %v", report, err)
 	}
 }

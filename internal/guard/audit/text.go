@@ -30,6 +30,9 @@ func (r *Report) WriteText(out io.Writer, all bool) {
 	share("allow", r.Allow, r.Calls)
 	share("ask", r.Ask, r.Calls)
 	share("deny", r.Deny, r.Calls)
+	if r.Unread > 0 {
+		fmt.Fprintf(table, "further calls that cannot be read in full\t%d\t\n", r.Unread)
+	}
 	if r.Broken > 0 {
 		fmt.Fprintf(table, "lines that are not JSON objects\t%d\t\n", r.Broken)
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/guard/hook"
@@ -17,14 +18,20 @@ type request struct {
 // A transcript collects the calls of one file, whichever format it has.
 type transcript struct {
 	calls []request
-	codex rollout
+	// unread has the ids of the calls whose input cannot be read, or that the log has only in part.
+	unread []string
+	codex  rollout
 	// unprompted has the logged calls for which no prompt has been logged yet, and whether the agent gave them an id.
 	unprompted map[twin]bool
 }
 
 // readTool returns a tool's call, and whether it is one that the hook judges.
-func readTool(call guard.Call, input hook.Object, bare string) (request, bool) {
+// One in JavaScript has no id, and if it cannot be read it shows by its item.
+func (t *transcript) readTool(call guard.Call, input hook.Object, bare string) (request, bool) {
 	err := hook.ReadTool(&call, input, bare)
+	if err != nil && !errors.Is(err, hook.ErrNotJudged) && call.ID != "" {
+		t.unread = append(t.unread, call.ID)
+	}
 	return request{Call: call}, err == nil && len(call.Readings) > 0
 }
 
@@ -39,7 +46,7 @@ func (t *transcript) read(line hook.Object) {
 				continue
 			}
 			use := guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Cwd: line.Text("cwd")}
-			if call, ok := readTool(use, block.Object("input"), ""); ok {
+			if call, ok := t.readTool(use, block.Object("input"), ""); ok {
 				t.calls = append(t.calls, call)
 			}
 		}
@@ -60,6 +67,7 @@ func (t *transcript) readLine(line hook.Object) {
 	call := guard.Call{ID: line.Text("call"), Cwd: line.Text("cwd"), Readings: []string{line.Text("command")}, FileTool: is("file_tool")}
 	switch {
 	case is("truncated"):
+		t.unread = append(t.unread, call.ID)
 	case line["digest"] == nil:
 		call.Agent, call.Project = batchLine, line.Text("workspace")
 		t.calls = append(t.calls, request{Call: call})
