@@ -94,6 +94,8 @@ func (f lintFlags) linter(a *app, paths []string) (l lint.Linter, err error) {
 		err = errors.New("--fix changes files, so it takes neither --staged nor -; --diff does")
 	case f.diff && f.format.value != report.Text:
 		err = errors.New("--diff prints a patch, and takes no --format")
+	case f.diff && f.writeBaseline:
+		err = errors.New("--diff changes no file, so it takes no --write-baseline")
 	case f.writeBaseline && f.baseline == "":
 		err = errors.New("--write-baseline needs --baseline FILE")
 	case f.baseline != "":

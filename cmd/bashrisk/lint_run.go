@@ -122,6 +122,8 @@ func (r *lintRun) end() error {
 		fmt.Fprintf(r.stderr, "bashrisk: fixed %s\n", counted(r.fixes, "finding"))
 	}
 	switch findings := r.tally.findings(); {
+	case r.writeBaseline && r.tally.unread > 0:
+		return fmt.Errorf("%s is not written, since it would lack the findings in what could not be read; mend or --exclude that", r.baseline)
 	case r.writeBaseline:
 		fmt.Fprintf(r.stdout, "%s in %s\n", counted(findings, "finding"), quote.Safe(r.baseline))
 		return r.kept.Write(r.baseline)
