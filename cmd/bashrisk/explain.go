@@ -48,6 +48,10 @@ func (a *app) subjectOf(args []string, flags *contextFlags) (report.Source, erro
 	if len(args) != 1 || !scripts.NamesFile(args[0]) {
 		return a.judgeCommand(args, flags)
 	}
+	if flags.file != "" || flags.override.Profile != 0 || flags.cwd != "" || flags.workspace != "" || flags.disk {
+		fmt.Fprintln(a.stderr, "bashrisk: warning: a file is read as lint reads it, without a policy, a folder or the disk; "+
+			"for those, give it on stdin")
+	}
 	text, err := scripts.ReadFile(args[0])
 	if err != nil {
 		return report.Source{}, fmt.Errorf("%s: %w", args[0], err)
