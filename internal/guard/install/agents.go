@@ -99,10 +99,10 @@ func HookFiles() []string {
 	return globs
 }
 
-// HasUserEntry reports whether the user's own settings for an agent call the hook.
+// HasUserEntry reports whether the user's own settings for an agent have a hook that it would call.
 func HasUserEntry(name string) bool {
 	a, err := Named(name)
-	return err == nil && a.HasHook("")
+	return err == nil && a.HasHook("") && a.State("").Standing == Guarded
 }
 
 // TranscriptFolders returns where the agents keep their histories.

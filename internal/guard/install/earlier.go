@@ -27,8 +27,7 @@ func isEarlierMatcher(event, matcher string) bool {
 }
 
 // earlierPlugins are the digests, without the line of the command, of earlier versions that still guard.
-const earlierPlugins = "d8c3a77ab07abcd6f97c1e9f4e0f720c96a02984f7489f0aa500ff4d9dfcf12a " +
-	"d8c3a77ab07abcd6f97c1e9f4e0f720c96a02984f7489f0aa500ff4d9dfcf12a"
+const earlierPlugins = "d8c3a77ab07abcd6f97c1e9f4e0f720c96a02984f7489f0aa500ff4d9dfcf12a"
 
 func isEarlierPlugin(content []byte) bool {
 	lines := slices.Collect(strings.Lines(strings.ReplaceAll(string(content), "\r\n", "\n")))

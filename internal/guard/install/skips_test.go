@@ -282,3 +282,14 @@ func TestInstallMendsAnEntryThatCannotAnswer(t *testing.T) {
 		}
 	}
 }
+
+// Claude Code's entry keeps silent for an agent that has one of its own, so that one has to work.
+func TestABrokenEntryIsNoEntryOfItsOwn(t *testing.T) {
+	w := newWorld(t)
+	w.install(w.agent("cursor"), "")
+	works := HasUserEntry("cursor")
+	w.check(os.Remove(w.program))
+	if broken := HasUserEntry("cursor"); !works || broken {
+		t.Errorf("got %t with its program, and %t without", works, broken)
+	}
+}
