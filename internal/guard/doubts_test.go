@@ -3,11 +3,14 @@ package guard_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/internal/guard"
+	"github.com/bashrisk/bashrisk/internal/host/disk"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -153,5 +156,20 @@ func TestASecretAtTheEndOfALongReason(t *testing.T) {
 	d := guard.Decision{Reason: strings.Repeat("a ", 285) + "https://dev:hunter2hunter2hunter2hunter2@example.com"}
 	if words := d.Words(); strings.Contains(words, "hunter") {
 		t.Errorf("got %s", words)
+	}
+}
+
+func TestAnEditOfTheSameSizeAmongManyFilesOutOfTheIndex(t *testing.T) {
+	w := newWorld(t)
+	for i := range 300 {
+		w.write("x", "many/"+strconv.Itoa(i))
+	}
+	w.git("add", ".")
+	w.git("commit", "-m", "many")
+	w.git("rm", "-r", "--cached", "many")
+	w.write("y", "many/7")
+	files, err := disk.NewGit(t.Context()).Uncommitted(w.project)
+	if want := []string{w.project + "/many/7"}; err != nil || !slices.Equal(files, want) {
+		t.Errorf("got %q, %v", files, err)
 	}
 }

@@ -66,9 +66,8 @@ func (g Git) Uncommitted(root string) ([]string, error) {
 }
 
 // stillCommitted tells which files that the index has lost are as in the last commit, although git calls them untracked.
-// That is all of them after git rm -r --cached, or a clone that failed. Among many, the same size has to do.
+// That is all of them after git rm -r --cached, or a clone that failed. Those that there is no time to read count as edited.
 func (g Git) stillCommitted(root string, unindexed map[string]bool) func(file string) bool {
-	const mostRead = 200
 	var list strings.Builder
 	_ = g.Run(root, nil, &list, "ls-tree", "-r", "-z", "--long", "HEAD") // without it, all count as uncommitted
 	same := map[string]bool{}
@@ -77,8 +76,7 @@ func (g Git) stillCommitted(root string, unindexed map[string]bool) func(file st
 		facts, name, _ := strings.Cut(line, "\t")
 		if file, f := filepath.Join(root, name), strings.Fields(facts); unindexed[file] && len(f) == 4 {
 			info, err := os.Lstat(file)
-			same[file] = err == nil && strconv.FormatInt(info.Size(), 10) == f[3] &&
-				(len(unindexed) > mostRead || blobID(file, len(f[2])) == f[2])
+			same[file] = err == nil && strconv.FormatInt(info.Size(), 10) == f[3] && g.ctx.Err() == nil && blobID(file, len(f[2])) == f[2]
 		}
 	}
 	return func(file string) bool { return same[file] }
