@@ -39,6 +39,8 @@ type Base struct {
 	answers  map[string]answer
 	outputs  map[string]bool
 	listed   int
+	// edits are all that have been started, which tell what git will be asked about.
+	edits []*Edit
 }
 
 type listing struct {

@@ -33,6 +33,10 @@ type stashList struct {
 	stashesUnknown bool
 }
 
+func (l stashList) isUntouched() bool {
+	return len(l.stashes) == 0 && !l.hasOldStashes && !l.stashesUnknown
+}
+
 // files are versions of files, by their paths in the work tree.
 type files map[string]things
 
@@ -153,7 +157,7 @@ func (b *books) eachSaved(visit func(things)) {
 // eachIndexed visits the versions in the index that may be in no commit.
 func (b *books) eachIndexed(s *status, visit func(things)) {
 	b.index.each(visit)
-	for file, c := range s.changes {
+	for file, c := range s.whole().changes {
 		if c.staged != '.' && b.index[file] == nil {
 			visit(s.inIndex(file))
 		}

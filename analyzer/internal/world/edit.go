@@ -52,7 +52,11 @@ const (
 // Edit starts a change. The stamp is the same for each run of one command in the source, so that a loop comes to rest.
 // unlikely is set when the program runs only after a failure that hardly ever happens.
 func (w *World) Edit(stamp int, unlikely bool) *Edit {
-	return &Edit{before: w, now: w, stamp: stamp, unexpected: unlikely || w.likelihood != expected}
+	e := &Edit{before: w, now: w, stamp: stamp, unexpected: unlikely || w.likelihood != expected}
+	if w.KnowsGit() {
+		w.base.edits = append(w.base.edits, e)
+	}
+	return e
 }
 
 // World returns the world with the changes so far.

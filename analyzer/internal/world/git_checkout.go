@@ -144,7 +144,12 @@ func (r *Repository) ReadTree(revision string) {
 // Knows reports whether each of some pathspecs matches a tracked file.
 func (r *Repository) Knows(args []string) bool {
 	spec, ok := r.pathspec(args)
-	return ok && spec.eachMatches(r.allTracked(), slices.Collect(maps.Keys(r.changes)))
+	return ok && r.knows(spec)
+}
+
+func (r *Repository) knows(spec pathspec) bool {
+	part := r.scopeOf(spec)
+	return spec.eachMatches(r.trackedIn(part), slices.Collect(maps.Keys(r.viewOf(part...).changes)))
 }
 
 // target returns the commit to go to. One that is not known, such as a branch that is yet to
@@ -313,14 +318,15 @@ func (r *Repository) Restore(how Restore) {
 		source = r.target(r.commitNamed, how.Source, false)
 		version = func(file string) things { return r.in(source, file) }
 	}
-	paths, _ := r.differing(source)
+	part := r.scopeOf(spec)
+	paths, _ := r.differingIn(part, source)
 	paths = slices.DeleteFunc(paths, func(file string) bool { return !spec.matches(file) })
 	if how.Source != "" && source.id == "" && source.parent == nil && source != r.books.head {
 		r.restoreUnknown(paths, how)
 		return
 	}
 	isTaken := func(file string) bool { return isSomething(version(file)) || !how.Overlay && r.isTracked(file) }
-	if !spec.eachMatches(sortedSet(slices.Concat(paths, r.allTracked()), isTaken)) {
+	if !spec.eachMatches(sortedSet(slices.Concat(paths, r.trackedIn(part)), isTaken)) {
 		r.refuse()
 		return
 	}

@@ -15,10 +15,14 @@ func (w *World) Unmerged(dir string, args []string) []string {
 	}
 	r := Repository{status: w.base.statusOf(root), dir: w.Actual(glob.Quote(dir), true)}
 	spec, ok := r.pathspec(args)
-	isTaken := func(file string) bool { return r.changes[file].unmerged && (!ok || spec.matches(file)) }
-	return sortedSet(slices.Collect(maps.Keys(r.changes)), isTaken)
+	if !ok {
+		spec = pathspec{}
+	}
+	changes := r.viewOf(r.scopeOf(spec)...).changes
+	return sortedSet(slices.Collect(maps.Keys(changes)), func(file string) bool { return changes[file].unmerged && spec.matches(file) })
 }
 
 func (r *Repository) isUnmerged(file string) bool {
-	return r.changes[file].unmerged && r.books.index[file] == nil
+	c, _ := r.changeAt(file)
+	return c.unmerged && r.books.index[file] == nil
 }

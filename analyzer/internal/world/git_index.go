@@ -60,11 +60,15 @@ func (r *Repository) known(paths []string) []string {
 }
 
 // allTracked returns the paths in the index, in no order.
-func (r *Repository) allTracked() []string {
+func (r *Repository) allTracked() []string { return r.trackedIn(scope{r.root}) }
+
+// trackedIn returns at least those that a scope holds.
+func (r *Repository) trackedIn(part scope) []string {
+	tracked := r.viewOf(part...).tracked
 	if len(r.books.index) == 0 {
-		return slices.Clip(r.tracked)
+		return slices.Clip(tracked)
 	}
-	all := slices.AppendSeq(slices.Clone(r.tracked), maps.Keys(r.books.index))
+	all := slices.AppendSeq(slices.Clone(tracked), maps.Keys(r.books.index))
 	return slices.DeleteFunc(all, func(file string) bool { return r.books.index[file] != nil && !r.isTracked(file) })
 }
 
@@ -81,10 +85,10 @@ type Commit struct {
 func (r *Repository) Commit(how Commit) {
 	spec, ok := r.pathspec(how.Paths)
 	switch {
-	case !ok || r.conflicted:
+	case !ok || r.whole().conflicted:
 		r.edit.Doubt() // and nothing counts as saved
 		return
-	case !spec.eachMatches(r.allTracked(), slices.Collect(maps.Keys(r.changes))):
+	case !r.knows(spec):
 		r.refuse()
 		return
 	case r.mayRefuseCommit():
@@ -147,7 +151,7 @@ func (r *Repository) Remove(args []string, how GitRemoval) {
 		r.Unknown()
 		return
 	}
-	paths := sortedSet(slices.Clone(r.allTracked()), spec.matches)
+	paths := sortedSet(slices.Clone(r.trackedIn(r.scopeOf(spec))), spec.matches)
 	namesFolder := func(p pathPattern) bool {
 		return p.glob == "" && !r.isTracked(p.literal) && slices.ContainsFunc(paths, p.matches)
 	}
@@ -164,7 +168,7 @@ func (r *Repository) Remove(args []string, how GitRemoval) {
 		}
 	}
 	for _, file := range paths {
-		if r.submodules[file] && how.Force && !how.Cached {
+		if r.isSubmodule(file) && how.Force && !how.Cached {
 			r.edit.replace(r.edit.now.at(file), gone(), false)
 		} else if !how.Cached {
 			r.setFile(file, nothing)

@@ -21,7 +21,7 @@ type Stashing struct {
 func (r *Repository) Stash(how Stashing) {
 	spec, ok := r.pathspec(how.Paths)
 	head := r.books.head
-	if !ok || r.conflicted || head.id == "" && len(head.files) == 0 && r.head == "" {
+	if !ok || r.whole().conflicted || head.id == "" && len(head.files) == 0 && r.head == "" {
 		r.Integrate() // and nothing counts as saved
 		return
 	}

@@ -32,13 +32,13 @@ func (r *Repository) RemoveWorkTree(force bool) {
 func (e *Edit) ForgetWorkTree(dir Operand) bool {
 	w := e.now
 	if w.skipsGit || !w.KnowsGit() || !locate.IsLiteral(dir.Path) || w.Look(dir.Path, true).Kinds != Absent ||
-		w.base.kind(below(dir.Path, ".git")) != File || w.base.statusOf(dir.Path).err != nil {
+		w.base.kind(below(dir.Path, ".git")) != File || w.base.statusOf(dir.Path, dir.Path).err != nil {
 		return false
 	}
 	e.byGit = true
 	e.Doubt() // git fails if it has removed the work tree itself
-	e.follow(dir.Path, dir, false, func(r *Repository) {
-		for _, file := range slices.Concat(slices.Sorted(maps.Keys(r.changes)), slices.Sorted(maps.Keys(r.books.index))) {
+	e.follow(dir.Path, dir, false, nil, func(r *Repository) {
+		for _, file := range slices.Concat(slices.Sorted(maps.Keys(r.whole().changes)), slices.Sorted(maps.Keys(r.books.index))) {
 			r.setIndex(file, nothing)
 		}
 	})

@@ -55,6 +55,20 @@ func (r *Repository) pathspec(args []string) (spec pathspec, ok bool) {
 	return spec, true
 }
 
+// scopeOf returns one that holds all that a pathspec can match.
+func (r *Repository) scopeOf(spec pathspec) (part scope) {
+	for _, p := range spec.includes {
+		if p.glob != "" {
+			return scope{r.root}
+		}
+		part = append(part, p.literal)
+	}
+	if len(part) == 0 || len(part) > maxScope {
+		return scope{r.root}
+	}
+	return part
+}
+
 func (s pathspec) matches(file string) bool {
 	matches := func(p pathPattern) bool { return p.matches(file) }
 	return (len(s.includes) == 0 || slices.ContainsFunc(s.includes, matches)) && !slices.ContainsFunc(s.excludes, matches)

@@ -35,7 +35,8 @@ var (
 )
 
 // Git runs a step of git in a folder. changesFiles is set when it can change the work tree.
-func (e *Edit) Git(dir Operand, changesFiles bool, step func(*Repository)) {
+// pathspecs are those that it is likely to keep to, so that git is first asked only about them.
+func (e *Edit) Git(dir Operand, changesFiles bool, pathspecs []string, step func(*Repository)) {
 	e.byGit = true
 	root, known := "/", false
 	if locate.IsLiteral(dir.Path) && path.IsAbs(dir.Path) {
@@ -55,30 +56,40 @@ func (e *Edit) Git(dir Operand, changesFiles bool, step func(*Repository)) {
 		e.refuse(match{maybe: dir.Maybe})
 	case !known:
 		e.giveUp(root, errNoRepository)
-	case e.now.base.statusOf(root).err != nil:
-		e.giveUp(root, e.now.base.statusOf(root).err)
 	default:
-		e.follow(root, dir, changesFiles, step)
+		e.follow(root, dir, changesFiles, pathspecs, step)
 	}
 }
 
-func (e *Edit) follow(root string, dir Operand, changesFiles bool, step func(*Repository)) {
-	before := e.now
+func (e *Edit) follow(root string, dir Operand, changesFiles bool, pathspecs []string, step func(*Repository)) {
+	before, unchanged := e.now, *e
 	r := &Repository{edit: e, status: before.base.statusOf(root), dir: dir.Path}
-	r.books = cmp.Or(before.repositories[root], newBooks(r.status)).clone()
-	var mainBooks *books
-	if r.mainRoot != root {
-		mainBooks = cmp.Or(before.repositories[r.mainRoot], newBooks(before.base.statusOf(r.mainRoot))).clone()
-		r.books.stashList = mainBooks.stashList
+	if spec, ok := r.pathspec(pathspecs); ok {
+		r.viewOf(r.scopeOf(spec)...)
+	} else {
+		r.whole()
 	}
-	step(r)
+	r.books = cmp.Or(before.repositories[root], newBooks(r.status)).clone()
+	mainBooks := before.repositories[r.mainRoot]
+	if r.mainRoot != root && mainBooks != nil {
+		r.books.stashList = mainBooks.clone().stashList
+	}
+	if r.err == nil {
+		step(r)
+	}
+	if r.err != nil { // the step has gone by what git could not tell
+		*e = unchanged
+		e.giveUp(root, r.err)
+		return
+	}
 	if r.removeEmptyFolders(); r.recurses && changesFiles {
 		r.giveUp(errNotFollowed)
 	}
 	changed := *e.now
 	changed.repositories = maps.Collect(maps.All(changed.repositories))
 	changed.repositories[root] = r.books
-	if mainBooks != nil {
+	if r.mainRoot != root && (mainBooks != nil || !r.books.stashList.isUntouched()) {
+		mainBooks = cmp.Or(mainBooks, newBooks(before.base.statusOf(r.mainRoot, r.mainRoot))).clone()
 		mainBooks.stashList, r.books.stashList = r.books.stashList, stashList{}
 		changed.repositories[r.mainRoot] = mainBooks
 	}
@@ -193,20 +204,28 @@ func (r *Repository) makeFolders(dir string) {
 // commits may not all agree, apart from those in wholes: the folders that git
 // takes as one, because they are repositories or ignored throughout.
 func (r *Repository) differing(commits ...*commit) (paths, wholes []string) {
-	w := r.edit.now
-	paths = slices.Concat(slices.Collect(maps.Keys(r.changes)), slices.Collect(maps.Keys(r.books.index)))
+	return r.differingIn(scope{r.root}, commits...)
+}
+
+// differingIn returns those that a scope touches.
+func (r *Repository) differingIn(part scope, commits ...*commit) (paths, wholes []string) {
+	w, seen := r.edit.now, r.viewOf(part...)
+	paths = slices.Concat(slices.Collect(maps.Keys(seen.changes)), slices.Collect(maps.Keys(r.books.index)))
 	for _, c := range append(commits, r.books.head) {
 		paths = slices.AppendSeq(paths, maps.Keys(c.files))
 	}
-	tops := slices.Collect(maps.Keys(r.others))
+	tops := slices.Collect(maps.Keys(seen.others))
 	w.eachChange(r.root, func(s spot) {
-		tops = append(tops, r.outermostWhole(s.path))
-		paths = append(paths, r.trackedWithin(s.path)...)
+		if part.touches(s.path) {
+			tops = append(tops, r.outermostWhole(s.path))
+			paths = append(paths, seen.trackedWithin(s.path)...)
+		}
 	})
-	slices.Sort(tops)
-	for _, top := range slices.Compact(tops) {
+	for _, top := range sortedSet(tops, part.touches) {
 		err := w.walk(w.at(top), func(s spot, _ int) bool {
 			switch kinds := w.kinds(s.things); {
+			case !part.touches(s.path):
+				return false
 			case kinds.Has(Folder) && r.isWhole(s):
 				wholes = append(wholes, s.path)
 				return false
@@ -219,7 +238,8 @@ func (r *Repository) differing(commits ...*commit) (paths, wholes []string) {
 			r.giveUp(err)
 		}
 	}
-	isOwn := func(file string) bool { return !within(file, below(r.root, ".git")) && !r.submodules[file] }
+	gitDir := below(r.root, ".git")
+	isOwn := func(file string) bool { return part.touches(file) && !within(file, gitDir) && !seen.submodules[file] }
 	return sortedSet(paths, isOwn), sortedSet(wholes, isOwn)
 }
 
@@ -241,7 +261,7 @@ func (r *Repository) outermostWhole(file string) string {
 func (r *Repository) isNested(dir spot) bool {
 	w := r.edit.now
 	return dir.path != r.root &&
-		(!w.kinds(w.into(dir, ".git").things).Has(Absent) && len(r.trackedWithin(dir.path)) == 0 || r.submodules[dir.path])
+		(!w.kinds(w.into(dir, ".git").things).Has(Absent) && !r.tracksWithin(dir.path) || r.isSubmodule(dir.path))
 }
 
 func (r *Repository) isWhole(dir spot) bool {
@@ -252,7 +272,7 @@ func (r *Repository) isWhole(dir spot) bool {
 	}
 	changed := false
 	r.edit.now.eachChange(dir.path, func(spot) { changed = true })
-	return !changed && len(r.trackedWithin(dir.path)) == 0
+	return !changed && !r.tracksWithin(dir.path)
 }
 
 // filesIn returns the files in a folder that git takes as one.

@@ -172,7 +172,7 @@ func (c *collector) addRepository(root string) {
 	}
 	c.broken, c.copies = append(c.broken, root), nil
 	c.add(gitDir, effect.Committed, 0, true)
-	s := c.after.base.statusOf(root)
+	s := c.after.base.statusOf(root, root)
 	b := cmp.Or(c.after.repositories[root], newBooks(s))
 	unpushed, historyErr := s.hasUnpushed()
 	stashes, stashErr := b.allStashes(s)

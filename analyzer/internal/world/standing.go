@@ -21,7 +21,7 @@ func (b *Base) standingOf(file string) (effect.Standing, effect.Work, error) {
 	standing, work := effect.OnlyCopy, effect.UntrackedFile
 	if root := b.rootOf(path.Dir(file)); root != "" {
 		s := b.statusOf(root)
-		switch c, changed := s.changes[file]; {
+		switch c, changed := s.changeAt(file); {
 		case s.err != nil:
 			return 0, 0, s.err
 		case !s.isTracked(file) && s.isIgnored(file):
@@ -47,7 +47,9 @@ func (b *Base) isData(file string, work effect.Work) bool {
 		return true
 	}
 	for dir := path.Dir(file); !b.isOwnWay(dir); dir = path.Dir(dir) {
-		isDeep := func() bool { return b.statusOf(b.rootOf(path.Dir(file))).isIgnored(path.Dir(path.Dir(dir))) }
+		isDeep := func() bool {
+			return b.statusOf(b.rootOf(path.Dir(file))).viewOf(file).isIgnored(path.Dir(path.Dir(dir)))
+		}
 		if effect.IsDataName(path.Base(dir)) && (work != effect.IgnoredFile || !isDeep()) {
 			return true
 		}
@@ -92,7 +94,7 @@ func (b *Base) isOutput(file string) bool {
 	return is
 }
 
-// startsOutput goes by a folder's name or by the mark that its tool leaves. Neither counts where git tracks a file.
+// startsOutput goes by a folder's name or by the mark that its tool leaves. Neither counts where git tracks a file, or cannot tell.
 func (b *Base) startsOutput(file string) bool {
 	dir, name := path.Split(file)
 	isFolder := b.kind(file) == Folder
@@ -106,7 +108,7 @@ func (b *Base) startsOutput(file string) bool {
 		return b.isIgnoredBelowOutputName(file)
 	}
 	root := b.rootOf(path.Dir(file))
-	return !b.isRepository(file) && (root == "" || len(b.statusOf(root).trackedWithin(file)) == 0)
+	return !b.isRepository(file) && (root == "" || !b.statusOf(root).tracksWithin(file) && b.statusOf(root).err == nil)
 }
 
 // environmentNames are what Python puts in a virtual environment. People keep their own files there too.

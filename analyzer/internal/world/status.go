@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -18,34 +17,18 @@ type status struct {
 	root, mainRoot string
 	// options keep git from running the project's code.
 	options []string
-	err     error
+	// err is the first failure of git. After it, nothing that the views lack is known.
+	err   error
+	views []*view
 
-	// tracked are the paths in the index, in order, and submodules those of them that are repositories.
-	tracked    []string
-	submodules map[string]bool
-	changes    map[string]change
-	// others are the files and whole folders that are not tracked, and whether each is ignored.
-	others map[string]bool
-
-	// head is the commit's id, and empty before the first. branch is empty if none is checked out.
+	// head is the commit's id, and empty before the first. branch is empty if none is checked out. Both come with the first view.
 	head, branch string
-	// conflicted is set while a file is unmerged or only meant to be added, so that git refuses to commit or stash.
-	conflicted bool
 	// recurses is set when git's commands also act on the submodules.
 	recurses bool
 	// hasHooks is set when something may refuse a commit.
 	hasHooks bool
 	// mayCleanUnforced is set when a setting decides whether git clean needs -f.
 	mayCleanUnforced bool
-}
-
-// A change is a path at which the commit, the index and the file do not all agree.
-type change struct {
-	// staged and edited are the letters of git status: a dot where the index equals the commit, or the file the index.
-	staged, edited byte
-	// committed is the id of the commit's version.
-	committed string
-	unmerged  bool
 }
 
 type answer struct {
@@ -105,14 +88,18 @@ func (b *Base) isRepository(dir string) bool {
 	return kind == File || kind == Link || kind == Folder && b.kind(gitDir+"/HEAD") != Absent
 }
 
-func (b *Base) statusOf(root string) *status {
+// statusOf returns that of a work tree, once git has been asked about some paths in it.
+func (b *Base) statusOf(root string, paths ...string) *status {
 	s := b.statuses[root]
 	if s == nil {
 		s = &status{base: b, root: root, mainRoot: root, options: inertGit}
 		if s.err = s.readSettings(); s.err == nil {
-			s.err = cmp.Or(s.readFiles(), s.findMainRoot())
+			s.err = s.findMainRoot()
 		}
 		remember(&b.statuses, root, s)
+	}
+	if len(paths) > 0 {
+		s.viewOf(paths...)
 	}
 	return s
 }
@@ -139,24 +126,6 @@ func (s *status) readSettings() error {
 	return err
 }
 
-func (s *status) readFiles() error {
-	indexed := make(chan answer, 1)
-	go func() { indexed <- s.run(s.root, "ls-files", "-z", "--stage", "-v") }()
-	// A submodule has settings of its own, so git must not enter it.
-	listed := s.run(s.root, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
-		"--untracked-files=normal", "--ignored=matching", "--ignore-submodules=dirty")
-	index := <-indexed
-	s.changes, s.others, s.submodules = map[string]change{}, map[string]bool{}, map[string]bool{}
-	for line := range strings.SplitSeq(listed.output, "\x00") {
-		s.readStatusLine(line)
-	}
-	for line := range strings.SplitSeq(index.output, "\x00") {
-		s.readIndexLine(line)
-	}
-	slices.Sort(s.tracked)
-	return cmp.Or(listed.err, index.err)
-}
-
 func (s *status) findMainRoot() error {
 	if s.base.kind(below(s.root, ".git")) != File {
 		return nil
@@ -170,75 +139,9 @@ func (s *status) findMainRoot() error {
 
 func (s *status) pathOf(relative string) string { return path.Join(s.root, glob.Quote(relative)) }
 
-func (s *status) readStatusLine(line string) {
-	const ordinaryFields, unmergedFields = 9, 11
-	switch tag, rest, _ := strings.Cut(line, " "); tag {
-	case "#":
-		if id, ok := strings.CutPrefix(rest, "branch.oid "); ok && id != "(initial)" {
-			s.head = id
-		} else if name, ok := strings.CutPrefix(rest, "branch.head "); ok && name != "(detached)" {
-			s.branch = name
-		}
-	case "?", "!":
-		s.others[s.pathOf(rest)] = tag == "!"
-	case "1":
-		if f := strings.SplitN(line, " ", ordinaryFields); len(f) == ordinaryFields && len(f[1]) == 2 {
-			s.changes[s.pathOf(f[8])] = change{f[1][0], f[1][1], f[6], false}
-			s.conflicted = s.conflicted || f[1][1] == 'A'
-		}
-	case "u":
-		if f := strings.SplitN(line, " ", unmergedFields); len(f) == unmergedFields {
-			s.changes[s.pathOf(f[10])], s.conflicted = change{'.', 'M', f[8], true}, true
-		}
-	}
-}
-
-func (s *status) readIndexLine(line string) {
-	details, name, ok := strings.Cut(line, "\t")
-	if !ok || details == "" {
-		return
-	}
-	file := s.pathOf(name)
-	s.tracked = append(s.tracked, file)
-	if strings.Contains(details, " 160000 ") {
-		s.submodules[file] = true
-	}
-	// git does not look at a file that it was told to assume unchanged or to skip, so that may hold anything.
-	if tag := details[0]; (tag == 'S' || tag >= 'a') && s.base.kind(file) == File {
-		c := s.changes[file]
-		s.changes[file] = change{cmp.Or(c.staged, '.'), 'M', cmp.Or(c.committed, details), false}
-	}
-}
-
-func (s *status) isTracked(file string) bool {
-	_, found := slices.BinarySearch(s.tracked, file)
-	return found
-}
-
-// trackedWithin returns the paths in the index that are a path or lie below it.
-func (s *status) trackedWithin(dir string) []string {
-	if at, found := slices.BinarySearch(s.tracked, dir); found {
-		return s.tracked[at : at+1]
-	}
-	dir = strings.TrimSuffix(dir, "/")
-	from, _ := slices.BinarySearch(s.tracked, dir+"/")
-	to, _ := slices.BinarySearch(s.tracked, dir+string('/'+1))
-	return s.tracked[from:to]
-}
-
-// isIgnored answers for a path that is on the disk and not tracked.
-func (s *status) isIgnored(file string) bool {
-	for ; len(file) > len(s.root); file = path.Dir(file) {
-		if s.others[file] {
-			return true
-		}
-	}
-	return false
-}
-
 // inIndex returns the index's version of a path.
 func (s *status) inIndex(file string) things {
-	switch c, changed := s.changes[file]; {
+	switch c, changed := s.changeAt(file); {
 	case !s.isTracked(file):
 		return nothing
 	case !changed || c.edited == '.':
@@ -252,7 +155,7 @@ func (s *status) inIndex(file string) things {
 
 // inHead returns the checked-out commit's version of a path.
 func (s *status) inHead(file string) things {
-	switch c, changed := s.changes[file]; {
+	switch c, changed := s.changeAt(file); {
 	case changed && (c.staged == 'A' || c.edited == 'A'):
 		return nothing
 	case changed && c.staged != '.':

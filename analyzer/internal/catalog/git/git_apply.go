@@ -112,7 +112,7 @@ func runGitApply(c *call) {
 		}
 		c.Change(func(e *world.Edit) {
 			for _, op := range c.Paths(c.Implied(".")) {
-				e.Git(op, true, restore)
+				e.Git(op, true, gitTexts(c, diff.paths), restore)
 			}
 		}, func() { gitDiscard(c, gitUncommitted, diff.paths...) })
 	}

@@ -57,7 +57,7 @@ func gitDo(c *call, describe func()) {
 			if c.Name == "git worktree remove" && e.ForgetWorkTree(op) {
 				continue
 			}
-			e.Git(op, changesFiles, func(r *world.Repository) {
+			e.Git(op, changesFiles, gitTexts(c, gitLikelyPaths(c)), func(r *world.Repository) {
 				if gitIsRedirected(c, own) {
 					r.Unknown()
 				} else {

@@ -61,6 +61,22 @@ func gitStepOf(c *call) (step gitStep, changesFiles bool) {
 	return step, work&gitSwapsTree != 0
 }
 
+// gitLikelyPaths returns the operands that a step is likely to keep to; none if it needs the whole work tree.
+func gitLikelyPaths(c *call) []value.Field {
+	switch {
+	case c.Name == "git restore" || c.Name == "git rm" || c.Name == "git clean":
+		return c.Operands
+	case c.Name != "git checkout" || len(c.Operands) == 0:
+		return nil
+	case c.Dashes >= 0:
+		return c.Operands[c.Dashes:]
+	case gitMayNameFolder(c, c.Operands[0]):
+		return c.Operands
+	default:
+		return c.LaterOperands()
+	}
+}
+
 // gitIsRedirected reports whether git is sent to other files than those of the repository around its folder, or reads paths differently.
 func gitIsRedirected(c *call, own []cmd.Given) bool {
 	for _, name := range [...]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"} {
