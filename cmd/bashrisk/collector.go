@@ -2,8 +2,8 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
 )
 
@@ -29,9 +29,13 @@ func followLiveHeap() {
 	if isPacedByUser() {
 		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	// runtime/metrics would tell the live heap, but its tables are built at every start of the hook.
+	var stats runtime.MemStats
+	percent := uint64(gcPercent)
 	for range time.Tick(100 * time.Millisecond) {
-		metrics.Read(live)
-		debug.SetGCPercent(min(max(int(100*garbage/(live[0].Value.Uint64()+1)), leastPercent), gcPercent))
+		runtime.ReadMemStats(&stats)
+		live := stats.NextGC * 100 / (100 + percent)
+		percent = min(max(100*garbage/(live+1), leastPercent), gcPercent)
+		debug.SetGCPercent(int(percent))
 	}
 }
