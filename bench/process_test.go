@@ -31,18 +31,36 @@ func buildBashrisk(b *testing.B) string {
 	return build(b, "../cmd/bashrisk")
 }
 
+func buildEmpty(b *testing.B) string {
+	b.Helper()
+	return build(b, writeFiles(b, map[string]string{"empty.go": "package main\nfunc main() {}\n"})+"/empty.go")
+}
+
 // writeFiles returns a new folder that holds the files.
 func writeFiles(b *testing.B, files map[string]string) string {
 	b.Helper()
 	root := b.TempDir()
-	for name, content := range files {
-		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-			b.Fatal(err)
-		}
-	}
+	writeFilesIn(b, root, files)
 	return root
 }
+
+func writeFilesIn(b *testing.B, root string, files map[string]string) {
+	b.Helper()
+	for name, content := range files {
+		path := filepath.Join(root, name)
+		must(b, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)))
+	}
+}
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// gitSettings let git commit, and keep it from working in the background.
+const gitSettings = "[user]\nname = dev\nemail = dev@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
 
 // A run is what one process cost, and what it answered.
 type run struct {
@@ -81,6 +99,9 @@ func peakMegabytes(b *testing.B, home string, stdin io.Reader, argv ...string) (
 	return result, kilobytes * 1024 / 1e6
 }
 
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds()
+func median(times []time.Duration) float64 { return percentile(times, 50) }
+
+// percentile is in seconds.
+func percentile(times []time.Duration, percent int) float64 {
+	return slices.Sorted(slices.Values(times))[min(len(times)*percent/100, len(times)-1)].Seconds()
 }
