@@ -73,11 +73,32 @@ func TestGitIsAskedOnlyAboutThePathsAtStake(t *testing.T) {
 		{"cd lib && git restore edited", analyzer.Ask, "lib/edited"},
 		{"git rm -rf lib/edited", analyzer.Ask, "lib/edited"},
 		{"git clean -fd lib/new", analyzer.Ask, "lib/new"},
+		{"git stash push -u -- lib/edited && git restore lib/edited", analyzer.Allow, "lib/edited"},
 		{"git checkout -- '*.go'", analyzer.Ask, ""},
 		{"git reset --hard", analyzer.Ask, ""},
 	} {
 		if verdict, scopes := w.checkWatched(c.command, 9); verdict != c.verdict || !slices.Equal(scopes, []string{c.scope}) {
 			t.Errorf("%s: got %v after asking about %q, want %v after %q", c.command, verdict, scopes, c.verdict, c.scope)
+		}
+	}
+}
+
+func TestAStashOfOnePathFailsForAConflictElsewhere(t *testing.T) {
+	for name, prepare := range map[string]func(*world){
+		"a file that is only meant to be added": func(w *world) { w.git("add", "-N", "lib/new/notes.md") },
+		"an unmerged file": func(w *world) {
+			w.write("theirs", "docs/guide.md")
+			w.git("stash", "push", "docs")
+			w.write("ours", "docs/guide.md")
+			w.git("commit", "-m", "ours", "docs")
+			w.git("read-tree", "-i", "-m", "HEAD~", "HEAD", "stash")
+		},
+	} {
+		w := newScopedWorld(t)
+		prepare(w)
+		verdict, scopes := w.checkWatched("git stash push -- lib/edited; git restore lib/edited", 9)
+		if verdict != analyzer.Ask || slices.Contains(scopes, "") {
+			t.Errorf("%s: got %v after asking about %q", name, verdict, scopes)
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/host"
+	"github.com/bashrisk/bashrisk/internal/host/disk"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
@@ -146,6 +147,8 @@ func (g *Guard) decide(ctx context.Context, call *Call, how confinement) Decisio
 	if err != nil {
 		return g.failure(call, err)
 	}
+	// Each policy, and each way past a stop, has the command analyzed again.
+	judge.Where.Git = &disk.RememberingGit{Git: disk.NewGit(ctx)}
 	var all []*Judgement
 	approved := !call.FileTool && !call.IsRetold && !call.NeedsPerson && len(call.Env) == 0
 	for _, reading := range judge.readingsOf(call) {

@@ -21,17 +21,18 @@ type Stashing struct {
 func (r *Repository) Stash(how Stashing) {
 	spec, ok := r.pathspec(how.Paths)
 	head := r.books.head
-	if !ok || r.whole().conflicted || head.id == "" && len(head.files) == 0 && r.head == "" {
+	if !ok || r.isConflicted() || head.id == "" && len(head.files) == 0 && r.head == "" {
 		r.Integrate() // and nothing counts as saved
 		return
 	}
-	paths, wholes := r.differing()
+	part := r.scopeOf(spec)
+	paths, wholes := r.differingIn(part)
 	for _, whole := range wholes {
 		if how.Takes == IgnoredToo {
 			paths = append(paths, r.filesIn(whole)...)
 		}
 	}
-	if how.Takes == OnlyTracked && !spec.eachMatches(r.allTracked()) {
+	if how.Takes == OnlyTracked && !spec.eachMatches(r.trackedIn(part)) {
 		r.refuse()
 		return
 	}

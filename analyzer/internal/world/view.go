@@ -239,3 +239,17 @@ func (s *status) changeAt(file string) (change, bool) {
 	c, changed := s.viewOf(file).changes[file]
 	return c, changed
 }
+
+// isConflicted reports whether any file is unmerged or only meant to be added. The index alone shows that:
+// the latter is the one kind of entry that git can be told to hide when it compares the index with the commit.
+func (s *status) isConflicted() bool {
+	if s.head == "" || s.err != nil || s.views[len(s.views)-1].scope.holds(s.root) {
+		return s.whole().conflicted
+	}
+	staged := func(option string) answer { return s.run(s.root, "diff-index", "--cached", "--name-status", option, s.head, "--") }
+	hiding := make(chan answer, 1)
+	go func() { hiding <- staged("--ita-invisible-in-index") }()
+	all, some := staged("--ita-visible-in-index"), <-hiding
+	s.err = cmp.Or(all.err, some.err)
+	return all.output != some.output || strings.Contains("\n"+all.output, "\nU\t")
+}

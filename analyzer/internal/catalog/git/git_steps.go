@@ -66,6 +66,8 @@ func gitLikelyPaths(c *call) []value.Field {
 	switch {
 	case c.Name == "git restore" || c.Name == "git rm" || c.Name == "git clean":
 		return c.Operands
+	case c.Name == "git stash" && c.Dashes >= 0:
+		return c.Operands[c.Dashes:]
 	case c.Name != "git checkout" || len(c.Operands) == 0:
 		return nil
 	case c.Dashes >= 0:
