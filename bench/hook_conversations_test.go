@@ -21,6 +21,7 @@ import (
 var (
 	transcriptDirs = flag.String("conversations", "", "comma-separated git `directories` with transcripts on "+transcriptBranch)
 	slowestShown   = flag.Int("slowest", 0, "print so many of the calls that are furthest over their aim")
+	byCPU          = flag.Bool("by-cpu", false, "time the conversations by CPU time, for a busy machine")
 )
 
 // A stage is a throwaway home, with a project in which conversations are replayed. No command of theirs is run.
@@ -137,6 +138,13 @@ type timing struct {
 	stopped             bool
 }
 
+func clock(r run) time.Duration {
+	if *byCPU {
+		return r.cpu
+	}
+	return r.wall
+}
+
 // replay sends each call through the hook. A file tool's call is then carried out roughly, so that there is new work to save.
 func (s *stage) replay(b *testing.B, bashrisk, empty string) (timings []timing) {
 	b.Helper()
@@ -145,8 +153,12 @@ func (s *stage) replay(b *testing.B, bashrisk, empty string) (timings []timing) 
 		for _, call := range calls {
 			t := timing{call: call, tree: s.furnish(b, call)}
 			hook, decision := call.answer(b, s.home, bashrisk)
-			t.hook, t.stopped = hook.wall, decision == "ask" || decision == "deny"
-			t.empty, t.status = start(b, s.home, strings.NewReader("{}"), empty).wall, workplace{s.home, t.tree}.git(b, "status")
+			t.hook, t.stopped = clock(hook), decision == "ask" || decision == "deny"
+			t.empty = clock(start(b, s.home, strings.NewReader("{}"), empty))
+			status := start(b, s.home, nil, "git", "-C", t.tree, "status")
+			if t.status = clock(status); status.exitCode != 0 {
+				b.Fatal(status.output)
+			}
 			timings = append(timings, t)
 			if file, _ := call.Input["file_path"].(string); call.Tool != "Read" && file != "" {
 				s.change(b, file)
