@@ -149,7 +149,11 @@ func relocated(f analyzer.Finding, text string, s *extract.Snippet) (analyzer.Fi
 		return effect.Span{Start: start, End: end}, ok
 	}
 	var placed bool
-	f.Span, placed = locate(f.Span)
+	if f.Span, placed = locate(f.Span); !placed && isPastLimit(f) {
+		// The limit was reached in code that the file's reader has added, and what follows is still unread.
+		f.Span, _ = locate(effect.Span{End: len(s.Text)})
+		f.Span.End, placed = f.Span.Start, true
+	}
 	var related []analyzer.Note
 	for _, note := range f.Related {
 		if note.File != "" {
