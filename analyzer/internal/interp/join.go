@@ -62,7 +62,7 @@ func (j *junction) states() *state {
 	joined := *a
 	joined.vars = a.vars.Merge(b.vars, j.slots)
 	joined.funcs = a.funcs.Merge(b.funcs, in.joinCallables)
-	joined.world = in.joinWorlds(a.world, b.world)
+	joined.world = a.world.Join(b.world)
 	joined.cwd = j.values(a.cwd, b.cwd, false)
 	j.grew = j.grew || (j.round > 0 && !joined.cwd.Equal(a.cwd))
 	joined.out = j.outputs()

@@ -96,11 +96,6 @@ func (s *state) inWorld(w *world.World) *state {
 	return s
 }
 
-func (in *interp) joinWorlds(a, b *world.World) *world.World { return a.Join(b) }
-
-// withWorldChanges returns a world that covers w, which covers before, and after.
-func withWorldChanges(w, before, after *world.World) *world.World { return w.JoinSince(before, after) }
-
 // overlap allows for changes since an earlier world that may not have been made, or not yet.
 func (in *interp) overlap(before *world.World) {
 	if in.hasDisk() {

@@ -154,7 +154,7 @@ func (in *interp) graverNames(kind effect.Kind, name value.Field, how access) (n
 		isWipe := target.Covers != effect.NoLandmark && (kind == effect.Delete || kind == effect.Move)
 		return (target.Zone == effect.Workspace || target.Zone == effect.Unknown) && !isWipe
 	}
-	if !slices.ContainsFunc(in.places(name, false), isPlain) {
+	if !slices.ContainsFunc(in.places(name, false), isPlain) || in.listsNothingGrave(name) {
 		return nil
 	}
 	shown := map[gravity]bool{{}: true}
@@ -169,6 +169,15 @@ func (in *interp) graverNames(kind effect.Kind, name value.Field, how access) (n
 		}
 	}
 	return names
+}
+
+// listsNothingGrave spares a long listing from being expanded, where a name is each of its texts just as they are.
+func (in *interp) listsNothingGrave(name value.Field) bool {
+	sole := name.Sole()
+	if sole == nil || sole.Flags&(value.Splittable|value.Globbable|value.Fragment) != 0 || slices.ContainsFunc(in.st.cwd, holdsListing) {
+		return false
+	}
+	return !slices.ContainsFunc(sole.Unknown.Listing.Get().Names, func(one value.ListedName) bool { return mayBeGrave(one.Text) })
 }
 
 // byListingAlone returns a name whose instances are in doubt only where its listing says so.

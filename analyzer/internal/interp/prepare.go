@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/analyzer/internal/catalog"
+
 	"github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
@@ -13,6 +13,9 @@ import (
 func (p *process) trackMounts(result outcome, unmounts bool) outcome {
 	if unmounts {
 		p.in.mounts.unmounts++
+		for _, fault := range p.prepared {
+			fault.IsOfUnmount = true
+		}
 		mounts := slices.DeleteFunc(slices.Clone(result.ok.pending), func(f *value.Fault) bool { return !isOfMount(f) })
 		return result.each(func(st *state) *state { return st.ruleOut(mounts...) })
 	}
@@ -85,9 +88,5 @@ func (in *interp) provedBy(path value.Field) []*value.Fault {
 
 // isOfMount reports whether a fault is that a mount has failed or is still there.
 func isOfMount(f *value.Fault) bool {
-	if f.Kind != effect.MountFails {
-		return f.Kind == effect.StillMounted
-	}
-	spec := catalog.Lookup(f.Subject)
-	return spec != nil && spec.Style&command.Unmounts == 0
+	return f.Kind == effect.StillMounted || f.Kind == effect.MountFails && !f.IsOfUnmount
 }

@@ -42,7 +42,7 @@ func (sh *shell) news(st *state, mayGiveWay bool) *state {
 	}
 	news := st.clone()
 	news.vars = sh.trapped.vars.WithChanges(sh.lastTrapped.vars, st.vars)
-	news.world = withWorldChanges(sh.trapped.world, sh.lastTrapped.world, st.world)
+	news.world = sh.trapped.world.JoinSince(sh.lastTrapped.world, st.world)
 	return news
 }
 

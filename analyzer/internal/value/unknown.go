@@ -85,6 +85,8 @@ type Fault struct {
 	Inputs []string
 	// IsOfDraft is set for a failed write to a temporary file.
 	IsOfDraft bool
+	// IsOfUnmount tells a failed unmount from a failed mount.
+	IsOfUnmount bool
 	// Provider is whose database a failed dump was to save.
 	Provider string
 	// Unmounts counts those that had been walked when a volume was mounted.
