@@ -45,6 +45,8 @@ func TestGitIsStartedOnlyForWhatIsAtStake(t *testing.T) {
 		"go test ./... > /tmp/log 2>&1":                false,
 		"rm -r notes":                                  true,
 		"git reset --hard":                             true,
+		"rm -r NOTE*":                                  false,
+		"shopt -s nocaseglob; rm -r NOTE*":             true,
 	} {
 		git := &brokenGit{}
 		result := checker.Check(command, onDisk(git))

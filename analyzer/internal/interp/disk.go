@@ -104,7 +104,7 @@ func (in *interp) reallyAt(p locate.Path, through bool) []locate.Path {
 	shown := map[effect.Zone]int{}
 	zone := in.target(p, access{}).Zone
 	// What cannot be listed, the shell cannot match either.
-	keys, _, _ := in.st.world.Glob(world.Operand{Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: in.st.opts&dotglob != 0})
+	keys, _, _ := in.st.world.Glob(in.asMatched(p.Key(), p.EndsInSlash()))
 	for _, key := range keys {
 		match := p.At(key)
 		for _, candidate := range slices.Compact([]locate.Path{match, in.behindLinks(match, through)}) {

@@ -75,15 +75,20 @@ func (in *interp) operands(name value.Field) []world.Operand {
 		}
 		for _, f := range anchored {
 			p := in.paths.Resolve(f.Word, in.unsure)
+			op := in.asMatched(p.Key(), p.EndsInSlash())
 			// A listing that could not be told has left its pattern, and a program lists hidden names too.
-			hidden := in.st.opts&dotglob != 0 || slices.ContainsFunc(f.Parts, value.Part.IsListed)
-			operands = append(operands, world.Operand{
-				Path: p.Key(), Slash: p.EndsInSlash(), DotGlob: hidden, Swept: f.Trail.Has(effect.Swept),
-				Maybe: field.Hedged || len(anchored) > 1 || p.IsPartial(), InTurn: !f.HasGlob(),
-			})
+			op.DotGlob = op.DotGlob || holdsListing(f.Word)
+			op.Swept, op.InTurn = f.Trail.Has(effect.Swept), !f.HasGlob()
+			op.Maybe = field.Hedged || len(anchored) > 1 || p.IsPartial()
+			operands = append(operands, op)
 		}
 	}
 	return operands
+}
+
+// asMatched returns a path with the options by which the shell matches it.
+func (in *interp) asMatched(key string, slash bool) world.Operand {
+	return world.Operand{Path: key, Slash: slash, DotGlob: in.st.opts&dotglob != 0, AnyCase: in.st.opts&nocaseglob != 0}
 }
 
 // occurs reports whether a word that needs a fault, or none, can be counted on.

@@ -27,6 +27,8 @@ func optionNamed(name string) options {
 		return dotglob
 	case "nullglob":
 		return nullglob
+	case "nocaseglob":
+		return nocaseglob
 	case "lastpipe":
 		return lastpipe
 	case "execfail":

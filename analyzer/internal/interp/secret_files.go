@@ -123,7 +123,9 @@ func (in *interp) secretMatches(p locate.Path, name value.Field) (keys []string,
 	case locate.FixedPart(key) == "/":
 		return nil, false
 	case !locate.IsDeep(key):
-		matches, sure, _ := in.st.world.Glob(world.Operand{Path: key, DotGlob: in.st.opts&dotglob != 0 || listed})
+		pattern := in.asMatched(key, false)
+		pattern.DotGlob = pattern.DotGlob || listed
+		matches, sure, _ := in.st.world.Glob(pattern)
 		for _, match := range matches {
 			if locate.IsLiteral(match) && in.kindOfFile(match) != secret.Ordinary {
 				keys = append(keys, match)
@@ -186,7 +188,7 @@ func (in *interp) foldersNamed(dir value.Field) []string {
 	var folders []string
 	for _, place := range in.places(dir, true) {
 		if key := place.Key(); path.IsAbs(key) && !locate.HasUnknown(key) && !locate.IsDeep(key) {
-			matches, _, _ := in.st.world.Glob(world.Operand{Path: key, Slash: true, DotGlob: in.st.opts&dotglob != 0})
+			matches, _, _ := in.st.world.Glob(in.asMatched(key, true))
 			folders = append(folders, matches...)
 		}
 	}

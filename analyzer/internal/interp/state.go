@@ -61,9 +61,10 @@ const (
 	execfail
 	nocasematch
 	nullglob
+	nocaseglob
 	xtrace
 	// The mayHold options hold after a join if they may hold; the others only if they must.
-	mayHold = dotglob | lastpipe | execfail | nocasematch | nullglob
+	mayHold = dotglob | lastpipe | execfail | nocasematch | nullglob | nocaseglob
 )
 
 // An outcome is the states after a command, by its exit status.

@@ -16,6 +16,8 @@ type Operand struct {
 	Slash bool
 	// DotGlob is set when a star also matches hidden names.
 	DotGlob bool
+	// AnyCase is set when a glob matches names in either case.
+	AnyCase bool
 	// Maybe is set when the program might not be given it, or only some of its matches.
 	Maybe bool
 	// Swept is set when it is one of all the files in a folder.
@@ -103,10 +105,14 @@ func (m *matcher) list(dir string, folder spot, names []string, maybe bool) {
 	for _, entry := range entries {
 		name := path.Base(entry.path)
 		if literal := locate.IsLiteral(name); !literal && locate.MayOverlap(names[0], name) ||
-			literal && locate.MayName(names[0], name, m.DotGlob) {
+			literal && m.mayName(names[0], name) {
 			m.expand(below(dir, name), names[1:], maybe || unknown || !literal, true)
 		}
 	}
+}
+
+func (m *matcher) mayName(pattern, name string) bool {
+	return locate.MayName(pattern, name, m.DotGlob) || m.AnyCase && locate.MayName(strings.ToLower(pattern), strings.ToLower(name), m.DotGlob)
 }
 
 // search matches a name that stands for any number of folders. Which of those files a program takes is not known.
