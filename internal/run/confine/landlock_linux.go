@@ -1,6 +1,7 @@
 package confine
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -49,7 +50,8 @@ func enterLandlock(grants Grants, version int) error {
 			continue
 		}
 		closed := slices.DeleteFunc(grants.Below(grant.Path), func(inner Grant) bool { return inner.Access != Hidden })
-		if err := spread(grant.Path, closed, func(file string) error { return rules.addPath(file, grant.Access) }); err != nil {
+		err := spread(grant.Path, closed, func(file string) error { return rules.addPath(file, grant.Access) })
+		if err != nil && !errors.Is(err, errUnlisted) { // what is not listed stays closed
 			return err
 		}
 	}

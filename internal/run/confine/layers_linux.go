@@ -2,6 +2,7 @@ package confine
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -33,22 +34,31 @@ func divide(grants Grants, means Means) layers {
 	return l
 }
 
+// errUnlisted stands alone, since the error of the listing would say that the folder is out of reach, which its files are not.
+var errUnlisted = errors.New("cannot be listed")
+
 // spread visits the fewest paths that cover a place and none of some grants inside it. Links are left out.
-func spread(place string, inside Grants, visit func(string) error) error {
+// It goes on past a folder that cannot be listed, and then returns errUnlisted.
+func spread(place string, inside Grants, visit func(string) error) (unlisted error) {
 	if len(inside) == 0 {
 		return visit(place)
 	}
-	entries, _ := os.ReadDir(place) // what the user cannot list stays as it is
+	entries, err := os.ReadDir(place)
+	if err != nil && !errors.Is(err, unix.ENOENT) {
+		unlisted = fmt.Errorf("%s %w", place, errUnlisted)
+	}
 	for _, entry := range entries {
 		file := path.Join(place, entry.Name())
 		if entry.Type() == os.ModeSymlink || slices.ContainsFunc(inside, func(g Grant) bool { return g.Path == file }) {
 			continue
 		}
-		if err := spread(file, inside.Below(file), visit); err != nil {
+		if err := spread(file, inside.Below(file), visit); errors.Is(err, errUnlisted) {
+			unlisted = err
+		} else if err != nil {
 			return err
 		}
 	}
-	return nil
+	return unlisted
 }
 
 // isOutOfReach reports whether an error says that a path is gone, or is closed to the user anyway.

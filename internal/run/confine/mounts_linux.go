@@ -116,7 +116,7 @@ func (l layers) narrow(grant, outer Grant, errands []Errand) error {
 	}
 	if !slices.Contains(ways, Grant{Path: grant.Path}) {
 		if err := spread(grant.Path, slices.Concat(openings, ways), hide); err != nil {
-			return err
+			return fmt.Errorf("to hide all but what is granted in it: %w", err)
 		}
 	}
 	return l.hideFilesIn(ways, hide)
