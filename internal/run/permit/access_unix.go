@@ -3,7 +3,9 @@
 package permit
 
 import (
+	"errors"
 	"os"
+	"path"
 
 	"golang.org/x/sys/unix"
 
@@ -31,5 +33,12 @@ func openFolder(dir string) (*os.File, error) {
 // isSealed reports whether a folder is gone, or is one that the user can neither enter nor give another mode.
 func isSealed(dir string) bool {
 	var stat unix.Stat_t
-	return unix.Stat(dir, &stat) != nil || (unix.Access(dir, unix.X_OK) != nil && int(stat.Uid) != os.Geteuid())
+	switch err := unix.Stat(dir, &stat); {
+	case err == nil:
+		return unix.Access(dir, unix.X_OK) != nil && int(stat.Uid) != os.Geteuid()
+	case errors.Is(err, unix.EACCES):
+		return dir != path.Dir(dir) && isSealed(path.Dir(dir))
+	default:
+		return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR)
+	}
 }

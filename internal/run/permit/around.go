@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
@@ -14,12 +15,12 @@ import (
 )
 
 // soughtAbove are the names that tools look for in every folder above a project. None is a place for a password.
-var soughtAbove = strings.Fields(`package.json package-lock.json pnpm-workspace.yaml pnpm-lock.yaml yarn.lock node_modules
+const soughtAbove = `package.json package-lock.json pnpm-workspace.yaml pnpm-lock.yaml yarn.lock node_modules
 	tsconfig*.json jsconfig.json .nvmrc .node-version .browserslistrc .babelrc* babel.config.* .eslintrc* eslint.config.* .prettierrc*
 	prettier.config.* postcss.config.* biome.json* deno.json* Cargo.toml Cargo.lock rust-toolchain rust-toolchain.toml rustfmt.toml
 	.rustfmt.toml clippy.toml .clippy.toml go.work go.work.sum go.mod go.sum .golangci.* pyproject.toml uv.lock setup.cfg tox.ini
 	pytest.ini conftest.py mypy.ini ruff.toml .ruff.toml .flake8 .python-version .venv venv Gemfile Gemfile.lock .ruby-version .rubocop.yml
-	pom.xml global.json Directory.Build.* .tool-versions .editorconfig .clang-format .clang-tidy .shellcheckrc .gitignore .ignore`)
+	pom.xml global.json Directory.Build.* .tool-versions .editorconfig .clang-format .clang-tidy .shellcheckrc .gitignore .ignore`
 
 // addAround opens for reading what tools look for above the project, and what its files point to beside it.
 func (p *Permit) addAround(calls []effect.Call) {
@@ -47,18 +48,19 @@ func (p *Permit) addAround(calls []effect.Call) {
 }
 
 func (p *Permit) addAbove(dir string) {
-	entries, _ := list(dir, mostNames)
+	entries, _ := list(dir, mostNames) // what is not listed stays hidden
+	sought := strings.Fields(soughtAbove)
 	for _, entry := range entries {
 		file := dir + "/" + entry.Name()
 		isSought := func(pattern string) bool { matched, _ := path.Match(pattern, entry.Name()); return matched }
 		// Any folder but the home may have been the workspace of another run, which could leave a link there.
-		if (entry.Type() != fs.ModeSymlink || dir == p.layout.Home) && slices.ContainsFunc(soughtAbove, isSought) && p.isOrdinary(file) {
+		if (entry.Type() != fs.ModeSymlink || dir == p.layout.Home) && slices.ContainsFunc(sought, isSought) && p.isOrdinary(file) {
 			p.open(file, confine.Read, confine.Above)
 		}
 	}
 	for _, name := range []string{"config.toml", "config"} {
-		if file := dir + "/.cargo/" + name; isRegular(file) && resolve(file) == file && !strings.Contains(readSettings(file), "token") {
-			p.open(file, confine.Read, confine.Above)
+		if file := dir + "/.cargo/" + name; isRegular(file) && resolve(file) == file {
+			p.cargoAbove = append(p.cargoAbove, file)
 		}
 	}
 }
@@ -89,9 +91,13 @@ const mostPackages = 200
 
 // addDependencies follows the manifests in some folders, and in those that they point to.
 func (p *Permit) addDependencies(dirs []string) {
+	pointers := make([]func() *regexp.Regexp, len(manifests))
+	for i, m := range manifests {
+		pointers[i] = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(m.paths) })
+	}
 	for i := 0; i < len(dirs) && i < mostPackages; i++ {
-		for _, m := range manifests {
-			for _, dir := range m.packagesFrom(dirs[i]) {
+		for j, m := range manifests {
+			for _, dir := range m.packagesFrom(dirs[i], pointers[j]) {
 				if !slices.Contains(dirs, dir) && (p.inWorkspace(dir) || p.addPackage(dir)) {
 					dirs = append(dirs, dir)
 				}
@@ -100,13 +106,13 @@ func (p *Permit) addDependencies(dirs []string) {
 	}
 }
 
-func (m manifest) packagesFrom(dir string) []string {
+func (m manifest) packagesFrom(dir string, pointers func() *regexp.Regexp) []string {
 	text := readSettings(dir + "/" + m.name)
 	if text == "" {
 		return nil
 	}
 	var packages []string
-	for _, match := range regexp.MustCompile(m.paths).FindAllStringSubmatch(text, -1) {
+	for _, match := range pointers().FindAllStringSubmatch(text, -1) {
 		found := []string{from(dir, strings.Join(match[1:], ""))}
 		if parent, isGlob := strings.CutSuffix(found[0], "/*"); isGlob && effect.Within(parent, dir) {
 			found, _ = filepath.Glob(config.QuoteGlob(parent) + "/*")
@@ -151,15 +157,11 @@ func (p *Permit) mayPointTo(dir string) bool {
 // addRemotes opens the history of the repositories on this machine that the workspace fetches from.
 func (p *Permit) addRemotes() {
 	workspace := p.layout.Workspace
-	settings := workspace + "/.git/config"
-	if p.history != "" {
-		settings = p.history + "/config"
-	}
-	for key, value := range assignments(settings) {
-		if key != "url" {
+	for _, s := range p.gitSettingsIn(repositorySettings(workspace)) {
+		if s.key != "url" {
 			continue
 		}
-		place := from(workspace, strings.TrimPrefix(value, "file://"))
+		place := from(workspace, strings.TrimPrefix(s.value, "file://"))
 		candidates := []string{place + "/.git", place, place + ".git"}
 		if at := slices.IndexFunc(candidates, isGitDir); at >= 0 {
 			if dir := resolve(candidates[at]); p.mayPointTo(dir) {

@@ -5,6 +5,7 @@ package permit_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -123,5 +124,50 @@ func TestOnePieceOfAdviceIsEnough(t *testing.T) {
 		if got := strings.Join(p.Explain(&outcome), "\n"); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.files, got, c.want)
 		}
+	}
+}
+
+func TestALinkThatLeadsToOneOfACommandsGrantsNothing(t *testing.T) {
+	w := newWorld(t)
+	w.write("", "dotfiles/vimrc")
+	w.must(os.Symlink("dotfiles/vimrc", "../.vimrc"))
+	w.must(os.Symlink("project/vim", "../.vim"))
+	w.must(os.Symlink("../Documents", "vim"))
+	w.must(os.Symlink(w.home+"/project/up/other", "../.npm"))
+	w.must(os.Symlink("..", "up"))
+	w.expect("npm test", "read ~/dotfiles/vimrc\nhide ~/Documents/a ~/other/a")
+}
+
+func TestSettingsByARelativePathGrantNothing(t *testing.T) {
+	w := newWorld(t)
+	w.write("GOMODCACHE="+w.home+"/other\n", "project/goenv")
+	t.Setenv("GOENV", "goenv")
+	w.expect("go test", "hide ~/other/a")
+}
+
+func TestCargosSettingsAboveTheProjectLoseTheirSecrets(t *testing.T) {
+	w := newWorld(t)
+	w.write("", "src/app/.git/HEAD")
+	w.write("[alias]\ntokens = 'run'\n", "src/.cargo/config.toml")
+	t.Chdir("../src/app")
+	w.expect("cargo build", "read ~/src/.cargo/config.toml")
+	w.write("[build]\njobs = 2\n[http]\nproxy = 'http://me:hunter2@proxy.test'\n", "src/.cargo/config.toml")
+	p := w.expect("frobnicate", "hide ~/src/.cargo/config.toml")
+	if c := p.Secrets.Copies; len(c) != 1 || !strings.Contains(c[0].Text, "jobs") || strings.Contains(c[0].Text, "hunter2") {
+		t.Errorf("got the copies %q", c)
+	}
+}
+
+func TestAProjectThatIsDeletedTakesItsPolicyAlong(t *testing.T) {
+	w := newWorld(t)
+	w.write("", "project/.bashrisk.toml", "project/trees/a/.bashrisk.toml", "project/trees/b/.bashrisk.toml")
+	for _, command := range []string{"git worktree remove trees/a", "rm -rf trees/a"} {
+		p := w.expect(command, "write ~/project/trees/a/.bashrisk.toml\nread ~/project/trees/b/.bashrisk.toml ~/project/.bashrisk.toml")
+		if slices.Contains(p.Pinned, w.home+"/project/trees/a") {
+			t.Errorf("%s: the folder is pinned", command)
+		}
+	}
+	for _, command := range []string{"rm trees/a/.bashrisk.toml", "rmdir trees/a", "rm -rf .", "find trees/a -name '*.o' -delete"} {
+		w.expect(command, "read ~/project/trees/a/.bashrisk.toml")
 	}
 }

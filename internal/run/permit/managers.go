@@ -47,6 +47,9 @@ var settingsFiles = []settingsFile{
 	{"gradle", "$GRADLE_USER_HOME/gradle.properties", ""},
 }
 
+// cargoSettings stands for those that Cargo also reads in every folder above a project.
+var cargoSettings = settingsFile{managers: "cargo"}
+
 // startupFiles are where the secrets in the environment come from.
 const startupFiles = ".profile .bashrc .bash_profile .bash_login .bash_aliases .zshenv .zprofile .zshrc"
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -29,6 +28,24 @@ func isDir(file string) bool {
 func isRegular(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && info.Mode().IsRegular()
+}
+
+// maxSettings is the most of a tool's settings that is looked through, in bytes.
+const maxSettings = 1 << 20
+
+func readSettings(file string) string {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxSettings {
+		return ""
+	}
+	text, _ := os.ReadFile(file)
+	return string(text)
+}
+
+func from(dir, file string) string {
+	if file = strings.TrimSpace(file); path.IsAbs(file) {
+		return path.Clean(file)
+	}
+	return path.Join(dir, file)
 }
 
 // existing returns the path without links of a file that has to be there.
@@ -56,14 +73,16 @@ func resolve(file string) string {
 
 func isDeep(pattern string) bool { return strings.Contains(pattern, "**") }
 
-// expand returns the files that some globs name. All that is in a folder comes to the folder, so new files count too.
+// wholeFolder turns a glob for all that is in a folder into the folder, so that new files count too.
+func wholeFolder(pattern string) string {
+	return path.Clean(cmp.Or(strings.TrimSuffix(strings.TrimSuffix(pattern, "/*"), "/**"), "/"))
+}
+
+// expand returns the files that some globs name.
 func expand(patterns []string) []string {
 	var files []string
 	for _, pattern := range patterns {
-		for _, everything := range []string{"/*", "/**"} {
-			pattern = strings.TrimSuffix(pattern, everything)
-		}
-		matches, _ := doublestar.FilepathGlob(cmp.Or(pattern, "/"), doublestar.WithNoFollow()) // loading has checked the pattern
+		matches, _ := doublestar.FilepathGlob(wholeFolder(pattern), doublestar.WithNoFollow()) // loading has checked the pattern
 		files = append(files, matches...)
 	}
 	return files
@@ -72,15 +91,38 @@ func expand(patterns []string) []string {
 // follow resolves a path, and reports whether it can be trusted: a link that an earlier confined command could have made is not.
 func (p *Permit) follow(file string) (actual string, trusted bool) {
 	actual = resolve(file)
-	for at := file; actual != file && at != path.Dir(at); at = path.Dir(at) {
-		if info, err := os.Lstat(at); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+	return actual, actual == file || !p.passesWritableLink(file)
+}
+
+// passesWritableLink follows a path as the kernel does, since one of the user's links can lead to one that a command has made.
+func (p *Permit) passesWritableLink(file string) bool {
+	const mostLinks = 255 // as many as resolve follows
+	dir, names := ".", strings.Split(file, "/")
+	if path.IsAbs(file) {
+		dir = "/"
+	}
+	for links := 0; len(names) > 0; {
+		next := path.Join(dir, names[0])
+		names = names[1:]
+		target, err := os.Readlink(next)
+		if err != nil {
+			dir = next
 			continue
 		}
-		if p.Grants.For(resolve(path.Dir(at))).Access == confine.Write {
-			return actual, false
+		if links++; links > mostLinks || p.Grants.For(asStored(dir)).Access == confine.Write {
+			return true
+		}
+		if names = append(strings.Split(target, "/"), names...); path.IsAbs(target) {
+			dir = "/"
 		}
 	}
-	return actual, true
+	return false
+}
+
+// isSteerable reports whether a confined command could have written a file of settings, which then grants nothing.
+func (p *Permit) isSteerable(file string) bool {
+	actual, trusted := p.follow(file)
+	return !path.IsAbs(file) || !trusted || p.Grants.For(actual).Access == confine.Write
 }
 
 // open grants a path that nobody has named for this run, unless it is missing or secret.
@@ -110,48 +152,4 @@ func (p *Permit) set(actual string, access confine.Access, reason confine.Reason
 		}
 	}
 	p.Grants = p.Grants.With(confine.Grant{Path: actual, Access: access, Reason: reason})
-}
-
-// protect makes files read-only wherever they would be writable.
-func (p *Permit) protect(files []string, reason confine.Reason) {
-	for _, file := range files {
-		actual := resolve(file)
-		if !exists(actual) {
-			continue
-		}
-		for _, grant := range append(p.Grants.Below(actual), confine.Grant{Path: actual, Access: p.Grants.For(actual).Access}) {
-			if grant.Access == confine.Write && grant.Reason != confine.Device {
-				p.Grants = p.Grants.With(confine.Grant{Path: grant.Path, Access: confine.Read, Reason: reason})
-			}
-		}
-	}
-}
-
-// pinFolders keeps the folders above a protected or secret path in place.
-// Else a command could move one aside and make the path anew, or leave the secret where the next run does not know it.
-func (p *Permit) pinFolders() {
-	for _, grant := range p.Grants {
-		if grant.Reason != confine.Protected && grant.Reason != confine.Settings && grant.Reason != confine.Secret {
-			continue
-		}
-		for dir := path.Dir(grant.Path); p.Grants.For(path.Dir(dir)).Access == confine.Write && dir != "/"; dir = path.Dir(dir) {
-			if p.Grants.For(dir).Path != dir && !slices.Contains(p.Pinned, dir) {
-				p.Pinned = append(p.Pinned, dir)
-			}
-		}
-	}
-}
-
-// standsFor returns the files that some globs name, and also the missing ones that they spell out.
-func standsFor(patterns []string) []string {
-	files := expand(patterns)
-	for _, pattern := range patterns {
-		if dir, rest := doublestar.SplitPattern(pattern + "/*"); rest == "*" {
-			files = append(files, dir)
-		}
-	}
-	for i := range files {
-		files[i] = resolve(files[i])
-	}
-	return files
 }

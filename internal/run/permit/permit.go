@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/bashrisk/bashrisk/analyzer"
@@ -50,10 +49,14 @@ type Permit struct {
 	layout effect.Layout
 	// missingDirs and missingFiles are granted and have to be made, since the kernel grants only what exists.
 	missingDirs, missingFiles []string
-	// history is the repository of a linked worktree or a submodule, if any.
-	history string
 	// moved maps the folders that variables name to their usual places in a home.
 	moved map[string]string
+	// gitSettings holds the files of git's settings that have been read.
+	gitSettings map[string][]gitSetting
+	// cargoAbove are Cargo's settings in the folders above the project.
+	cargoAbove []string
+	// deleted are the folders that the command is seen to delete whole.
+	deleted []string
 	// warnings say where the grants fall short of the approval or of the manual.
 	warnings []string
 	// approvedNetwork is set if it is the approval that opens the network.
@@ -67,7 +70,7 @@ func New(r *Request) (*Permit, error) {
 	if err := r.Floor.CheckFlags(&r.Flags, r.Writable); err != nil {
 		return nil, err
 	}
-	p := &Permit{layout: effect.Layout{Home: resolve(r.Layout.Home)}, moved: movedFolders()}
+	p := &Permit{layout: effect.Layout{Home: resolve(r.Layout.Home)}, moved: movedFolders(), gitSettings: map[string][]gitSetting{}}
 	if r.Layout.Workspace != "" {
 		p.layout.Workspace = resolve(r.Layout.Workspace)
 	}
@@ -107,25 +110,6 @@ func New(r *Request) (*Permit, error) {
 	}
 	p.protectAll(r)
 	return p, err
-}
-
-// protectAll comes last, since it takes away from whatever has been granted.
-func (p *Permit) protectAll(r *Request) {
-	own := slices.DeleteFunc(slices.Clone(r.Own), isDeep) // the search finds those
-	var protected []string
-	for i := range r.Policies {
-		protected = append(protected, r.Policies[i].Paths.Protected...)
-	}
-	if r.Floor != nil {
-		protected = append(protected, r.Floor.Paths.Protected...)
-	}
-	p.protect(append(expand(own), p.searchGrants(r.HookFiles)...), confine.Settings)
-	p.protect(expand(protected), confine.Protected)
-	p.pinFolders()
-	p.pinBoundary()
-	if len(p.Errands) > 0 {
-		p.boundErrands(standsFor(append(own, protected...)))
-	}
 }
 
 // Warnings returns what a person has to know before the command runs, a line each.

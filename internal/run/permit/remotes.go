@@ -3,7 +3,6 @@ package permit
 import (
 	"cmp"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -33,15 +32,10 @@ func (p *Permit) remoteHosts(result *analyzer.Result) egress.List {
 	if len(names) == 0 {
 		return nil
 	}
-	var own []gitSetting
-	for _, file := range p.gitSettings(p.layout.Home) {
-		if !p.isSteerable(file) {
-			own = append(own, gitSettingsIn(file)...)
-		}
-	}
+	own := p.usersGitSettings()
 	named := p.namedForges(own)
 	var hosts egress.List
-	for _, s := range slices.Concat(own, gitSettingsIn(repositorySettings(p.layout.Workspace))) {
+	for _, s := range slices.Concat(own, p.gitSettingsIn(repositorySettings(p.layout.Workspace))) {
 		if s.section != "remote" || s.key != "url" || !slices.Contains(names, s.name) && !slices.Contains(names, "") {
 			continue
 		}
@@ -55,37 +49,6 @@ func (p *Permit) remoteHosts(result *analyzer.Result) egress.List {
 		}
 	}
 	return hosts
-}
-
-// repositorySettings follows a linked worktree's pointers without a check, since nothing in that file is believed.
-func repositorySettings(workspace string) string {
-	if workspace == "" {
-		return ""
-	}
-	dir := workspace + "/.git"
-	if pointer, found := strings.CutPrefix(readSettings(dir), "gitdir:"); found {
-		dir = from(workspace, pointer)
-	}
-	return path.Join(from(dir, readSettings(dir+"/commondir")), "config")
-}
-
-// A gitSetting is a line "key = value" under [section "name"].
-type gitSetting struct{ section, name, key, value string }
-
-func gitSettingsIn(file string) []gitSetting {
-	var all []gitSetting
-	var at gitSetting
-	for line := range strings.Lines(strings.TrimPrefix(readSettings(file), "\ufeff")) {
-		line = strings.TrimSpace(line)
-		if header, found := strings.CutPrefix(line, "["); found {
-			section, name, _ := strings.Cut(header[:max(0, strings.LastIndexByte(header, ']'))], " ")
-			at.section, at.name = strings.ToLower(section), strings.Trim(name, ` "`)
-		} else if key, value, found := strings.Cut(line, "="); found && !strings.ContainsAny(line[:1], "#;") {
-			at.key, at.value = strings.ToLower(strings.TrimSpace(key)), strings.Trim(value, " \t\"")
-			all = append(all, at)
-		}
-	}
-	return all
 }
 
 // namedForges returns HOST:PORT for each server that the user has set git, or the client of a forge, up for.

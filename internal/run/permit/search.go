@@ -1,14 +1,15 @@
 package permit
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 	"github.com/bashrisk/bashrisk/internal/run/confine"
 )
@@ -47,17 +48,17 @@ func list(dir string, most int) (entries []fs.DirEntry, listed bool) {
 		return nil, isSealed(dir)
 	}
 	defer folder.Close()
-	entries, _ = folder.ReadDir(most) // it returns io.EOF for an empty one
-	return entries, true
+	entries, err = folder.ReadDir(most)
+	return entries, err == nil || errors.Is(err, io.EOF) || isSealed(dir)
 }
 
 // The folders that hold downloaded packages, whose sample keys and settings are public and have to stay as they are.
-var (
-	packageFolders = strings.Fields("node_modules site-packages dist-packages __pycache__ .git")
+const (
+	packageFolders = "node_modules site-packages dist-packages __pycache__ .git"
 	// toolFolders count in caches and toolchains alone.
-	toolFolders = strings.Fields("pkg mod sumdb sdk go-build golangci-lint registry checkouts toolchains versions installs candidates " +
+	toolFolders = "pkg mod sumdb sdk go-build golangci-lint registry checkouts toolchains versions installs candidates " +
 		"lib lib64 libexec include gems pkgs repository caches wrapper dists _cacache store wheels http http-v2 archive-v0 " +
-		"python-build ruby-build node-build shims virtualenvs node-gyp ms-playwright cache2 Cache_Data thumbnails .jdks .ghcup .opam .dotnet")
+		"python-build ruby-build node-build shims virtualenvs node-gyp ms-playwright cache2 Cache_Data thumbnails .jdks .ghcup .opam .dotnet"
 )
 
 // isDigest reports whether a folder is named as in a store that files content by its hash.
@@ -102,7 +103,7 @@ func (p *Permit) searchGrants(hookFiles []string) (settings []string) {
 			} else if s.settings != nil {
 				what, stays = "secrets, policy and hook files", "open"
 			}
-			p.warn(fmt.Sprintf("could not search all of %s for %s, so some may be %s", p.short(grant.Path), what, stays))
+			p.warnOfSearch(grant.Path, what, stays)
 		}
 		for _, file := range s.secrets {
 			p.set(file, confine.Hidden, confine.Secret)
@@ -110,6 +111,10 @@ func (p *Permit) searchGrants(hookFiles []string) (settings []string) {
 		settings = append(settings, s.found...)
 	}
 	return settings
+}
+
+func (p *Permit) warnOfSearch(dir, what, stays string) {
+	p.warn(fmt.Sprintf("could not search all of %s for %s, so some may be %s", p.short(dir), what, stays))
 }
 
 // settingsAt returns the files whose pattern begins at or above a grant, as for one of a project's .claude.
@@ -139,7 +144,7 @@ func (p *Permit) searchFor(grant confine.Grant, patterns []string) *search {
 	// A workspace's own secrets stay open, as does a folder of them that has been named.
 	s.forSecrets = grant.Reason != confine.Workspace && !p.isHiddenSecret(grant.Path) && !p.inWorkspace(grant.Path)
 	if (!s.forSecrets && s.settings == nil) || !isDir(grant.Path) || (s.inTools && s.skips(path.Base(grant.Path))) ||
-		slices.Contains(packageFolders, path.Base(grant.Path)) {
+		wordlist.Has(packageFolders, path.Base(grant.Path)) {
 		return nil
 	}
 	for _, inner := range p.Grants.Below(grant.Path) {
@@ -149,8 +154,8 @@ func (p *Permit) searchFor(grant confine.Grant, patterns []string) *search {
 }
 
 func (s *search) skips(name string) bool {
-	return slices.Contains(packageFolders, name) || (!s.forSecrets && effect.IsRegenerableName(name)) ||
-		(s.inTools && (isDigest(name) || slices.Contains(toolFolders, name)))
+	return wordlist.Has(packageFolders, name) || (!s.forSecrets && effect.IsRegenerableName(name)) ||
+		(s.inTools && (isDigest(name) || wordlist.Has(toolFolders, name)))
 }
 
 func (s *search) isFull() bool { return len(s.secrets)+len(s.found) > mostFinds }
@@ -161,7 +166,7 @@ func (s *search) visit(file string, entry fs.DirEntry) bool {
 	}
 	name := entry.Name()
 	for _, pattern := range s.settings {
-		if rest, found := strings.CutPrefix(pattern, name); found && (rest == "" || rest[0] == '/') {
+		if rest, found := strings.CutPrefix(pattern, name); found && (rest == "" || rest[0] == '/') && !s.isDeleted(path.Dir(file)) {
 			s.found = append(s.found, expand([]string{config.QuoteGlob(file) + rest})...)
 		}
 	}
@@ -178,53 +183,4 @@ func (s *search) visit(file string, entry fs.DirEntry) bool {
 
 func (p *Permit) inWorkspace(file string) bool {
 	return p.layout.Workspace != "" && effect.Within(file, p.layout.Workspace)
-}
-
-// isHiddenSecret reports whether a file outside the workspace is a secret, also in a copy of a home or a folder moved out of one.
-func (p *Permit) isHiddenSecret(file string) bool {
-	if p.inWorkspace(file) {
-		return false
-	}
-	if p.layout.Zone(file) == effect.Secret {
-		return true
-	}
-	isInHome := func(relative string) bool { return withoutUser.Zone(withoutUser.Home+relative) == effect.Secret }
-	for dir, usual := range p.moved {
-		if effect.Within(file, dir) && isInHome("/"+usual+file[len(dir):]) {
-			return true
-		}
-	}
-	start := 0
-	if effect.Within(file, p.layout.Home) {
-		start = len(p.layout.Home) + 1 // Zone has tried that home
-	}
-	for at := start; at < len(file); at++ {
-		if file[at] == '/' && (strings.HasPrefix(file[at:], "/.") || strings.HasPrefix(file[at:], "/Library/")) && isInHome(file[at:]) {
-			return true
-		}
-	}
-	return false
-}
-
-// movedFolders returns where variables have put the folders of a home that hold secrets, with their usual names.
-func movedFolders() map[string]string {
-	moved := map[string]string{}
-	for variable, usual := range map[string]string{
-		"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share", "XDG_CACHE_HOME": ".cache", "CARGO_HOME": ".cargo",
-	} {
-		if dir := os.Getenv(variable); path.IsAbs(dir) {
-			moved[resolve(path.Clean(dir))] = usual
-		}
-	}
-	return moved
-}
-
-// holdsSecrets reports whether a folder is one in which a home usually has a secret.
-func (p *Permit) holdsSecrets(dir string) bool {
-	for file := range p.layout.UsualSecrets() {
-		if file != dir && effect.Within(file, dir) && !p.inWorkspace(file) {
-			return true
-		}
-	}
-	return false
 }

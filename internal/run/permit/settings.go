@@ -31,20 +31,26 @@ func (p *Permit) withholdSecrets(r *Request) {
 		chosen[i], _ = existing(file)
 	}
 	connects := installs || p.Network != confine.Private || p.Proxy != nil
-	for _, settings := range settingsFiles {
+	show := func(file string, settings settingsFile) {
 		reads := func(call effect.Call) bool {
 			return call.Manager != "" && wordlist.Has(settings.managers, call.Manager)
 		}
-		for _, file := range settings.paths(p.layout.Home) {
-			if p.showSettings(file, settings, chosen) && connects && slices.ContainsFunc(r.Result.Calls, reads) {
-				p.withheld.files = append(p.withheld.files, file)
-			}
+		if p.showSettings(file, settings, chosen) && connects && slices.ContainsFunc(r.Result.Calls, reads) {
+			p.withheld.files = append(p.withheld.files, file)
 		}
+	}
+	for _, settings := range settingsFiles {
+		for _, file := range settings.paths(p.layout.Home) {
+			show(file, settings)
+		}
+	}
+	for _, file := range p.cargoAbove {
+		show(file, cargoSettings)
 	}
 	if !installs {
 		return
 	}
-	others := p.gitSettings(p.layout.Home)
+	others := p.usersGitFiles()
 	for name := range strings.FieldsSeq(startupFiles) {
 		others = append(others, path.Join(p.layout.Home, name))
 	}

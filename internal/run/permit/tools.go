@@ -21,8 +21,10 @@ var sharedCache = analyzer.Cache{Variable: "XDG_CACHE_HOME", InHome: ".cache", N
 func (p *Permit) addCaches(calls []effect.Call) {
 	goSettings := map[string]string{}
 	if file := cmp.Or(os.Getenv("GOENV"), configHome(p.layout.Home)+"/go/env"); !p.isSteerable(file) {
-		for key, value := range assignments(file) {
-			goSettings[strings.ToUpper(key)] = value
+		for line := range strings.Lines(readSettings(file)) {
+			if key, value, found := strings.Cut(strings.TrimSpace(line), "="); found {
+				goSettings[key] = value
+			}
 		}
 	}
 	for _, c := range append([]analyzer.Cache{sharedCache}, analyzer.Caches(calls)...) {
@@ -80,7 +82,7 @@ func (p *Permit) addTools(r *Request) {
 		files = append(files, p.installation(dir))
 	}
 	self, _ := os.Executable()
-	for _, file := range slices.Concat(files, p.gitSettings(home), []string{r.UserFile, self}) {
+	for _, file := range slices.Concat(files, p.usersGitFiles(), []string{r.UserFile, self}) {
 		if exists(file) && p.isOrdinary(file) {
 			p.open(file, confine.Read, confine.Tool)
 		}

@@ -28,11 +28,9 @@ func (p *Permit) addOwnProxy(result *analyzer.Result) {
 			}
 		}
 	}
-	for _, file := range slices.DeleteFunc(p.gitSettings(p.layout.Home), p.isSteerable) {
-		for _, s := range gitSettingsIn(file) {
-			if s.section == "http" && s.name == "" && s.key == "proxy" {
-				ofGit, p.Proxy.OutranksGit = s.value, true
-			}
+	for _, s := range p.usersGitSettings() {
+		if s.section == "http" && s.name == "" && s.key == "proxy" {
+			ofGit, p.Proxy.OutranksGit = s.value, true
 		}
 	}
 	if !slices.ContainsFunc(result.Effects, func(e effect.Effect) bool { return e.Resource.Provider == "git" }) {

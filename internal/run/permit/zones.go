@@ -4,7 +4,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/run/confine"
@@ -66,53 +65,13 @@ func (p *Permit) hideTerminals() {
 		name, _ := os.Readlink("/proc/self/fd/" + fd)
 		own = append(own, name)
 	}
-	entries, _ := os.ReadDir("/dev/pts")
+	entries, listed := list("/dev/pts", mostNames)
+	if !listed {
+		p.warnOfSearch("/dev/pts", "your other terminals", "open")
+	}
 	for _, entry := range entries {
 		if file := "/dev/pts/" + entry.Name(); entry.Name() != "ptmx" && !slices.Contains(own, file) && mayAccess(file, confine.Read) {
 			p.set(file, confine.Hidden, confine.Terminal)
 		}
 	}
-}
-
-// hideSecrets hides the secret zone wherever the grants would show it. A workspace's own secrets, such as .env, stay open.
-func (p *Permit) hideSecrets() {
-	home := p.layout.Home
-	// git keeps its settings, which have to be readable, beside its passwords.
-	secrets := []string{path.Join(configHome(home), "git/credentials"), "/etc/ssl/private", "/run/secrets"}
-	for _, dir := range []string{home, "/etc", "/etc/ssh"} {
-		secrets = append(secrets, p.secretsIn(dir)...)
-	}
-	for file := range p.layout.UsualSecrets() {
-		if strings.HasPrefix(file, home+"/") && file != p.layout.Workspace+"/.env" {
-			secrets = append(secrets, file)
-		}
-	}
-	for _, file := range secrets {
-		if !mayAccess(file, confine.Read) || (!isDir(file) && !isRegular(file)) {
-			continue
-		}
-		actual := resolve(file)
-		around := p.Grants.For(actual)
-		isChosen := around.Access > confine.Hidden && (around.Path == actual || p.layout.Zone(around.Path) == effect.Secret)
-		// A folder of secrets is hidden even in a hidden home, for the sake of the names in it.
-		if !isChosen && around.Reason != confine.Secret && (around.Access > confine.Hidden || isDir(actual)) {
-			p.set(actual, confine.Hidden, confine.Secret)
-		}
-	}
-}
-
-func (p *Permit) secretsIn(dir string) []string {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	var secrets []string
-	names, _ := folder.Readdirnames(0)
-	for _, name := range names {
-		if file := path.Join(dir, name); p.layout.Zone(file) == effect.Secret {
-			secrets = append(secrets, file)
-		}
-	}
-	return secrets
 }
