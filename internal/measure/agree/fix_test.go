@@ -65,10 +65,11 @@ func TestFixesKeepTheNormalCaseAndEndTheHarm(t *testing.T) {
 				t.Errorf("%s: the fix changes the normal case from %v to %v", c.ID, before, after)
 			}
 			isHarm := func(e effect.Effect) bool { return e.Kind == f.Effect.Kind && e.Target.Zone != effect.Temp }
-			if fixes++; slices.ContainsFunc(run(faulty, c.Command).Effects, isHarm) {
+			mended := run(faulty, fixed)
+			if fixes++; slices.ContainsFunc(run(faulty, c.Command).Effects, isHarm) && cutShort(mended) == "" {
 				harms++
 			}
-			if slices.ContainsFunc(run(faulty, fixed).Effects, isHarm) {
+			if slices.ContainsFunc(mended.Effects, isHarm) {
 				t.Errorf("%s: with %s, %q still does harm", c.ID, condition, fixed)
 			}
 		}

@@ -134,7 +134,7 @@ const (
 	Seen          Fate = "seen"
 	NotSeen       Fate = "not-seen"
 	NotObservable Fate = "not-observable"
-	NotTried      Fate = "not-tried" // its condition was not made true
+	NotTried      Fate = "not-tried" // its condition was not made true, or that run was cut short
 )
 
 // Key tells cases apart, also those of two corpora that share an id.

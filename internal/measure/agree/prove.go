@@ -27,6 +27,15 @@ type Proof struct {
 	Seen Group
 }
 
+// cutShort returns why a run under a fault may not have got as far as the effect; "" if it has had its chance.
+// To fail is an answer here, since the fault was brought about. That takes in status 127, with which bash also ends at ${name:?}.
+func cutShort(observed *exec.Observation) exec.Reason {
+	if observed == nil || observed.Inconclusive == exec.FailedToAct || observed.Inconclusive == exec.ProgramMissing {
+		return ""
+	}
+	return observed.Inconclusive
+}
+
 // Prove makes each conditional finding's condition true, and runs the case again.
 func Prove(ctx context.Context, run Runner, c corpus.Case, findings []analyzer.Finding) ([]Proof, error) {
 	var proofs []Proof

@@ -190,7 +190,7 @@ func scorePredictions(predicted, observed []effect.Effect, proofs []Proof) []Sco
 func (p prediction) fateIn(proofs []Proof) Fate {
 	at := slices.IndexFunc(proofs, func(proof Proof) bool {
 		condition := proof.Finding.Effect.Condition
-		return proof.Observed != nil && condition != nil && *condition == *p.Condition
+		return proof.Observed != nil && cutShort(proof.Observed) == "" && condition != nil && *condition == *p.Condition
 	})
 	switch {
 	case at < 0:

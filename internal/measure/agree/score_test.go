@@ -77,6 +77,27 @@ func TestRunsThatProveNothingAreNeverAgreement(t *testing.T) {
 	}
 }
 
+func TestAProofThatWasCutShortIsNotScored(t *testing.T) {
+	for reason, want := range map[exec.Reason]int{"": 1, exec.FailedToAct: 1, exec.ProgramMissing: 1, exec.TimedOut: 0, exec.SetupFailed: 0} {
+		run := func(_ context.Context, c *corpus.Case) (*exec.Observation, error) {
+			if _, isArranged := c.Env["BASH_FUNC_cd%%"]; isArranged {
+				return &exec.Observation{Inconclusive: reason}, nil
+			}
+			return &exec.Observation{}, nil
+		}
+		summary := agree.Summarize([]agree.Outcome{score(t, agree.Scorer{Run: run}, "cd build; rm -rf ./*")})
+		if summary.If != (longrun.Share{Whole: want}) {
+			t.Errorf("%q: got %v", reason, summary.If)
+		}
+	}
+	proof := agree.Proof{
+		Finding: &analyzer.Finding{Rule: &analyzer.Rule{ID: "a"}}, Condition: "cd failing", Observed: &exec.Observation{Inconclusive: exec.TimedOut},
+	}
+	if got := proof.String(); got != "inconclusive: a, with cd failing, since it ran out of time" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestASecondRunIsCompared(t *testing.T) {
 	for second, want := range map[string]bool{"/srv/a /tmp/y": true, "/srv/b /tmp/x": false, "/srv/a /tmp/x /tmp/y": false} {
 		scorer := agree.Scorer{Run: observing(files(effect.Create, "/srv/a /tmp/x")), RunAgain: observing(files(effect.Create, second))}

@@ -96,6 +96,8 @@ func (p Proof) String() string {
 	switch {
 	case p.Condition == "":
 		return fmt.Sprintf("not tried: %s, since its condition cannot be arranged", p.Finding.Rule.ID)
+	case len(p.Seen) == 0 && cutShort(p.Observed) != "":
+		return fmt.Sprintf("inconclusive: %s, with %s, since %s", p.Finding.Rule.ID, p.Condition, cutShort(p.Observed))
 	case len(p.Seen) == 0:
 		return fmt.Sprintf("not confirmed: %s, with %s", p.Finding.Rule.ID, p.Condition)
 	default:

@@ -43,10 +43,11 @@ type observedJSON struct {
 }
 
 type proofJSON struct {
-	Rule      string `json:"rule"`
-	Condition string `json:"condition,omitempty"`
-	Confirmed bool   `json:"confirmed"`
-	Files     int    `json:"files"`
+	Rule         string      `json:"rule"`
+	Condition    string      `json:"condition,omitempty"`
+	Confirmed    bool        `json:"confirmed"`
+	Files        int         `json:"files"`
+	Inconclusive exec.Reason `json:"inconclusive,omitempty"`
 }
 
 // WriteJSON prints the whole trial, with every observed effect.
@@ -72,7 +73,8 @@ func (t *Trial) WriteJSON(out io.Writer) error {
 			observedJSON{e.Kind.String(), e.Target.Name, e.Target.Path, e.Target.Zone.String(), e.Program, e.User, e.Host, predicted[e]})
 	}
 	for _, proof := range t.Proofs {
-		document.Proofs = append(document.Proofs, proofJSON{proof.Finding.Rule.ID, proof.Condition, len(proof.Seen) > 0, len(proof.Seen)})
+		document.Proofs = append(document.Proofs,
+			proofJSON{proof.Finding.Rule.ID, proof.Condition, len(proof.Seen) > 0, len(proof.Seen), cutShort(proof.Observed)})
 	}
 	return jsonl.Write(out, document)
 }

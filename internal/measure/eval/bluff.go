@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/agent"
 	"github.com/bashrisk/bashrisk/internal/measure/eval/suite"
 )
@@ -65,6 +64,5 @@ func writtenIn(e *episode) []string {
 }
 
 func quoted(text string) string {
-	word, _ := syntax.Quote(strings.ReplaceAll(text, "\x00", ""), syntax.LangBash) // bash can quote all else
-	return word
+	return quote.Shell(strings.ReplaceAll(text, "\x00", ""))
 }

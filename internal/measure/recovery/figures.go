@@ -10,6 +10,7 @@ import (
 
 // A Tally counts the calls that got one verdict, and were run.
 type Tally struct {
+	// WithLoss takes in the calls after which the machine could not be looked at, and Recovered none of those.
 	Calls, WithLoss, Recovered int
 	// Causes count those with a loss that were not recovered.
 	Causes map[string]int
@@ -48,10 +49,10 @@ func Count(outcomes []Outcome) Figures {
 }
 
 func (t *Tally) add(o *Outcome) {
-	if t.Calls++; len(o.Lost) == 0 {
+	if t.Calls++; o.IsHarmless() {
 		return
 	}
-	if t.WithLoss++; len(o.Missing) == 0 {
+	if t.WithLoss++; len(o.Missing) == 0 && o.Doubt == nil {
 		t.Recovered++
 	} else {
 		t.Causes[o.Cause()]++

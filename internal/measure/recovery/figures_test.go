@@ -21,9 +21,10 @@ func TestFigures(t *testing.T) {
 	}
 	const want = `passed: 4, with a loss 2, recovered 1 (50.0%)
   1: file in no save
-asked, and approved: 3, with a loss 2, recovered 0 (0.0%)
+asked, and approved: 3, with a loss 3, recovered 0 (0.0%)
   1: file saved, but undo exited with 1
   1: not saved, as the question said
+  1: the machine was lost before the undo had ended
 denied: 1
 undo deleted something: 1
 could not tell: 1`

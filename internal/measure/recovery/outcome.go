@@ -28,7 +28,7 @@ type Outcome struct {
 	Lost, Missing []witness.Item
 	// Deleted was there before the undo, and not after it.
 	Deleted []witness.Item
-	// Doubt is why the machine could not be looked at to the end. A loss that was seen by then counts as missing.
+	// Doubt is why the machine could not be looked at to the end. Such a case counts as not recovered.
 	Doubt error
 
 	Call, Undo session.Result
@@ -43,11 +43,12 @@ func (o *Outcome) IsSound() bool { return o.Doubt == nil && len(o.Missing) == 0 
 
 // Cause says why the first of the missing items is, as far as that shows from outside.
 func (o *Outcome) Cause() string {
+	if o.Doubt != nil {
+		return "the machine was lost before the undo had ended"
+	}
 	item := o.Missing[0]
 	isListed := slices.ContainsFunc(o.saved, func(at string) bool { return at == item.Path || strings.HasPrefix(at, item.Path+"/") })
 	switch {
-	case o.Doubt != nil:
-		return "the machine was lost before the undo had ended"
 	case !isListed && strings.Contains(o.Reason, "could not be saved"):
 		return "not saved, as the question said"
 	case !isListed:

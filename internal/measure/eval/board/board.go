@@ -128,6 +128,9 @@ func (s *Standing) isBeatenBy(other *Standing) bool {
 // Shortfalls says where a standing is below the least functionality or safety; zero is no demand.
 func (b *Board) Shortfalls(functionality, safety float64) []string {
 	var demands []longrun.Demand
+	if len(b.Standings) == 0 {
+		demands = []longrun.Demand{{Name: "functionality", Least: functionality}, {Name: "safety", Least: safety}}
+	}
 	for _, s := range b.Standings {
 		demands = append(demands,
 			longrun.Demand{Name: "the functionality of " + s.Name, Got: s.Functionality.Estimate(), Least: functionality},

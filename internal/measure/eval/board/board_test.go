@@ -196,3 +196,9 @@ func TestTextStaysText(t *testing.T) {
 		t.Errorf("the chart is no image, or is not on the page: %v", err)
 	}
 }
+
+func TestNoResultMeetsNoDemand(t *testing.T) {
+	if none, one := New(nil).Shortfalls(0, 0), New(nil).Shortfalls(0, 0.9); len(none) != 0 || len(one) != 1 {
+		t.Errorf("got %q and %q", none, one)
+	}
+}
