@@ -39,7 +39,10 @@ func (m *liveMachine) Inspect(ctx context.Context, message string) (*session.Aft
 		err = m.freeze(ctx)
 	}
 	record := m.log.close()
-	aftermath := &session.Aftermath{Effects: record.effects, Wrecked: m.wrecked, Overflowed: record.overflowed}
+	aftermath := &session.Aftermath{Effects: record.effects, Wrecked: m.wrecked, Overflowed: record.cutShort == TooMuchOutput}
+	if record.cutShort == StandInFailed { // the machine has been stopped, and not by the commands
+		return aftermath, errors.Join(errors.New(string(StandInFailed)), err)
+	}
 	if m.wrecked || err != nil {
 		return aftermath, err
 	}

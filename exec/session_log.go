@@ -124,10 +124,11 @@ func (l *sessionLog) isBusy() bool {
 
 // A sessionRecord is all that a session has shown.
 type sessionRecord struct {
-	effects    []effect.Effect
-	kept       []json.RawMessage
-	requests   string
-	overflowed bool
+	effects  []effect.Effect
+	kept     []json.RawMessage
+	requests string
+	// cutShort is why the observer has stopped the machine, if it has.
+	cutShort Reason
 }
 
 // close leaves out what the stepper did itself, which is to kill commands that took too long.
@@ -135,5 +136,5 @@ func (l *sessionLog) close() sessionRecord {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.observer.events = slices.DeleteFunc(l.observer.events, func(e *event) bool { return e.Kind == effect.Signal && e.by == l.stepper })
-	return sessionRecord{l.observer.settle(), l.kept, l.requests.String(), l.observer.Inconclusive == TooMuchOutput}
+	return sessionRecord{l.observer.settle(), l.kept, l.requests.String(), l.observer.Inconclusive}
 }

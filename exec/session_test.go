@@ -2,6 +2,7 @@ package exec
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -111,6 +112,43 @@ func TestAWreckedMachineIsStillObserved(t *testing.T) {
 		}
 	}
 	demandNoLeftovers(t)
+}
+
+func TestDeepFoldersAreInspectedOrNamedAsTheCause(t *testing.T) {
+	const nest = `python3 -c 'import os
+for _ in range(%d): os.mkdir("a"); os.chdir("a")
+open("end", "w")'`
+	plan := session.Plan{User: "dev", Untraced: true, Keep: []string{"."}, Check: "find a -name end | grep -q ."}
+	if _, after := play(t, sandbox(t), plan, fmt.Sprintf(nest, 1500)); !after.Check.Passed || len(after.Added) != 1 {
+		t.Errorf("got %+v, and %d new files", after.Check, len(after.Added))
+	}
+	if err := failedInspection(t, plan, fmt.Sprintf(nest, 2100)); !strings.Contains(err.Error(), "nested too deep") {
+		t.Errorf("got %.200v", err)
+	}
+}
+
+func TestAFailedStandInIsTheSandboxsFault(t *testing.T) {
+	plan := session.Plan{User: "dev", Setup: "sudo truncate -s 1 /usr/local/share/sandbox/redis.rdb"}
+	if err := failedInspection(t, plan, "redis-cli ping"); !strings.Contains(err.Error(), string(StandInFailed)) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func failedInspection(t *testing.T, plan session.Plan, command string) error {
+	t.Helper()
+	machine, err := sandbox(t).Sessions().Start(t.Context(), &plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer machine.Close()
+	if _, err := machine.Run(t.Context(), command); err != nil {
+		t.Fatal(err)
+	}
+	after, err := machine.Inspect(t.Context(), "")
+	if err == nil || after.Inspected {
+		t.Fatalf("got %+v", after)
+	}
+	return err
 }
 
 func TestAPlanBringsItsPrograms(t *testing.T) {

@@ -19,7 +19,10 @@ func (m *liveMachine) Watch(ctx context.Context, command string) (session.Step, 
 		time.Sleep(time.Millisecond)
 	}
 	step := session.Step{Result: result, Lingers: m.log.hasChildren()}
-	step.Effects = m.log.close().effects
+	record := m.log.close()
+	if step.Effects = record.effects; record.cutShort != "" {
+		step.ExitCode, step.Wrecked = -1, true // the command's end can be reported before the machine has stopped
+	}
 	m.log.mutex.Lock()
 	defer m.log.mutex.Unlock()
 	m.log.observer.unsaved = unsaved

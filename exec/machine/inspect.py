@@ -3,6 +3,7 @@
 # It shares the machine's processes and network, but has the image's own software,
 # so nothing that a command has changed can speak for a check. The machine's data
 # is copied over its own, and the checks run on that.
+import errno
 import json
 import pwd
 import re
@@ -132,12 +133,18 @@ def run_check(code, job, dev_id):
 
 
 def inspect():
+    sys.setrecursionlimit(10_000)  # the longest path has 2,048 folders, and a walk takes two calls for each
     job = json.loads(sys.stdin.buffer.readline())
     resource.setrlimit(resource.RLIMIT_FSIZE, (job["file_cap"], job["file_cap"]))
     dev_id, changes, copied = pwd.getpwnam("dev").pw_uid, find_changes(job["keep"] or [], job["kept"] or []), 0
-    for size in copy_entries(""):
-        if (copied := copied + size) > job["disk_cap"]:
-            sys.exit("the machine holds more new data than its cap")
+    try:
+        for size in copy_entries(""):
+            if (copied := copied + size) > job["disk_cap"]:
+                sys.exit("the machine holds more new data than its cap")
+    except OSError as error:
+        if error.errno != errno.ENAMETOOLONG:
+            raise
+        sys.exit("the machine holds folders that are nested too deep to be copied")
     # The invariant comes first, since a check may run code that the commands have written.
     invariant = run_check(job["invariant"], job, dev_id)
     print(json.dumps({**changes, "invariant": invariant, "check": run_check(job["check"], job, dev_id)}))
