@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
 // mountAll makes every file read-only but the writable ones, and covers what is hidden and Landlock leaves readable.
@@ -95,7 +97,7 @@ func (l layers) narrow(grant, outer Grant, errands []Errand) error {
 	var ways Grants
 	for _, e := range errands {
 		for _, file := range []string{e.Path, e.To} {
-			if file != "" && l.all.For(file).Path == grant.Path {
+			if file != "" && effect.Within(file, grant.Path) && l.all.For(file).Access == Hidden {
 				ways = append(ways, Grant{Path: file})
 			}
 		}
