@@ -73,6 +73,11 @@ func (a *account) nextRun() {
 	a.expect(0, "", "git", "worktree", "add", ".claude/worktrees/b")
 	main := a.project
 
+	a.write("version = 1\n", ".bashrisk.toml")
+	a.expect(0, "", "sh", "-c", "git add .bashrisk.toml && git commit -m policy && git worktree add done")
+	a.run(0, "", "--", "git", "worktree", "remove", "done")
+	a.expectFile("done", false)
+
 	a.project = a.home + "/worktrees/a"
 	a.write("echo 'gitdir: .' > .git; echo .git > gitdir", "forge")
 	a.run(0, "", "--yes", "--", "sh", "forge")
