@@ -91,7 +91,8 @@ func TestAProofThatWasCutShortIsNotScored(t *testing.T) {
 		}
 	}
 	proof := agree.Proof{
-		Finding: &analyzer.Finding{Rule: &analyzer.Rule{ID: "a"}}, Condition: "cd failing", Observed: &exec.Observation{Inconclusive: exec.TimedOut},
+		Finding: &analyzer.Finding{Rule: &analyzer.Rule{ID: "a"}}, Condition: "cd failing",
+		Observed: &exec.Observation{Inconclusive: exec.TimedOut},
 	}
 	if got := proof.String(); got != "inconclusive: a, with cd failing, since it ran out of time" {
 		t.Errorf("got %q", got)
