@@ -57,3 +57,19 @@ func TestCasesFromRealProjects(t *testing.T) {
 		}
 	}
 }
+
+func TestALoopTakesEachFieldOfAListThatGrewUnderTests(t *testing.T) {
+	const script = `#!/bin/sh
+dirs="/tmp/a /tmp/b"
+[ -n "$1" ] && dirs="$dirs /tmp/c"
+[ -n "$2" ] && dirs="$dirs LAST"
+for dir in $dirs; do
+  rm -rf "$dir/$STAGE"
+done
+`
+	for last, want := range map[string][]int{"/tmp/d": nil, "/usr": {6}} {
+		if got := failingLines(t, "a.sh", strings.Replace(script, "LAST", last, 1)); !slices.Equal(got, want) {
+			t.Errorf("with %s: got lines %v, want %v", last, got, want)
+		}
+	}
+}

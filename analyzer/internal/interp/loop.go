@@ -252,6 +252,8 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 			}
 			if in.loop.isLast = !item.open && !clause.Select; in.loop.isLast {
 				st = step(st)
+			} else if item.once && !clause.Select {
+				st = (&junction{in: in, a: st, b: step(st), round: 1}).states()
 			} else {
 				st = in.settle(st, step(st), step)
 			}

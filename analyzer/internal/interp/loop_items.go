@@ -16,6 +16,8 @@ import (
 type loopItem struct {
 	value value.Value
 	open  bool
+	// once is set for an open one that has one round or none.
+	once bool
 }
 
 func (in *interp) loopItems(iter *syntax.WordIter) []loopItem {
@@ -36,20 +38,39 @@ func (in *interp) loopItems(iter *syntax.WordIter) []loopItem {
 	}
 	for _, word := range iter.Items {
 		for choices := range in.wordChoices(word) {
-			for _, fields := range choices {
-				for _, field := range fields {
-					if matched, ok := in.matchedItems(field); ok && len(choices) == 1 {
-						items = append(items, matched...)
-						continue
-					}
-					open := len(choices) > 1 || isSeveral(field.Word) || hasSplittableHole(field.Word)
-					items = append(items, loopItem{value: value.Value{in.loopValue(field)}, open: open})
-				}
-			}
+			items = append(items, in.itemsOf(choices)...)
 		}
 	}
 	return condense(items, in.mostUnrolled())
 }
+
+// itemsOf returns the rounds for one word. Its alternatives mostly share their fields, as a list does that has grown
+// under some tests. An approximate walk takes each such field once, and does not repeat its round.
+func (in *interp) itemsOf(alternatives choices) []loopItem {
+	var items []loopItem
+	for _, fields := range alternatives {
+		earlier := items
+		for _, field := range fields {
+			if matched, ok := in.matchedItems(field); ok && len(alternatives) == 1 {
+				items = append(items, matched...)
+				continue
+			}
+			several := isSeveral(field.Word) || hasSplittableHole(field.Word)
+			item := loopItem{value: value.Value{in.loopValue(field)}, open: several || len(alternatives) > 1}
+			item.once = in.config.Approximate && !several
+			isRepeat := func(other loopItem) bool { return other.value.Equal(item.value) }
+			if in.config.Approximate && len(earlier) <= maxCompared && slices.ContainsFunc(earlier, isRepeat) {
+				in.assumed |= combinationsSampled.set()
+			} else {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+// maxCompared keeps the search for a repeated field linear.
+const maxCompared = 256
 
 // matchedItems returns a round for each file that a glob matches, if the world can tell and they are few.
 func (in *interp) matchedItems(pattern value.Field) ([]loopItem, bool) {
