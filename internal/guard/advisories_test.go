@@ -105,7 +105,10 @@ func TestMalwareInFiles(t *testing.T) {
 		{"yarn", "package.json", `{"resolutions": {"**/zz-evil": "GOOD"}}`, "npm:other@1", "1"},
 		{"pnpm i", "package.json", `{"pnpm": {"overrides": {"a>zz-evil": "GOOD"}}}`, "-", "1"},
 		{"bundle", "Gemfile.lock", "GOOD\n  specs:\n    zz-hijacked (1.0.0)\n", "PATH", "GEM"},
-		{"bundle install", "Gemfile.lock", "GEM\n  specs:\n    a (1)\n      zz-hijacked (1.0.0)\n    zz-hijacked (GOOD-java)\n", "1.0.1", "1.0.0"},
+		{
+			"bundle install", "Gemfile.lock", "GEM\n  specs:\n    a (1)\n      zz-hijacked (1.0.0)\n    zz-hijacked (GOOD-java)\n",
+			"1.0.1", "1.0.0",
+		},
 		{"composer install", "composer.lock", `{"packages": [{"name": "zz/hijacked", "version": "GOOD"}]}`, "v1.0.1", "v1.0.0"},
 		{"go mod download", "go.mod", "module a\nrequire (\n\texample.com/zz/Evil v1.0.0 // indirect\n)\nGOOD\n",
 			"replace example.com/zz/Evil => ./fork", ""},
