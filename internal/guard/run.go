@@ -121,8 +121,7 @@ func (g *Guard) confined(call *Call, judge *Judge, judgement *Judgement) string 
 // onlyInstallsForSystem reports whether all that is unseen is the work of the system's own package manager, which no grant suits.
 func onlyInstallsForSystem(result *analyzer.Result) bool {
 	isSystems := func(e effect.Effect) bool {
-		ofLanguage := slices.ContainsFunc(e.Calls, func(call *effect.Call) bool { return call.Manager != "" })
-		return e.Kind == effect.Install && e.Traits.Has(effect.SystemWide) && !ofLanguage
+		return e.Kind == effect.Install && e.Traits.Has(effect.SystemWide) && e.ProgramTraits.Has(effect.InstallsForSystem)
 	}
 	return slices.ContainsFunc(result.Effects, isSystems) &&
 		!slices.ContainsFunc(result.Effects, func(e effect.Effect) bool { return e.IsUnseenCode() && !isSystems(e) }) &&

@@ -45,7 +45,10 @@ func TestOnlyWhatNobodySeesIsWrapped(t *testing.T) {
 func TestAnAllowedSystemPackageIsNotWrapped(t *testing.T) {
 	w := newWorld(t)
 	w.userPolicy("run.wrap = true\n[rules]\nsystem-package = 'allow'")
-	for command, wrapped := range map[string]bool{"apt-get install jq": false, "apt-get install jq; frob": true, "npm i -g tsx": true} {
+	for command, wrapped := range map[string]bool{
+		"apt-get install jq": false, "brew install jq": false, "dnf upgrade": false, "apt-get install jq; frob": true,
+		"npm i -g tsx": true, "composer global require acme/tool": true, "dotnet tool install -g tool": true,
+	} {
 		if d := w.decide(command); d.Verdict != analyzer.Allow || (d.Confined != "") != wrapped {
 			t.Errorf("%s: got %s as %q", command, d.Verdict, d.Confined)
 		}

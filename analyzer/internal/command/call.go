@@ -214,6 +214,14 @@ func (c *Call) Opaque(traits effect.Traits) {
 	c.Emit(effect.Opaque, c.Implied(c.Name), traits, effect.Payload{})
 }
 
+// OpaqueIfUnknown is for words that decide what a program does, such as a verb or an HTTP method.
+// It records that the call is not understood if only run time can tell how one of them starts.
+func (c *Call) OpaqueIfUnknown(words ...value.Field) {
+	if slices.ContainsFunc(words, func(word value.Field) bool { return len(word.Parts) > 0 && word.Parts[0].Kind == value.Hole }) {
+		c.Opaque(0)
+	}
+}
+
 // noteOptionInjection finds outside text that stands where the program would
 // take an option, when one of its options runs code.
 func (c *Call) noteOptionInjection() {

@@ -155,13 +155,14 @@ func (c *Call) take(given Given, rest []value.Field) []value.Field {
 	}
 	taken = min(taken+option.Extra, len(rest))
 	given.end += taken
-	c.Flags |= option.Sets
+	c.setFlags(given, rest)
 	c.Options = append(c.Options, given)
 	return rest[taken:]
 }
 
 func (c *Call) noteUnlisted(given Given, arg value.Field) {
 	c.others = append(c.others, given)
+	c.undoNegated(given.Name)
 	if given.Name != "--help" && given.Name != "--version" && !c.takesAnyOption() && c.unlisted == nil {
 		c.unlisted = &arg
 	}

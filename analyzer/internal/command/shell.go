@@ -39,6 +39,8 @@ type Shell interface {
 	// Stdin returns the program's input; nil if nothing is piped or redirected to it.
 	Stdin() value.Value
 	Print(output value.Value)
+	// Entry returns what is known of the program of a name; nil if nothing is.
+	Entry(name string) *Spec
 	// ProgramPath returns where a search along PATH finds a name.
 	ProgramPath(name value.Field) value.Word
 	// Getenv returns a variable as the program sees it.

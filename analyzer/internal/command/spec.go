@@ -2,7 +2,10 @@
 // describes the program. It holds the one option parser, and knows no program.
 package command
 
-import "github.com/bashrisk/bashrisk/analyzer/effect"
+import (
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
+)
 
 // A Spec is what is known of one program or subcommand. Specs hold only
 // constants, slices and named functions, so the linker lays the tables out.
@@ -57,6 +60,8 @@ type Act struct {
 	// On is the kind of remote resource that it acts on, such as "volume". The Subject operands name it.
 	On     string
 	Traits effect.Traits
+	// From is the registry that an Install takes its packages from; empty for the versions of a tool.
+	From registry.Registry
 	// If and Unless list option spellings, of which one or none must be given.
 	If, Unless string
 }
@@ -126,6 +131,7 @@ const (
 	Succeeds                       // this call is Infallible
 	KeepsPath                      // a source lands under its whole path, and not only its last name
 	Informs                        // the program prints something about itself and ends, as with --help
+	NeedsFiles                     // it changes nothing but the files that its operands name, and so nothing without them
 )
 
 // Output is what a program prints, given the files that it Reads or else stdin.

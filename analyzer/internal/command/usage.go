@@ -13,6 +13,8 @@ func (c *Call) onlyInforms() bool {
 	for _, given := range c.others {
 		isLast := given.end == len(c.line)
 		switch {
+		case given.joined && !isSurelyOn(given.Value.Word):
+			continue
 		case given.Name == "--help":
 		case given.Name == "--version" && (len(c.above) == 0 || isLast && !given.joined): // after a subcommand it may pick one
 		case c.isShortHelp(given):

@@ -47,26 +47,16 @@ func ReadWords(program string, args []value.Field, spared string) Wording {
 func Rehearses(args []value.Field) bool {
 	for i, arg := range args {
 		text, _ := arg.Known()
+		if text == "--" {
+			break
+		}
 		name, setting, _ := strings.Cut(text, "=")
-		isLast := i == len(args)-1
-		switch {
-		case text == "--":
-			return false
-		case wordlist.Has(helpOptions, name), name == "-h" && isLast, text == "help" && i == 0:
+		if wordlist.Has(helpOptions, name) && !IsOff(setting) || text == "-h" && i == len(args)-1 || text == "help" && i == 0 {
 			return true
-		case strings.HasPrefix(name, "-") && wordlist.Has(rehearsalOptions, strings.ToLower(strings.TrimLeft(name, "-"))):
-			if text == name && !isLast {
-				setting = args[i+1].String()
-			}
-			if !isOff(setting) {
-				return true
-			}
 		}
 	}
-	return false
+	return SwitchedOn(args, rehearsalOptions)
 }
-
-func isOff(setting string) bool { return wordlist.Has("false no none off 0", strings.ToLower(setting)) }
 
 type verbReader struct {
 	args   []value.Field
@@ -182,7 +172,7 @@ func (r verbReader) candidate(i, places int) (word string, isOperand bool) {
 // readOption is given the last of the subcommands, which an option that is only a verb acts on.
 func (r verbReader) readOption(arg value.Field, i int, noun string) (name string, destroys bool) {
 	name, setting, _ := strings.Cut(arg.Prefix(), "=")
-	if len(name) < len("-abcd") || name[0] != '-' || isOff(setting) || r.spares(name) || r.spares(noun) {
+	if len(name) < len("-abcd") || name[0] != '-' || IsOff(setting) || r.spares(name) || r.spares(noun) {
 		return "", false
 	}
 	phrase := readPhrase(splitCompound(strings.TrimLeft(name, "-")))

@@ -6,6 +6,7 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -19,7 +20,7 @@ var goOptions = []option{
 	{Names: "-a -race -msan -asan -cover -v -work -x -buildvcs -json -linkshared -modcacherw -trimpath -h -help"},
 }
 
-var installsGoModule = []act{{Kind: effect.Install, What: "the Go module"}}
+var installsGoModule = []act{{Kind: effect.Install, What: "the Go module", From: registry.Go}}
 
 var goSubcommands = []spec{
 	{Names: "build", Handler: runGoBuild},

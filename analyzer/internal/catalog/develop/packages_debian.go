@@ -25,6 +25,7 @@ const (
 var debianPackages = []spec{
 	{
 		Names: "apt apt-get aptitude apt-fast",
+		Is:    effect.InstallsForSystem,
 		Options: []option{
 			{Names: "-s --simulate --just-print --dry-run --recon --no-act --print-uris --assume-no -d --download-only", Sets: cmd.DryRun},
 			{Names: "-o --option -c --config-file -t --target-release --default-release -a --host-architecture", Value: cmd.Text},
@@ -103,6 +104,7 @@ var debianPackages = []spec{
 	},
 	{
 		Names: "dpkg", Style: cmd.AnyOptions | cmd.Tests, Operands: cmd.Subject, Handler: runDpkg,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: dpkgInstalls}, {Names: dpkgRemoves}, {Names: dpkgSettings}, {Names: "--no-debsig --force-bad-verify"},
 			{Names: dpkgOnArchives}, {Names: dpkgQueries},

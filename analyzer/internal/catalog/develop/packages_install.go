@@ -1,6 +1,7 @@
 package develop
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func notePackage(c *call, change act, operand value.Field) {
 		c.Emit(change.Kind, operand.With(value.Text(what)), traits, operand.Payload())
 		return
 	}
-	from := registryOf(change)
+	from := cmp.Or(change.From, registry.Tool)
 	needPackage(c, from, operand)
 	request := requestOf(from, operand)
 	if isForeignAddress(request.Address) {
@@ -244,7 +245,7 @@ func isBunFile(c *call, operand value.Field) bool {
 func runUv(c *call) {
 	c.ApplyOptions()
 	for _, name := range c.Values("-w --with") {
-		notePackage(c, act{Kind: effect.Install, What: "the Python package"}, name)
+		notePackage(c, act{Kind: effect.Install, What: "the Python package", From: registry.PyPI}, name)
 	}
 	switch {
 	case len(c.Operands) == 0:

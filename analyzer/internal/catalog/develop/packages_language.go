@@ -3,10 +3,11 @@ package develop
 import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 )
 
 var (
-	installsGem          = []act{{Kind: effect.Install, What: "the gem"}}
+	installsGem          = []act{{Kind: effect.Install, What: "the gem", From: registry.Gem}}
 	uninstallsGem        = []act{{Kind: effect.Uninstall, What: "the gem"}}
 	packageOwnerOptions  = []option{{Names: "-a --add -r --remove", Value: cmd.Text}}
 	changesPackageOwners = []act{{Kind: effect.Publish, What: "the package", If: "-a --add -r --remove"}}
@@ -97,7 +98,7 @@ var languagePackages = []spec{
 			{
 				Names: "install add update fetch vendor binstall", Style: cmd.AnyOptions, About: &aboutCargoInstall, Handler: runPackageChange,
 				Options: []option{{Names: "-n --dry-run --list", Sets: cmd.DryRun}, {Names: "--root", Value: cmd.WritesInto}},
-				Does:    []act{{Kind: effect.Install, What: "the crate"}},
+				Does:    []act{{Kind: effect.Install, What: "the crate", From: registry.Crates}},
 			},
 			{
 				Names: "uninstall remove rm", Style: cmd.AnyOptions, Handler: runPackageChange,
@@ -160,7 +161,7 @@ var languagePackages = []spec{
 		Subcommands: []spec{
 			{
 				Names: "install i update u upgrade require r reinstall", Style: cmd.AnyOptions, About: &aboutComposerInstall, Handler: runPackageChange,
-				Does: []act{{Kind: effect.Install, What: "the PHP package"}},
+				Does: []act{{Kind: effect.Install, What: "the PHP package", From: registry.Composer}},
 			},
 			{
 				Names: "remove rm uninstall", Style: cmd.AnyOptions, Handler: runPackageChange,
@@ -171,7 +172,7 @@ var languagePackages = []spec{
 				Subcommands: []spec{
 					{
 						Names: "require install update", Style: cmd.AnyOptions, Handler: runPackageChange,
-						Does: []act{{Kind: effect.Install, What: "the PHP package", Traits: effect.SystemWide}},
+						Does: []act{{Kind: effect.Install, What: "the PHP package", From: registry.Composer, Traits: effect.SystemWide}},
 					},
 					{
 						Names: "remove", Style: cmd.AnyOptions, Operands: cmd.Subject,
@@ -192,7 +193,7 @@ var languagePackages = []spec{
 	},
 	{
 		Names: "cpanm", Style: cmd.AnyOptions, Handler: runPackageChange,
-		Does: []act{{Kind: effect.Install, What: "the Perl module"}},
+		Does: []act{{Kind: effect.Install, What: "the Perl module", From: registry.CPAN}},
 		Options: []option{
 			{Names: "--mirror --from -M", Value: cmd.Text},
 			{Names: "-l --local-lib -L --local-lib-contained", Value: cmd.WritesInto},
@@ -206,7 +207,7 @@ var languagePackages = []spec{
 	},
 	{
 		Names: "cpan", Style: cmd.AnyOptions, Handler: runPackageChange,
-		Does: []act{{Kind: effect.Install, What: "the Perl module"}},
+		Does: []act{{Kind: effect.Install, What: "the Perl module", From: registry.CPAN}},
 		Options: []option{
 			// cpan has only -M; the long spelling marks it as an index.
 			{Names: "-M --mirror", Value: cmd.Text},
@@ -238,7 +239,7 @@ var languagePackages = []spec{
 				Subcommands: []spec{
 					{
 						Names: "install update restore", Style: cmd.AnyOptions, Handler: runPackageChange,
-						Does: []act{{Kind: effect.Install, What: "the .NET tool"}},
+						Does: []act{{Kind: effect.Install, What: "the .NET tool", From: registry.NuGet}},
 					},
 					{
 						Names: "uninstall", Style: cmd.AnyOptions, Handler: runPackageChange,

@@ -6,12 +6,13 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 )
 
 const lenientFirst = cmd.AnyOptions | cmd.OptionsFirst
 
 var (
-	installsNpmPackage   = []act{{Kind: effect.Install, What: "the npm package"}}
+	installsNpmPackage   = []act{{Kind: effect.Install, What: "the npm package", From: registry.NPM}}
 	uninstallsNpmPackage = []act{{Kind: effect.Uninstall, What: "the npm package"}}
 )
 

@@ -40,6 +40,7 @@ var otherSystemPackages = []spec{
 	{
 		Names: "nala wajig pamac pkcon pikman eopkg swupd pkgin pkgman slackpkg rpm-ostree choco winget scoop mas lure upt appman " +
 			"apx ubuntu-drivers tasksel tlmgr deb-get",
+		Is:    effect.InstallsForSystem,
 		Style: cmd.Partial, Subcommands: usualPackageVerbs,
 		Examples: []example{
 			{Run: "nala purge a", Want: "uninstall system packages a [system-wide]"},
@@ -49,6 +50,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "slapt-get pacstall", Style: cmd.Partial, Operands: cmd.Subject,
+		Is:      effect.InstallsForSystem,
 		Options: []option{{Names: installOptions}, {Names: "--remove -R"}, {Names: "--upgrade --dist-upgrade -Up"}},
 		Does: []act{
 			{Kind: effect.Install, What: systemPackagesNamed, Traits: effect.SystemWide, If: installOptions + " --upgrade --dist-upgrade -Up"},
@@ -58,6 +60,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "guix", Style: cmd.Partial,
+		Is: effect.InstallsForSystem,
 		Subcommands: []spec{
 			{Names: "install upgrade", Options: dryLetter, Operands: cmd.Subject, Does: installsSystemPackages},
 			{Names: "remove", Options: dryLetter, Operands: cmd.Subject, Does: removesSystemPackages},
@@ -75,6 +78,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "urpmi installpkg upgradepkg gdebi", Style: cmd.Partial | cmd.NeedsOperand, Operands: cmd.Subject,
+		Is:       effect.InstallsForSystem,
 		Options:  []option{{Names: "--test --warn -V", Sets: cmd.DryRun}},
 		Does:     installsSystemPackages,
 		Examples: []example{{Run: "urpmi a", Want: "install system packages a [system-wide]"}},
@@ -87,6 +91,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "xbps-install pkg_add", Style: cmd.Partial | cmd.NeedsOperand, Operands: cmd.Subject,
+		Is:      effect.InstallsForSystem,
 		Options: dryLetter, Does: installsSystemPackages,
 		Examples: []example{{Run: "xbps-install -Sy a; xbps-install -nu", Want: "install system packages a [system-wide]"}},
 	},
@@ -97,6 +102,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "emerge", Style: cmd.AnyOptions | cmd.NeedsOperand, Operands: cmd.Subject,
+		Is:      effect.InstallsForSystem,
 		Options: []option{{Names: emergeRemoves}, {Names: emergeQueries, Sets: cmd.DryRun}},
 		Does: []act{
 			{Kind: effect.Uninstall, What: systemPackagesNamed, Traits: effect.SystemWide, If: emergeRemoves},
@@ -106,11 +112,13 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "makepkg", Style: cmd.Partial, Options: []option{{Names: "-i --install -s --syncdeps"}},
+		Is:       effect.InstallsForSystem,
 		Does:     []act{{Kind: effect.Install, What: systemPackagesNamed, Traits: effect.SystemWide, If: "-i --install -s --syncdeps"}},
 		Examples: []example{{Run: "makepkg -si", Want: "install system packages [system-wide]"}},
 	},
 	{
 		Names: "nix", Style: cmd.Partial, About: &cmd.About{Spares: "registry"},
+		Is:      effect.InstallsForSystem,
 		Options: []option{{Names: "--extra-experimental-features --experimental-features --profile", Value: cmd.Text}},
 		Subcommands: []spec{{Names: "develop shell", Style: cmd.NoOptions, Handler: runInNixShell}, {Names: "profile", Subcommands: []spec{
 			{Names: "install add upgrade", Operands: cmd.Subject, Does: installsSystemPackages},
@@ -135,6 +143,7 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "softwareupdate", Style: cmd.Partial, Options: []option{{Names: softwareSteps}},
+		Is:   effect.InstallsForSystem,
 		Does: []act{{Kind: effect.Install, What: "updates of macOS", Traits: effect.SystemWide, If: softwareSteps}},
 		Examples: []example{
 			{Run: "softwareupdate -ia", Want: "install updates of macOS [system-wide]"}, {Run: "softwareupdate -l", Want: "opaque softwareupdate"},
@@ -142,20 +151,24 @@ var otherSystemPackages = []spec{
 	},
 	{
 		Names: "installer", Style: cmd.Partial | cmd.SingleDash, Options: []option{{Names: "-target -tgt", Value: cmd.Text}},
+		Is:       effect.InstallsForSystem,
 		Does:     []act{{Kind: effect.Install, What: systemPackagesNamed, Traits: effect.SystemWide, If: "-target -tgt"}},
 		Examples: []example{{Run: "installer -pkg a.pkg -target /", Want: "install system packages [system-wide]"}},
 	},
 	{
 		Names: "do-release-upgrade unattended-upgrade unattended-upgrades syspatch", Style: cmd.Partial,
+		Is:      effect.InstallsForSystem,
 		Options: []option{{Names: "-c --check-dist-upgrade-only -l -V", Sets: cmd.DryRun}}, Does: upgradesSystemPackages,
 		Examples: []example{{Run: "do-release-upgrade; do-release-upgrade -c", Want: "install upgrades of system packages [system-wide]"}},
 	},
 	{
 		Names: "topgrade", Style: cmd.Partial, Options: dryLetter, Does: upgradesSystemPackages,
+		Is:       effect.InstallsForSystem,
 		Examples: []example{{Run: "topgrade -c; topgrade -n", Want: "install upgrades of system packages [system-wide]"}},
 	},
 	{
 		Names: "fwupdmgr freebsd-update", Style: cmd.Partial,
+		Is:          effect.InstallsForSystem,
 		Subcommands: []spec{{Names: "install update upgrade downgrade reinstall rollback", Does: upgradesSystemPackages}},
 		Examples:    []example{{Run: "fwupdmgr update", Want: "install upgrades of system packages [system-wide]"}},
 	},

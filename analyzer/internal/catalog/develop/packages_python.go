@@ -3,12 +3,13 @@ package develop
 import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+	"github.com/bashrisk/bashrisk/internal/base/registry"
 )
 
 var (
-	installsPythonPackage   = []act{{Kind: effect.Install, What: "the Python package"}}
+	installsPythonPackage   = []act{{Kind: effect.Install, What: "the Python package", From: registry.PyPI}}
 	uninstallsPythonPackage = []act{{Kind: effect.Uninstall, What: "the Python package"}}
-	installsCondaPackage    = []act{{Kind: effect.Install, What: "the conda package"}}
+	installsCondaPackage    = []act{{Kind: effect.Install, What: "the conda package", From: registry.Conda}}
 )
 
 var pythonPackages = []spec{

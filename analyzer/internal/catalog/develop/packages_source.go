@@ -36,31 +36,6 @@ func managerOf(c *call) string {
 	return program
 }
 
-func registryOf(change act) registry.Registry {
-	switch change.What {
-	case "the npm package":
-		return registry.NPM
-	case "the Python package":
-		return registry.PyPI
-	case "the crate":
-		return registry.Crates
-	case "the Go module":
-		return registry.Go
-	case "the gem":
-		return registry.Gem
-	case "the conda package":
-		return registry.Conda
-	case "the PHP package":
-		return registry.Composer
-	case "the Perl module":
-		return registry.CPAN
-	case "the .NET tool":
-		return registry.NuGet
-	default:
-		return registry.Tool
-	}
-}
-
 // requestOf also reads an operand of which only the start is known, as in "a@$version".
 func requestOf(from registry.Registry, operand value.Field) registry.Request {
 	if text, known := operand.Known(); known {
@@ -114,14 +89,13 @@ func namesForeignHost(list string) bool {
 	})
 }
 
-func isSwitchedOn(state string) bool  { return wordlist.Has("1 true yes on", strings.ToLower(state)) }
-func isSwitchedOff(state string) bool { return wordlist.Has("0 false no off", strings.ToLower(state)) }
+func isSwitchedOn(state string) bool { return wordlist.Has("1 true yes on", strings.ToLower(state)) }
 
 func isUntrustedOption(given cmd.Given) bool {
 	text := given.Value.String()
 	switch {
 	case given.Name == "--strict-ssl":
-		return given.HasValue && isSwitchedOff(text)
+		return given.HasValue && cmd.IsOff(text)
 	case packageOptionAmong(given, packageInsecureOptions):
 		return !given.HasValue || namesForeignHost(text)
 	case given.Name == "--git":
@@ -148,7 +122,7 @@ func isUntrustedSetting(name, state string) bool {
 	case has("nosumcheck noverify allowunauthenticated allowinsecure allowweak disablechecksum"):
 		return isSwitchedOn(state)
 	case has("strictssl verify gpgcheck rejectunauthorized gosumdb"):
-		return isSwitchedOff(state)
+		return cmd.IsOff(state)
 	case has("checksumbehavior"):
 		return state == "ignore"
 	default:

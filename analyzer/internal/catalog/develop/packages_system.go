@@ -46,6 +46,7 @@ var zypperChangeOptions = []option{
 var systemPackages = []spec{
 	{
 		Names: "dnf dnf5 yum microdnf tdnf", Style: cmd.AnyOptions,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: "--assumeno --downloadonly", Sets: cmd.DryRun},
 			{Names: "-c --config -d -e -x --exclude", Value: cmd.Text},
@@ -102,6 +103,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "rpm", Style: cmd.AnyOptions, Operands: cmd.Subject, Handler: runRPM,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: rpmInstalls + " -e --erase --import --rebuilddb --initdb " + rpmRestores},
 			{Names: "-q --query -V --verify -K --checksig --test", Sets: cmd.DryRun},
@@ -124,6 +126,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "zypper", Style: cmd.AnyOptions,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: "--dry-run --download-only", Sets: cmd.DryRun},
 			{Names: "-c --config -R --root --installroot -D --reposd-dir -C --cache-dir -s --table-style", Value: cmd.Text},
@@ -159,6 +162,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "pacman yay paru pikaur trizen yaourt pacaur aurman aura pacapt", Style: cmd.AnyOptions, Handler: runPacman,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: "-S --sync -U --upgrade -R --remove -D --database -u --sysupgrade -y --refresh -k --check"},
 			{Names: "-s --search -i --info -l --list -g --groups -c --clean -w --downloadonly"},
@@ -175,6 +179,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "apk", Style: cmd.AnyOptions,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: "-s --simulate", Sets: cmd.DryRun},
 			{Names: "-t --virtual -X --repository -p --root --arch --cache-dir --keys-dir --repositories-file", Value: cmd.Text},
@@ -193,6 +198,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "snap", Style: cmd.AnyOptions, Options: []option{{Names: "--channel --revision", Value: cmd.Text}, {Names: "--dangerous"}},
+		Is: effect.InstallsForSystem,
 		Subcommands: []spec{
 			systemInstall, systemRemove,
 			{
@@ -218,6 +224,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "flatpak", Style: cmd.AnyOptions, Options: []option{{Names: "--no-gpg-verify"}},
+		Is: effect.InstallsForSystem,
 		Subcommands: []spec{
 			systemInstall, systemRemove,
 			{
@@ -232,6 +239,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "brew", Style: cmd.AnyOptions, Handler: runBrew,
+		Is:      effect.InstallsForSystem,
 		Options: []option{{Names: brewPlaces}, {Names: "-n --dry-run -h", Sets: cmd.DryRun}},
 		Subcommands: []spec{
 			systemInstall, systemRemove, systemAutoremove,
@@ -288,6 +296,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "port", Style: cmd.AnyOptions, Options: []option{{Names: "-y", Sets: cmd.DryRun}, {Names: "-D -F", Value: cmd.Text}},
+		Is: effect.InstallsForSystem,
 		Subcommands: []spec{
 			systemInstall, systemRemove,
 			{Names: "upgrade selfupdate", Style: cmd.AnyOptions, Does: upgradesSystemPackages},
@@ -299,6 +308,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "pkg opkg", Style: cmd.AnyOptions, Options: []option{{Names: "-n --dry-run --noaction", Sets: cmd.DryRun}},
+		Is: effect.InstallsForSystem,
 		Subcommands: []spec{
 			systemInstall, systemRemove, systemAutoremove,
 			{Names: "upgrade", Style: cmd.AnyOptions, Does: upgradesSystemPackages},
@@ -309,6 +319,7 @@ var systemPackages = []spec{
 	},
 	{
 		Names: "nix-env", Style: cmd.AnyOptions, Operands: cmd.Subject, Handler: runNixEnv,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: "-i --install -u --upgrade --set -e --uninstall --rollback -G --switch-generation --delete-generations"},
 			{Names: "-q --query --dry-run", Sets: cmd.DryRun},

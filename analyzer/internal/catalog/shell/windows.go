@@ -49,6 +49,7 @@ var windowsTools = []spec{
 	{
 		Names: "reg sc net schtasks netsh setx bcdedit vssadmin wbadmin wevtutil wmic icacls cacls takeown cipher powercfg dism msiexec " +
 			"regedit runas cmdkey manage-bde fsutil wslconfig iisreset",
+		Is:    effect.InstallsForSystem,
 		Style: cmd.NoOptions, Handler: runWindowsTool,
 		Examples: []example{
 			{Run: `reg DELETE 'HKCU\a' //f`, Want: "configure the registry [system-wide]"},

@@ -13,6 +13,7 @@ import (
 var wslTools = []spec{
 	{
 		Names: "wsl", Style: cmd.OptionsFirst, Handler: runWsl,
+		Is: effect.InstallsForSystem,
 		Options: []option{
 			{Names: "-e --exec"},
 			{Names: "-u --user -d --distribution --distribution-id --shell-type --cd", Value: cmd.Text},
