@@ -93,6 +93,8 @@ func settingsAddress(text string) (a address) {
 		case !isSetting:
 		case wordlist.Has("host hostaddr server source", name):
 			a.host = cmp.Or(a.host, hostOf(given))
+		case name == "service": // its host is in a file that is not read
+			a.isUnknown = true
 		case wordlist.Has("dbname database catalog", name):
 			a.name = cmp.Or(a.name, given)
 		}

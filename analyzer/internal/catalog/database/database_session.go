@@ -192,6 +192,8 @@ func (s *databaseSession) apply(source value.Field, actions []query.Action) {
 			s.output = listedKeys(c)
 		case query.Unseen:
 			s.noteUnseen(subject)
+		case query.PastLimit:
+			c.CutShort(subject.String() + " given to " + c.Name)
 		}
 	}
 }

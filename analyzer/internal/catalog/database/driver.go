@@ -51,7 +51,7 @@ func (d *driver) Run(text value.Field) {
 		switch action.Kind {
 		case query.Opens:
 			d.isSpared = d.isSpared && isScratchFile(d.c, text.With(action.Subject))
-		case query.Changes, query.Destroys, query.Grants, query.Configures, query.Stops:
+		case query.Changes, query.Destroys, query.Grants, query.Configures, query.Stops, query.PastLimit:
 			d.apply(text, []query.Action{action})
 		default:
 		}

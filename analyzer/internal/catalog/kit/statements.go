@@ -58,6 +58,9 @@ func DestroysData(c *cmd.Call, language query.Language, texts ...value.Word) boo
 		if slices.ContainsFunc(actions, func(a query.Action) bool { return a.Kind == query.Destroys }) {
 			return true
 		}
+		if at := slices.IndexFunc(actions, func(a query.Action) bool { return a.Kind == query.PastLimit }); at >= 0 {
+			c.CutShort(actions[at].Subject.String())
+		}
 	}
 	reader.Finish(c)
 	return false

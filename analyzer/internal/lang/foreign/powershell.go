@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
+
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -11,12 +14,19 @@ import (
 func (t *translator) powerShellCommand(words []word, isPiped bool) string {
 	const keywords = "if elseif else while do until for switch try catch finally function filter param begin process end return throw exit"
 	keyword := strings.ToLower(words[0].start())
+	if module, cmdlet, found := strings.Cut(keyword, `\`); found && strings.HasPrefix(module, "microsoft.powershell.") {
+		keyword = cmdlet
+	}
 	if name, assigned, assigns := cutPowerShellAssignment(words); assigns {
 		return t.variableName(name) + "=" + t.valueOf(assigned)
 	}
 	switch {
 	case keyword == "foreach" && !isPiped && len(words) > 2:
 		return t.foreach(words[1], words[2:])
+	case keyword == "return" && len(words) > 1:
+		return t.list([]command{{words: words[1:]}})
+	case len(words) > 2 && words[0].isExpression() && wordlist.Has("= +=", words[1].text()): // to a property, or with a scope or a type
+		return `: "$( ` + t.list([]command{{words: words[2:]}}) + "\n)\""
 	case wordlist.Has(keywords, keyword) || strings.Contains(keyword, "="):
 		return t.evaluate(words)
 	case keyword == "." && len(words) > 1:
@@ -92,6 +102,8 @@ func (t *translator) expression(words []word) string {
 			return "echo /tmp/"
 		case method == "[io.path]::gettempfilename":
 			return "mktemp"
+		case p.kind == group && method == ".delete": // of a file, or of whatever else the object stands for
+			t.act(effect.Opaque, "the method Delete", effect.NamesDestruction)
 		case p.kind != group || len(args) == 0:
 		case method == "[scriptblock]::create":
 			return "pwsh -Command " + t.word(word{pieces: []piece{p}})
@@ -138,7 +150,8 @@ func readParameters(args []word) parameters {
 		full := fullName(name)
 		switch {
 		case isNamed && full == "":
-			if last := args[0].pieces[len(args[0].pieces)-1]; !isJoined || !strings.EqualFold(last.text, "false") {
+			last := args[0].pieces[len(args[0].pieces)-1].text
+			if !isJoined || !cmd.IsOff(last[strings.LastIndexByte(last, ':')+1:]) {
 				p.switches = append(p.switches, name)
 			}
 			args = args[1:]

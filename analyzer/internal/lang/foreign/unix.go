@@ -135,7 +135,7 @@ func (t *translator) fishSet(args []word) string {
 	}
 	switch {
 	case strings.ContainsAny(options, "qen"): // it tests, erases or lists names
-		return undecided
+		return "{ " + t.evaluate(args) + "; " + undecided + "; }"
 	case len(args) == 0:
 		return "set"
 	case strings.Contains(options, "S") && isName(args[0].text()):
@@ -176,6 +176,9 @@ func (t *translator) bracedCommand(words []word) string {
 	switch {
 	case wordlist.Has("let mut const var set", name) && len(args) > 0:
 		variable, assigned := splitAssignment(args)
+		if t.language == Nu && isName(variable) && len(assigned) > 1 && !assigned[0].isExpression() { // a command's output
+			return variable + `="$( ` + t.list([]command{{words: assigned}}) + "\n)\""
+		}
 		return t.assign(variable, assigned)
 	case t.language == Xonsh && (name == "" || strings.Contains(name, "=") || (len(args) > 0 && strings.HasSuffix(args[0].start(), "="))):
 		return t.substitutionsIn(words)

@@ -29,9 +29,19 @@ func (s *Session) readCypherStatement(ts tokens) {
 	case !slices.ContainsFunc(ts, func(t token) bool { return t.is("delete") }):
 	default:
 		match := ts[:ts.until("delete call")]
-		hasProperties := slices.ContainsFunc(match, func(t token) bool { return t.is("{") })
-		if reach := reachOf(match); reach != FewRows && !hasProperties {
+
+		if reach := reachOf(match); reach != FewRows && !matchesKey(match) {
 			s.lose(Action{Subject: s.decode("the nodes that a pattern matches"), Object: "node", InPart: reach == ManyRows})
 		}
 	}
+}
+
+// matchesKey reports whether a pattern picks its nodes by a key, as (n {id: 7}) does.
+func matchesKey(pattern tokens) bool {
+	for i, t := range pattern {
+		if pattern.at(i-1).is("{ ,") && pattern.at(i+1).is(":") && IsKey(t.text) {
+			return true
+		}
+	}
+	return false
 }

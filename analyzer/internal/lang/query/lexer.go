@@ -187,6 +187,9 @@ func (l *lexer) scan() token {
 		return token{kind: clientLine, text: strings.TrimSpace(l.takeThrough("\n"))}
 	case char == '\'' || (l.language == Mongo && (char == '"' || char == '`' || (char == '/' && l.last.is("( , : = [")))):
 		escapes := l.language == MySQL || l.language == Mongo || (l.language == Postgres && l.last.is("e"))
+		if char == '/' {
+			return token{kind: literal, text: l.quoted(char, escapes), key: "/"} // a pattern
+		}
 		return token{kind: literal, text: l.quoted(char, escapes)}
 	case char == '"' && l.language == MySQL:
 		return token{kind: literal, text: l.quoted(char, true)}

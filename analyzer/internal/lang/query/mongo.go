@@ -1,5 +1,7 @@
 package query
 
+import "github.com/bashrisk/bashrisk/internal/base/wordlist"
+
 func (s *Session) readMongo(source string) {
 	l := lexer{language: Mongo, rest: source}
 	var ts tokens
@@ -14,6 +16,8 @@ func (s *Session) readMongo(source string) {
 		switch {
 		case t.kind == word && rest.at(0).is("("):
 			s.readMongoCall(ts[:i], t, rest[1:])
+		case wordlist.Has("deleteMany updateMany deletes", t.text) && rest.at(0).is(":"): // in bulkWrite or runCommand
+			s.changeDocuments(reachOfFilter(afterField(rest, "filter q")), "", "")
 		case t.kind == literal && before.is("[") && rest.at(0).is("]") && rest.at(1).is("("):
 			s.readMongoCall(ts[:i], token{word, t.text, t.text}, rest[2:])
 		}
@@ -39,7 +43,7 @@ func (s *Session) readMongoCall(before tokens, name token, args tokens) {
 		s.readMongoOperation(token{key: verb}, "")
 	case name.is("deleteMany remove"):
 		s.changeDocuments(reachOfFilter(args), "", collection)
-	case name.is("updateMany"):
+	case name.is("updateMany"), name.is("update") && afterField(args, "multi").at(0).is("true"):
 		s.changeDocuments(reachOfFilter(args), "the old values in ", collection)
 	default:
 		s.readMongoOperation(name, collection)
@@ -76,14 +80,27 @@ func (s *Session) changeDocuments(reach Reach, part, name string) {
 	s.lose(Action{Subject: s.decode(what), Object: "collection", Name: s.decode(name), InPart: reach == ManyRows})
 }
 
+// longestFilter is how many tokens of a call's arguments are examined.
+const longestFilter = 256
+
+// afterField returns what follows the first field of one of some names; nothing if there is none.
+func afterField(ts tokens, names string) tokens {
+	for i, t := range ts[:min(len(ts), longestFilter)] {
+		if wordlist.Has(names, t.text) && ts.at(i+1).is(":") {
+			return ts[i+2:]
+		}
+	}
+	return nil
+}
+
 func reachOfFilter(args tokens) Reach {
 	if args.at(0).is(")") || (args.at(0).is("{") && args.at(1).is("}")) {
 		return AllRows
 	}
-	const longestFilter = 256
+
 	filter := args[min(1, len(args)):min(len(args), longestFilter)]
 	for _, test := range filter.split(",") {
-		isExact := !test.at(2).is("{") || test.at(3).is("$") && test.at(4).is("in eq")
+		isExact := !test.at(2).is("{ /") || test.at(3).is("$") && test.at(4).is("in eq")
 		if args.at(0).is("{") && IsKey(test.at(0).text) && isExact {
 			return FewRows
 		}

@@ -54,6 +54,7 @@ const (
 	Prints                     // a statement that the query spells out, for something else to run
 	ListsKeys                  // prints the names of keys; it has no Subject
 	Unseen                     // text that cannot be read
+	PastLimit                  // text that a limit has kept from being read
 )
 
 const (
@@ -136,7 +137,7 @@ func (s *Session) commit() {
 // nested reads code that stands in a string.
 func (s *Session) nested(read func()) {
 	if s.depth >= maxDepth {
-		s.note(Unseen, "deeply nested code")
+		s.note(PastLimit, "deeply nested code")
 		return
 	}
 	s.depth++

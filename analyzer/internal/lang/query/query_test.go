@@ -1,6 +1,7 @@
 package query_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +59,16 @@ var twins = []struct {
 	{query.Redis, `eval "redis.call('del', unpack(redis.call('keys', '*')))" 0`, `eval "redis.call('del', KEYS[1])" 1 a`},
 	{query.Mongo, "db.a.deleteMany({ })", "db.a.deleteMany({b: 1})"},
 	{query.Mongo, `db.a.find({b: /'/}); db.a["drop"]()`, `db.a.find({b: "db.a.drop()"}) // db.dropDatabase()`},
+	{query.Postgres, "begin; delete from a; end and chain; rollback", "begin; do $$ begin delete from a; end $$; rollback"},
+	{query.Postgres, "create table b as with d as (delete from a) select 1", "create temp table b (c int) on commit delete rows"},
+	{query.Postgres, "create temp table a (); drop table a; drop table a", "create table a (b int references c on delete cascade)"},
+	{query.Postgres, "update top set a = 1", "update a set b = 1 limit $1"},
+	{query.MySQL, "begin; delete from a; lock tables b write; rollback", "begin; delete from a; set @b = 1; rollback"},
+	{query.TransactSQL, "alter database a set single_user with rollback immediate drop database a", "alter database a set multi_user"},
+	{query.TransactSQL, "create table a (b int) drop table c", "create table #a (b int) drop table #a"},
+	{query.TransactSQL, "delete from a select * from b where id = 1", "delete from a where id = 1 select * from b"},
+	{query.Mongo, "db.a.bulkWrite([{deleteMany: {filter: {}}}])", "db.a.bulkWrite([{deleteMany: {filter: {_id: 1}}}])"},
+	{query.Mongo, "db.a.update({}, {$set: {b: 1}}, {multi: true})", "db.a.update({}, {$set: {b: 1}})"},
 	{query.Mongo, "db.runCommand({dropDatabase: 1})", "db.runCommand({ping: 1}); db.a.dropIndex('b')"},
 }
 
@@ -72,11 +83,13 @@ func TestTwins(t *testing.T) {
 	}
 }
 
-// Work that grows with the square of these texts would outlast the test's time limit.
-func TestLongTexts(*testing.T) {
+func TestALongTailHidesNoLoss(t *testing.T) {
+	starts := map[query.Language]string{query.Redis: "flushall\n", query.Mongo: "db.a.drop();"}
 	for _, piece := range []string{"(", "delete from a where (", "alter table a ", "do '", "#a,", "/*", `\x \\`, "a.drop(", "$a", "create "} {
 		for language := range query.Mongo + 1 {
-			destroys(language, "drop table "+strings.Repeat(piece, 5_000))
+			if !destroys(language, cmp.Or(starts[language], "drop table b;")+strings.Repeat(piece, 5_000)) {
+				t.Errorf("language %d: no loss before %q", language, piece)
+			}
 		}
 	}
 }

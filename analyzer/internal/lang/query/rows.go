@@ -1,8 +1,11 @@
 package query
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
@@ -48,14 +51,38 @@ func reachOf(clauses tokens) Reach {
 	where := clauses.until("where")
 	condition := clauses.from(where + 1)
 	condition = condition[:condition.until("returning order")]
+	limit, isLimited := limitOf(clauses)
 	switch hasWhere := clauses.at(where).is("where"); {
-	case clauses.has("limit top"), hasWhere && picksByKey(condition, 0):
+	case isLimited && limit <= mostFewRows, hasWhere && picksByKey(condition, 0):
 		return FewRows
-	case clauses.has("on"), hasWhere && !alwaysHolds(condition, 0):
+	case isLimited, clauses.has("on"), hasWhere && !alwaysHolds(condition, 0):
 		return ManyRows
 	default:
 		return AllRows
 	}
+}
+
+// mostFewRows is the highest limit that still picks a few rows.
+const mostFewRows = 1000
+
+// limitOf returns the count after LIMIT or TOP, which is 0 if it is a parameter. A table may have either name.
+func limitOf(clauses tokens) (limit int, isLimited bool) {
+	at := clauses.until("limit top")
+	count := clauses.from(at + 1).skip("(").at(0)
+	if !clauses.at(at).is("limit top") || count == (token{}) || isColumn(count) {
+		return 0, false
+	}
+	limit, _ = strconv.Atoi(count.text) // one that is out of range gives the highest number
+	if clauses.from(at + 1).has("percent") {
+		return math.MaxInt, true
+	}
+	return limit, true
+}
+
+// isColumn reports whether a token is a name, and not a number, a parameter or text that the shell has put in.
+func isColumn(t token) bool {
+	isNotOfName := func(char rune) bool { return char != '_' && !unicode.IsLetter(char) }
+	return t.kind == word && !strings.ContainsFunc(t.text, isNotOfName) && !t.is("true false null current_user")
 }
 
 func picksByKey(condition tokens, depth int) bool {
@@ -80,11 +107,13 @@ func testsKey(test tokens, depth int) bool {
 		return column.text != right[0].text
 	case !IsKey(column.text) || test[0].is("not"):
 		return false
+	case right[0].is("any some") && right.at(2).is("select with"):
+		return reachOf(right[3:min(len(right), 3+maxSubquery)]) == FewRows && depth == 0
 	case right[0].is("(") && right.at(1).is("select with"):
 		return test[at].is("=") || reachOf(right[2:min(len(right), 2+maxSubquery)]) == FewRows && depth == 0
 	default:
 		// A comparison with another column joins two tables.
-		return !right.at(1).is(".") && !strings.EqualFold(right[0].text, column.text)
+		return !right.at(1).is(".") && (len(right) > 1 || !isColumn(right[0])) && !strings.EqualFold(right[0].text, column.text)
 	}
 }
 

@@ -70,8 +70,8 @@ func (s *Session) readStatement(ts tokens) {
 	}
 	s.spelled = nil
 	first := ts[0]
-	if first.is("create alter drop truncate rename") && (s.Language == MySQL || s.Language == CQL) {
-		s.commit() // these servers cannot roll a definition back
+	if (s.Language == MySQL || s.Language == CQL) && commitsByItself(ts) {
+		s.commit()
 	}
 	if first.is("insert replace update delete create alter drop truncate vacuum reindex merge") {
 		s.note(Changes, "")
@@ -106,12 +106,18 @@ func (s *Session) readStatement(ts tokens) {
 	}
 }
 
+// commitsByItself reports whether a statement ends the open transaction on MySQL, which cannot roll a definition back.
+func commitsByItself(ts tokens) bool {
+	return ts[0].is("create alter drop truncate rename lock unlock grant revoke analyze optimize repair flush") ||
+		ts[0].is("set") && ts.has("autocommit")
+}
+
 // readTransaction reports whether the statement does nothing but open or end a transaction.
 func (s *Session) readTransaction(ts tokens) bool {
 	const modes = "transaction tran work deferred immediate exclusive isolation level read write only committed repeatable serializable"
 	switch rest := ts.from(1).skip(modes); {
 	case len(rest) > 0 || s.depth > 0:
-		if ts[0].is("commit") {
+		if ts[0].is("commit") || ts[0].is("end") && rest.at(0).is("and") {
 			s.commit()
 		}
 		return false
@@ -138,7 +144,7 @@ func (s *Session) readClauses(ts tokens) {
 		if t.kind == literal && selecting {
 			s.noteSpelled(t.text)
 		}
-		if t.kind != word || before.is(".") {
+		if t.kind != word || before.is(".") || t.is("delete update") && before.is("on for do key commit") {
 			continue
 		}
 		if t.is("select from where") {
@@ -149,7 +155,7 @@ func (s *Session) readClauses(ts tokens) {
 		}
 		verbs++
 		if verbs > maxVerbs {
-			s.note(Unseen, "the rest of a long statement")
+			s.note(PastLimit, "the rest of a long statement")
 			return
 		}
 		switch {
@@ -159,7 +165,7 @@ func (s *Session) readClauses(ts tokens) {
 			s.readAlter(ts[i:])
 		case t.is("truncate") && (i == 0 || rest.at(0).is("table") || before.is("begin then else loop")):
 			s.destroyTables("every row of ", rest.skip("table only if exists"))
-		case t.is("delete update") && !before.is("on for do key") && !ts[0].is("merge"):
+		case t.is("delete update") && !ts[0].is("merge"):
 			s.readRowChange(t, rest)
 		case t.is("do execute exec prepare") && !ts[0].is("insert"):
 			s.readCodeString(rest)

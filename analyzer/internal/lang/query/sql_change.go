@@ -10,6 +10,7 @@ func (s *Session) readDrop(ts tokens) {
 	switch {
 	case kind.is("table tables"):
 		s.destroyTables("the table ", names)
+		delete(s.temporary, strings.ToLower(names.name())) // from here on, the name is that of a lasting table
 	case kind.is("database schema keyspace tablespace catalog namespace measurement series shard"):
 		s.destroy(kind.key, names.name(), strings.TrimSpace("the "+kind.key+" "+names.name()))
 	case kind.is("owned"):
@@ -59,11 +60,18 @@ func (s *Session) readCreate(ts tokens) {
 	case ts.at(2).is("replace") && head.at(0).is("table database schema"):
 		s.destroy(head[0].key, name, "the "+head[0].key+" "+name)
 	}
+	// The query that fills a table may delete, and in Transact-SQL the next statement needs no semicolon before it.
+	if table := head.skip("temp temporary unlogged"); table.at(0).is("table") {
+		s.readClauses(table.from(table.until("as on drop truncate delete update alter exec execute")))
+	}
 }
 
 func (s *Session) readAlter(ts tokens) {
 	const holdNoData = "constraint default not index key primary foreign check identity expression projection trigger"
 	table := ts.from(2).skip("if exists only").name()
+	if s.Language == TransactSQL && ts.at(1).is("database") { // which is often put in single-user mode to be dropped
+		s.readClauses(ts.from(ts.until("drop")))
+	}
 	if !ts.at(1).is("table") || s.isTemporary(table) {
 		return
 	}
@@ -86,6 +94,9 @@ func (s *Session) readAlter(ts tokens) {
 
 // readRowChange takes what follows DELETE or UPDATE.
 func (s *Session) readRowChange(verb token, rest tokens) {
+	if s.Language == TransactSQL {
+		rest = rest[:rest.until("select insert update delete drop truncate alter create exec execute")]
+	}
 	names := rest.skip("from only low_priority quick ignore or replace rollback abort fail")
 	if verb.is("update") && rest.has("set") || verb.is("delete") && (rest.has("from") || s.Language == TransactSQL && len(rest) > 0) ||
 		verb.is("delete") && len(rest) == 1 && rest[0].kind != symbol {

@@ -190,7 +190,7 @@ func (m *machine) apply(callee *object, in invocation) *object {
 	if callee.kind == callable {
 		return m.invoke(callee.function, in)
 	}
-	if m.is(ruby) && in.option("noop").isTrue() {
+	if m.is(ruby) && in.option("noop") != nil && in.option("noop").name == "true" {
 		return m.nothing() // the dry run of FileUtils
 	}
 	if known := m.find(callee.name); known != nil && callee.kind == reference {

@@ -44,17 +44,23 @@ func deleteTrees(m *machine, in invocation) *object {
 	return m.nothing()
 }
 
-// like runs the program that does the same as a library function to the last of its arguments.
+// like runs the program that does the same as a library function. It takes a file, which a source or a mode may come before.
 func (m *machine) like(program string, args ...*object) *object {
 	var argv []value.Field
 	for word := range strings.FieldsSeq(program) {
 		argv = append(argv, m.field(textOf(word)))
 	}
-	for _, arg := range args[:len(args)-1] {
-		argv = append(argv, m.field(arg))
+	starts := [][]value.Field{argv}
+	if len(args) > 1 {
+		starts = nil
+		for _, source := range m.fields(args[0]) {
+			starts = append(starts, append(slices.Clip(argv), source))
+		}
 	}
 	for _, path := range m.places(args[len(args)-1]) {
-		m.call.Child(func() { m.call.Run(append(slices.Clip(argv), path), command.Scope{Maybe: path.Hedged}) }, true)
+		for _, start := range starts {
+			m.call.Child(func() { m.call.Run(append(slices.Clip(start), path), command.Scope{Maybe: path.Hedged}) }, true)
+		}
 	}
 	return m.nothing()
 }

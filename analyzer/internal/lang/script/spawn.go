@@ -53,16 +53,24 @@ func (m *machine) spawn(in invocation, captures bool) *object {
 	if fed := in.option("input"); fed != nil {
 		scope.Stdin = fed.text
 	}
-	output := m.call.Child(func() {
-		if dir := in.option("cwd chdir"); dir != nil {
-			m.call.Chdir(m.commandField(m.field(dir), false))
-		}
+	run := func() {
 		if len(words) == 1 {
 			m.runCode(words[0], scope)
 		} else {
 			m.runArgv(words, scope)
 		}
-	}, captures)
+	}
+	dirs := in.option("cwd chdir")
+	if dirs == nil {
+		return m.valueOf(m.call.Child(run, captures))
+	}
+	var output value.Value
+	for _, dir := range m.fields(dirs) {
+		output = output.Union(m.call.Child(func() {
+			m.call.Chdir(m.commandField(dir, false))
+			run()
+		}, captures))
+	}
 	return m.valueOf(output)
 }
 
@@ -101,9 +109,13 @@ func (m *machine) commandField(field value.Field, deletesTree bool) value.Field 
 	return field
 }
 
+// deletesTree reports whether a command line has rm with an option for recursion.
 func deletesTree(line *object) bool {
-	text := strings.ToLower(line.text[0].String())
-	return strings.Contains(text, "rm -r") || strings.Contains(text, "rm -fr")
+	words := strings.Fields(strings.ToLower(line.text[0].String()))
+	rm := slices.IndexFunc(words, func(word string) bool { return word[strings.LastIndexAny(word, "/;&|('\"")+1:] == "rm" })
+	return rm >= 0 && slices.ContainsFunc(words[rm+1:], func(word string) bool {
+		return word == "--recursive" || strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "r")
+	})
 }
 
 func (m *machine) runCode(code *object, scope command.Scope) {

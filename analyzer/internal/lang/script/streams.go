@@ -71,9 +71,13 @@ func openFile(m *machine, in invocation) *object {
 	if m.is(ruby) && strings.HasPrefix(path.text[0].Prefix(), "|") {
 		return capture(m, invocation{args: []*object{wordOf(path.text[0].Drop(1))}})
 	}
-	mode, _ := m.argument(in, 1, "mode flags").known()
-	mode, _, _ = strings.Cut(mode, ":")
-	return m.callBack(in, m.openAs(path, mode))
+	var file *object
+	for _, choice := range m.argument(in, 1, "mode flags").text {
+		mode, _ := choice.Known()
+		mode, _, _ = strings.Cut(mode, ":")
+		file = m.openAs(path, mode)
+	}
+	return m.callBack(in, file)
 }
 
 // openHandle covers Perl's open, whose mode may be joined to the name.
