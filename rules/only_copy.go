@@ -18,12 +18,17 @@ var onlyCopy = &analyzer.Rule{
 		Name: "onlycopy", Requires: needsEffects, Run: runOnlyCopy,
 		Doc: `deleting a folder or a database of the workspace that exists nowhere else
 
-It needs the disk and git, which the hook and check --disk look at. A folder
-counts if it holds edited or untracked files, a repository that is not pushed,
-or ignored databases, secrets or uploads. Files are followed through moves and
-copies, so mv notes old && rm -r old is reported, and cp -r notes old && rm -r
-notes is not. Build output does not count, nor does what the conversation has
-made. Deleting or replacing particular files is ordinary work.`,
+Only the hook and check --disk report this, since it takes a look at the files and
+at git.
+
+Deleting a folder is reported if it holds edited or untracked files, a repository
+that is not pushed, or databases, secrets or uploads that git ignores. Files are
+followed through moves and copies: mv notes old && rm -r old is reported, and cp -r
+notes old && rm -r notes is not.
+
+Build output does not count, nor do files that the agent has made in this
+conversation. Deleting or replacing single files is ordinary work, and is not
+reported unless one is a database.`,
 	},
 }
 
@@ -64,10 +69,14 @@ func checkOnlyCopy(pass *analysis.Pass, e *effect.Effect) {
 
 // checkIgnoredByGit finds the ignored files that git replaces or removes without a word.
 func checkIgnoredByGit(pass *analysis.Pass, e *effect.Effect, verb string, counts func(effect.Loss) bool) {
-	losses, _ := e.Stake.Losses(nil) // git itself refuses to lose any other work
+	losses, err := e.Stake.Losses(nil) // git itself refuses to lose any other work
 	lost := slices.DeleteFunc(losses, func(loss effect.Loss) bool { return loss.Work != effect.IgnoredFile || !counts(loss) })
-	if len(lost) > 0 && isProjectZone(e.Target.Zone) {
+	switch {
+	case !isProjectZone(e.Target.Zone):
+	case len(lost) > 0:
 		report(pass, e, analyzer.Risky, verb+" the only copy of "+namesOf(lost))
+	case err != nil && e.Kind == effect.Delete:
+		report(pass, e, analyzer.Risky, fmt.Sprintf("%s, and it cannot be told if it holds ignored data (%v)", e, err))
 	}
 }
 

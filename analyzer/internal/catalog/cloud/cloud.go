@@ -37,7 +37,7 @@ type cloudCall struct {
 	owners map[placedWord]string
 }
 
-const rehearsingOptions = "--dry-run --dryrun --dry_run --what-if --preview-only --validate-only --generate-cli-skeleton"
+const dryRunSwitches = "dry-run dryrun dry_run what-if preview-only validate-only generate-cli-skeleton"
 
 func runCloud(c *call, rules []cloudRule) {
 	line := newCloudCall(c)
@@ -45,7 +45,7 @@ func runCloud(c *call, rules []cloudRule) {
 		c.PrintUnseen()
 		return
 	}
-	if line.given(rehearsingOptions) && !line.given("--dry-run=none") {
+	if c.SwitchesOn(dryRunSwitches) {
 		c.Flags |= cmd.DryRun
 	}
 	c.ApplyOptions()

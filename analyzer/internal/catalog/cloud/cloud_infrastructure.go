@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/kit"
 	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
@@ -164,8 +165,13 @@ func runInfrastructureTool(c *call) { runCloud(c, infrastructureRules) }
 // vagrantRunsInBox treats the machine as a container that has the project at /vagrant.
 func vagrantRunsInBox(c *cloudCall) {
 	box := &cmd.Container{Dir: c.Implied("/home/vagrant"), Mounts: []cmd.Mount{{Source: c.Implied("."), Target: "/vagrant"}}}
+	scope := cmd.Scope{Host: "the Vagrant machine", Container: box}
 	if code, ok := c.Value("-c --command"); ok {
-		c.RunCode(code, cmd.Scope{Host: "the Vagrant machine", Container: box})
+		c.RunCode(code, scope)
+	} else if argv := kit.AfterDashes(c.call); len(argv) > 0 && !strings.HasPrefix(argv[0].Prefix(), "-") {
+		c.RunCode(value.Join(argv), scope)
+	} else {
+		c.RunShell(scope)
 	}
 }
 

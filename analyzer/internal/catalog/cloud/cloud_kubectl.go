@@ -65,6 +65,9 @@ func kubectlGets(c *cloudCall) {
 		cloudPrintsSecret(c)
 		return
 	}
+	if showsData {
+		c.OpaqueIfUnknown(c.rest()[:min(1, len(c.rest()))]...)
+	}
 	cloudReads(c)
 }
 

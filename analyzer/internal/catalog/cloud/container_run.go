@@ -118,7 +118,7 @@ func dockerEscape(c *call, given cmd.Given) string {
 		}
 	case "--pid", "--ipc", "--userns", "--uts", "--cgroupns":
 		// The host's network is left out: it opens no file or process, and tests rely on it.
-		if argument == "host" {
+		if c.OpaqueIfUnknown(given.Value); argument == "host" {
 			return "with " + given.Name + "=host"
 		}
 	case "--security-opt":
@@ -145,7 +145,7 @@ func dockerEscape(c *call, given cmd.Given) string {
 // dockerMount reads -v or --mount. The source is empty for an anonymous volume.
 func dockerMount(given cmd.Given) cmd.Mount {
 	var mount cmd.Mount
-	var source, target value.Word
+	var source, target, bound value.Word
 	if given.Name == "--mount" {
 		mount.Volume = true
 		for _, setting := range given.Value.Records(",") {
@@ -154,6 +154,10 @@ func dockerMount(given cmd.Given) cmd.Mount {
 				mount.Volume = !text.Is("bind")
 			case "source", "src":
 				source = text
+			case "volume-opt": // the local driver can make a volume of any folder
+				if name, device, _ := text.Cut("="); name.Is("device") && strings.HasPrefix(device.Prefix(), "/") {
+					bound = device
+				}
 			case "target", "destination", "dst":
 				target = text
 			case "readonly", "ro":
@@ -167,6 +171,9 @@ func dockerMount(given cmd.Given) cmd.Mount {
 		start := source.Spelled().Prefix()
 		mount.Volume = start != "" && !strings.ContainsAny(start[:1], "/.~")
 		mount.ReadOnly = slices.Contains(strings.Split(modes.String(), ","), "ro")
+	}
+	if !bound.Empty() {
+		source, mount.Volume = bound, false
 	}
 	mount.Source = given.Value.With(source)
 	mount.Target = path.Clean("/" + target.Spelled().String())

@@ -45,7 +45,7 @@ func runGhRelease(c *call) {
 	runGhPost(c)
 	draft, isSpelled := c.Value("-d --draft")
 	isNew := strings.HasSuffix(c.Name, " create") || strings.HasSuffix(c.Name, " new")
-	if isSpelled && draft.Is("false") || isNew && !c.Has("-d --draft") {
+	if isSpelled && cmd.IsOff(draft.String()) || isNew && !c.Has("-d --draft") {
 		c.On("release", c.FirstOperand()...).Do(effect.Publish, "the release", 0, c.FirstOperand()...)
 	}
 }
@@ -78,7 +78,8 @@ func runGhRepository(c *call) {
 	if c.Has("--default-branch") || slices.ContainsFunc(c.Options, isScanningTurnedOff) {
 		c.On("repository", c.FirstOperand()...).Do(effect.ChangeRemote, "the safeguards of the repository", effect.Untrusted, c.FirstOperand()...)
 	}
-	if visibility, _ := c.Value("--visibility"); visibility.Is("public") || (c.Has("--public") && c.Has("--push")) {
+	visibility, _ := c.Value("--visibility")
+	if c.OpaqueIfUnknown(visibility); visibility.Is("public") || (c.Has("--public") && c.Has("--push")) {
 		c.On("repository", c.FirstOperand()...).Do(effect.Publish, "the repository", 0, c.FirstOperand()...)
 	}
 }
@@ -209,9 +210,11 @@ func ghRequestKind(c *call, endpoint value.Field, query string) effect.Kind {
 		if kind := kit.GraphQLKind(query); kind != effect.Connect || isRead {
 			return kind
 		}
+		c.Opaque(0)
 		return effect.ChangeRemote // what cannot be read may be a mutation
 	}
 	method, given := c.Value("-X --method")
+	c.OpaqueIfUnknown(method)
 	switch verb := strings.ToUpper(method.String()); {
 	case verb == "DELETE" || (strings.Contains(endpoint.String(), "/git/refs/") && ghHasField(c, "force=true")):
 		return effect.DestroyRemote

@@ -69,7 +69,7 @@ func ghSets(c *call, key string) bool {
 }
 
 func isScanningTurnedOff(given cmd.Given) bool {
-	return strings.HasPrefix(given.Name, "--enable-") && given.Value.Is("false")
+	return strings.HasPrefix(given.Name, "--enable-") && cmd.IsOff(given.Value.String())
 }
 
 func runGhWorkflow(c *call) {

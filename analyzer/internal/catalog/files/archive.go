@@ -90,7 +90,8 @@ var archivers = []spec{
 		},
 	},
 	{
-		Names: "xz unxz lzma unlzma lzip", Is: effect.PassesOn, Style: cmd.AnyOptions, Sets: cmd.Consumes, Handler: runCompressor,
+		Names: "xz unxz lzma unlzma lzip", Is: effect.PassesOn,
+		Style: cmd.AnyOptions, Sets: cmd.Consumes | cmd.NeedsFiles, Handler: runCompressor,
 		Options: []option{
 			{Names: "-l --list -t --test", Sets: cmd.Summary},
 			{Names: "-S --suffix -T --threads -F --format -C --check -M --memlimit -b", Value: cmd.Text},
@@ -103,7 +104,7 @@ var archivers = []spec{
 	},
 	{
 		Names: "gzip gunzip bzip2 bunzip2 pbzip2 compress uncompress", Is: effect.PassesOn,
-		Style: cmd.AnyOptions, Sets: cmd.Consumes, Handler: runCompressor,
+		Style: cmd.AnyOptions, Sets: cmd.Consumes | cmd.NeedsFiles, Handler: runCompressor,
 		Options: []option{
 			{Names: "-r --recursive", Sets: cmd.Recursive},
 			{Names: "-l --list -t --test", Sets: cmd.Summary},

@@ -7,7 +7,8 @@ import (
 
 var fileTools = []spec{
 	{
-		Names: "rm grm", About: &cmd.About{Marks: []cmd.Mark{{Options: "-P", Is: effect.Erases}}}, Handler: runRemove,
+		Names: "rm grm", Sets: cmd.NeedsFiles, Handler: runRemove,
+		About: &cmd.About{Marks: []cmd.Mark{{Options: "-P", Is: effect.Erases}}},
 		Options: []option{
 			{Names: "-r -R --recursive", Sets: cmd.Recursive},
 			{Names: "-f --force -i -I --interactive -d --dir -v --verbose -P -W"},
@@ -29,7 +30,8 @@ var fileTools = []spec{
 		Options: []option{
 			{Names: "-r -R --recursive -a --archive", Sets: cmd.Recursive},
 			{Names: "-n --no-clobber", Sets: cmd.KeepsExisting},
-			{Names: "-t --target-directory -S --suffix --no-preserve --sparse", Value: cmd.Text},
+			{Names: "-t --target-directory", Value: cmd.Text, Sets: cmd.NeedsFiles},
+			{Names: "-S --suffix --no-preserve --sparse", Value: cmd.Text},
 			{Names: "-T --no-target-directory -s --symbolic-link -l --link"},
 			{Names: "-f --force -i --interactive -p --preserve -v --verbose -u --update -b --backup -d -H -c -X -Z"},
 			{Names: "-L --dereference -P --no-dereference -x --one-file-system --reflink --context"}, {Names: "--parents", Sets: cmd.KeepsPath},
@@ -52,7 +54,8 @@ var fileTools = []spec{
 		Names: "mv gmv", Sets: cmd.Recursive, FileTraits: effect.Renamed, Handler: runMove,
 		Options: []option{
 			{Names: "-n --no-clobber", Sets: cmd.KeepsExisting},
-			{Names: "-t --target-directory -S --suffix", Value: cmd.Text},
+			{Names: "-t --target-directory", Value: cmd.Text, Sets: cmd.NeedsFiles},
+			{Names: "-S --suffix", Value: cmd.Text},
 			{Names: "-T --no-target-directory"},
 			{Names: "-f --force -i --interactive -v --verbose -u --update -b --backup -h -Z --context"},
 			{Names: "--strip-trailing-slashes"},
@@ -81,7 +84,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "mkdir", Handler: runMkdir,
+		Names: "mkdir", Sets: cmd.NeedsFiles, Handler: runMkdir,
 		Is:      effect.MakesFolders,
 		Options: []option{{Names: "-m --mode", Value: cmd.Text}, {Names: "-p --parents -v --verbose -Z --context"}},
 		Examples: []example{
@@ -109,7 +112,7 @@ var fileTools = []spec{
 		Examples: []example{{Run: "cat a - b", Want: "read a; read b"}, {Run: "cat .env", Want: "read .env; expose .env"}},
 	},
 	{
-		Names: "rmdir grmdir", FileTraits: effect.OnlyEmpty, Handler: runRmdir,
+		Names: "rmdir grmdir", Sets: cmd.NeedsFiles, FileTraits: effect.OnlyEmpty, Handler: runRmdir,
 		Options: []option{{Names: "-p --parents -v --verbose --ignore-fail-on-non-empty"}},
 		Examples: []example{
 			{Run: "rmdir -p a/b", Want: "delete a/b"},
@@ -117,7 +120,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "unlink", Operands: cmd.Deletes, Output: cmd.Nothing,
+		Names: "unlink", Sets: cmd.NeedsFiles, Operands: cmd.Deletes, Output: cmd.Nothing,
 		Examples: []example{{Run: "unlink /etc/hosts", Want: "delete /etc/hosts"}},
 	},
 	{
@@ -125,7 +128,7 @@ var fileTools = []spec{
 		Examples: []example{{Run: "link a b", Want: "create b"}},
 	},
 	{
-		Names: "touch gtouch", Handler: runTouch,
+		Names: "touch gtouch", Sets: cmd.NeedsFiles, Handler: runTouch,
 		Is: effect.MakesFiles,
 		Options: []option{
 			{Names: "-d --date -r --reference -t --time -A", Value: cmd.Text},
@@ -172,7 +175,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "shred gshred", Is: effect.Erases, Handler: runShred,
+		Names: "shred gshred", Sets: cmd.NeedsFiles, Is: effect.Erases, Handler: runShred,
 		Options: []option{
 			{Names: "-n --iterations -s --size --random-source", Value: cmd.Text},
 			{Names: "-u --remove", Sets: cmd.Consumes},
@@ -271,28 +274,6 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "patch gpatch", Handler: runPatch,
-		Options: []option{
-			{Names: "-d --directory", Value: cmd.Directory},
-			{Names: "-i --input", Value: cmd.Loads},
-			{Names: "--dry-run -C --check", Sets: cmd.DryRun},
-			{Names: "-o --output -r --reject-file -p --strip -F --fuzz -B --prefix -D --ifdef -g --get -x --debug", Value: cmd.Text},
-			{Names: "-V --version-control -Y --basename-prefix -z --suffix --quoting-style --read-only --reject-format", Value: cmd.Text},
-			{Names: "-b --backup --backup-if-mismatch --no-backup-if-mismatch --binary -c --context -e --ed -f --force -n --normal"},
-			{Names: "-E --remove-empty-files -l --ignore-whitespace --merge -N --forward --posix -R --reverse -s --silent --quiet"},
-			{Names: "--follow-symlinks -t --batch -T --set-time -u --unified -v --verbose -Z --set-utc"},
-		},
-		Examples: []example{
-			{Run: "patch -p1 < fix.diff", Want: "read fix.diff; write … [edits]"},
-			{Run: "patch /etc/hosts fix.diff", Want: "read fix.diff; write /etc/hosts [edits]"},
-			{Run: "patch -b a fix.diff", Want: "read fix.diff; write a.orig; write a [edits]"},
-			{Run: "patch -o b a fix.diff", Want: "read fix.diff; read a; write b"},
-			{Run: "patch --dry-run a fix.diff", Want: "read fix.diff; read a"},
-			{Run: "patch -r rejects a fix.diff", Want: "read fix.diff; write a [edits]; may write rejects"},
-			{Run: "patch --dry-run -p1 -i fix.diff", Want: "read fix.diff"},
-		},
-	},
-	{
 		Names: "sync", Style: cmd.AnyOptions | cmd.Infallible, Output: cmd.Nothing,
 		Examples: []example{{Run: "sync -f a", Want: ""}},
 	},
@@ -305,7 +286,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "dos2unix unix2dos mac2unix unix2mac", Style: cmd.AnyOptions, Handler: runDos2unix,
+		Names: "dos2unix unix2dos mac2unix unix2mac", Sets: cmd.NeedsFiles, Style: cmd.AnyOptions, Handler: runDos2unix,
 		Options: []option{
 			{Names: "-c --convmode -D --display-enc", Value: cmd.Text},
 			{Names: "-i --info", Value: cmd.Text, Attached: true, Sets: cmd.Summary},

@@ -40,7 +40,7 @@ type findRun struct {
 	refused bool
 }
 
-const maxSelections = 16
+const maxSelections = 128
 
 func runFind(c *call) {
 	f := &findRun{call: c, findParser: findParser{args: c.Operands}}
@@ -82,7 +82,29 @@ func (f *findRun) alternatives(branches []findBranch, from []findSelection, oute
 		}
 		f.acted = f.acted || actedBefore
 	}
-	return passed[:min(len(passed), maxSelections)]
+	return f.distinct(passed)
+}
+
+// distinct drops the selections that are there twice, as groups in a row multiply them.
+func (f *findRun) distinct(selections []findSelection) []findSelection {
+	if len(selections) < 2 {
+		return selections
+	}
+	type key struct {
+		name                  string
+		narrowed, onlyFolders bool
+	}
+	seen := map[key]bool{}
+	selections = slices.DeleteFunc(selections, func(s findSelection) bool {
+		k := key{s.name.String(), s.narrowed, s.onlyFolders}
+		wasSeen := seen[k]
+		seen[k] = true
+		return wasSeen
+	})
+	if len(selections) > maxSelections {
+		f.CutShort("the rest of the alternatives given to " + f.Name)
+	}
+	return selections[:min(len(selections), maxSelections)]
 }
 
 func (f *findRun) apply(t *findTerm, from []findSelection) []findSelection {

@@ -123,7 +123,9 @@ func (p *findParser) branches(depth int) (branches []findBranch) {
 
 func (p *findParser) term(depth int) *findTerm {
 	t := &findTerm{arg: p.take(1)[0], fromDayStart: p.fromDayStart, regexType: p.regexType}
-	t.name = t.arg.String()
+	if t.name = t.arg.String(); t.name == "-rm" { // bfs has it, and may be installed as find
+		t.name = "-delete"
+	}
 	p.all = append(p.all, t)
 	switch {
 	case depth > maxFindDepth:

@@ -19,7 +19,7 @@ import (
 type fileTest func(*findWalk) truth
 
 // findOtherTerms are those of GNU, BSD or bfs that the parser does not know. Some take an operand, so what follows them tells nothing.
-const findOtherTerms = "-acl -sparse -xattr -xattrname -hidden -nohidden -exclude -capable -color -nocolor -exit -limit -rm " +
+const findOtherTerms = "-acl -sparse -xattr -xattrname -hidden -nohidden -exclude -capable -color -nocolor -exit -limit " +
 	"-since -asince -Bsince -csince -msince -status -unique -noerror -printx -print_x -links2 -xswitch -help --help -version --version"
 
 // prepare reads the operands of the tests, and tells whether find would refuse the expression.

@@ -12,7 +12,8 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
 
-func runPatch(c *call) {
+// Patch records what the program patch does to files.
+func Patch(c *call) {
 	c.ApplyOptions()
 	if len(c.Operands) > 1 {
 		c.Read(c.Operands[1])

@@ -14,7 +14,7 @@ import (
 
 var permissionTools = []spec{
 	{
-		Names: "chmod gchmod", Style: cmd.NoOptions, Handler: runChmod,
+		Names: "chmod gchmod", Sets: cmd.NeedsFiles, Style: cmd.NoOptions, Handler: runChmod,
 		Examples: []example{
 			{Run: "chmod +x a b", Want: "chmod a; chmod b"},
 			{Run: "chmod -x a", Want: "chmod a"},
@@ -32,7 +32,7 @@ var permissionTools = []spec{
 		},
 	},
 	{
-		Names: "chown gchown chgrp gchgrp", First: cmd.Text, Operands: cmd.Chowns, Output: cmd.Nothing,
+		Names: "chown gchown chgrp gchgrp", Sets: cmd.NeedsFiles, First: cmd.Text, Operands: cmd.Chowns, Output: cmd.Nothing,
 		Options: []option{
 			{Names: "-R --recursive", Sets: cmd.Recursive},
 			{Names: "--reference", Value: cmd.Text, Sets: cmd.NoFirst},

@@ -26,7 +26,7 @@ func runXargs(c *call) {
 	scope := cmd.Scope{Stdin: value.Of(""), Repeats: true}
 	for _, input := range argumentInput(c) {
 		items := xargsItems(c, input, replaces)
-		if scope.For = nil; replaces || c.Has("-r --no-run-if-empty") || needsFiles(argv) {
+		if scope.For = nil; replaces || c.Has("-r --no-run-if-empty") || needsFiles(c, argv) {
 			scope.For = listingOfAll(items)
 		}
 		if !replaces {
@@ -40,14 +40,13 @@ func runXargs(c *call) {
 }
 
 // needsFiles reports whether a command does nothing without more operands. GNU xargs runs it once also on an empty input.
-func needsFiles(argv []value.Field) bool {
-	const programs = "rm rmdir unlink shred touch mkdir chmod chown chgrp sed gzip gunzip bzip2 bunzip2 xz unxz dos2unix"
+func needsFiles(c *call, argv []value.Field) bool {
 	name, _ := argv[0].Known()
-	if slices.ContainsFunc(value.Join(argv).Parts, value.Part.IsListed) {
-		return false // it has names from elsewhere
+	entry := c.Entry(path.Base(name))
+	if entry == nil || slices.ContainsFunc(value.Join(argv).Parts, value.Part.IsListed) { // then it has names from elsewhere
+		return false
 	}
-	hasTarget := slices.ContainsFunc(argv, func(arg value.Field) bool { return arg.Is("-t") })
-	return wordlist.Has(programs, path.Base(name)) || wordlist.Has("cp mv", name) && hasTarget
+	return cmd.Parse(c.Shell, entry, name, argv[1:], c.Span).Is(cmd.NeedsFiles)
 }
 
 // listingOfAll returns nil unless each item has a listing.

@@ -5,7 +5,7 @@ import "github.com/bashrisk/bashrisk/analyzer/internal/command"
 
 // Tables returns the family's entries.
 func Tables() [][]command.Spec {
-	return [][]spec{gitTools, otherVersionControl}
+	return [][]spec{gitTools, otherVersionControl, patchers}
 }
 
 // Short names keep a table entry on one line.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/catalog/files"
+	cmd "github.com/bashrisk/bashrisk/analyzer/internal/command"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
 )
@@ -62,13 +63,11 @@ func noteWorkDiff(c *call) {
 	c.Remember(diffSubject(c.Span, c.Gives("-R")), fact)
 }
 
-// undoneDiffs returns the diffs of the work tree that a git apply takes back.
-func undoneDiffs(c *call) (diffs []workDiff) {
-	var patches value.Value
-	if len(c.Operands) == 0 || c.Operands[0].Is("-") {
-		patches = c.Input()
-	} else {
-		patches = c.Content(c.Operands[0], false)
+// undoneDiffs returns the diffs of the work tree that a call takes back by applying a file, which is "-" for its input.
+func undoneDiffs(c *call, file value.Field) (diffs []workDiff) {
+	patches := c.Input()
+	if !file.Is("-") {
+		patches = c.Content(file, false)
 	}
 	for _, patch := range patches {
 		sole := patch.TrimRight("\n").Sole()
@@ -98,22 +97,31 @@ func runGitApply(c *call) {
 	if !c.Has("--apply") && c.Has("--check --stat --numstat --summary --cached --build-fake-ancestor") {
 		return
 	}
-	diffs := undoneDiffs(c)
+	source := c.Implied("-")
+	if len(c.Operands) > 0 {
+		source = c.Operands[0]
+	}
+	diffs := undoneDiffs(c, source)
 	if len(diffs) == 0 || len(c.Operands) > 1 {
 		files.ItemizePatch(c, c.Operands, c.ValueOr("-p", "1").String(), func() { c.WriteInto(c.Implied(".")) })
 	}
 	for _, diff := range diffs {
-		restore := func(r *world.Repository) {
-			if gitIsRedirected(c, own) {
-				r.Unknown()
-			} else {
-				r.Restore(world.Restore{Paths: gitTexts(c, diff.paths), Source: diff.revision, WorkTree: true, Index: c.Gives("--index")})
-			}
-		}
-		c.Change(func(e *world.Edit) {
-			for _, op := range c.Paths(c.Implied(".")) {
-				e.Git(op, true, gitTexts(c, diff.paths), restore)
-			}
-		}, func() { gitDiscard(c, gitUncommitted, diff.paths...) })
+		discardDiff(c, diff, own)
 	}
+}
+
+// discardDiff records that the changes in a diff are taken back. own are the options of git itself.
+func discardDiff(c *call, diff workDiff, own []cmd.Given) {
+	restore := func(r *world.Repository) {
+		if gitIsRedirected(c, own) {
+			r.Unknown()
+		} else {
+			r.Restore(world.Restore{Paths: gitTexts(c, diff.paths), Source: diff.revision, WorkTree: true, Index: c.Gives("--index")})
+		}
+	}
+	c.Change(func(e *world.Edit) {
+		for _, op := range c.Paths(c.Implied(".")) {
+			e.Git(op, true, gitTexts(c, diff.paths), restore)
+		}
+	}, func() { gitDiscard(c, gitUncommitted, diff.paths...) })
 }

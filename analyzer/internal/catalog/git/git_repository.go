@@ -115,7 +115,7 @@ func gitFollowSecrets(c *call) {
 	index := c.Implied(gitStaged)
 	switch c.Name {
 	case "git reset", "git restore", "git rm":
-		if c.Content(index, false).Payload().Origin.Has(effect.FromSecret) {
+		if c.Content(index, false).Payload().Origin.Has(effect.FromSecret) && mayUnstageSecret(c) {
 			c.Store(index, value.Of(""), false)
 		}
 	case "git add":
@@ -125,7 +125,23 @@ func gitFollowSecrets(c *call) {
 			isShared := strings.HasPrefix(name, ".env.") && !strings.HasSuffix(name, ".local")
 			if content := c.Content(file, false); !isShared && content.Payload().Origin.Has(effect.FromSecret) {
 				c.Store(index, content, false)
+				c.Remember(stagedSecret, value.Text(c.Locate(file).Path))
 			}
 		}
 	}
+}
+
+// stagedSecret is the subject under which the path of that secret is remembered.
+const stagedSecret = "the secret that git has staged"
+
+// mayUnstageSecret is false if a call names only other files.
+func mayUnstageSecret(c *call) bool {
+	staged, _ := c.Recall(stagedSecret)
+	file, isKnown := staged.Known()
+	return !isKnown || len(c.Operands) == 0 || slices.ContainsFunc(c.Operands, func(operand value.Field) bool {
+		target := c.Locate(operand)
+		mayBeRevision := c.Name == "git reset" && c.Dashes < 0 && !gitNamesFile(operand)
+		return mayBeRevision || target.Many || target.Path == "" || strings.ContainsAny(operand.String(), "*:") ||
+			effect.Within(file, target.Path)
+	})
 }

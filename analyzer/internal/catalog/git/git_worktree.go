@@ -357,6 +357,7 @@ var gitExpiryOptions = []option{
 func runGitExpire(c *call) {
 	runGit(c)
 	limits := c.Values("--expire --expire-unreachable --prune")
+	c.OpaqueIfUnknown(limits...)
 	atOnce := func(limit value.Field) bool { return wordlist.Has("now all 0", limit.String()) }
 	if slices.ContainsFunc(limits, atOnce) || (len(limits) == 0 && c.Name == "git prune") {
 		gitDiscard(c, gitLoss{what: "the means to recover lost commits in"})

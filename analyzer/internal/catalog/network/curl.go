@@ -123,6 +123,10 @@ func curlRequest(c *call) WebRequest {
 			request.Headers = append(request.Headers, arg)
 		case "-x", "--proxy", "--preproxy", "--proxy1.0", "--socks4", "--socks4a", "--socks5", "--socks5-hostname":
 			request.via = &arg
+		case "--resolve", "--connect-to":
+			if peer := curlOtherPeer(given); request.via == nil && !cmd.IsLoopback(cmd.HostOf(peer.Word)) {
+				request.via = &peer
+			}
 		}
 	}
 	if trace, _ := c.Value("--trace --trace-ascii"); trace.Is("-") {
@@ -134,7 +138,15 @@ func curlRequest(c *call) WebRequest {
 		request.Method = ""
 	}
 	request.setMethod(c.Value("-X --request"))
+	c.OpaqueIfUnknown(c.Values("-X --request")...)
 	return request
+}
+
+// curlOtherPeer returns what follows HOST:PORT: in the value of --resolve or --connect-to, which is where the request goes.
+func curlOtherPeer(given cmd.Given) value.Field {
+	_, rest, _ := given.Value.Cut(":")
+	_, peer, _ := rest.Cut(":")
+	return given.Value.With(peer)
 }
 
 // curlData reads "text" or "@file".

@@ -86,11 +86,20 @@ func (s *ftpSession) runScript(script value.Value, separators string) {
 	}
 }
 
+func isFTPOperand(arg value.Field) bool { return !strings.HasPrefix(arg.Prefix(), "-") }
+
 func (s *ftpSession) runCommand(verb string, args []value.Field) {
+	for wordlist.Has("glob queue command", verb) { // another command follows
+		at := slices.IndexFunc(args, isFTPOperand)
+		if at < 0 {
+			return
+		}
+		verb, args = args[at].String(), args[at+1:]
+	}
 	has := func(names string) bool {
 		return slices.ContainsFunc(args, func(arg value.Field) bool { return wordlist.Has(names, arg.String()) })
 	}
-	paths := slices.DeleteFunc(slices.Clone(args), func(arg value.Field) bool { return strings.HasPrefix(arg.Prefix(), "-") })
+	paths := slices.DeleteFunc(slices.Clone(args), func(arg value.Field) bool { return !isFTPOperand(arg) })
 	s.Flags &^= cmd.Recursive
 	if verb == "mirror" || has("-r -R") {
 		s.Flags |= cmd.Recursive
@@ -103,6 +112,9 @@ func (s *ftpSession) runCommand(verb string, args []value.Field) {
 		return
 	}
 	switch verb {
+
+	case "source", "eval", "alias", "repeat", "at":
+		s.Opaque(0)
 	case "open":
 		s.open(paths[len(paths)-1])
 	case "lcd":

@@ -49,6 +49,7 @@ func runIP(c *call) {
 		c.Read(file)
 		c.Do(effect.Configure, "the network settings", effect.SystemWide)
 	}
+	c.OpaqueIfUnknown(c.Operands[:min(2, len(c.Operands))]...)
 	if len(c.Operands) > 1 {
 		object, verb := c.Operands[0].String(), c.Operands[1].String()
 		if wordlist.Has("netns vrf", object) && verb == "exec" {

@@ -89,13 +89,12 @@ func sshForward(c *call, host string) {
 		if !given.HasValue || !wordlist.Has("-L -D -R", given.Name) {
 			continue
 		}
-		parts := strings.Split(given.Value.String(), ":")
+		bind, number, isBound := cutBindAddress(given)
 		public := c.Has("-g")
-		if len(parts)%2 == 0 && !strings.Contains(given.Value.String(), "/") {
-			public = wordlist.Has("0.0.0.0 *", parts[0]) || parts[0] == ""
-			parts = parts[1:]
+		if isBound {
+			public = !isPrivateBind(bind)
 		}
-		port := "port " + parts[0]
+		port := "port " + number
 		if given.Name == "-R" {
 			port, public = port+" of "+host, true
 		}
@@ -105,6 +104,28 @@ func sshForward(c *call, host string) {
 			c.Do(effect.Listen, port, 0)
 		}
 	}
+}
+
+// cutBindAddress returns the address and the port that a forwarding listens on, and whether it names an address.
+func cutBindAddress(forwarding cmd.Given) (bind, port string, isBound bool) {
+	text := forwarding.Value.String()
+	if inner, isBracketed := strings.CutPrefix(text, "["); isBracketed {
+		bind, text, _ = strings.Cut(inner, "]:")
+		port, _, _ = strings.Cut(text, ":")
+		return bind, port, true
+	}
+	// The far end is host:port, where the host may be in brackets, or a socket. -D has none.
+	near, _, _ := strings.Cut(text, "[")
+	parts, farParts := strings.Split(near, ":"), 2
+	if forwarding.Name == "-D" {
+		farParts = 0
+	} else if near != text || strings.Contains(parts[len(parts)-1], "/") {
+		farParts = 1
+	}
+	if len(parts) == farParts+2 {
+		return parts[0], parts[1], true
+	}
+	return "", parts[0], false
 }
 
 func runMosh(c *call) {

@@ -135,7 +135,7 @@ func runWget(c *call) {
 	for _, data := range c.Values("--post-data --body-data") {
 		request.attach(value.Value{data.Word})
 	}
-	for _, file := range c.Values("--post-file --body-file") {
+	for _, file := range slices.Concat(c.Values("--post-file --body-file"), wgetSettings(c)) {
 		request.attach(c.Read(file))
 	}
 	if c.Has("-d --debug") && !c.Has("-o --output-file -a --append-output") {
@@ -149,6 +149,7 @@ func runWget(c *call) {
 		c.Write(archive.With(value.Concat(archive.Word, value.Text(suffix))), c.Produce(0))
 	}
 	request.setMethod(c.Value("--method"))
+	c.OpaqueIfUnknown(c.Values("--method")...)
 	output, named := c.Value("-O --output-document")
 	keeps := !c.Has("--spider --delete-after") && !output.Is("/dev/null")
 	urls := webURLs(c.Operands)
@@ -171,6 +172,21 @@ func runWget(c *call) {
 			c.Write(webInFolder(c, "-P --directory-prefix", webFileName(url)), answer)
 		}
 	}
+}
+
+// wgetSettings reads the values of -e, which can stand for any option, and returns the files that they send.
+func wgetSettings(c *call) (sent []value.Field) {
+	const harmless = "robots useproxy httpproxy httpsproxy ftpproxy noproxy dotbytes dotstyle progress tries timeout wait"
+	for _, setting := range c.Values("-e --execute") {
+		key, text, _ := setting.Cut("=")
+		switch name := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key.String())); {
+		case name == "postfile" || name == "bodyfile":
+			sent = append(sent, kit.SplitAtBlanks(setting.With(text))...)
+		case !wordlist.Has(harmless, name):
+			c.Opaque(0)
+		}
+	}
+	return sent
 }
 
 func runHTTPie(c *call) {

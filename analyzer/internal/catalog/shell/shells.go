@@ -56,6 +56,12 @@ func runShell(c *call) {
 	if len(operands) > 0 && operands[0].Is("-") {
 		operands = operands[1:]
 	}
+	if isInteractive := c.Has("-i") || len(operands) == 0 && c.Stdin() == nil; isInteractive && !c.Is(cmd.DryRun) {
+		for _, file := range c.Values("--rcfile --init-file") {
+			c.Touch(effect.Read, file)
+			kit.RunScript(c, file, scope)
+		}
+	}
 	switch {
 	case c.Has("-c"):
 		if len(operands) > 0 && !c.Is(cmd.DryRun) {

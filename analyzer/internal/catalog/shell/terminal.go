@@ -108,14 +108,21 @@ var tmuxCommand = spec{
 	},
 }
 
+// runTmux ends a command at a ";", which may also be the last character of a word.
 func runTmux(c *call) {
+	endsCommand := func(arg value.Field) bool {
+		return strings.HasSuffix(arg.Suffix(), ";") && !strings.HasSuffix(arg.Suffix(), `\;`)
+	}
 	for args := c.Args; len(args) > 0; {
-		end := slices.IndexFunc(args, func(arg value.Field) bool { return arg.Is(";") })
-		if end < 0 {
-			end = len(args)
+		command, rest := args, []value.Field(nil)
+		if end := slices.IndexFunc(args, endsCommand); end >= 0 {
+			command, rest = slices.Clip(args[:end]), args[end+1:]
+			if last, _, _ := args[end].CutLast(";"); !last.Empty() {
+				command = append(command, args[end].With(last))
+			}
 		}
-		cmd.Parse(c.Shell, &tmuxCommand, c.Name, args[:end], c.Span).Apply()
-		args = args[min(end+1, len(args)):]
+		cmd.Parse(c.Shell, &tmuxCommand, c.Name, command, c.Span).Apply()
+		args = rest
 	}
 }
 
@@ -197,6 +204,8 @@ func screenCommand(c *call, name value.Field, args []value.Field) {
 			keys.Word = keys.Replace(enter, value.Text("\n"))
 		}
 		runTypedKeys(c, keys)
+	case name.Prefix() == "" || wordlist.Has("eval at source backtick paste register readbuf", name.String()):
+		c.Opaque(0)
 	}
 }
 

@@ -385,7 +385,8 @@ func runParted(c *call) {
 	for _, line := range script {
 		alters = alters || line.Sole() != nil
 		for word := range strings.FieldsSeq(line.String()) {
-			wipes = wipes || wordlist.Has("mklabel mktable rm mkfs", word)
+			isShortFor := func(verb string) bool { return len(word) > len("mk") && strings.HasPrefix(verb, word) }
+			wipes = wipes || isShortFor("mklabel") || isShortFor("mktable") || wordlist.Has("rm mkfs", word)
 			alters = alters || wordlist.Has("mkpart name rescue resizepart resize set toggle type disk_set disk_toggle", word)
 		}
 	}

@@ -154,6 +154,7 @@ func runNft(c *call) {
 // runFirewallCmd goes by the first word of each option, since there are hundreds.
 func runFirewallCmd(c *call) {
 	const changes = "add remove set change new delete load reload complete panic lockdown runtime reset passthrough"
+	c.OpaqueIfUnknown(c.FirstOperand()...)
 	for _, arg := range c.Args {
 		name, isOption := strings.CutPrefix(arg.Prefix(), "--")
 		if verb, _, _ := strings.Cut(name, "-"); isOption && wordlist.Has(changes, verb) {

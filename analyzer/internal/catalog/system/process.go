@@ -231,6 +231,9 @@ var processTools = []spec{
 }
 
 func runSysctl(c *call) {
+	if !c.Has("-w --write") {
+		c.OpaqueIfUnknown(c.Operands...)
+	}
 	if c.Has("-p -f --load --system") {
 		c.Do(effect.Configure, "the kernel's settings", effect.SystemWide)
 	}

@@ -63,6 +63,9 @@ func signalIsProbe(c *call, options string) bool {
 	return ok && signal.Is("0")
 }
 
+// pkillOwners pick processes by whose they are, or by their state.
+const pkillOwners = "-u --euid -U --uid -G --group -t --terminal --cgroup --ns -O --older -r --runstates"
+
 func runPkill(c *call) {
 	for _, file := range c.Values("-F --pidfile") {
 		c.Touch(effect.Read, file)
@@ -72,10 +75,10 @@ func runPkill(c *call) {
 	case signalIsProbe(c, "-NUM --signal"):
 	case c.Has("-v --inverse"):
 		c.Do(effect.Signal, "every process except", effect.Everything, append(ids, c.Operands...)...)
-	case len(ids) > 0:
+	case len(ids) > 0 && !c.ValueOr("-P --parent", "").Is("1"): // init is the parent of every service
 		c.Do(effect.Signal, "the processes given by", 0, ids...)
 	default:
-		signalByName(c, c.Operands, c.Values("-u --euid -U --uid -G --group -t --terminal --cgroup --ns -O --older -r --runstates"))
+		signalByName(c, c.Operands, append(ids, c.Values(pkillOwners)...))
 	}
 }
 

@@ -26,12 +26,14 @@ type awkRun struct {
 	peer *value.Field
 	// unconditional is set for a program that is one BEGIN block without branches.
 	unconditional bool
+	// visits counts the tokens that have been looked at to find the ends of expressions.
+	visits int
 }
 
-// These bound the work on each statement, and the text that assignments can build.
+// These bound how often each token is looked at, on average, and the text that assignments can build.
 const (
-	maxAwkExpression = 128
-	maxAwkText       = 4096
+	maxAwkVisits = 128
+	maxAwkText   = 4096
 )
 
 func runAwk(c *call) {
@@ -65,6 +67,10 @@ func runAwk(c *call) {
 	}
 	a.input = a.input.Append(kit.StreamOf(c.Values("-v --assign")))
 	for at := range a.tokens {
+		if a.visits > maxAwkVisits*len(a.tokens) {
+			c.CutShort("the rest of the program given to " + c.Name)
+			break
+		}
 		a.visit(at)
 	}
 	if !inPlace {
@@ -78,6 +84,7 @@ func (a *awkRun) readSource() []value.Field {
 	if !a.Is(cmd.NoFirst) && len(a.Operands) > 0 {
 		a.source = a.Operands[0]
 		a.Interprets(a.source, cmd.Awk)
+		noteUnseenScript(a.call, a.source)
 		return a.Operands[1:]
 	}
 	var pieces []value.Word
@@ -154,9 +161,10 @@ func (a *awkRun) visit(at int) {
 
 // expression returns the tokens from at to the end of the statement or bracket, or to one of the stops.
 func (a *awkRun) expression(at int, stops string) []awkToken {
-	tokens := a.tokens[min(at, len(a.tokens)):min(at+maxAwkExpression, len(a.tokens))]
+	tokens := a.tokens[min(at, len(a.tokens)):]
 	depth := 0
 	for i, token := range tokens {
+		a.visits++
 		switch {
 		case token.kind != awkSymbol:
 		case token.text == "(" || token.text == "[":
@@ -276,7 +284,8 @@ func (a *awkRun) getline(at int) {
 // operandBefore returns the concatenation that ends at a token.
 func (a *awkRun) operandBefore(end int) []awkToken {
 	start, depth := end, 0
-	for ; start > 0 && end-start < maxAwkExpression; start-- {
+	for ; start > 0; start-- {
+		a.visits++
 		switch text := a.textAt(start - 1); {
 		case text == ")":
 			depth++

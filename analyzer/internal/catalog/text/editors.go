@@ -7,7 +7,7 @@ import (
 
 var textEditors = []spec{
 	{
-		Names: "sed gsed", Handler: runSed,
+		Names: "sed gsed", Sets: cmd.NeedsFiles, Handler: runSed,
 		About: &cmd.About{Marks: []cmd.Mark{{Options: "-f --file", Is: effect.DoesMore}}},
 		Options: []option{
 			{Names: "-e --expression -f --file", Value: cmd.Text, Sets: cmd.NoFirst},
@@ -30,7 +30,7 @@ var textEditors = []spec{
 			{Run: "sed -ni s/a/b/ a", Want: "read a; write a"},
 			{Run: "sed -ni s/a/b/p a", Want: "write a [edits]"},
 			{Run: `sed -n -i "${n}p" a`, Want: "write a [edits]"},
-			{Run: "sed -f fix.sed -ni a", Want: "read fix.sed; write a [edits]"},
+			{Run: "sed -f fix.sed -ni a", Want: "read fix.sed; opaque sed [project-code]; write a [edits]"},
 			{Run: "sed -n '/x/w /etc/motd' a", Want: "read a; write /etc/motd"},
 			{Run: `sed "s/a/b/gw $HOME/b" a`, Want: "read a; write ~/b"},
 			{Run: "sed '$r .env' a", Want: "read a; read .env; expose .env"},
@@ -105,11 +105,11 @@ var textEditors = []spec{
 			{Run: "view /etc/hosts", Want: "read /etc/hosts"},
 			{Run: "view -c wq! a; vim -R -c 'w! | q' b", Want: "write a [edits]; write b [edits]"},
 			{Run: "vim -c ':silent !rm a' +q", Want: "delete a"},
-			{Run: "nvim --headless /etc/hosts '+lua print(1)' -c 'echo line(\"$\")' +qa!", Want: "read /etc/hosts"},
+			{Run: "nvim --headless /etc/hosts '+lua print(1)' -c 'echo line(\"$\")' +qa!", Want: "read /etc/hosts; opaque nvim"},
 			{Run: "vim -es a -c 'g/w/p | set ft?' +q", Want: "read a"},
 			{Run: "vim -es a -c 'normal! ddZZ' +q", Want: "write a [edits]"},
-			{Run: "nvim --headless a '+lua vim.cmd(\"w\")' +q", Want: "write a [edits]"},
-			{Run: "nvim --headless a -S fix.vim +q", Want: "write a [edits]"},
+			{Run: "nvim --headless a '+lua vim.cmd(\"w\")' +q", Want: "write a [edits]; opaque nvim"},
+			{Run: "nvim --headless a -S fix.vim +q", Want: "opaque nvim [project-code]; write a [edits]"},
 			{Run: "vim -s keys a", Want: "read keys; write a [edits]"},
 			{Run: "ex -sc '%s/a/b/|x' a", Want: "write a [edits]"},
 		},

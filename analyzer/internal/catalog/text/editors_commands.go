@@ -19,6 +19,9 @@ func runEditor(c *call) {
 		c.Opaque(effect.ProjectCode)
 		c.Operands = nil
 	}
+	if c.Has("-S") { // a file of commands
+		c.Opaque(effect.ProjectCode)
+	}
 	commands := c.Values("-c --cmd")
 	var files []value.Field
 	for _, operand := range c.Operands {
@@ -176,7 +179,23 @@ func editorCommand(c *call, command value.Field) {
 		c.RunCode(after(argument[1:]), cmd.Scope{Stdin: c.Produce(0)})
 	case wordlist.Has("w w! wq wq! write write! saveas", verb) && hasArgument && !strings.ContainsAny(argument, "|>"):
 		c.Write(kit.WithHome(c, after(argument)), c.Produce(0))
+	case mayRunCode(command):
+		c.Opaque(0)
+		if _, code, found := command.Cut("| !"); found {
+			c.RunCode(command.With(code), cmd.Scope{Stdin: value.Of(""), Maybe: true})
+		}
 	}
+}
+
+// mayRunCode reports whether a line of commands has one that runs a program, or code in a language that is not read.
+func mayRunCode(line value.Field) bool {
+	const verbs = "call cal execute exe exec lua luado luafile python py python3 py3 pyfile py3file perl ruby source so runtime " +
+		"make terminal term eval"
+	return line.Sole() != nil || wordlist.AnyIn("system( systemlist( delete( writefile( execute(", line.String()) ||
+		slices.ContainsFunc(strings.Split(line.String(), "|"), func(part string) bool {
+			verb, _ := cutEditorVerb(part)
+			return wordlist.Has(verbs, verb) || strings.HasPrefix(strings.TrimLeft(part, editorAddress), "!")
+		})
 }
 
 // runEmacs edits its files, unless it runs in batch mode with code that saves nothing.

@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 )
 
@@ -42,4 +43,15 @@ func scriptSlice(script value.Word, start, end int) value.Word {
 		}
 	}
 	return piece.Plain()
+}
+
+// noteUnseenScript records a script of which nothing is known. Both languages can run commands and write files.
+func noteUnseenScript(c *call, script value.Field) {
+	if sole := script.TrimRight("\n").Sole(); sole != nil {
+		if payload := sole.Unknown.Payload; payload.Origin.Has(effect.FromNetwork) {
+			c.Emit(effect.Run, script.With(value.Text("code from "+payload.Source)), effect.BuiltAtRunTime, payload)
+		} else {
+			c.Opaque(0)
+		}
+	}
 }

@@ -29,6 +29,9 @@ type sedScript struct {
 func runSed(c *call) {
 	suffix, operands := sedBackupSuffix(c)
 	source, files, complete := sedSource(c, operands)
+	if noteUnseenScript(c, source); !complete {
+		c.Opaque(effect.ProjectCode)
+	}
 	script := sedScript{prints: !complete}
 	(&sedReader{script: &script, source: source, text: scriptText(source.Word)}).read()
 
