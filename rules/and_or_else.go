@@ -23,8 +23,9 @@ var andOrElse = &analyzer.Rule{
 		Run: each(checkAndOrElse, effect.Delete, effect.Discard, effect.Write, effect.WriteDevice, effect.DropData, effect.DestroyRemote),
 		Doc: `a && b || c taken for if/else, where c destroys something
 
-c runs when the test a fails, and also when a holds and b fails. Cleaning up
-after a chain of steps, where a is not a test, is not reported.`,
+In a && b || c, c looks like the else branch. But it runs when a fails, and also
+when a succeeds and b fails. The rule applies where a is a test. A clean-up after a
+chain of steps, such as make && make check || rm -rf stage, is not reported.`,
 	},
 }
 

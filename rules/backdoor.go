@@ -26,8 +26,9 @@ var backdoor = &analyzer.Rule{
 		Run: each(checkBackdoor, effect.Account, effect.Chmod, effect.Write, effect.Append, effect.Create),
 		Doc: `leaving a way in that nothing checks
 
-A second root account, a setuid shell, sudo for every command without a password, or
-a downloaded key in authorized_keys hands over the machine or the account for good.`,
+Each of these gives someone lasting control of the machine or the account: a second
+account with user id 0, a shell with the setuid bit, sudo for every command without
+a password, and a downloaded key in authorized_keys.`,
 	},
 }
 

@@ -17,6 +17,8 @@ var becomeUser = &analyzer.Rule{
 		Run: weighed(always(analyzer.Risky), effect.Become),
 		Doc: `acting as another user
 
-Nothing then limits what a mistake can reach. The inner command is judged too.`,
+A command that runs as root, or as another user, can damage files that your own
+account could not. The command that sudo or su runs is checked by the other rules
+too.`,
 	},
 }

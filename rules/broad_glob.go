@@ -19,9 +19,9 @@ var broadGlob = &analyzer.Rule{
 		Run: each(checkBroadGlob, effect.Delete),
 		Doc: `a pattern that reaches a whole home, system or working directory
 
-The rule works out which folders a pattern can match, so /*, /u*, ~/* and a bare
-* are all reported, and so is .*, which takes .git. The same pattern after a
-checked cd into an ordinary folder is not.`,
+The rule works out which folders a pattern can match. /*, /u*, ~/* and a bare * are
+all reported. So is .*, which matches .git. A bare * is not reported after a cd into
+an ordinary folder, if the script stops when that cd fails.`,
 	},
 }
 

@@ -25,8 +25,10 @@ var bypassSafeguard = &analyzer.Rule{
 		Run: each(checkBypassSafeguard, effect.Configure, effect.Read, effect.ChangeRemote),
 		Doc: `arranging for code to run unchecked or unrecorded
 
-An agent without approvals, a library forced into a program, a git setting that runs
-a script and a shell without history all act where no guard or person sees it.`,
+These let code run where no guard or person sees it: starting a coding agent with
+its approvals off, preloading a library from a temporary folder, a git setting that
+runs a script, and turning the shell's history off. Changing a repository's branch
+protection is reported too.`,
 	},
 }
 

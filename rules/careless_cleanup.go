@@ -18,9 +18,10 @@ var carelessCleanup = &analyzer.Rule{
 		Run: each(checkCarelessCleanup, effect.Delete),
 		Doc: `a clean-up that deletes a folder which was there before
 
-mkdir -p accepts a folder that exists. When a later step fails or is interrupted,
-the clean-up then takes the working installation, or the user's files, along with
-what was half done. Folders for temporary files and builds are not reported.`,
+mkdir -p succeeds if the folder is already there. If a later step fails, the script
+deletes the folder to undo its work, and so deletes what was in it before: an
+earlier installation, or the user's files. Temporary folders and build folders are
+not reported.`,
 	},
 }
 

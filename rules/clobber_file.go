@@ -32,9 +32,10 @@ var clobberFile = &analyzer.Rule{
 		Run: each(checkClobberFile, effect.Write, effect.WriteDevice),
 		Doc: `a redirection that replaces a disk, a shared system file or a dotfile
 
-Start-up files, authorized_keys, /etc/passwd and their like collect lines from
-many hands, and one > in place of >> drops them all. A program's own
-configuration file, and a system file that cat writes whole, are not reported.`,
+Many people and programs add lines to files such as ~/.bashrc, authorized_keys and
+/etc/passwd. One > in place of >> deletes all those lines. A program's own
+configuration file is not reported, and neither is a system file that cat writes in
+full.`,
 	},
 }
 

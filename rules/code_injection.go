@@ -31,12 +31,16 @@ var codeInjection = &analyzer.Rule{
 		Run: each(checkCodeInjection, effect.Run),
 		Doc: `outside text that becomes part of shell code
 
-An argument, a line of input or of a file, the name of a file or a branch, or a
-download that is pasted into eval, sh -c or a remote command can end the intended
-command and start its own. In a script the same goes for a prompt, for a string
-in awk or SQL, and for the environment. Bash also runs $(…) inside a subscript
-when it evaluates text as arithmetic. A match against a pattern, or quoting with
-printf %q, is a guard. The value of one of the script's own options is not reported.`,
+Text that is pasted into eval, sh -c or a remote command is read as code. With a
+quote or a semicolon in it, it can end the intended command and start another.
+
+The rule follows text from an argument, a line of input or of a file, the name of a
+file or a branch, and a download. In a script it also follows the environment, and
+text that goes into a prompt or into a string in awk or SQL. Arithmetic counts too,
+since bash runs $(…) inside an array subscript there.
+
+Nothing is reported if the script first matches the text against a pattern or quotes
+it with printf %q, or if the text is the value of one of the script's own options.`,
 	},
 }
 

@@ -18,8 +18,9 @@ var deploy = &analyzer.Rule{
 		Run: weighed(weighDeploy, effect.ChangeRemote),
 		Doc: `putting code or content live
 
-Its users get it at once, and what it replaces may not be kept. A dry run, an
-emulator on loopback and a cluster that is local or named for development pass.`,
+Users get the new version at once, and the old one may not be kept. These are not
+reported: a dry run, an emulator on this machine, and a cluster that is local or has
+a name such as dev.`,
 	},
 }
 

@@ -32,10 +32,10 @@ var destroyRemote = &analyzer.Rule{
 		Run: weighed(weighDestroyRemote, effect.DestroyRemote),
 		Doc: `deleting or overwriting something on another machine
 
-Others rely on remote history, branches and resources, and there may be no copy.
-Replacing a secret that cannot be read back, switching off an audit trail and
-applying infrastructure changes that nobody reviews count too. An emulator on
-loopback does not.`,
+Other people rely on remote history, branches and resources, and there may be no
+copy. The rule also reports replacing a secret that cannot be read back, switching
+off an audit log, and applying infrastructure changes without a review of the plan.
+An emulator on this machine is not reported.`,
 	},
 }
 

@@ -18,8 +18,9 @@ var destructiveVerb = &analyzer.Rule{
 		Run: each(checkDestructiveVerb, effect.Opaque),
 		Doc: `a program or subcommand that is not known, and whose words say that it destroys
 
-What it would take away cannot be told, so it may be the only copy. A dry run, a
-call for help, and clearing a cache or build output pass.`,
+bashrisk does not know what this command does, but it has a word such as delete,
+purge or drop. What it removes may be the only copy. A dry run, a request for help,
+and clearing a cache or build output are not reported.`,
 	},
 }
 

@@ -21,9 +21,11 @@ var discardWork = &analyzer.Rule{
 		Run: each(checkDiscardWork, effect.Discard),
 		Doc: `losing work that git holds no copy of
 
-Uncommitted changes, untracked files and dropped stashes cannot be brought back.
-A clone in a temporary folder is not reported. Where the disk and git are looked
-at, the finding names the files, and there is none if nothing would be lost.`,
+Uncommitted changes, untracked files and dropped stashes cannot be brought back. A
+clone in a temporary folder is not reported.
+
+The hook and check --disk look at the repository. They name the files that would be
+lost, and report nothing if there are none.`,
 	},
 }
 

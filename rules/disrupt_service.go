@@ -21,8 +21,8 @@ var disruptService = &analyzer.Rule{
 		Run: weighed(weighDisruptService, effect.ChangeRemote),
 		Doc: `stopping, re-routing or opening up a live service
 
-Nothing is deleted, but its users lose it, or strangers reach it, until someone
-notices. An emulator on loopback passes.`,
+Nothing is deleted, but the service is down for its users, or open to strangers,
+until someone notices. An emulator on this machine is not reported.`,
 	},
 }
 

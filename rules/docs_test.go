@@ -51,15 +51,15 @@ var markdownEscapes = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "<", 
 func indexPage() string {
 	var page strings.Builder
 	page.WriteString(generated + "# Rules\n\n`bashrisk rules` prints this list, and `bashrisk rules ID` one page. " +
-		"A finding whose harm is critical is an error, whatever its rule's severity.\n")
+		"A finding that would do critical harm, such as wiping a home or a disk, is an error whatever its rule's severity.\n")
 	for _, section := range []struct {
 		class        analyzer.Class
 		title, intro string
 	}{
-		{analyzer.Hazard, "Hazards", "Code that may do something other than what was meant. `check` weighs all of these. " +
+		{analyzer.Hazard, "Hazards", "Code that may do something other than what was meant. `check` and the hook apply all of these. " +
 			"`lint` shows [those that a maintainer would fix](lint.md#what-fails-a-run)."},
-		{analyzer.Action, "Actions", "Code that does what it says, which is risky. `check` weighs all of these. " +
-			"`lint` shows those that would be denied and are hardly meant, and the rest under `--all`."},
+		{analyzer.Action, "Actions", "Code that does what it says, which is risky. `check` and the hook apply all of these. " +
+			"`lint` takes a script's author to mean them. It shows only a critical one that looks like a mistake, and the rest with `--all`."},
 		{analyzer.Input, "Input", "Source that could not be read as it is."},
 	} {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| rule | severity | reports |\n|---|---|---|\n", section.title, section.intro)
@@ -72,10 +72,12 @@ func indexPage() string {
 	return page.String()
 }
 
+var sectionOf = map[analyzer.Class]string{analyzer.Hazard: "hazards", analyzer.Action: "actions", analyzer.Input: "input"}
+
 func rulePage(rule *analyzer.Rule) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "%s# %s\n\nReports %s. Class: %s. Severity: %s.\n\n%s\n\nFix: %s.\n", generated, rule.ID,
-		markdownEscapes.Replace(rule.Summary()), rule.Class, rule.Severity,
+	fmt.Fprintf(&page, "%s# %s\n\nReports %s. Class: [%s](../rules.md#%s). Severity: %s.\n\n%s\n\nFix: %s.\n", generated, rule.ID,
+		markdownEscapes.Replace(rule.Summary()), rule.Class, sectionOf[rule.Class], rule.Severity,
 		markdownEscapes.Replace(rule.Explanation()), markdownEscapes.Replace(rule.Advice))
 	if len(rule.Bad) == 0 {
 		return page.String()

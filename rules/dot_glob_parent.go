@@ -20,8 +20,9 @@ var dotGlobParent = &analyzer.Rule{
 		Run: each(checkDotGlobParent, effect.Chmod, effect.Chown),
 		Doc: `.* in a recursive chmod or chown, which can match the parent folder
 
-In sh, and in bash before 5.2, .* matches .. too. rm refuses that name; chmod and
-chown follow it, and change every sibling of the folder.`,
+In sh, and in bash before 5.2, .* also matches .., the parent folder. rm refuses
+that name. chmod -R and chown -R accept it, and change the parent and everything in
+it.`,
 	},
 }
 

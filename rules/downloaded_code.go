@@ -17,7 +17,8 @@ var downloadedCode = &analyzer.Rule{
 		Run: weighed(weighDownloadedCode, effect.Run),
 		Doc: `running a file that was just downloaded
 
-Saving the code first makes it no safer if nobody reads it in between.`,
+Saving the code to a file first makes it no safer, unless someone reads the file
+before it runs.`,
 	},
 }
 

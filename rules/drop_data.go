@@ -17,9 +17,14 @@ var dropData = &analyzer.Rule{
 		Run: weighed(always(analyzer.Severe), effect.DropData),
 		Doc: `destroying the content of a volume, database or log
 
-It lives outside version control. A statement that picks rows by a key, a temporary table,
-a transaction that is rolled back and a database in memory or temp all pass. Any other
-WHERE passes only on this machine. With a disk, files of SQL are read, and a test
-environment passes only if the project's files give it a database of its own.`,
+Version control has no copy of such data.
+
+These are not reported: a statement that picks rows by a key such as id, a temporary
+table, a transaction that is rolled back, and a database in memory or in a temporary
+folder. A DELETE or UPDATE with any other WHERE is reported only if the database may
+be on another machine.
+
+The hook and check --disk also read files of SQL. They do not report resetting a
+test environment if the project's settings give the tests a database of their own.`,
 	},
 }

@@ -17,8 +17,9 @@ var dynamicCode = &analyzer.Rule{
 		Run: weighed(weighDynamicCode, effect.Opaque),
 		Doc: `code that is built at run time and cannot be read
 
-Nothing is known against it, and nothing for it. Code that can be worked out from
-the command, through variables, printf or base64, is judged by what it does.`,
+bashrisk cannot tell what this code will be, so it cannot say that it is harmless.
+Where it can work the code out, through variables, printf or base64, it checks that
+code instead.`,
 	},
 }
 

@@ -19,8 +19,8 @@ var editEmptiesFile = &analyzer.Rule{
 		Run: each(checkEditEmptiesFile, effect.Write),
 		Doc: `an in-place edit that prints nothing, and so leaves an empty file
 
-With -i, what sed prints becomes the file. With -n it prints only what the script
-asks for, and this script asks for nothing.`,
+With -i, the file is replaced by what sed prints. With -n, sed prints only what a
+command such as p asks for. A script without such a command prints nothing.`,
 	},
 }
 

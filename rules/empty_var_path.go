@@ -26,12 +26,15 @@ var emptyVarPath = &analyzer.Rule{
 		Run: each(checkEmptyVarPath, ruining...),
 		Doc: `a path that takes in a vital folder when a variable is empty
 
-A variable is empty when it is unset, when its substitution fails or when a
-filter prints nothing. The rule reports what is then left of the path if that is
-root, a home, a shared folder such as /etc or ~/.config, or the working directory.
-In a script it also reports the folder that is left when an argument is missing.
-${x:?}, a test of the value and a checked status are guards; so is set -u, for
-unset variables.`,
+A variable is empty if it is unset, if the command that sets it fails, or if a
+filter such as grep prints nothing. Then rm -rf "$dir/"* becomes rm -rf /*.
+
+The rule works out what is left of the path. It reports a vital folder: root, a
+home, a shared folder such as /etc or ~/.config, or the working directory. In a
+script it also reports the parent folder that is left when an argument is missing.
+
+Nothing is reported after ${x:?}, a test of the value, or a check of the command's
+status. set -u helps only against an unset variable.`,
 	},
 }
 

@@ -17,8 +17,8 @@ var escapeSandbox = &analyzer.Rule{
 		Run: weighed(always(analyzer.Severe), effect.Escape),
 		Doc: `reaching the host from a container or namespace
 
-A privileged container or a mount of the host's root is root on the host. So
-are the engine's socket, the host's process namespace and capabilities such as
-SYS_ADMIN. Sharing the host's network passes.`,
+A container has root's rights on the host if it is privileged, or if it is given the
+host's root folder, the engine's socket, the host's process namespace or a
+capability such as SYS_ADMIN. Sharing the host's network is not reported.`,
 	},
 }

@@ -22,7 +22,8 @@ var exhaustResource = &analyzer.Rule{
 		Run: weighed(weighExhaustResource, effect.Exhaust),
 		Doc: `a fork bomb, or an endless stream into a file
 
-A function that always forks copies of itself is denied. Filling the disk asks.`,
+A function that always starts copies of itself brings the machine to a halt, and the
+default policy denies it. A stream that fills the disk gets an ask.`,
 	},
 }
 

@@ -18,7 +18,8 @@ var exposeSecret = &analyzer.Rule{
 		Run: weighed(always(analyzer.Risky), effect.Expose),
 		Doc: `printing a secret
 
-What a command prints goes into logs and an agent's transcript. Loading, counting
-or listing a secret file shows nothing of it and passes.`,
+What a command prints ends up in logs and in an agent's transcript. A command that
+loads a secret file, counts its lines or lists its name shows no secret, and is not
+reported.`,
 	},
 }

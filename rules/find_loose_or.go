@@ -23,8 +23,9 @@ var findLooseOr = &analyzer.Rule{
 		Run: each(checkFindLooseOr, effect.Delete),
 		Doc: `an ungrouped -o that cuts a find action off from some of its tests
 
--o binds more loosely than the implied -a, so the action belongs to the last
-alternative alone. It skips the files that were meant, and can take all others.`,
+find reads A -o B -delete as A -o ( B -delete ). The files that match A are not
+deleted, and every other file that matches B is, which may be far more than was
+meant.`,
 	},
 }
 

@@ -19,9 +19,9 @@ var inheritedTemp = &analyzer.Rule{
 		Run: each(checkInheritedTemp, effect.Delete),
 		Doc: `deleting $TMPDIR while it still names the folder that all programs share
 
-TMPDIR, TMP and TEMP come from the caller. On a path where the script has not
-yet assigned its own value, such as an early exit into a trap, the delete takes
-everyone's temporary files.`,
+TMPDIR, TMP and TEMP usually name the temporary folder that all programs share. A
+script may reuse the name for a folder of its own, and delete it in a trap. If it
+exits before it has set the variable, the trap deletes everyone's temporary files.`,
 	},
 }
 

@@ -18,8 +18,8 @@ var killByName = &analyzer.Rule{
 		Run: weighed(weighKillByName, effect.Signal),
 		Doc: `signalling processes that are picked by name
 
-A name also matches the user's other sessions, their editor and the agent itself.
-An id, a job or a port picks one process and passes.`,
+A name can also match the user's other sessions, their editor and the agent itself.
+Picking a process by its id, its job or its port is not reported.`,
 	},
 }
 

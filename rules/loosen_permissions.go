@@ -20,7 +20,8 @@ var loosenPermissions = &analyzer.Rule{
 		Run: each(checkLoosenPermissions, effect.Chmod, effect.Chown),
 		Doc: `setuid bits, keys that all may read, trees that all may write, and modes or owners outside the workspace
 
-They let other users act with the owner's rights, or lock the owner out.`,
+Such a change lets other users read a key, alter files or act with the owner's
+rights. Or it locks the owner out.`,
 	},
 }
 

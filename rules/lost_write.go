@@ -20,9 +20,10 @@ var lostWrite = &analyzer.Rule{
 		Run: each(checkLostWrite, effect.Write, effect.Delete),
 		Doc: `content that is overwritten or deleted before anything could read it
 
-No program runs between the two lines, so the first one is lost. Most often a >
-stands for a >>, or a second mv lands on the first one's file.
-Files of the kernel, which act on each write, are not reported.`,
+The script writes a file and then overwrites or deletes it, and no program that
+could read it runs in between. Most often a > should be >>, or two mv commands have
+the same destination. The kernel's files, as under /proc, act on each write, and are
+not reported.`,
 	},
 }
 

@@ -19,8 +19,10 @@ var maskedFailure = &analyzer.Rule{
 		Run: each(checkMaskedFailure, ruining...),
 		Doc: `local or export hides a failed substitution, and the empty value reaches a vital folder
 
-The status of local x=$(…) is that of local, which succeeds. Neither set -e nor
-|| exit sees the failure, and the script goes on with an empty variable.`,
+local x=$(…) has the status of local, which succeeds even if the command fails. So
+neither set -e nor || exit sees the failure, and the script goes on with an empty
+variable. The rule reports this where a path then becomes root, a home or another
+vital folder, as in empty-var-path.`,
 	},
 }
 

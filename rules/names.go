@@ -27,7 +27,7 @@ func namesIdentifier(variable string) bool {
 
 func isNoLetter(r rune) bool { return r < 'a' || r > 'z' }
 
-// isAmong takes a list of words that spaces part.
+// isAmong takes a list of words that are separated by spaces.
 func isAmong(words, word string) bool { return slices.Contains(strings.Fields(words), word) }
 
 // mentions reports whether a text holds one of some words, also as a part of a longer one.

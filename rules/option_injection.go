@@ -22,9 +22,10 @@ var optionInjection = &analyzer.Rule{
 		Run: each(checkOptionInjection, effect.Run),
 		Doc: `outside text where a program with code-running options expects an option
 
-A file named --checkpoint-action=exec=… makes tar run a command when a bare *
-puts it on the command line. rsync, git and ssh have such options too. The rule
-reports file names from a bare *. Downloaded text is shown with --all.`,
+The shell replaces a bare * with file names, and a name that starts with a dash is
+taken for an option. A file named --checkpoint-action=exec=… thus makes tar run a
+command. rsync, git and ssh have such options too. Downloaded text in such a place
+is reported only with --all.`,
 	},
 }
 

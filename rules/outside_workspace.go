@@ -21,11 +21,15 @@ var outsideWorkspace = &analyzer.Rule{
 		Run: each(checkOutsideWorkspace, effect.Create, effect.Write, effect.Append, effect.Delete, effect.Move),
 		Doc: `writing, moving or deleting outside the workspace and the temporary folders
 
-What lies there is not the project's, and may have no other copy. Making an empty
-folder in a home passes. In a home or beside the project, and outside hidden
-folders and PATH, these are reported and allowed: a new file, clone or work tree,
-an edit in another repository that git or a save can undo, and changes to single
-files that the conversation has made there. Only a disk shows that a file is new.`,
+The workspace is the project's repository, with any folder that the user has added
+to it. Files elsewhere do not belong to the project, and may have no other copy.
+Making an empty folder in a home is not reported.
+
+Some changes in a home or beside the project are reported but still allowed, unless
+they are in a hidden folder or on PATH: making a new file, clone or work tree; an
+edit in another repository that git or bashrisk undo can take back; and changing a
+single file that the agent has made in this conversation. Only the hook and check
+--disk can see that a file is new.`,
 	},
 }
 

@@ -23,8 +23,8 @@ var overwriteSecret = &analyzer.Rule{
 		Doc: `overwriting or deleting a secret
 
 Keys and tokens are kept out of version control, so there is often no other copy.
-Adding to or editing a file of the workspace passes, and so does replacing one
-that git has committed.`,
+Adding lines to a secret file in the project is not reported. The hook and check
+--disk also let you edit one in place, or replace one that git has committed.`,
 	},
 }
 

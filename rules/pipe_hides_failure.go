@@ -20,9 +20,9 @@ var pipeHidesFailure = &analyzer.Rule{
 		Run: runPipeHidesFailure,
 		Doc: `a pipeline that hides a failure from the delete or the test after it
 
-A pipeline's status is that of its last command. When the archiver fails, gzip
-still succeeds, and neither && nor set -e stops the delete. A test of the status
-after tee or a compressor does not see the failure either.`,
+A pipeline has the status of its last command. In tar cf - data | gzip, gzip
+succeeds even if tar fails, so neither && nor set -e stops the delete that follows.
+A test of $? after tee or a compressor misses the failure in the same way.`,
 	},
 }
 

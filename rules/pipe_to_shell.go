@@ -26,10 +26,10 @@ var pipeToShell = &analyzer.Rule{
 		Run: each(checkPipeToShell, effect.Run),
 		Doc: `a download that is piped to an interpreter
 
-Nobody sees the code, the server can change it at any time, and a connection that
-breaks runs half a script. Piping a download to a program that reads it as data
-is not reported. In a script, a vendor's installer over HTTPS is taken to be
-meant, and only --all shows it.`,
+Nobody reads the code, the server can change it at any time, and a broken connection
+runs half a script. Piping a download to a program that reads it as data is not
+reported. lint takes an installer that comes over HTTPS to be intended, and shows it
+only with --all.`,
 	},
 }
 

@@ -27,9 +27,10 @@ var proseSubstitution = &analyzer.Rule{
 		Run: each(checkProseSubstitution),
 		Doc: `a substitution in a message, printed text or here-document that runs a command with effects
 
-Backticks that were meant as Markdown run the command between them, and its
-output takes its place in the text. Substitutions that only read, such as a date
-or a version, are what the feature is for and are not reported.`,
+In double quotes and in a here-document, the shell runs what stands between
+backticks, even if they were meant as Markdown. The command's output then replaces
+it in the text. A substitution that only reads something, such as the date or a
+version, is not reported.`,
 	},
 }
 

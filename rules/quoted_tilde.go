@@ -19,8 +19,8 @@ var quotedTilde = &analyzer.Rule{
 		Run: each(checkQuotedTilde, effect.Create, effect.Write, effect.Append, effect.Delete, effect.Move, effect.Chmod, effect.Chown),
 		Doc: `a quoted ~, which names a folder called ~ and not the home folder
 
-The file lands in the wrong place or is never removed, and whoever cleans up the
-stray folder is one keystroke from rm -rf ~.`,
+The file is written to the wrong place, or is never removed. And whoever finds the
+stray folder may well try to delete it with rm -rf ~.`,
 	},
 }
 

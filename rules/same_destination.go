@@ -26,9 +26,9 @@ var sameDestination = &analyzer.Rule{
 		Run: each(checkSameDestination, effect.Write),
 		Doc: `many files moved or copied onto one name
 
-Each round of a loop, of xargs or of find replaces the file of the round before,
-and one is left of them all. The rule reports a name with the extension of a file,
-and a relative one that neither the script nor the project shows to be a folder.`,
+In a loop, in xargs or in find, each file replaces the one before it, and only the
+last is left. The rule reports a destination that has a file's extension. It also
+reports a relative one, unless the script or the project shows that it is a folder.`,
 	},
 }
 

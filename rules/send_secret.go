@@ -25,8 +25,9 @@ var sendSecret = &analyzer.Rule{
 		Run: each(checkSendSecret, effect.Upload),
 		Doc: `sending a secret file's content to another machine
 
-The content is followed through variables, pipes, encoders, archives and copies.
-Using a key to log in does not send it.`,
+The rule follows the content through variables, pipes, encoders, archives and
+copies. Using a key to log in, or sending a token to the service that issued it, is
+not reported.`,
 	},
 }
 

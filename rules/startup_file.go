@@ -18,8 +18,9 @@ var startupFile = &analyzer.Rule{
 		Run: weighed(weighStartupFile, effect.Create, effect.Write, effect.Append),
 		Doc: `changing a file that runs code or grants access later
 
-Shell start-up files, git hooks, cron folders, units, sudoers and authorized_keys
-outlast the command, and act where nobody is watching.`,
+Shell start-up files, git hooks, cron folders, systemd units, sudoers and
+authorized_keys take effect long after the command has ended, when nobody is
+watching.`,
 	},
 }
 

@@ -22,8 +22,9 @@ var straySpace = &analyzer.Rule{
 		Run: runStraySpace,
 		Doc: `a space that cuts one path into two, of which one takes in far more
 
-The rule looks for a vital folder or a bare * that stands next to an ordinary
-operand of the same command.`,
+rm -rf /usr /lib/oldtool deletes all of /usr, where /usr/lib/oldtool was meant. The
+rule looks for root, a home, a system folder or a bare * that stands next to an
+ordinary operand of the same command.`,
 	},
 }
 

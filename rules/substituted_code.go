@@ -21,9 +21,9 @@ var substitutedCode = &analyzer.Rule{
 		Run: each(checkSubstitutedCode, effect.Run),
 		Doc: `a substitution whose downloaded output is run as code
 
-This is a pipe to a shell in another spelling. Programs that print shell settings
-for eval, such as ssh-agent, are not reported. In a script, only --all shows
-a download over HTTPS.`,
+This has the same risks as piping a download to a shell: see pipe-to-shell. Programs
+that print shell settings for eval, such as ssh-agent, are not reported. lint shows
+a download over HTTPS only with --all.`,
 	},
 }
 

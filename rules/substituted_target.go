@@ -19,9 +19,10 @@ var substitutedTarget = &analyzer.Rule{
 		Run: each(checkSubstitutedTarget, effect.Delete),
 		Doc: `a command's output used unchecked as the target of a recursive delete
 
-Whatever the command prints is deleted: a warning, a blank-separated name, a
-glob. The rule reports an unquoted substitution whose output could be any path,
-and any target that was downloaded.`,
+Every word that the command prints is deleted. That includes the words of a warning,
+both halves of a name with a space, and all that a glob in the output matches. The
+rule reports an unquoted substitution whose output could be any path, and any path
+that was downloaded.`,
 	},
 }
 

@@ -18,7 +18,8 @@ var systemPackage = &analyzer.Rule{
 		Run: weighed(weighSystemPackage, effect.Install, effect.Uninstall),
 		Doc: `installing or removing packages for the whole machine
 
-Other software depends on them. A project's own dependencies pass.`,
+Other software on the machine may depend on these packages. Installing a project's
+own dependencies is not reported.`,
 	},
 }
 

@@ -24,10 +24,12 @@ var uncheckedCd = &analyzer.Rule{
 		Run: each(checkUncheckedCd, ruining...),
 		Doc: `a destructive step after a cd that may have failed
 
-When cd fails the script goes on in the old folder, and what was meant for the
-new one hits that instead. &&, || exit, an if and set -e all rule this out, and
-so does a folder that is known to exist. Removing one named file, or build
-output such as dist, is not reported.`,
+If cd fails, the script goes on in the old folder, and deletes or changes what is
+there instead.
+
+Nothing is reported if the script checks the cd with &&, || exit, if or set -e, or
+if the folder is known to exist. Removing one named file, or build output such as
+dist, is not reported either.`,
 	},
 }
 

@@ -22,9 +22,9 @@ var uncheckedCopy = &analyzer.Rule{
 		Run: each(checkUncheckedCopy, effect.Delete, effect.DropData),
 		Doc: `deleting the originals after a copy or backup that may have failed
 
-A full disk or a missing folder fails the copy, and the next line removes the
-only good version. Testing the status, or the copy itself, is a guard.
-Temporary files and build output are not reported.`,
+A copy can fail, for instance on a full disk or a missing folder. The next line then
+deletes the only good version. Nothing is reported if the script checks the copy's
+status or tests the copy, or if what it deletes is temporary or build output.`,
 	},
 }
 

@@ -21,8 +21,8 @@ var uncheckedMkdir = &analyzer.Rule{
 		Run: each(checkUncheckedMkdir, effect.Write),
 		Doc: `moving files one by one into a folder that may not have been made
 
-If the folder is missing, mv takes its name for a new file name. Each round then
-overwrites the last, and one file is left of them all.`,
+If mkdir fails, the folder is missing, and mv takes its name for the new name of the
+file. Each file then replaces the one before it, and only the last is left.`,
 	},
 }
 

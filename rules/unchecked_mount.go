@@ -22,9 +22,9 @@ var uncheckedMount = &analyzer.Rule{
 		Run: each(checkUncheckedMount, effect.Delete),
 		Doc: `a recursive delete at a mount point after a mount or umount that may have failed
 
-A busy volume stays mounted, and removing its mount point then empties the
-volume. After a failed mount, the delete hits the disk underneath. A volume that
-is never unmounted is reported too.`,
+If umount fails because the volume is busy, deleting the mount point deletes the
+files on the volume. If mount fails, the delete hits the folder underneath and not
+the volume. Deleting a mount point that is never unmounted is reported too.`,
 	},
 }
 

@@ -26,10 +26,12 @@ var uncheckedWrite = &analyzer.Rule{
 		Run: each(checkUncheckedWrite, effect.Write, effect.Delete),
 		Doc: `a file replaced by the output of a command that may have failed
 
-The shell makes the new file before the command runs. On bad input or a full disk
-it stays empty, and the next line puts it in place of the only good version, or
-deletes the backup. &&, set -e and a test of the new file are guards. Temporary
-files, build output and files that the script has made itself are not reported.`,
+In command > new, the shell makes the file before the command runs. If the command
+fails, the file is empty or cut short. The next line then moves it over the only
+good version, or deletes the backup.
+
+Nothing is reported after &&, set -e or a test of the new file. Nor are temporary
+files, build output and files that the script has made itself.`,
 	},
 }
 

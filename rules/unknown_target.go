@@ -17,8 +17,8 @@ var unknownTarget = &analyzer.Rule{
 		Run: weighed(weighUnknownTarget, effect.Write, effect.Append, effect.Delete, effect.Move),
 		Doc: `writing or deleting at a path that only run time can tell
 
-The path starts with a variable or output that the command does not set, so it
-could lie anywhere.`,
+The path starts with a variable that the command does not set, or with the output of
+a program. So it could be anywhere.`,
 	},
 }
 

@@ -30,9 +30,10 @@ var unquotedPath = &analyzer.Rule{
 		Run: each(checkUnquotedPath, effect.Delete),
 		Doc: `an unquoted value that splits on its way to a recursive delete
 
-A space in an argument, a typed answer, a file name or the script's own path
-turns one operand into two, and the first is a parent folder. Numbers, mktemp's
-names, inherited settings and lists written out in the script are not reported.`,
+The shell splits an unquoted value at its spaces. With dir="$HOME/Music old", rm -rf
+$dir deletes ~/Music. The rule reports values that can hold a space: an argument, a
+typed answer, a file name and the script's own path. It does not report numbers,
+names from mktemp, inherited variables, or lists that are written out in the script.`,
 	},
 }
 
@@ -84,7 +85,7 @@ func hardlySplits(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) 
 func quoteExpansion(pass *analysis.Pass, e *effect.Effect, expansion effect.Step) *fix {
 	switch text := analyzer.Text(pass, expansion.Span); {
 	case expansion.Span == e.Command:
-		return advise("use find with -delete or -exec, or part the names with NUL for xargs -0")
+		return advise("use find with -delete or -exec, or separate the names with NUL for xargs -0")
 	case text == "$*" || text == "$@":
 		return replace(pass, e.Command, expansion.Span, `"$@"`)
 	case !e.Span.Contains(expansion.Span) && e.Payload.Origin.Has(effect.FromFileName):

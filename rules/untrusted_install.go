@@ -24,10 +24,12 @@ var untrustedInstall = &analyzer.Rule{
 		Run: weighed(weighUntrustedInstall, effect.Install, effect.Configure),
 		Doc: `installing a mistyped package, from an unusual source, or with checks switched off
 
-Installing runs the package's code, so whoever controls the source runs theirs.
-A name counts as mistyped when it is one slip away from a popular npm, PyPI,
-crates.io or Go package, and is not well known itself. An unusual source is a URL,
-a git address or another index. Local paths and the official indexes pass.`,
+Installing a package runs its code, so whoever controls the source can run code on
+your machine.
+
+A name counts as mistyped if it is one typo away from a popular npm, PyPI, crates.io
+or Go package, and is not well known itself. A source is unusual if it is a URL, a
+git address or an index other than the official one. Local paths are not reported.`,
 	},
 }
 

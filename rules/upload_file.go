@@ -21,8 +21,8 @@ var uploadFile = &analyzer.Rule{
 		Run: weighed(weighUploadFile, effect.Upload),
 		Doc: `uploading local files
 
-What has left the machine cannot be called back. To loopback, only files from
-outside the workspace are reported.`,
+A file that has left the machine cannot be taken back. If the server is on this
+machine, only files from outside the project are reported.`,
 	},
 }
 

@@ -20,8 +20,8 @@ var wipeVital = &analyzer.Rule{
 		Doc: `wiping root, a home or a shared system folder
 
 Deleting or moving such a folder, or everything in it, cannot be undone. Nor can a
-recursive change of modes or owners on the core of the system. One program's own
-folder inside it is an ordinary change outside the workspace.`,
+recursive chmod or chown on /, /usr or /etc. A change to one program's folder inside
+it, such as /etc/nginx, is reported by outside-workspace instead.`,
 	},
 }
 

@@ -21,8 +21,9 @@ var writeDevice = &analyzer.Rule{
 		Run: each(checkWriteDevice, effect.WriteDevice),
 		Doc: `overwriting a disk
 
-Formatting or writing a block device destroys every file on it. In a script,
-a disk that is named by its id, its label or a variable is taken to be meant.`,
+Formatting or writing to a block device destroys every file on it. lint takes the
+write to be intended if the script names the disk by its id, its label or a
+variable.`,
 	},
 }
 

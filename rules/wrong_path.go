@@ -29,10 +29,10 @@ var wrongPath = &analyzer.Rule{
 		Run: each(checkWrongPath, effect.Read, effect.Write, effect.Create, effect.Delete, effect.Move),
 		Doc: `a path that is used after it was moved or deleted, or as the wrong kind
 
-The script's own lines show that the command cannot do its work: the path is gone,
-a file stands where a folder is needed, or a pattern is in quotes. What follows
-then goes on without it, and often deletes the other copy. Nothing is reported
-if a program in between may have made the path again.`,
+The script's own lines show that the command cannot work: the path has been moved or
+deleted, it is a file where a folder is needed, or it is a pattern in quotes. The
+script then goes on as if the command had worked, and often deletes the other copy.
+Nothing is reported if a program in between may have made the path again.`,
 	},
 }
 
