@@ -61,12 +61,23 @@ func IsUsuallyInherited(name string) bool {
 	return wordlist.Has(names, name) || strings.HasSuffix(name, "_HOME") || strings.HasPrefix(name, "XDG_")
 }
 
+// IsProgramFolder reports whether a folder is one in which installed programs lie.
+func IsProgramFolder(dir string) bool {
+	dir = strings.ToLower(dir) + "/"
+	return wordlist.AnyIn("bin/ /libexec/ /shims/ /windows/", dir) || strings.HasPrefix(dir, "/usr/lib") || strings.HasPrefix(dir, "/lib")
+}
+
+// IsEverydayName reports whether a program's name is a word that scripts and packages are given too.
+func IsEverydayName(name string) bool {
+	const names = "cmd nu sc net reg format install link patch rename split sync script screen fetch host route mail " +
+		"ip view ex ed red pkg port snap pod swift rip scrub pm uninstall join expand fold"
+	return wordlist.Has(names, name)
+}
+
 // IsOfTheSystem reports whether a name's entry is for a program of the operating system, and not for the npm or PyPI package of that name.
 // Those that destroy files are left out, since npx also runs what it finds beside node.
 func IsOfTheSystem(name string) bool {
-	const namesakes = "cmd nu sc net reg format install link patch rename split sync script screen fetch host route mail " +
-		"ip view ex ed red pkg port snap pod swift rip scrub pm uninstall join expand fold"
-	if wordlist.Has(namesakes, name) {
+	if IsEverydayName(name) {
 		return true
 	}
 	for _, table := range system.OwnTables() {

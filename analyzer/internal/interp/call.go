@@ -147,22 +147,23 @@ func (in *interp) runProgram(argv []value.Field) outcome {
 	if result, ok := in.runLocator(name, argv); ok {
 		return result
 	}
+	identity := isCatalogued
 	if runner := catalog.RunnerOf(spelled.Prefix()); runner != "" {
 		name = runner
 		argv = slices.Concat(argv[:1], []value.Field{argv[0].With(base)}, argv[1:])
+	} else if hasSlash {
+		identity = in.identityOf(argv[0], spelled, name)
 	}
-	if result, ok := in.utility(name, argv[1:]); ok {
+	if result, ok := in.runAsUtility(identity, name, argv); ok {
 		return result
 	}
 	in.programs, in.lastTraits = in.programs+1, 0
-	// A project's own ./install or scripts/test is not the system's program of that name.
-	ownScript := hasSlash && !strings.HasPrefix(spelled.Prefix(), "/") && !strings.Contains(spelled.String(), "bin/") &&
-		spelled.Prefix() != "" && !catalog.IsLauncher(name)
 	if spec := in.config.Programs[name]; spec != nil {
 		return in.seldomFails(in.runKnown(spec, name, argv))
 	}
 	isPackaged := strings.Contains(spelled.String(), "node_modules/.bin/") && catalog.IsOfTheSystem(name)
-	if spec := catalog.Lookup(name); spec != nil && !ownScript && !isPackaged {
+	if spec := catalog.Lookup(name); spec != nil && identity != isOtherProgram && !isPackaged {
+		in.noteDoubt(identity, argv[0])
 		return in.seldomFails(in.withCredential(name, argv, true, func() outcome { return in.runKnown(spec, name, argv) }))
 	}
 	if handler := in.callableNamed("command_not_found_handle"); handler != nil && !hasSlash {

@@ -28,7 +28,8 @@ func (in *interp) followProgram(argv []value.Field) {
 	}
 	file, ok := in.exactPlace(argv[0])
 	name := path.Base(file)
-	if !ok || catalog.FetchesItsTool(name) || !in.config.Layout.Zone(file).Local() && catalog.Lookup(name) != nil {
+	isInstalled := catalog.Lookup(name) != nil && (catalog.IsProgramFolder(path.Dir(file)) || !catalog.IsEverydayName(name))
+	if !ok || catalog.FetchesItsTool(name) || isInstalled && !in.config.Layout.Zone(file).Local() {
 		return
 	}
 	if _, code, ok := in.codeAt(argv[0], isShellScript); ok {
