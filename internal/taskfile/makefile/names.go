@@ -132,6 +132,7 @@ func (m *run) exists(file string) bool {
 	if asked || !taskfile.IsKnown(file) {
 		return there
 	}
+	m.Spend(lookCost / 4)
 	there = m.Host.Exists(file)
 	if !there && !path.IsAbs(file) {
 		dirs := strings.Fields(strings.ReplaceAll(m.lookupDefined("VPATH")+" "+m.searchPath, ":", " "))

@@ -37,6 +37,8 @@ type run struct {
 	made, started map[string]bool
 	// present remembers which files are there.
 	present map[string]bool
+	// chain counts the targets that wait for the one being planned.
+	chain int
 	// hidden counts the variables that either has made.
 	hidden     int
 	exportsAll bool
@@ -154,10 +156,16 @@ func (m *run) update(target string, isGoal bool) {
 	if m.made[target] || m.stopped || !m.Spend(0) {
 		return
 	}
-	defer m.Leave()
-	if !m.Enter() || !isGoal && m.isConfigured(target) {
+	if !isGoal && m.isConfigured(target) {
 		return
 	}
+	const longestChain = 20_000 // each link takes some stack
+	if m.chain == longestChain {
+		m.CutShort("its chain of prerequisites is too long")
+		return
+	}
+	m.chain++
+	defer func() { m.chain-- }()
 	m.made[target] = true
 	defer m.bindSpecifics(target)()
 	uses := m.rulesFor(target, isGoal)

@@ -321,6 +321,9 @@ func (r *reader) readRule(s statement) {
 		read.static, read.list = strings.TrimPrefix(strings.TrimSpace(read.list[:at]), "./"), read.list[at+1:]
 	}
 	read.lines = r.inlineRecipe(inline)
+	if r.survey != nil {
+		r.Spend(taskfile.LineCost)
+	}
 	r.survey.noteRule(read, targets)
 	for _, target := range targets {
 		read.undecided = read.undecided || target.unsure
