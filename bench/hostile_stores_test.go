@@ -37,13 +37,6 @@ func zipOf(b *testing.B, records []string) string {
 	return data.String()
 }
 
-func must(b *testing.B, errs ...error) {
-	b.Helper()
-	if err := errors.Join(errs...); err != nil {
-		b.Fatal(err)
-	}
-}
-
 // BenchmarkHostileRecords imports OSV's records.
 func BenchmarkHostileRecords(b *testing.B) {
 	const most, head, npm = 32 << 20, `{"id": "MAL-1", "affected": [`, `{"package": {"ecosystem": "npm", "name": "a"}`
@@ -151,9 +144,9 @@ func BenchmarkHostileStore(b *testing.B) {
 		records, err := filepath.Glob(store.Dir + "/records/*")
 		must(b, err)
 		record := strings.TrimSuffix(records[0], ".json")
-		must(b, syscall.Mkfifo(record+"1.json", 0o600), os.WriteFile(record+"2.json", nil, 0o600), os.Truncate(record+"2.json", 8<<30),
+		must(b, errors.Join(syscall.Mkfifo(record+"1.json", 0o600), os.WriteFile(record+"2.json", nil, 0o600), os.Truncate(record+"2.json", 8<<30),
 			os.WriteFile(record+"3.json", bytes.Repeat([]byte("["), 32<<20), 0o600), os.Truncate(store.Dir+"/recent", 8<<30),
-			os.Truncate(store.Dir+"/usage", 8<<30))
+			os.Truncate(store.Dir+"/usage", 8<<30)))
 		t.measure(b, "list", "(?s)plain file.*damaged", "", "undo", "--list")
 		t.measure(b, "hook", `^[^"]*$`, bashCall(t.dir, "rm draft.js"), "hook", "claude")
 	})

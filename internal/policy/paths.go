@@ -64,7 +64,7 @@ func (s Setting) mayWrite(f *analyzer.Finding) bool {
 // its own files in a folder, as a formatter does, is taken to leave such a file alone unless it deletes.
 func reaches(e *effect.Effect, place effect.Place, pattern string) bool {
 	switch {
-	case !changesFile(e):
+	case areApart(place.Folder(), pattern) || !changesFile(e):
 		return false
 	case within(place, []string{pattern}):
 		return true
@@ -74,6 +74,15 @@ func reaches(e *effect.Effect, place effect.Place, pattern string) bool {
 	// Moving a folder takes all that is in it.
 	deep := (e.Target.Recursive && !e.Traits.Has(effect.Edits)) || e.Kind == effect.Move
 	return overlap(place.Names(), strings.Split(strings.TrimPrefix(pattern, "/"), "/"), deep)
+}
+
+// areApart is a quick test that a glob names nothing in a folder or above it. Each effect is set against a hundred globs.
+func areApart(folder, pattern string) bool {
+	start := path.Clean(pattern)
+	if at := strings.IndexAny(start, `*?[{\`); at >= 0 {
+		start = start[:at]
+	}
+	return path.IsAbs(start) && !strings.HasPrefix(folder, start) && !strings.HasPrefix(start, folder)
 }
 
 // changedPlace returns the place of the last of some effects. Where many files are copied or moved

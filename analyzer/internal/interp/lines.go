@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -63,9 +64,12 @@ func (in *interp) unfoldWorkingDir() {
 // commandLines returns the argument lists that words can expand to: all
 // that are possible if they are few, and otherwise a sample.
 func (in *interp) commandLines(words []*syntax.Word) []commandLine {
-	first := make([]value.Field, 0, len(words))
+	first := make([]value.Field, 0, min(len(words), maxArguments))
 	var open [][]commandLine
 	for _, word := range words {
+		if max(len(words), len(first)) > maxArguments {
+			in.stop(fmt.Sprintf("a command has more than %d words", maxArguments))
+		}
 		if text, ok := in.plainText(word); ok && open == nil {
 			in.spend(1)
 			first = append(first, value.Field{Word: value.Text(text), Span: in.span(word)})
@@ -286,3 +290,6 @@ func isOnePath(whole value.Word, pieces []value.Word) bool {
 	}
 	return true
 }
+
+// maxArguments bounds the words of one command, which take half a kilobyte each. Linux starts no program with many more.
+const maxArguments = 200_000
