@@ -42,6 +42,7 @@ func (d *document) ansibleShell(task, body *yaml.Node, r runner) {
 	}
 	settings := map[string]string{}
 	if isText(body) {
+		d.visits += len(code.Text) // each byte is placed anew
 		holes = withoutSettings(code.Text, holes, settings)
 	}
 	setting := func(key string) string {

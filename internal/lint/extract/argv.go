@@ -13,6 +13,7 @@ import (
 // argv returns the words of a command that is a list of them, or one string.
 func (d *document) argv(node *yaml.Node) []*Snippet {
 	if isText(node) {
+		d.visits += len(node.Value) // each byte is placed anew
 		return splitWords(d.scalar(node))
 	}
 	var words []*Snippet

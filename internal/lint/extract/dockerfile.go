@@ -31,11 +31,15 @@ type dockerfile struct {
 	earlier          map[string]*stage
 	// declared holds the variables of all stages so far. One that another stage uses is more likely missed than its image's.
 	declared map[string]bool
-	// copied counts the variables that stages have inherited.
+	// copied counts the variables that stages have inherited, and the pieces of the values that have been used.
 	copied int
 }
 
-const maxInherited = 1 << 20
+const (
+	maxCopied = 1 << 20
+	// longestValue is the size past which a value is only known to be set.
+	longestValue = 4 << 10
+)
 
 func newStage(base image) *stage {
 	return &stage{image: base, variables: scope{}, sure: map[string]bool{}}
@@ -49,10 +53,8 @@ func readDockerfile(text string, found *collection) error {
 		switch {
 		case err != nil:
 			return err
-		case found.isFull():
-			return nil
-		case d.copied > maxInherited:
-			return fmt.Errorf("its stages inherit more than %d variables", maxInherited)
+		case found.isFull() || d.copied > maxCopied:
+			return d.limit()
 		case in.isOnBuild:
 			d.current.triggers = append(d.current.triggers, in)
 		case in.keyword == "FROM":
@@ -63,6 +65,13 @@ func readDockerfile(text string, found *collection) error {
 		}
 	}
 	d.runTriggers()
+	return d.limit()
+}
+
+func (d *dockerfile) limit() error {
+	if d.copied > maxCopied {
+		return fmt.Errorf("its variables are inherited or used more than %d times", maxCopied)
+	}
 	return nil
 }
 
@@ -133,6 +142,9 @@ func (d *dockerfile) expand(word string) value {
 func (d *dockerfile) valueOf(name string) value {
 	st := d.current
 	if v, isSet := st.variables[name]; isSet {
+		if d.copied += len(v); d.copied > maxCopied { // the file is refused
+			return value{}
+		}
 		v = slices.Clone(v)
 		for i, p := range v {
 			if p.kind == optional && st.sure[p.text] {
@@ -147,12 +159,11 @@ func (d *dockerfile) valueOf(name string) value {
 }
 
 func (d *dockerfile) set(name string, v value) {
-	const longest = 4 << 10
 	size := 0
 	for _, p := range v {
 		size += len(p.text)
 	}
-	if size > longest {
+	if size > longestValue {
 		v = valueOf(given, name)
 	}
 	d.current.variables[name], d.declared[name] = append(value{}, v...), true // nil would be unset

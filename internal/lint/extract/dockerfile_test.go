@@ -65,6 +65,13 @@ func TestEachRunGetsOnlyItsVariables(t *testing.T) {
 	}
 }
 
+func TestValuesThatAreUsedTooOftenAreRefused(t *testing.T) {
+	text := "FROM a\nENV A=" + strings.Repeat("$B", 200) + "\nRUN rm " + strings.Repeat("$A", maxCopied/100)
+	if _, err := Reader(readDockerfile).Snippets("Dockerfile", text); err == nil || !strings.Contains(err.Error(), "used more than") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzDockerfile(f *testing.F) {
 	for text := range dockerfiles {
 		f.Add(text)

@@ -34,7 +34,9 @@ func (e expander) expand(word string) value {
 			i++
 			continue
 		}
-		holes, i = append(holes, h), h.end
+		if holes, i = append(holes, h), h.end; len(holes) > longestValue {
+			return valueOf(given, "value")
+		}
 	}
 	return filled(word, holes)
 }
