@@ -89,9 +89,9 @@ type stored struct {
 // trim drops the saves that are too old, and then the least valuable until the rest take no more than some size.
 func (s Store) trim(size int64, dropsLosses bool) error {
 	saves, hasUnread := s.inventory()
-	users, total := map[string]int{}, int64(0)
+	users, total, records := map[string]int{}, int64(0), int64(0)
 	for _, save := range saves {
-		total += blocks(save.cost)
+		total, records = total+blocks(save.cost), records+save.cost
 		for hash, bytes := range save.objects() {
 			if users[hash]++; users[hash] == 1 {
 				total += blocks(bytes)
@@ -101,10 +101,12 @@ func (s Store) trim(size int64, dropsLosses bool) error {
 	for _, save := range saves {
 		isCountedOn := !save.IsSettled && time.Since(save.Time) < mayStillRun
 		isSurplus := total > size/block && (dropsLosses && !isCountedOn || !save.holdsLoss())
+		// Trimming is slowest when records fill the store, so then it makes room for many saves.
+		isSurplus = isSurplus || records > s.maxSize()/2 && !save.holdsLoss() && !isCountedOn
 		if !isSurplus && !s.isExpired(save.Save) || os.Remove(save.path) != nil {
 			continue
 		}
-		total -= blocks(save.cost)
+		total, records = total-blocks(save.cost), records-save.cost
 		for hash, bytes := range save.objects() {
 			if users[hash]--; users[hash] == 0 {
 				total -= blocks(bytes)
