@@ -153,6 +153,9 @@ func (c *collector) settleInGitDir(t thing, s spot) bool {
 		return false
 	}
 	top, _, _ := strings.Cut(inner, "/")
+	if top == "modules" && c.after.kindOf(t) == Folder {
+		return c.settleInModules(t, s)
+	}
 	breaks := wordlist.Has("objects refs HEAD packed-refs index", top) && !strings.HasSuffix(inner, ".lock/") || inner == "logs/refs/stash/"
 	if c.after.kindOf(t) == Folder {
 		_, isEmpty := c.after.isEmptyFolder(s)
@@ -161,6 +164,23 @@ func (c *collector) settleInGitDir(t thing, s spot) bool {
 	isScratch := c.after.base.wasMade(root) && c.after.base.inWorkspace(root)
 	if breaks && c.after.base.isRepository(root) && !isScratch && !c.inFile(t, s) {
 		c.addRepository(root)
+	}
+	return true
+}
+
+// settleInModules reports whether a folder in .git/modules is part of one submodule's repository, and not a way to further ones.
+func (c *collector) settleInModules(t thing, s spot) bool {
+	base, gitDir, name := c.after.base, path.Dir(t.origin.name), path.Base(t.origin.name)
+	if name == "modules" || base.kind(gitDir+"/HEAD") != File {
+		return false
+	}
+	if name == "objects" && !c.inFile(t, s) {
+		// Its work tree may be gone already, and git would then refuse to start.
+		module := &status{base: base, root: gitDir, options: slices.Concat(inertGit, []string{"--git-dir=.", "--work-tree=."})}
+		unpushed, err := module.hasUnpushed()
+		if c.err = cmp.Or(c.err, err); unpushed {
+			c.add(gitDir, effect.OnlyCopy, effect.History, true)
+		}
 	}
 	return true
 }

@@ -205,11 +205,9 @@ func (s *status) stashes() ([]string, error) {
 }
 
 // hasUnpushed reports whether there is a commit that no remote has.
+// HEAD may name a branch that has no commit yet, beside others that do.
 func (s *status) hasUnpushed() (bool, error) {
-	if s.head == "" {
-		return false, nil
-	}
-	id, err := s.ask(s.root, "rev-list", "-1", "--branches", "HEAD", "--not", "--remotes")
+	id, err := s.ask(s.root, "rev-list", "-1", "--ignore-missing", "--branches", "HEAD", "--not", "--remotes", "--")
 	return id != "", err
 }
 

@@ -246,7 +246,9 @@ func (s *status) isConflicted() bool {
 	if s.head == "" || s.err != nil || s.views[len(s.views)-1].scope.holds(s.root) {
 		return s.whole().conflicted
 	}
-	staged := func(option string) answer { return s.run(s.root, "diff-index", "--cached", "--name-status", option, s.head, "--") }
+	staged := func(option string) answer {
+		return s.run(s.root, "diff-index", "--cached", "--name-status", option, s.head, "--")
+	}
 	hiding := make(chan answer, 1)
 	go func() { hiding <- staged("--ita-invisible-in-index") }()
 	all, some := staged("--ita-visible-in-index"), <-hiding
