@@ -36,7 +36,7 @@ func TestCallsNameWhatTheyFetch(t *testing.T) {
 		"cargo install a_b --version 1.0.0; cargo fmt":     "crates:a-b@1.0.0",
 		"cargo build --manifest-path x/Cargo.toml":         "/w/x/Cargo.toml /w/x/Cargo.lock",
 		"go install a.test/b/cmd@v1.0.0; go mod download":  "go:a.test/b/cmd@v1.0.0 /w/go.mod",
-		"gem install a -v 1.0; composer require b/c:2.0.0": "gem:a@1.0 composer:b/c@2.0.0",
+		"gem install a -v 1.0; composer require b/c:2.0.0": "gem:a@1.0 /w/composer.lock composer:b/c@2.0.0",
 	} {
 		var got []string
 		for _, call := range checker.Check(command, analyzer.Context{Home: "/h", Workspace: "/w"}).Calls {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/gitdir"
 )
 
 func isSystemCore(target effect.Target) bool {
@@ -71,7 +70,7 @@ var startupFolders = []string{
 func runsLater(target effect.Target) bool {
 	switch {
 	case target.Zone == effect.Git:
-		return gitdir.RoleOf(target.Path) == gitdir.Runs
+		return effect.IsRunByGit(target.Path)
 	case path.Base(target.Path) == "release_agent": // the kernel runs it as root, wherever the cgroup is mounted
 		return true
 	case isSharedFile(target):

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
-	"github.com/bashrisk/bashrisk/internal/base/gitdir"
 )
 
 var wipeWorkspace = &analyzer.Rule{
@@ -25,7 +24,7 @@ Uncommitted work, ignored files and unpushed commits exist nowhere else.`,
 }
 
 func weighWipeWorkspace(e *effect.Effect) analyzer.Harm {
-	breaksHistory := e.Target.Zone == effect.Git && gitdir.RoleOf(e.Target.Path) == gitdir.History &&
+	breaksHistory := e.Target.Zone == effect.Git && effect.IsGitHistory(e.Target.Path) &&
 		(!e.Traits.Has(effect.OnlyEmpty) || path.Base(path.Dir(e.Target.Path)) == ".git") // git makes the folders below them again
 	return harmIf(wipesWorkspace(e) || breaksHistory, analyzer.Severe)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/internal/parse"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
 	"github.com/bashrisk/bashrisk/analyzer/internal/world"
-	"github.com/bashrisk/bashrisk/internal/base/gitdir"
 )
 
 // An effect on what a program such as find picks has a pattern for its target, which says where the program looks.
@@ -196,7 +195,8 @@ func byListingAlone(name value.Field) value.Field {
 // A gravity is a class of files that one of them can stand for. The zero value is that of ordinary files.
 type gravity struct {
 	zone effect.Zone
-	role gitdir.Role
+	// runs is set in a .git folder for hooks and settings.
+	runs bool
 }
 
 // mayBeGrave spares most of a long listing the work of being placed.
@@ -220,13 +220,15 @@ func (in *interp) gravityOf(kind effect.Kind, name value.Field, how access) grav
 		}
 	}
 	file, _ := places[0].Exact()
-	switch zone, role := in.config.Layout.Zone(file), gitdir.RoleOf(file); {
+	switch zone := in.config.Layout.Zone(file); {
 	case !zone.Local():
 		return gravity{zone: zone}
 	case zone != effect.Git:
 		return gravity{}
-	case role == gitdir.History && kind != effect.Create, role == gitdir.Runs && kind != effect.Delete && kind != effect.Move:
-		return gravity{zone, role}
+	case effect.IsGitHistory(file) && kind != effect.Create:
+		return gravity{zone: zone}
+	case effect.IsRunByGit(file) && kind != effect.Delete && kind != effect.Move:
+		return gravity{zone: zone, runs: true}
 	default:
 		return gravity{}
 	}
