@@ -244,8 +244,15 @@ func TestASearchThatIsCutShortAsksForTheUsualSecrets(t *testing.T) {
 	for i := range 2_100 {
 		context.Disk.(fstest.MapFS)[fmt.Sprintf("home/dev/project/wide/%d/a", i)] = &fstest.MapFile{}
 	}
-	checkShown(t, context, analyzer.Ask, "grep -r API_KEY wide")
-	checkShown(t, context, analyzer.Allow, "grep -r handleClick wide")
+	checkShown(t, context, analyzer.Ask, `
+		grep -r API_KEY wide
+		find wide -type f | xargs cat
+		find wide -type f -exec grep API_KEY {} +`)
+	checkShown(t, context, analyzer.Allow, `
+		grep -r handleClick wide
+		find wide -name '*.go' | xargs cat
+		find wide -type f | xargs wc -l
+		find wide -type f -exec grep handleClick {} +`)
 }
 
 func TestTheLastOfManyMatchesIsLookedInto(t *testing.T) {

@@ -69,6 +69,9 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 		result = in.bypassFunctions(args)
 	case "trap":
 		result = in.seldomFails(in.setTrap(args))
+	case "wait":
+		in.assignJobID(args)
+		return outcome{}, false // the catalog has the rest
 	case "hash":
 		if len(args) < 3 || !args[0].Is("-p") {
 			return outcome{}, false
@@ -84,6 +87,16 @@ func (in *interp) builtin(name string, args []value.Field) (outcome, bool) {
 		return outcome{}, false
 	}
 	return result, true
+}
+
+// assignJobID follows wait -p, which names a variable for the job that has ended.
+func (in *interp) assignJobID(args []value.Field) {
+	for i, arg := range args[:max(len(args)-1, 0)] {
+		if strings.HasPrefix(arg.Prefix(), "-") && strings.HasSuffix(arg.Suffix(), "p") {
+			id := &value.Unknown{Name: "the id of a job", Span: in.command, Shape: value.Numeric}
+			in.setNamed(args[i+1], value.Value{id.Word()}, in.command)
+		}
+	}
 }
 
 // utility runs a builtin that is also a program, and reports whether name is one.

@@ -43,6 +43,7 @@ var seldomUsedForms = []string{
 	`declare -ai a=(1); a[0]+=1; [ ${a[0]} = 2 ] && probe hit`,
 
 	// Other assignments.
+	`p=0; sleep 0.1 & wait -n -p p; [ "$p" != 0 ] && probe hit`,
 	`a=(x y); printf -v 'a[0]' hit; probe "${a[0]}"`,
 	`a=(x y); read 'a[1]' <<< hit; probe "${a[1]}"`,
 	`a=(x y); declare "a[0]=hit"; probe "${a[0]}"`,

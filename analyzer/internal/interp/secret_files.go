@@ -84,7 +84,10 @@ func (in *interp) withSecrets(content *value.Unknown, p locate.Path, name value.
 		keys, whole = in.secretMatches(p, name)
 	}
 	held := &secret.Text{More: !locate.IsLiteral(key)}
-	looked := false
+	looked := !whole && mayTakeInUsualSecrets(p, name)
+	if looked {
+		held.Files = append(held.Files, in.secretsNotLookedFor(locate.FixedPart(key)))
+	}
 	for _, match := range keys {
 		kind := in.kindOfFile(match)
 		if kind == secret.Ordinary {
@@ -108,6 +111,17 @@ func (in *interp) withSecrets(content *value.Unknown, p locate.Path, name value.
 		return content
 	}
 	return content.JudgedBy(held)
+}
+
+// mayTakeInUsualSecrets reports whether a listing of a whole tree would name a .env file in it.
+func mayTakeInUsualSecrets(p locate.Path, name value.Field) bool {
+	root := locate.FixedPart(p.Key())
+	return root != "/" && locate.IsDeep(p.Key()) && slices.ContainsFunc(name.Parts, value.Part.IsListed) && p.Matches(root+"/.env")
+}
+
+// secretsNotLookedFor stands in for the files below a folder where a search was cut short.
+func (in *interp) secretsNotLookedFor(root string) secret.File {
+	return secret.Usual("files below " + locate.Show(glob.Unquote(root), in.config.Layout) + ", which is too large to look through")
 }
 
 // isTooLarge reports whether a file is too large to be looked into.
@@ -223,7 +237,7 @@ func (in *interp) searchFolder(root, spelled string, search command.Search) []se
 		}
 	}
 	if picks, insists := search.Picks(".env", false); !whole && picks && !search.SkipsUntracked && (insists || !search.SkipsIgnored) {
-		unseen := secret.Usual("files below " + locate.Show(glob.Unquote(root), in.config.Layout) + ", which is too large to look through")
+		unseen := in.secretsNotLookedFor(root)
 		unseen.Name = spelled + ".env"
 		files = append(files, unseen)
 	}
