@@ -50,6 +50,7 @@ var pastLimits = []hostile{
 	{"elif", repeated("if x;then x;", "elif x;then x;", "fi", full)},
 	{"wrappers", repeated("", "sudo ", "x", full)},
 	{"eval", repeated("", "eval ", "x", full)},
+	{"words of one command", repeated("echo ", "a ", "", full/2)},
 	{"brace product", repeated("echo ", "{a,b}", "", 1000)},
 	{"brace nesting", repeated("echo ", "{a,", "", full)},
 	{"doubling", repeated("x=aaaaaaaa;", "x=$x$x;", "rm $x", 1000)},

@@ -292,4 +292,4 @@ func isOnePath(whole value.Word, pieces []value.Word) bool {
 }
 
 // maxArguments bounds the words of one command, which take half a kilobyte each. Linux starts no program with many more.
-const maxArguments = 200_000
+const maxArguments = 250_000
