@@ -70,7 +70,7 @@ func BenchmarkHostileManifests(b *testing.B) {
 		size int
 	}{
 		{"too large", "npm ci", "package-lock.json", filler{"{", " ", bad}, 2 * lock},
-		{"many packages", "npm ci", "package-lock.json", filler{`{"packages":{`, `"node_modules/bad-NUMBER":{"version":"1.0.0"},`, `"":{}}}`}, 9e6},
+		{"many packages", "npm ci", "package-lock.json", filler{`{"packages":{`, `"node_modules/bad-NUMBER":{"version":"1"},`, `"":{}}}`}, 8e6},
 		{"deep tree", "npm ci", "package-lock.json", filler{"{", `"dependencies":{"a":{`}, 3 << 20},
 		{"wide manifest", "npm install", "package.json", filler{`{"a":[`, `{"":0},`, "0]," + bad}, 1_700_000},
 		{"braces in a workspace", "npm install", "package.json", filler{`{"workspaces":["`, "{a,b}", `"],` + bad}, 400},
@@ -87,16 +87,18 @@ func BenchmarkHostileManifests(b *testing.B) {
 		t.measure(b, c.name, "known-malware|unscreened-install", c.command, "check", "-")
 		must(b, os.Remove(filepath.Join(t.home, c.file)))
 	}
+	t.write(b, "uv.lock", filler{1: "aNUMBER = 0\n"}.text(manifest))
+	t.measure(b, "named beside a slow file", "known-malware", "uv add bad-1", "check", "-")
 }
 
 // storeOf returns the saves of a home.
 func storeOf(home string) undo.Store { return undo.StoreIn(home + "/.local/state/bashrisk") }
 
-// untracked writes files into a new folder of a repository, and returns their paths.
-func (t trial) untracked(b *testing.B, folder string, count, size int) (paths []string) {
+// untracked writes files into the folder new of the repository, and returns their paths.
+func (t trial) untracked(b *testing.B, count, size int) (paths []string) {
 	b.Helper()
 	for i := range count {
-		name := fmt.Sprintf("%s/%d/%d.txt", folder, i/50, i)
+		name := fmt.Sprintf("project/new/%d/%d.txt", i/50, i)
 		t.write(b, name, filler{name, "a"}.text(size))
 		paths = append(paths, filepath.Join(t.home, name))
 	}
@@ -119,7 +121,7 @@ func BenchmarkHostileStore(b *testing.B) {
 	}{{"most files", undo.MaxFiles - 10, 100}, {"most bytes", 4, undo.MaxBytes / 4}} {
 		b.Run(c.name, func(b *testing.B) {
 			t := savingTrial(b, bashrisk)
-			t.untracked(b, "project/new", c.files, c.size)
+			t.untracked(b, c.files, c.size)
 			t.measure(b, "hook", `"ask"`, bashCall(t.dir, "rm -r new"), "hook", "claude")
 			must(b, os.RemoveAll(t.dir+"/new"))
 			t.measure(b, "undo", "Restored|Nothing to restore", "", "undo", "--yes")
@@ -127,7 +129,7 @@ func BenchmarkHostileStore(b *testing.B) {
 	}
 	b.Run("full of records", func(b *testing.B) {
 		t := savingTrial(b, bashrisk)
-		plan := &undo.Plan{Precautions: t.untracked(b, "project/new", undo.MaxPrecautionFiles, 100), CoversWorkspace: true}
+		plan := &undo.Plan{Precautions: t.untracked(b, undo.MaxPrecautionFiles, 100), CoversWorkspace: true}
 		for i := range 100 {
 			t.write(b, "project/new/0/0.txt", fmt.Sprint(i))
 			must(b, storeOf(t.home).Save(b.Context(), undo.Occasion{Workspace: undo.Name(t.dir)}, plan).Missed)
@@ -144,9 +146,9 @@ func BenchmarkHostileStore(b *testing.B) {
 		records, err := filepath.Glob(store.Dir + "/records/*")
 		must(b, err)
 		record := strings.TrimSuffix(records[0], ".json")
-		must(b, errors.Join(syscall.Mkfifo(record+"1.json", 0o600), os.WriteFile(record+"2.json", nil, 0o600), os.Truncate(record+"2.json", 8<<30),
-			os.WriteFile(record+"3.json", bytes.Repeat([]byte("["), 32<<20), 0o600), os.Truncate(store.Dir+"/recent", 8<<30),
-			os.Truncate(store.Dir+"/usage", 8<<30)))
+		must(b, errors.Join(syscall.Mkfifo(record+"1.json", 0o600), os.WriteFile(record+"2.json", nil, 0o600),
+			os.Truncate(record+"2.json", 8<<30), os.WriteFile(record+"3.json", bytes.Repeat([]byte("["), 32<<20), 0o600),
+			os.Truncate(store.Dir+"/recent", 8<<30), os.Truncate(store.Dir+"/usage", 8<<30)))
 		t.measure(b, "list", "(?s)plain file.*damaged", "", "undo", "--list")
 		t.measure(b, "hook", `^[^"]*$`, bashCall(t.dir, "rm draft.js"), "hook", "claude")
 	})

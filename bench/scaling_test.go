@@ -47,17 +47,22 @@ func (t trial) expect(b *testing.B, want string, count int, stdin string, args .
 func stepsWithSaves(b *testing.B, bashrisk string, saves int) (list, restore, hook step) {
 	b.Helper()
 	t := savingTrial(b, bashrisk)
-	files := t.untracked(b, "project/new", saves, 100)
+	files := t.untracked(b, saves, 100)
 	for _, file := range files {
 		occasion := undo.Occasion{Workspace: undo.Name(t.dir), Command: "rm it"}
 		must(b, storeOf(t.home).Save(b.Context(), occasion, &undo.Plan{Files: []string{file}}).Lost)
 	}
-	list = func(b *testing.B) run { return t.expect(b, "rm it", saves, "", "undo", "--list") }
+	list = func(b *testing.B) run {
+		b.Helper()
+		return t.expect(b, "rm it", saves, "", "undo", "--list")
+	}
 	restore = func(b *testing.B) run {
+		b.Helper()
 		must(b, os.Remove(files[0]))
 		return t.expect(b, "Restored.", 1, "", "undo", "--yes")
 	}
 	hook = func(b *testing.B) run {
+		b.Helper()
 		t.write(b, "project/notes.md", time.Now().String())
 		defer t.expect(b, "restore notes.md", 1, "", "undo", "--dry-run")
 		defer os.Remove(t.dir + "/notes.md")
@@ -70,14 +75,19 @@ func stepsWithSaves(b *testing.B, bashrisk string, saves int) (list, restore, ho
 func stepsWithFiles(b *testing.B, bashrisk string, files int) (list, restore, hook step) {
 	b.Helper()
 	t := savingTrial(b, bashrisk)
-	plan := &undo.Plan{Files: t.untracked(b, "project/new", files, 100)}
+	plan := &undo.Plan{Files: t.untracked(b, files, 100)}
 	must(b, storeOf(t.home).Save(b.Context(), undo.Occasion{Workspace: undo.Name(t.dir)}, plan).Lost)
-	list = func(b *testing.B) run { return t.expect(b, ".txt", files, "", "undo", "--list", "--json") }
+	list = func(b *testing.B) run {
+		b.Helper()
+		return t.expect(b, ".txt", files, "", "undo", "--list", "--json")
+	}
 	restore = func(b *testing.B) run {
+		b.Helper()
 		must(b, os.RemoveAll(t.dir+"/new"))
 		return t.expect(b, "it is gone", files, "", "undo", "--yes")
 	}
 	hook = func(b *testing.B) run {
+		b.Helper()
 		must(b, storeOf(t.home).Empty(b.Context()))
 		defer list(b)
 		return t.expect(b, "could not be saved", 0, bashCall(t.dir, "rm -r new"), "hook", "claude")
@@ -97,11 +107,15 @@ func stepsWithRecords(b *testing.B, bashrisk string, count int) (importing, name
 	home := writeFiles(b, map[string]string{".git/HEAD": "", "all.zip": zipOf(b, records), "pnpm-lock.yaml": strings.Join(lock, "\n")})
 	t := trial{home, bashrisk, home}
 	importing = func(b *testing.B) run {
+		b.Helper()
 		return t.expect(b, fmt.Sprint(" ", count, " of malware"), 1, "", "advisories", "import", "--replace", "all.zip")
 	}
 	importing(b)
 	denies := func(command string) step {
-		return func(b *testing.B) run { return t.expect(b, `"deny"`, 1, bashCall(home, command), "hook", "claude") }
+		return func(b *testing.B) run {
+			b.Helper()
+			return t.expect(b, `"deny"`, 1, bashCall(home, command), "hook", "claude")
+		}
 	}
 	return importing, denies("npm install -g bad-7"), denies("pnpm install")
 }

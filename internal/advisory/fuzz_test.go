@@ -30,7 +30,8 @@ func FuzzAdvisories(f *testing.F) {
 		f.Add(uint8(0), bytes.Replace([]byte(ranged), []byte("PyPI"), []byte(e.Name), 1), "^1.0.0 || >=2")
 	}
 	f.Add(uint8(0), []byte(malware("MAL-1", "@a/b", "")), "latest")
-	f.Add(uint8(3), (&entry{key: "npm:a", id: "MAL-1", kind: Malware, versions: []string{"1.0.0"}, spans: []span{{"2", "3", true}}}).encode(), "")
+	en := entry{key: "npm:a", id: "MAL-1", kind: Malware, versions: []string{"1.0.0"}, spans: []span{{"2", "3", true}}}
+	f.Add(uint8(3), en.encode(), "")
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte, request string) {
 		switch kind % 4 {
 		case 0:

@@ -78,9 +78,10 @@ func (s Setting) tell(hits []advisory.Hit, fault string) string {
 		from = " from " + quote.Tilde(strings.TrimPrefix(first.File, s.Layout.Workspace+"/"), s.Layout.Home)
 	}
 	var others []string
+	seen := map[string]bool{}
 	for _, hit := range hits {
-		if other := spell(hit) + " (" + hit.ID + ")"; hit.Package != first.Package && !slices.Contains(others, other) {
-			others = append(others, other)
+		if other := spell(hit) + " (" + hit.ID + ")"; hit.Package != first.Package && !seen[other] {
+			others, seen[other] = append(others, other), true
 		}
 	}
 	if len(others) > mostNamed {

@@ -68,7 +68,8 @@ func TestMembersAndFoldersAreFoundWhereverTheyLie(t *testing.T) {
 
 func TestTheKeyOfAnOverrideEndsInItsPackage(t *testing.T) {
 	for key, want := range map[string]string{
-		"a": "a", "a@1": "a", "@s/a@>1 <2": "@s/a", "a@1>b": "b", "a@>=1 || >3>@s/b@>1": "@s/b", "**/a": "a", "@s/a/b": "b", "a/**/@s/b@npm:1": "@s/b",
+		"a": "a", "a@1": "a", "@s/a@>1 <2": "@s/a", "a@1>b": "b", "a@>=1 || >3>@s/b@>1": "@s/b",
+		"**/a": "a", "@s/a/b": "b", "a/**/@s/b@npm:1": "@s/b",
 	} {
 		if got := overridden(key); got != want {
 			t.Errorf("%s: got %s", key, got)

@@ -24,7 +24,7 @@ func (r *reader) addOverrides(overrides map[string]any) {
 // overridden returns the last package that a key names.
 func overridden(key string) string {
 	for i := len(key) - 2; i > 0; i-- {
-		if key[i] == '>' && !strings.Contains("@ |", key[i-1:i]) { // otherwise it is part of a range, as in a@>1
+		if key[i] == '>' && !strings.ContainsAny(key[i-1:i], "@ |") { // otherwise it is part of a range, as in a@>1
 			key = key[i+1:]
 			break
 		}
