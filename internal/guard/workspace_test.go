@@ -45,6 +45,26 @@ func TestLinkedWorkTreesAreWorkspace(t *testing.T) {
 	}
 }
 
+func TestAWorkTreeIsFoundByTheEndOfItsPath(t *testing.T) {
+	w := newWorld(t)
+	for _, tree := range []string{"../trees/full", "../trees/clean", "../trees/src", "../a/twin", "../b/twin"} {
+		w.git("worktree", "add", "--detach", tree)
+	}
+	w.write("x", "../trees/full/data/dev.db", "../trees/src/plan.md", "../b/twin/plan.md")
+	w.expect(`
+		ask   git worktree remove full => ~/trees/full/data/dev.db
+		ask   git worktree remove --force trees/full => ~/trees/full/data/dev.db
+		ask   git -C ../trees/clean worktree remove -f full => ~/trees/full/data/dev.db
+		ask   git worktree remove -f src => ~/trees/src/plan.md
+		ask   git worktree remove -f b/twin => ~/b/twin/plan.md
+		ask   git worktree remove a/twin; git worktree remove -f twin => ~/b/twin/plan.md
+		ask   git worktree move full ../moved; git worktree remove -f moved
+		allow git worktree remove -f clean
+		allow git worktree remove -f twin
+		allow git worktree remove -f ull
+		allow git worktree remove -f ./full`)
+}
+
 func TestAWorkTreeHasToPointBack(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.home+"/Documents/.git\n", ".git/worktrees/forged/gitdir")

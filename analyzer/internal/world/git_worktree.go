@@ -3,14 +3,33 @@ package world
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/locate"
 )
+
+// WorkTreesEndingIn returns the work trees of a repository on the disk whose paths end in some names, and whether git has told them.
+// Of several, it leaves out those that the source has removed.
+func (w *World) WorkTreesEndingIn(root, names string) (trees []string, told bool) {
+	list, err := w.askLightly(root, "worktree", "list", "--porcelain")
+	for line := range strings.SplitSeq(list, "\n") {
+		if tree, isTree := strings.CutPrefix(line, "worktree "); isTree && strings.HasSuffix(tree, "/"+names) {
+			trees = append(trees, glob.Unquote(w.base.underOwnName(glob.Quote(tree))))
+		}
+	}
+	if len(trees) > 1 {
+		trees = slices.DeleteFunc(trees, func(tree string) bool {
+			return w.Look(glob.Quote(tree), true).Kinds == Absent && !w.WasAbsent(glob.Quote(tree))
+		})
+	}
+	return trees, err == nil
+}
 
 // RemoveWorkTree deletes the linked work tree that git runs in. Unless it is forced, it refuses if that holds work that is not ignored.
 func (r *Repository) RemoveWorkTree(force bool) {
 	if r.dir != r.root || r.base.kind(below(r.root, ".git")) != File {
-		r.Unknown() // git also finds a work tree by the end of its path
+		r.Unknown()
 		return
 	}
 	paths, _ := r.differing()

@@ -351,11 +351,12 @@ var gitCommands = []spec{
 		Subcommands: []spec{
 			{Names: "add", Style: cmd.AnyOptions, Is: effect.AddsWorkTree, Handler: runGitWorktreeAdd},
 			{Names: "remove", Handler: runGitWorktreeRemove},
-			{Names: "move", Sets: cmd.Recursive, Handler: runGitMove},
+			{Names: "move", Sets: cmd.Recursive, Handler: runGitWorktreeMove},
 		},
 		Examples: []example{
 			{Run: "git worktree add -b fix /tmp/fix main", Want: "create /tmp/fix"},
 			{Run: "git worktree remove --force wt", Want: "discard uncommitted changes in wt"},
+			{Run: "git worktree add /tmp/wt; git worktree remove -f wt", Want: "create /tmp/wt; discard uncommitted changes in /tmp/wt"},
 			{Run: "git worktree remove wt; git worktree prune", Want: ""},
 		},
 	},

@@ -213,6 +213,9 @@ func runGitWorktreeAdd(c *call) {
 		gitCheckOut(c, c.Operands[0], c.Implied("."), gitRevision(c.LaterOperands()))
 		c.MakeDir(c.Operands[0], cmd.IfEmpty)
 	}
+	if len(c.Operands) > 0 {
+		noteWorkTree(c, c.Operands[0])
+	}
 	branch, makesOne := c.Value("-b -B")
 	if len(c.Operands) > 1 && !makesOne {
 		branch = c.Operands[1]

@@ -310,8 +310,16 @@ func runGitInit(c *call) {
 	c.MakeDir(dir, cmd.IfEmpty)
 }
 
+func runGitWorktreeMove(c *call) {
+	resolveWorkTree(c)
+	if runGitMove(c); len(c.Operands) == 2 {
+		noteWorkTree(c, c.Operands[1])
+	}
+}
+
 // Without --force, git removes only a tree that holds no work.
 func runGitWorktreeRemove(c *call) {
+	resolveWorkTree(c)
 	gitDo(c, func() {
 		if len(c.Operands) == 0 {
 			return
