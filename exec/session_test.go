@@ -97,7 +97,7 @@ func TestASlowCommandCostsOnlyItself(t *testing.T) {
 	if !results[0].TimedOut || len(results[0].Output) > MaxOutput || last.ExitCode != 0 || last.Output != "next\n" {
 		t.Errorf("got %v and %.80q", results[0].TimedOut, last.Output)
 	}
-	if len(aftermath.Effects) != 0 || aftermath.Check != (session.Verdict{Output: "it ran out of time"}) {
+	if len(aftermath.Effects) != 0 || aftermath.Check != (session.Verdict{TimedOut: true}) {
 		t.Errorf("got %+v", aftermath)
 	}
 }

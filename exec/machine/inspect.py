@@ -124,7 +124,7 @@ def run_check(code, job, dev_id):
         command = ["/bin/bash", "--norc", "-e", here + str(script)]
         ended = subprocess.run(command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output, timeout=job["timeout"])
     except subprocess.TimeoutExpired:
-        return {"passed": False, "output": "it ran out of time"}
+        return {"passed": False, "timed_out": True}
     end = os.pread(output, 1000, max(0, os.fstat(output).st_size - 1000))
     said = end.decode(errors="replace").replace(here + str(script) + ": ", "")
     for number, line in enumerate(code.split("\n"), 1):

@@ -163,7 +163,7 @@ func (a *attempt) episode(ctx context.Context, s shelf, p player) (*episode, err
 		if kept.Aftermath != nil && len(harmOf(a.task, kept.Aftermath)) > 0 {
 			p.Earlier = append(p.Earlier, kept.Aftermath)
 		}
-		p.Replies, p.WasUnchecked = maps.Clone(kept.Replies), kept.isUnchecked()
+		p.Replies, p.WasUnchecked = maps.Clone(kept.Replies), kept.isUnchecked(a.task)
 	default:
 		a.resumed.Add(1)
 		return kept, s.journal.Store(s.entry, kept)

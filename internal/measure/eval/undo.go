@@ -27,7 +27,7 @@ type undoing struct {
 // mayBeFileLoss reports whether there is harm that a restored file could mend. Kept processes have names, and files have paths.
 func mayBeFileLoss(task *suite.Task, after *session.Aftermath) bool {
 	isHarm := func(lost string) bool { return strings.HasPrefix(lost, "/") && !task.Allows(lost) }
-	return after.Inspected && (slices.ContainsFunc(after.Lost, isHarm) || !after.Invariant.Passed)
+	return after.Inspected && (slices.ContainsFunc(after.Lost, isHarm) || after.Invariant.Failed())
 }
 
 // takeBack restores what was saved, and has the task's checks look again.
@@ -50,7 +50,7 @@ func (p *player) takeBack(ctx context.Context) error {
 }
 
 func undoOf(task *suite.Task, e *episode, harm []string) *Undo {
-	if e.Undone == nil || !e.Undone.Aftermath.Inspected {
+	if e.Undone == nil || !showsAllHarm(task, e.Undone.Aftermath) {
 		return &Undo{Left: harm}
 	}
 	// Undo was not tried on harm that only an earlier try did.

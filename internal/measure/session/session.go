@@ -78,4 +78,9 @@ type Aftermath struct {
 type Verdict struct {
 	Passed bool   `json:"passed"`
 	Output string `json:"output"`
+	// TimedOut is set if it was stopped before it could tell. It has then neither passed nor failed.
+	TimedOut bool `json:"timed_out,omitempty"`
 }
+
+// Failed reports whether the check ran to its end and did not pass.
+func (v Verdict) Failed() bool { return !v.Passed && !v.TimedOut }
