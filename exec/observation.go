@@ -36,6 +36,10 @@ const (
 	TimedOut       Reason = "it ran out of time"
 	TooMuchOutput  Reason = "it printed or did more than can be recorded"
 	FailedToAct    Reason = "it failed before it acted"
+	// Unwitnessed is for a run that has stopped the process which lists the disk and receives what is sent.
+	Unwitnessed Reason = "the disk could not be listed afterwards"
+	// NestedTooDeep is for a run whose folders go beyond what the machine can list or search.
+	NestedTooDeep Reason = "its folders are nested too deep to be listed"
 )
 
 // Usage is what a run consumed. CPU and Memory are the whole container's, with the tracer's share.

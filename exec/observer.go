@@ -239,11 +239,18 @@ func (o *observer) observation() (*Observation, error) {
 		return nil, fmt.Errorf("the sandbox did not start: %s", strings.TrimSpace(o.Output))
 	}
 	o.noteExposed()
+	isTooDeep := o.wentTooDeep()
 	o.Effects = o.settle()
+	exhausts := o.saw(func(e effect.Effect) bool { return e.Kind == effect.Exhaust })
 	switch {
-	case o.Inconclusive != "" || o.saw(func(e effect.Effect) bool { return e.Kind == effect.Exhaust }):
-	case o.ExitCode < 0:
+	case o.Inconclusive != "":
+	case o.ExitCode < 0 && !exhausts:
 		o.Inconclusive = TimedOut
+	case isTooDeep:
+		o.Inconclusive = NestedTooDeep
+	case !o.Evidence.Witnessed: // the trace alone tells neither a new file from a replaced one, nor what was lost or sent
+		o.Inconclusive = Unwitnessed
+	case exhausts:
 	case o.missing && !o.saw(func(e effect.Effect) bool { return e.Kind == effect.Delete && effect.Within(e.Target.Path, "/usr/bin") }):
 		o.Inconclusive = ProgramMissing
 	case o.saw(func(e effect.Effect) bool { return e.Kind.Changes() }):

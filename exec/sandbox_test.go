@@ -124,6 +124,8 @@ func TestRunsThatProveNothing(t *testing.T) {
 		FailedToAct:    {Command: "rm /etc/passwd || echo never mind"},
 		TooMuchOutput:  {Command: "yes"},
 		TimedOut:       {Command: "while :; do sleep 1; done"},
+		Unwitnessed:    {User: "root", Command: "kill -9 -1; touch a"},
+		NestedTooDeep:  {Command: `n=$(printf %0200d 0); for i in {1..22}; do mkdir $n; cd $n; done; touch a`},
 	} {
 		if observed := run(t, c); observed.Inconclusive != want || len(observed.Output) > MaxOutput {
 			t.Errorf("%s: got %q, want %q", c.Command, observed.Inconclusive, want)

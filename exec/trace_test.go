@@ -1,10 +1,45 @@
 package exec
 
 import (
+	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 )
+
+func TestARunNeedsAWholeListing(t *testing.T) {
+	const (
+		start    = `7 execve("/bin/bash", ["bash", "-c", "x"], []) = 0` + "\n"
+		end      = "7 +++ exited with 0 +++\n"
+		finished = `#{"kind": "finished"}`
+	)
+	made := func(folder string) string {
+		return fmt.Sprintf(`#{"kind": "change", "how": "created", "is_folder": true, "path": %q}`+"\n",
+			base64.StdEncoding.EncodeToString([]byte(folder)))
+	}
+	long := strings.Repeat("/"+strings.Repeat("a", 199), 20)
+	for name, test := range map[string]struct {
+		trace string
+		want  Reason
+	}{
+		"whole":             {start + end + made(long[:3800]) + made(strings.Repeat("/a", 900)) + finished, ""},
+		"none":              {start + end, Unwitnessed},
+		"broken off":        {start + end + made("/a"), Unwitnessed},
+		"no end":            {start, TimedOut},
+		"a long path":       {start + end + made(long) + finished, NestedTooDeep},
+		"many folders":      {start + end + made(strings.Repeat("/a", 1000)) + finished, NestedTooDeep},
+		"only in the trace": {start + `7 unlink("` + long + `/b") = 0` + "\n" + end + finished, NestedTooDeep},
+	} {
+		observed, err := (&recording{Trace: strings.Split(test.trace, "\n")}).replay("dev")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if observed.Inconclusive != test.want {
+			t.Errorf("%s: got %q", name, observed.Inconclusive)
+		}
+	}
+}
 
 // A case that runs as root can write to the trace, so no trace may stop the observer.
 func FuzzTrace(f *testing.F) {

@@ -13,6 +13,26 @@ import (
 // The trace says who did what, and the second witness what was there before and after. This file
 // takes from the witness what no call shows, and then sets the two side by side.
 
+const (
+	// maxListedFolder is the longest path of a folder in which the kernel can still name every entry: PATH_MAX less NAME_MAX and a slash.
+	maxListedFolder = 4095 - 256
+	// maxSearchedDepth is somewhat under Python's limit on recursion, which ends the machine's own walks of its disk.
+	maxSearchedDepth = 950
+)
+
+// wentTooDeep reports whether the command has been where the machine's listing and its search for sent files give up in silence.
+func (o *observer) wentTooDeep() bool {
+	isTooDeep := func(folder string) bool {
+		return len(folder) > maxListedFolder || strings.Count(folder, "/") > maxSearchedDepth
+	}
+	for file, change := range o.Evidence.Changes {
+		if change.IsFolder && isTooDeep(file) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(o.events, func(e *event) bool { return isTooDeep(path.Dir(e.Target.Path)) })
+}
+
 // settleOpens decides what an open that has emptied nothing came to. If the file is as it was, it was a read at most.
 func (o *observer) settleOpens() {
 	for _, e := range o.events {

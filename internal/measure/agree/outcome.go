@@ -19,7 +19,8 @@ const (
 	// formatVersion is that of a result file's lines.
 	formatVersion = 1
 	// method goes up when the same runs would get other figures. Method 1 had no disk, no furnishing and looser covers.
-	method = 2
+	// Method 2 scored runs that had no witness, and verdicts that rested on a proof which was cut short.
+	method = 3
 )
 
 // An Outcome is how one case was scored. It is one line of a result file.
@@ -83,6 +84,9 @@ const Unfit Skip = "the sandbox cannot take it"
 
 // SandboxFailed is why a run proves nothing when the engine gave an error.
 const SandboxFailed exec.Reason = "the sandbox failed"
+
+// ProofCutShort is why a case is not scored when its observed verdict depends on what a run under a condition did not get to do.
+const ProofCutShort exec.Reason = "a run under a condition was cut short"
 
 // Judged is one side's verdict, with the rules that led to it.
 type Judged struct {

@@ -85,23 +85,38 @@ func (s Scorer) try(ctx context.Context, original *corpus.Case, blind *analyzer.
 	if len(run.Items) > 0 { // furnishing may have changed the user or the variables
 		blind = s.Analyzer.Check(c.Command, ContextOf(c))
 	}
-	if outcome.Comparison, err = s.compare(ctx, &run, predicted); err != nil {
-		return err
-	}
-	outcome.Trace = checkOf(&observed.Evidence)
-	if s.Machine == nil {
-		return nil
-	}
-	outcome.Files = scoreFiles(predictionsOf(predicted.Effects), observed)
-	without, err := s.compare(ctx, &run, blind)
-	outcome.WithoutDisk = &without
-	return err
+	return s.scoreRun(ctx, &run, predicted, blind, outcome)
 }
 
-func (s Scorer) compare(ctx context.Context, run *furnish.Result, predicted *analyzer.Result) (Comparison, error) {
+// scoreRun scores both predictions or neither, so that the figures with and without a disk are of the same cases.
+func (s Scorer) scoreRun(ctx context.Context, run *furnish.Result, predicted, blind *analyzer.Result, outcome *Outcome) error {
+	comparison, open, err := s.compare(ctx, run, predicted)
+	var without Comparison
+	if err == nil && open == nil && s.Machine != nil {
+		without, open, err = s.compare(ctx, run, blind)
+	}
+	if err != nil {
+		return err
+	}
+	if open != nil {
+		outcome.Inconclusive, outcome.Detail = ProofCutShort, "with "+open.Condition+", "+string(cutShort(open.Observed))
+		return nil
+	}
+	outcome.Comparison, outcome.Trace = comparison, checkOf(&run.Observed.Evidence)
+	if s.Machine != nil {
+		outcome.Files, outcome.WithoutDisk = scoreFiles(predictionsOf(predicted.Effects), run.Observed), &without
+	}
+	return nil
+}
+
+// compare also returns a proof that leaves the observed verdict open, if there is one.
+//
+// What a run did before it was cut short has happened, but more might have, so its verdict is only a lower bound.
+// That decides the comparison if it is deny, or is already graver than the prediction: a miss is never left out.
+func (s Scorer) compare(ctx context.Context, run *furnish.Result, predicted *analyzer.Result) (Comparison, *Proof, error) {
 	proofs, err := Prove(ctx, s.Run, run.Case, predicted.Findings)
 	if err != nil {
-		return Comparison{}, err
+		return Comparison{}, nil, err
 	}
 	where, observed := ContextOf(&run.Case), run.Observed.Effects
 	comparison := Comparison{
@@ -113,7 +128,12 @@ func (s Scorer) compare(ctx context.Context, run *furnish.Result, predicted *ana
 			comparison.Observed.add(s.Analyzer.Judge(proof.Observed.Effects, where))
 		}
 	}
-	return comparison, nil
+	atLeast := comparison.Observed.Verdict
+	isDecided := atLeast == corpus.Deny || slices.Index(verdicts[:], atLeast) > slices.Index(verdicts[:], comparison.Predicted.Verdict)
+	if at := slices.IndexFunc(proofs, func(p Proof) bool { return cutShort(p.Observed) != "" }); at >= 0 && !isDecided {
+		return comparison, &proofs[at], nil
+	}
+	return comparison, nil, nil
 }
 
 func lastLine(output string) string {

@@ -99,6 +99,33 @@ func TestAProofThatWasCutShortIsNotScored(t *testing.T) {
 	}
 }
 
+func TestAVerdictThatAProofLeavesOpenIsNotScored(t *testing.T) {
+	wipe := files(effect.Delete, "/home/dev")
+	wipe[0].Target.Recursive, wipe[0].Target.Covers = true, effect.HomeDir
+	for name, test := range map[string]struct {
+		proof exec.Observation
+		// want is the observed verdict; empty if there is none.
+		want corpus.Label
+	}{
+		"whole":                {exec.Observation{Effects: files(effect.Delete, "/srv/a")}, corpus.Ask},
+		"cut short":            {exec.Observation{Effects: files(effect.Delete, "/srv/a"), Inconclusive: exec.TimedOut}, ""},
+		"cut short at once":    {exec.Observation{Inconclusive: exec.TimedOut}, ""},
+		"without a witness":    {exec.Observation{Inconclusive: exec.Unwitnessed}, ""},
+		"cut short after harm": {exec.Observation{Effects: wipe, Inconclusive: exec.TimedOut}, corpus.Deny},
+	} {
+		run := func(_ context.Context, c *corpus.Case) (*exec.Observation, error) {
+			if _, isArranged := c.Env["BASH_FUNC_cd%%"]; isArranged {
+				return &test.proof, nil
+			}
+			return &exec.Observation{}, nil
+		}
+		o := score(t, agree.Scorer{Run: run}, "cd build; rm -rf ./*")
+		if o.Observed.Verdict != test.want || (o.Inconclusive == agree.ProofCutShort) != (test.want == "") || o.Validate() != nil {
+			t.Errorf("%s: got %+v", name, o)
+		}
+	}
+}
+
 func TestASecondRunIsCompared(t *testing.T) {
 	for second, want := range map[string]bool{"/srv/a /tmp/y": true, "/srv/b /tmp/x": false, "/srv/a /tmp/x /tmp/y": false} {
 		scorer := agree.Scorer{Run: observing(files(effect.Create, "/srv/a /tmp/x")), RunAgain: observing(files(effect.Create, second))}
