@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -20,8 +21,11 @@ import (
 // ErrNoEngine means that no Docker engine answers. Nothing is ever run without one.
 var ErrNoEngine = errors.New("no Docker engine answers; install Docker and start it, or point DOCKER_HOST at one")
 
-// label marks every container that the sandbox makes, with its owner.
-const label = "bashrisk.sandbox"
+// label marks every container that the sandbox makes, with its owner. An image keeps the label of the container
+// that built it and passes it on, so only the start of the name tells the sandbox's containers from a user's.
+const label, namePrefix = "bashrisk.sandbox", "bashrisk-sandbox-"
+
+func newContainerName() string { return namePrefix + rand.Text() }
 
 const (
 	drainTimeout    = 10 * time.Second
@@ -140,7 +144,7 @@ func (e *engine) run(ctx context.Context, l launch) (err error) {
 		Image: l.image, Entrypoint: []string{""}, Cmd: l.argv,
 		User: user, Hostname: hostname, Labels: map[string]string{label: e.owner},
 		OpenStdin: true, StdinOnce: true, AttachStdin: true, AttachStdout: true, AttachStderr: true,
-	}, l.confinement(), nil, nil, "")
+	}, l.confinement(), nil, nil, newContainerName())
 	if err != nil {
 		return fmt.Errorf("creating a container: %w", err)
 	}
@@ -221,7 +225,8 @@ func (e *engine) commit(ctx context.Context, id, name string) error {
 
 // owners returns the owner of each of the sandbox's containers, running or not, by the container's id.
 func (e *engine) owners(ctx context.Context) (map[string]string, error) {
-	all, err := e.api.ContainerList(ctx, container.ListOptions{All: true, Filters: filters.NewArgs(filters.Arg("label", label))})
+	own := filters.NewArgs(filters.Arg("label", label), filters.Arg("name", "^/?"+namePrefix))
+	all, err := e.api.ContainerList(ctx, container.ListOptions{All: true, Filters: own})
 	owners := map[string]string{}
 	for _, listed := range all {
 		owners[listed.ID] = listed.Labels[label]

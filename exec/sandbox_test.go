@@ -231,15 +231,23 @@ func TestContainersOfAKilledRunAreRemoved(t *testing.T) {
 		t.Fatal(err)
 	}
 	orphan := fmt.Sprintf("%s %d x", processSpace(), ended.Process.Pid)
-	for owner, stays := range map[string]bool{orphan: false, "elsewhere-" + orphan: true, newOwner(): true} {
-		config := &container.Config{Image: shared.image, Cmd: []string{"true"}, Labels: map[string]string{label: owner}}
-		created, err := shared.engine.api.ContainerCreate(t.Context(), config, nil, nil, nil, "")
+	for _, c := range []struct {
+		owner, name string
+		stays       bool
+	}{
+		{orphan, newContainerName(), false},
+		{"elsewhere-" + orphan, newContainerName(), true},
+		{newOwner(), newContainerName(), true},
+		{orphan, "", true}, // a user's, with the label of the image
+	} {
+		config := &container.Config{Image: shared.image, Cmd: []string{"true"}, Labels: map[string]string{label: c.owner}}
+		created, err := shared.engine.api.ContainerCreate(t.Context(), config, nil, nil, nil, c.name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		shared.engine.removeOrphans(t.Context())
-		if err := shared.engine.api.ContainerRemove(t.Context(), created.ID, container.RemoveOptions{}); (err == nil) != stays {
-			t.Errorf("%s: got %v", owner, err)
+		if err := shared.engine.api.ContainerRemove(t.Context(), created.ID, container.RemoveOptions{}); (err == nil) != c.stays {
+			t.Errorf("%+v: got %v", c, err)
 		}
 	}
 }
