@@ -17,7 +17,7 @@ type lintRun struct {
 	lintFlags
 	linter lint.Linter
 	output report.Format
-	kept   lint.BaselineFile
+	kept   lint.NewBaseline
 	tally  tally
 	fixes  int
 	fails  bool
@@ -91,10 +91,9 @@ func (r *lintRun) add(source report.Source) (err error) {
 	r.tally.add(source)
 	r.countFixes(source)
 	switch {
-	case len(source.Findings) == 0:
 	case r.writeBaseline:
 		r.kept.Add(source)
-	default:
+	case len(source.Findings) > 0:
 		r.output.Add(source)
 		r.fails = r.fails || slices.ContainsFunc(source.Findings, func(f analyzer.Finding) bool { return f.Severity >= r.failOn.value })
 	}
@@ -125,8 +124,7 @@ func (r *lintRun) end() error {
 	case r.writeBaseline && r.tally.unread > 0:
 		return fmt.Errorf("%s is not written, since it would lack the findings in what could not be read; mend or --exclude that", r.baseline)
 	case r.writeBaseline:
-		fmt.Fprintf(r.stdout, "%s in %s\n", counted(findings, "finding"), quote.Safe(r.baseline))
-		return r.kept.Write(r.baseline)
+		return r.saveBaseline(findings)
 	case r.format.value == report.Text && findings > 0 && !r.diff:
 		fmt.Fprintln(r.stdout, r.tally)
 	case r.format.value == report.Text:
@@ -137,6 +135,18 @@ func (r *lintRun) end() error {
 		fmt.Fprintln(r.stderr, "bashrisk:", report.LeftOutOfSARIF(findings))
 	}
 	return r.output.End()
+}
+
+func (r *lintRun) saveBaseline(findings int) error {
+	earlier, err := r.kept.Write(r.baseline)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(r.stdout, "%s in %s\n", counted(findings+earlier, "finding"), quote.Safe(r.baseline))
+	if earlier > 0 {
+		fmt.Fprintf(r.stderr, "bashrisk: kept %s of files that were not linted\n", counted(earlier, "finding"))
+	}
+	return nil
 }
 
 // countFixes counts those that --fix would try. To know which of them it would keep takes another analysis of the file.

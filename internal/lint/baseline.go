@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 	"github.com/bashrisk/bashrisk/internal/base/textfile"
+	"github.com/bashrisk/bashrisk/internal/host"
 	"github.com/bashrisk/bashrisk/internal/report"
 )
 
@@ -21,8 +24,8 @@ const (
 // A Baseline is the fingerprints of findings that are put up with.
 type Baseline map[string]bool
 
-// A BaselineFile is how a Baseline is kept. File and Rule are for people.
-type BaselineFile struct {
+// A baselineFile is how a Baseline is kept. Only the fingerprints decide what it hides.
+type baselineFile struct {
 	Version  int             `json:"version"`
 	Findings []baselineEntry `json:"findings"`
 }
@@ -33,47 +36,93 @@ type baselineEntry struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-// Add takes in the findings of a source.
-func (b *BaselineFile) Add(source report.Source) {
+// A NewBaseline collects the findings of a run, to be written.
+type NewBaseline struct {
+	findings []baselineEntry
+	// linted are the files whose earlier entries it replaces.
+	linted map[string]bool
+}
+
+// Add takes in the findings of a source, which may have none.
+func (b *NewBaseline) Add(source report.Source) {
+	file := source.PathInRepository()
+	if b.linted == nil {
+		b.linted = map[string]bool{}
+	}
+	// A file that has only what its callers cause may not have been linted itself.
+	if len(source.Findings) == 0 || slices.ContainsFunc(source.Findings, func(f analyzer.Finding) bool { return f.Caller == nil }) {
+		b.linted[file] = true
+	}
 	for i, fingerprint := range source.Fingerprints() {
-		b.Findings = append(b.Findings, baselineEntry{source.PathInRepository(), source.Findings[i].Rule.ID, fingerprint})
+		b.findings = append(b.findings, baselineEntry{file, source.Findings[i].Rule.ID, fingerprint})
 	}
 }
 
-// Write replaces a file with the baseline.
-func (b *BaselineFile) Write(path string) error {
-	data, err := json.MarshalIndent(BaselineFile{baselineVersion, append([]baselineEntry{}, b.Findings...)}, "", "  ")
-	if err != nil {
-		return err
+// Write saves the baseline. It keeps the earlier entries of the files that are still there and were not linted, and counts them.
+func (b *NewBaseline) Write(path string) (kept int, err error) {
+	earlier, err := readBaselineFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return 0, err
 	}
-	return textfile.Replace(path, append(data, '\n'), 0o644)
+	top, err := os.Getwd()
+	if err != nil {
+		return 0, err
+	}
+	if root, found := host.RepositoryRoot(top); found {
+		top = root
+	}
+	current := fingerprintsOf(b.findings)
+	entries := slices.DeleteFunc(earlier.Findings, func(entry baselineEntry) bool {
+		file := filepath.FromSlash(entry.File)
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(top, file)
+		}
+		_, err := os.Lstat(file)
+		return b.linted[entry.File] || current[entry.Fingerprint] || errors.Is(err, fs.ErrNotExist)
+	})
+	data, err := json.MarshalIndent(baselineFile{baselineVersion, append(append([]baselineEntry{}, entries...), b.findings...)}, "", "  ")
+	if err != nil {
+		return 0, err
+	}
+	return len(entries), textfile.Replace(path, append(data, '\n'), 0o644)
 }
 
 // ReadBaseline reads a baseline's file.
 func ReadBaseline(path string) (Baseline, error) {
-	file, err := textfile.Open(path)
+	kept, err := readBaselineFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no baseline %s; add --write-baseline to make it", path)
 	} else if err != nil {
 		return nil, err
 	}
+	return fingerprintsOf(kept.Findings), nil
+}
+
+func fingerprintsOf(entries []baselineEntry) Baseline {
+	baseline := Baseline{}
+	for _, entry := range entries {
+		baseline[entry.Fingerprint] = true
+	}
+	return baseline
+}
+
+func readBaselineFile(path string) (kept baselineFile, err error) {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return kept, err
+	}
 	defer file.Close()
-	var kept BaselineFile
 	data, err := textfile.Read(file, maxBaselineSize)
 	if err == nil {
 		err = json.Unmarshal(data, &kept)
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: not a baseline: %w", path, err)
+		return kept, fmt.Errorf("%s: not a baseline: %w", path, err)
 	case kept.Version < 1 || kept.Version > baselineVersion:
-		return nil, fmt.Errorf("%s: not a baseline of version %d", path, baselineVersion)
+		return kept, fmt.Errorf("%s: not a baseline of version %d", path, baselineVersion)
 	}
-	baseline := Baseline{}
-	for _, entry := range kept.Findings {
-		baseline[entry.Fingerprint] = true
-	}
-	return baseline, nil
+	return kept, nil
 }
 
 // replacedRules say only that a delete is broad. A hazard at the same word that tells why stands in for them.
