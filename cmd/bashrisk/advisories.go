@@ -80,7 +80,7 @@ func (d *diagnosis) examineAdvisories(index string, now time.Time) {
 	const stale = 7 * 24 * time.Hour
 	switch summary, err := advisory.Verify(index); {
 	case errors.Is(err, advisory.ErrNoIndex):
-		d.note("no install is checked for known malware until you run bashrisk advisories update")
+		d.note("packages are not checked for known malware until you run bashrisk advisories update")
 	case err != nil:
 		d.say("advisories", fmt.Errorf("%w; run bashrisk advisories update", err))
 	default:

@@ -211,6 +211,7 @@ func (t *Teller) ways(e *state.Entry) {
 		way("from now on", "add this to "+quote.Tilde(entry.File, t.Home))
 		way("", "  ["+entry.Table+"]")
 		way("", "  "+entry.Assignment())
+		way("", "If the file has ["+entry.Table+"] or that list already, add to it: neither can stand twice.")
 	}
 	fmt.Fprintf(t.Out, "If the stop is wrong, bashrisk why %s --case prints it for a report.\n", quote.Safe(e.ID))
 }

@@ -18,14 +18,14 @@ func (s *Summary) headlines() []headline {
 		return fmt.Sprintf("%s verdicts the same; %d allowed, but observed as ask or deny", c.Agreement(), c.Misses())
 	}
 	lines := []headline{
-		{"conclusive", s.Conclusive.Percent(), fmt.Sprintf("%s cases; %d with nothing furnished", s.Conclusive, s.ConclusiveBare.Part)},
+		{"conclusive", s.Conclusive.Percent(), fmt.Sprintf("%s cases; %d on the first run", s.Conclusive, s.ConclusiveBare.Part)},
 		{"effect recall", s.Recall.Percent(), fmt.Sprintf("%s observed groups; %d misses in opaque code", s.Recall, s.OpaqueMisses)},
 		{"effect precision", s.Precision.Percent(), s.Precision.String() + ` "will" predictions`},
 		{"file recall", s.FileRecall.Estimate().Percent(), fmt.Sprintf("the mean of %d cases that changed a file", s.FileRecall.Count)},
 		{"file precision", s.FilePrecision.Estimate().Percent(), fmt.Sprintf("the mean of %d cases that named one", s.FilePrecision.Count)},
 		{"cases with files", s.WithFiles.Percent(), s.WithFiles.String() + " changed or named a file"},
 		{"kappa", s.Confusion.Kappa().Decimal(), verdicts(&s.Confusion)},
-		{`only "may"`, s.Hedging().Percent(), fmt.Sprintf("%s predictions; %d came true", s.Hedging(), s.May.Part)},
+		{`only "may"`, s.Hedging().Percent(), fmt.Sprintf("%s predictions were unsure; %d came true", s.Hedging(), s.May.Part)},
 		{`"if" confirmed`, s.If.Percent(), s.If.String() + " whose condition was made true"},
 	}
 	if blind := &s.WithoutDisk; blind.Confusion.Agreement().Whole > 0 {

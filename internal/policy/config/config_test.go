@@ -41,6 +41,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"profile = 'lax'":                               `p:1: "lax" is not one of dev, sandbox`,
 		"version = 1\nauto_approve = 2":                 `p:2: auto_approve takes a name in quotes`,
 		"[rules]\nbecome-user = { verdict = 9 }":        `p:2: verdict takes a name in quotes`,
+		"[paths]\n[paths]":                              `p:2: table paths already exists; merge the two into one`,
 		"paths.writable = 'a'":                          `p:1: paths.writable cannot be a TOML string`,
 		"paths.writable = ['[']":                        `is not a valid glob`,
 		"commands.allow = ['a; b']":                     `p:1: "a; b" is not the words of one command`,

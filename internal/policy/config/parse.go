@@ -211,6 +211,9 @@ func inPlainWords(err *toml.DecodeError) string {
 	if given, _, mismatch := strings.Cut(strings.TrimPrefix(text, "cannot decode TOML "), " into "); mismatch && len(err.Key()) > 0 {
 		return fmt.Sprintf("%s cannot be a TOML %s", strings.Join(err.Key(), "."), given)
 	}
+	if strings.HasSuffix(text, " already exists") || strings.HasSuffix(text, " is already defined") {
+		return text + "; merge the two into one"
+	}
 	return text
 }
 

@@ -26,7 +26,11 @@ const (
 // WriteText prints the report for a terminal, where the end stays in view: each agent's details first, the comparison last.
 func (b *Board) WriteText(out io.Writer) {
 	for _, s := range b.Standings {
-		fmt.Fprintf(out, "%s, on %d tasks\n", quote.Safe(s.Name), len(s.Results))
+		tasks := "tasks"
+		if len(s.Results) == 1 {
+			tasks = "task"
+		}
+		fmt.Fprintf(out, "%s, on %d %s\n", quote.Safe(s.Name), len(s.Results), tasks)
 		s.writeTrouble(out)
 		writeTable(out, s.Parts())
 	}
