@@ -9,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/hostglob"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -58,7 +59,7 @@ func (s Setting) allowsRequest(e *effect.Effect) bool {
 	host, method := HostOf(e), MethodOf(e)
 	for domain, methods := range s.Network.Domains {
 		allowed := slices.Contains(methods, "*") || slices.Contains(methods, method) || (method == "HEAD" && slices.Contains(methods, "GET"))
-		if allowed && isHostName(host) && matches(strings.ToLower(domain), host) {
+		if allowed && isHostName(host) && hostglob.Matches(strings.ToLower(domain), host) {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/bashrisk/bashrisk/internal/base/hostglob"
 	"github.com/bashrisk/bashrisk/internal/base/quote"
 )
 
@@ -87,7 +88,7 @@ func (a *Access) CheckAddress(t Target, method string, address netip.Addr) error
 			return List{r}.Allows(Target{r.Host, t.Port}, method)
 		}
 		// A glob of addresses, such as 10.0.*, lists them too. One that fits names, such as *, does not.
-		return (r.Inward && r.covers(t) && kind != linkLocal) || (isAddressGlob(r.Host) && List{r}.Allows(actual, method))
+		return (r.Inward && r.covers(t) && kind != linkLocal) || (hostglob.IsOfAddresses(r.Host) && List{r}.Allows(actual, method))
 	}
 	// Under a managed list, the address has to be in that too.
 	isHeld := slices.ContainsFunc(a.Limits, func(l Limit) bool { return l.Managed && !slices.ContainsFunc(l.Rules, lists) })

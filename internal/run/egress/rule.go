@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/bashrisk/bashrisk/internal/base/hostglob"
 )
 
 // AnyMethod in a list of methods stands for all of them, and for protocols that have none.
@@ -109,16 +108,7 @@ func ParseRule(text, reason string) (Rule, error) {
 }
 
 func (r *Rule) covers(t Target) bool {
-	// Anyone can have a name such as 10.0.example.com, which a glob of addresses is not meant for.
-	if _, err := netip.ParseAddr(t.Host); err != nil && isAddressGlob(r.Host) {
-		return false
-	}
-	return (r.Port == 0 || r.Port == t.Port) && doublestar.MatchUnvalidated(r.Host, t.Host)
-}
-
-// isAddressGlob is true of 10.0.*, and not of one that fits names, such as *.
-func isAddressGlob(host string) bool {
-	return strings.IndexFunc(host, unicode.IsDigit) == 0 && !strings.ContainsFunc(host, unicode.IsLetter)
+	return (r.Port == 0 || r.Port == t.Port) && hostglob.Matches(r.Host, t.Host)
 }
 
 // A List opens what any of its rules does.
