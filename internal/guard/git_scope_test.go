@@ -118,3 +118,16 @@ func TestAGitThatRunsOutOfTimeAllowsNoLoss(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormatterPutsNoRepositoryAtStake(t *testing.T) {
+	w := newScopedWorld(t)
+	isGit := func(name string) bool { return strings.HasPrefix(name, ".git/") }
+	w.decide("prettier --write .")
+	if saved := w.saved(); !slices.Contains(saved, "lib/edited/a.go") || slices.ContainsFunc(saved, isGit) {
+		t.Errorf("a formatter: saved %q", saved)
+	}
+	w.decide("find . -type f -exec sed -i s/a/b/ {} +")
+	if saved := w.saved(); !slices.ContainsFunc(saved, isGit) {
+		t.Errorf("an edit of every file: saved %q", saved)
+	}
+}

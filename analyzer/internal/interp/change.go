@@ -141,6 +141,7 @@ func (in *interp) changeLoosely(kind effect.Kind, operands []world.Operand, how 
 			edit.Disturb(path.Dir(locate.FixedPart(op.Path + "/")))
 			edit.Distrust(locate.FixedPart(op.Path))
 		default:
+			op.SparesGit = in.request.traits.Has(effect.Builds) && how.Traits.Has(effect.Edits)
 			writeLoosely(edit, op, writingOf(kind, how), how)
 		}
 	}

@@ -24,6 +24,8 @@ type Operand struct {
 	Swept bool
 	// InTurn is set when the program may be given its matches one at a time, as those of a loop's variable.
 	InTurn bool
+	// SparesGit is set when a search for it stays out of .git folders, as a formatter's does.
+	SparesGit bool
 }
 
 // A match is one file that an operand names.
@@ -122,6 +124,8 @@ func (m *matcher) search(dir string, names []string, maybe bool) {
 	err := m.Walk(dir, Walking{Links: FirstLink}, func(f Found) bool {
 		inner := split(f.Path[len(dir):])
 		switch {
+		case m.SparesGit && f.Depth > 0 && path.Base(f.Path) == ".git":
+			return false
 		case len(rest) > 0 && f.Kinds.Has(Folder) && (f.Depth > 0 || names[0] == "**"):
 			m.DotGlob = true
 			m.expand(f.Path, rest, true, true)
