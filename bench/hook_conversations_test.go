@@ -130,12 +130,12 @@ func (s *stage) furnish(b *testing.B, call toolCall) (tree string) {
 	return tree
 }
 
-// A timing is one call's, with the baselines that ran right after it.
+// A timing is one call's, with the empty program that ran right after it.
 type timing struct {
-	call                toolCall
-	tree                string
-	hook, empty, status time.Duration
-	stopped             bool
+	call        toolCall
+	tree        string
+	hook, empty time.Duration
+	stopped     bool
 }
 
 func clock(r run) time.Duration {
@@ -145,8 +145,18 @@ func clock(r run) time.Duration {
 	return r.wall
 }
 
+func (s *stage) status(b *testing.B, tree string) time.Duration {
+	b.Helper()
+	status := start(b, s.home, nil, "git", "-C", tree, "status")
+	if status.exitCode != 0 {
+		b.Fatal(status.output)
+	}
+	return clock(status)
+}
+
 // replay sends each call through the hook. A file tool's call is then carried out roughly, so that there is new work to save.
-func (s *stage) replay(b *testing.B, bashrisk, empty string) (timings []timing) {
+// After every fourth call, it adds the time of a git status to those of the call's work tree.
+func (s *stage) replay(b *testing.B, bashrisk, empty string, statuses map[string][]time.Duration) (timings []timing) {
 	b.Helper()
 	for _, calls := range s.conversations {
 		changed := map[string]bool{}
@@ -155,9 +165,8 @@ func (s *stage) replay(b *testing.B, bashrisk, empty string) (timings []timing) 
 			hook, decision := call.answer(b, s.home, bashrisk)
 			t.hook, t.stopped = clock(hook), decision == "ask" || decision == "deny"
 			t.empty = clock(start(b, s.home, strings.NewReader("{}"), empty))
-			status := start(b, s.home, nil, "git", "-C", t.tree, "status")
-			if t.status = clock(status); status.exitCode != 0 {
-				b.Fatal(status.output)
+			if len(timings)%4 == 0 || statuses[t.tree] == nil {
+				statuses[t.tree] = append(statuses[t.tree], s.status(b, t.tree))
 			}
 			timings = append(timings, t)
 			if file, _ := call.Input["file_path"].(string); call.Tool != "Read" && file != "" {
@@ -197,15 +206,16 @@ func kindOf(checker *analyzer.Checker, call toolCall) string {
 func BenchmarkConversations(b *testing.B) {
 	bashrisk, empty, checker := buildBashrisk(b), buildEmpty(b), newChecker(b)
 	var timings []timing
+	byTree := map[string][]time.Duration{}
 	for b.Loop() {
 		for gitDir := range strings.SplitSeq(*transcriptDirs, ",") {
-			timings = append(timings, newStage(b, gitDir).replay(b, bashrisk, empty)...)
+			timings = append(timings, newStage(b, gitDir).replay(b, bashrisk, empty, byTree)...)
 		}
 	}
-	byKind, byTree := map[string][]timing{"all": timings}, map[string][]time.Duration{}
+	byKind := map[string][]timing{"all": timings}
 	for _, t := range timings {
 		kind := kindOf(checker, t.call)
-		byKind[kind], byTree[t.tree] = append(byKind[kind], t), append(byTree[t.tree], t.status)
+		byKind[kind] = append(byKind[kind], t)
 	}
 	emptyTime, aims := median(each(timings, func(t timing) time.Duration { return t.empty })), map[string]float64{}
 	for tree, statuses := range byTree {
@@ -225,10 +235,10 @@ func BenchmarkConversations(b *testing.B) {
 	must(b, table.Flush())
 	slices.SortFunc(timings, func(x, y timing) int { return int(ofAim(y) - ofAim(x)) })
 	for _, t := range timings[:min(*slowestShown, len(timings))] {
-		fmt.Printf("%v (empty %v, git status %v) %s %.200q\n", t.hook, t.empty, t.status, t.call.Tool, fmt.Sprint(t.call.Input))
+		fmt.Printf("%.1f ms for an aim of %.1f: %s %.200q\n", 1000*t.hook.Seconds(), 1000*aims[t.tree], t.call.Tool, fmt.Sprint(t.call.Input))
 	}
 	b.ReportMetric(1000*emptyTime, "ms/empty")
-	b.ReportMetric(1000*median(each(timings, func(t timing) time.Duration { return t.status })), "ms/git-status")
+	b.ReportMetric(1000*median(slices.Concat(slices.Collect(maps.Values(byTree))...)), "ms/git-status")
 	b.ReportMetric(percentile(each(timings, ofAim), 99), "p99-times-aim")
 }
 
