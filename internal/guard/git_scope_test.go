@@ -121,13 +121,19 @@ func TestAGitThatRunsOutOfTimeAllowsNoLoss(t *testing.T) {
 
 func TestAFormatterPutsNoRepositoryAtStake(t *testing.T) {
 	w := newScopedWorld(t)
-	isGit := func(name string) bool { return strings.HasPrefix(name, ".git/") }
 	w.decide("prettier --write .")
-	if saved := w.saved(); !slices.Contains(saved, "lib/edited/a.go") || slices.ContainsFunc(saved, isGit) {
-		t.Errorf("a formatter: saved %q", saved)
+	if saved, want := w.saved(), []string{"dist/script.sh", "lib/edited/a.go", "lib/new/notes.md"}; !slices.Equal(saved, want) {
+		t.Errorf("a formatter of the work tree: saved %q, want %q", saved, want)
+	}
+	w.write("x", "bin/nested/a.js")
+	w.git("-C", "bin/nested", "init")
+	w.git("-C", "bin/nested", "commit", "--allow-empty", "-m", "start")
+	w.decide("prettier --write bin")
+	if saved := w.saved(); !slices.Contains(saved, "bin/tool") || slices.Contains(saved, "bin/nested/.git/HEAD") {
+		t.Errorf("a formatter of an ignored folder: saved %q", saved)
 	}
 	w.decide("find . -type f -exec sed -i s/a/b/ {} +")
-	if saved := w.saved(); !slices.ContainsFunc(saved, isGit) {
+	if saved := w.saved(); !slices.Contains(saved, ".git/HEAD") {
 		t.Errorf("an edit of every file: saved %q", saved)
 	}
 }

@@ -93,9 +93,10 @@ func (b *Base) statusOf(root string, paths ...string) *status {
 	s := b.statuses[root]
 	if s == nil {
 		s = &status{base: b, root: root, mainRoot: root, options: inertGit}
-		if s.err = s.readSettings(); s.err == nil {
-			s.err = s.findMainRoot()
+		if gitDir, keeper := b.gitDirOf(root); path.Dir(gitDir) == below(keeper, ".git/worktrees") {
+			s.mainRoot = keeper
 		}
+		s.err = s.readSettings()
 		remember(&b.statuses, root, s)
 	}
 	if len(paths) > 0 {
@@ -122,17 +123,6 @@ func (s *status) readSettings() error {
 		case strings.HasPrefix(key, "filter."):
 			s.options = append(slices.Clip(s.options), "-c", key+"=")
 		}
-	}
-	return err
-}
-
-func (s *status) findMainRoot() error {
-	if s.base.kind(below(s.root, ".git")) != File {
-		return nil
-	}
-	shared, err := s.ask(s.root, "rev-parse", "--git-common-dir")
-	if root, isWorkTree := strings.CutSuffix(shared, "/.git\n"); isWorkTree && path.IsAbs(root) {
-		s.mainRoot = s.base.underOwnName(glob.Quote(root))
 	}
 	return err
 }

@@ -54,7 +54,7 @@ func (p *Planner) Add(result *analyzer.Result) {
 			continue
 		case e.Stake != nil && e.Kind != effect.Read && has(e, effect.Erases):
 			p.Erased, p.Gaps[e] = append(p.Erased, e.Target), errors.New("what is shredded is not saved")
-		case e.Stake != nil:
+		case e.Stake != nil && !p.formatsWorkTree(e):
 			staked = append(staked, e)
 		}
 		p.noteUnseen(e)
@@ -89,6 +89,18 @@ func (p *Planner) Finish() *Plan {
 	p.Precautions, p.Minor = slices.DeleteFunc(p.Precautions, isLeftOut), slices.DeleteFunc(p.Minor, isLeftOut)
 	p.Files = slices.DeleteFunc(p.Files, func(file string) bool { return p.refusal(file) != nil })
 	return &p.Plan
+}
+
+// formatsWorkTree is true where a formatter picks its own files from a whole work tree. The precaution
+// has all the uncommitted ones, and to list them as losses would take a look at every file.
+func (p *Planner) formatsWorkTree(e *effect.Effect) bool {
+	place := e.Target.Place()
+	dir, isKnown := place.Dir().Literal()
+	if e.Kind != effect.Write || !e.Traits.Has(effect.Edits) || !e.ProgramTraits.Has(effect.Builds) || !place.Has(effect.Picked) || !isKnown {
+		return false
+	}
+	root, _ := host.RepositoryRoot(dir)
+	return dir == filepath.ToSlash(root) && dir == p.layout.FolderOf(dir) && e.Target.Zone == effect.Workspace
 }
 
 func has(e *effect.Effect, traits effect.ProgramTraits) bool {
