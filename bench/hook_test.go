@@ -4,6 +4,7 @@ package bench
 
 import (
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -69,34 +70,35 @@ func buildChanged(b *testing.B, file, text, replacement string) string {
 	return dir + "/program"
 }
 
-// copiesOf returns several of a program. Two files with the same bytes can differ by some
-// percent in how fast they start, by where the page cache has put them.
-func copiesOf(b *testing.B, program string) (copies []string) {
+// copyAnew replaces a copy of a program. Two files with the same bytes can differ by some percent
+// in how fast they start, by where the page cache has put them, so a comparison needs many copies.
+func copyAnew(b *testing.B, program string) string {
 	b.Helper()
 	content, err := os.ReadFile(program)
 	must(b, err)
-	for range 8 {
-		copies = append(copies, filepath.Join(b.TempDir(), "program"))
-		must(b, os.WriteFile(copies[len(copies)-1], content, 0o755))
-	}
-	return copies
+	must(b, errors.Join(os.WriteFile(program+".new", content, 0o755), os.Rename(program+".new", program+".copy")))
+	return program + ".copy"
 }
 
 // BenchmarkStartupTricks sets the hook beside a build without each thing that is there only for a faster start.
 // The control changes nothing, and so shows the noise.
 func BenchmarkStartupTricks(b *testing.B) {
-	r, usual := newReader(b), copiesOf(b, buildBashrisk(b))
+	r, usual := newReader(b), buildBashrisk(b)
 	for _, trick := range []struct{ name, file, with, without string }{
 		{"control", "../cmd/bashrisk/main.go", "func main() {", "func main() {"},
 		{"search-before-index", "../analyzer/internal/catalog/catalog.go", "const mostSearches = 12", "const mostSearches = 0"},
 		{"grow-stack-early", "../internal/guard/hook/within.go", "growStack(false)", ""},
 	} {
 		b.Run(trick.name, func(b *testing.B) {
-			programs := [2][]string{usual, copiesOf(b, buildChanged(b, trick.file, trick.with, trick.without))}
+			programs := [2]string{usual, buildChanged(b, trick.file, trick.with, trick.without)}
+			var copies [2]string
 			var wall, cpu [2][]time.Duration
 			for round := 0; b.Loop(); round++ {
 				for _, i := range rand.Perm(2) {
-					hook := r.ask(b, programs[i][round%len(usual)])
+					if round%20 == 0 {
+						copies[i] = copyAnew(b, programs[i])
+					}
+					hook := r.ask(b, copies[i])
 					wall[i], cpu[i] = append(wall[i], hook.wall), append(cpu[i], hook.cpu)
 				}
 			}
