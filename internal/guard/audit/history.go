@@ -27,8 +27,9 @@ type History struct {
 	Files int
 	// Broken counts the lines that could not be read.
 	Broken int
-	unread []string
-	seen   map[string]bool
+	unread []callID
+	// seen has every record of a call with an id, also where the call had been counted already.
+	seen map[sighting]bool
 	// twins counts the calls of Codex that have no id, and those of the log, which may be the same calls.
 	twins map[twin]int
 }
@@ -100,18 +101,56 @@ type twin struct {
 	isLogged         bool
 }
 
+// A callID names a call. Some models number their calls, so an id alone can stand for one in each conversation.
+type callID struct{ session, id string }
+
+// A sighting is some of what is known of a call, as far as another record of the same call would share it.
+type sighting struct {
+	callID
+	command, cwd, message string
+	source                source
+}
+
+// A source is a kind of file.
+type source uint8
+
+const (
+	anySource source = iota
+	inTranscript
+	inLog
+)
+
 func (h *History) add(calls []request) {
 	if h.seen == nil {
-		h.seen, h.twins = map[string]bool{}, map[twin]int{}
+		h.seen, h.twins = map[sighting]bool{}, map[twin]int{}
 	}
 	for _, call := range calls {
-		if call.ID != "" && h.seen[call.ID] {
-			continue
-		}
-		if h.seen[call.ID] = true; !h.hasTwin(&call) {
+		if (call.ID == "" || !h.seeAgain(&call)) && !h.hasTwin(&call) {
 			h.Calls = append(h.Calls, call.Call)
 		}
 	}
+}
+
+// seeAgain notes a call, and reports whether it was known. The log may spell a command otherwise than the transcript, since
+// it masks secrets. A conversation that is forked or resumed starts with copies of earlier calls, under a new session.
+func (h *History) seeAgain(call *request) bool {
+	own, other := inTranscript, inLog
+	if call.isLogged {
+		own, other = other, own
+	}
+	id, command := callID{call.Session, call.ID}, call.Readings[0]
+	repeated := sighting{callID: id, command: command}
+	copied := sighting{callID: callID{id: call.ID}, command: command, cwd: call.Cwd}
+	from := func(s sighting, kind source, message string) sighting {
+		s.source, s.message = kind, message
+		return s
+	}
+	isKnown := h.seen[repeated] || h.seen[sighting{callID: id, source: other}] || h.seen[from(copied, other, "")] ||
+		!call.isLogged && h.seen[from(copied, own, call.message)]
+	for _, s := range [...]sighting{repeated, {callID: id, source: own}, from(copied, own, ""), from(copied, own, call.message)} {
+		h.seen[s] = true
+	}
+	return isKnown
 }
 
 func (h *History) hasTwin(call *request) bool {
@@ -130,9 +169,10 @@ func (h *History) hasTwin(call *request) bool {
 
 // Unread counts the calls that no file has in a form that can be judged.
 func (h *History) Unread() (count int) {
-	counted := map[string]bool{}
+	counted := map[callID]bool{}
 	for _, id := range h.unread {
-		if id == "" || !h.seen[id] && !counted[id] {
+		isJudged := h.seen[sighting{callID: id, source: inTranscript}] || h.seen[sighting{callID: id, source: inLog}]
+		if id.id == "" || !isJudged && !counted[id] {
 			counted[id] = true
 			count++
 		}

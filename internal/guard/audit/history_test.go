@@ -2,8 +2,10 @@ package audit
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,5 +57,50 @@ func TestNoCallIsLeftOutInSilence(t *testing.T) {
 	report, err := Run(&guard.Guard{Checker: checker}, &history)
 	if err != nil || report.Calls != 2 || report.Unread != 2 || report.Deny != 1 {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestAnIDAloneDoesNotMakeTwoCallsOne(t *testing.T) {
+	use := func(session, message, command string) string {
+		return fmt.Sprintf(`{"sessionId":%q,"cwd":"/p","message":{"id":%q,"content":[`+
+			`{"type":"tool_use","id":"call_0","name":"Bash","input":{"command":%q}}]}}`, session, message, command)
+	}
+	log := func(session, command, more string) string {
+		return fmt.Sprintf(`{"digest":"d","session":%q,"call":"call_0","cwd":"/p","command":%q%s}`, session, command, more)
+	}
+	codex := func(session, cmd string) string {
+		return `{"type":"session_meta","payload":{"id":"` + session + `","cwd":"/p"}}` + "\n" + command("call_0", cmd)
+	}
+	const clipped = `,"truncated":true`
+	for name, test := range map[string]struct {
+		files         []string
+		calls, unread int
+	}{
+		"two conversations":         {[]string{use("a", "m", "ls"), use("b", "n", "sudo id")}, 2, 0},
+		"with the same command":     {[]string{use("a", "m", "ls"), use("b", "n", "ls")}, 2, 0},
+		"two of Codex":              {[]string{codex("a", "ls"), codex("b", "sudo id")}, 2, 0},
+		"two in the log":            {[]string{log("a", "ls", ""), log("b", "ls", "")}, 2, 0},
+		"one in each kind of file":  {[]string{use("a", "m", "ls"), log("b", "sudo id", "")}, 2, 0},
+		"two turns":                 {[]string{use("a", "m", "ls") + "\n" + use("a", "n", "sudo id")}, 2, 0},
+		"both, and both are logged": {[]string{use("a", "m", "ls"), use("b", "n", "ls"), log("a", "ls", ""), log("b", "ls", "")}, 2, 0},
+		"clipped in another":        {[]string{use("a", "m", "ls"), log("b", "ls", clipped), log("c", "ls", clipped)}, 1, 2},
+		"clipped in the same":       {[]string{use("a", "m", "ls"), log("a", "ls", clipped)}, 1, 0},
+		"masked in the log":         {[]string{use("a", "m", "mysql -psecret"), log("a", "mysql -p***", "")}, 1, 0},
+		"a fork":                    {[]string{use("a", "m", "ls"), use("b", "m", "ls"), log("a", "ls", "")}, 1, 0},
+		"a fork of Codex":           {[]string{codex("a", "ls"), codex("b", "ls")}, 1, 0},
+		"only the fork is left":     {[]string{use("b", "m", "ls"), log("a", "ls", "")}, 1, 0},
+	} {
+		for range 2 {
+			var history History
+			for _, text := range test.files {
+				if err := history.readTranscript(strings.NewReader(text)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if len(history.Calls) != test.calls || history.Unread() != test.unread {
+				t.Errorf("%s: got %d calls, and %d unread", name, len(history.Calls), history.Unread())
+			}
+			slices.Reverse(test.files)
+		}
 	}
 }

@@ -13,13 +13,15 @@ type request struct {
 	guard.Call
 	// isLogged is set when it comes from the decision log.
 	isLogged bool
+	// message is the id of the model's answer that holds it, where a transcript has one.
+	message string
 }
 
 // A transcript collects the calls of one file, whichever format it has.
 type transcript struct {
 	calls []request
 	// unread has the ids of the calls whose input cannot be read, or that the log has only in part.
-	unread []string
+	unread []callID
 	codex  rollout
 	// unprompted has the logged calls for which no prompt has been logged yet, and whether the agent gave them an id.
 	unprompted map[twin]bool
@@ -30,7 +32,7 @@ type transcript struct {
 func (t *transcript) readTool(call guard.Call, input hook.Object, bare string) (request, bool) {
 	err := hook.ReadTool(&call, input, bare)
 	if err != nil && !errors.Is(err, hook.ErrNotJudged) && call.ID != "" {
-		t.unread = append(t.unread, call.ID)
+		t.unread = append(t.unread, callID{call.Session, call.ID})
 	}
 	return request{Call: call}, err == nil && len(call.Readings) > 0
 }
@@ -40,13 +42,15 @@ func (t *transcript) read(line hook.Object) {
 	case line["payload"] != nil:
 		t.readCodex(line)
 	case line["message"] != nil:
-		blocks, _ := hook.Field[[]hook.Object](line.Object("message"), "content")
+		message := line.Object("message")
+		blocks, _ := hook.Field[[]hook.Object](message, "content")
 		for _, block := range blocks {
 			if block.Text("type") != "tool_use" {
 				continue
 			}
-			use := guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Cwd: line.Text("cwd")}
+			use := guard.Call{ID: block.Text("id"), Tool: block.Text("name"), Session: line.Text("sessionId"), Cwd: line.Text("cwd")}
 			if call, ok := t.readTool(use, block.Object("input"), ""); ok {
+				call.message = message.Text("id")
 				t.calls = append(t.calls, call)
 			}
 		}
@@ -67,14 +71,14 @@ func (t *transcript) readLine(line hook.Object) {
 	call := guard.Call{ID: line.Text("call"), Cwd: line.Text("cwd"), Readings: []string{line.Text("command")}, FileTool: is("file_tool")}
 	switch {
 	case is("truncated"):
-		t.unread = append(t.unread, call.ID)
+		t.unread = append(t.unread, callID{line.Text("session"), call.ID})
 	case line["digest"] == nil:
 		call.Agent, call.Project = batchLine, line.Text("workspace")
 		t.calls = append(t.calls, request{Call: call})
 	default:
 		call.Tool, call.Session, call.Workspace = line.Text("tool"), line.Text("session"), line.Text("workspace")
 		if !t.repeats(&call, is("prompt"), is("approved")) {
-			t.calls = append(t.calls, request{call, true})
+			t.calls = append(t.calls, request{Call: call, isLogged: true})
 		}
 	}
 }
