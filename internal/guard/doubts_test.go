@@ -96,6 +96,37 @@ func TestProtectedFilesThatOnlyTheDiskShows(t *testing.T) {
 		allow rm app/b*`)
 }
 
+func TestMovesOfProtectedFilesThatOnlyTheDiskShows(t *testing.T) {
+	w := newWorld(t)
+	w.write("x", "app/deep/a.lock", "app/b.txt", "tools/out/b.lock", "build/c.lock", "web/node_modules/a/d.lock")
+	w.link("shelf", "app")
+	w.git("add", "app", "tools")
+	w.git("commit", "-m", "more")
+	w.userPolicy(`paths.protected = ["**/*.lock"]`)
+	w.expect(`
+		deny  mv app old => app/deep/a.lock, which the policy protects
+		deny  mv app/ src => app/deep/a.lock
+		deny  git mv app old => app/deep/a.lock
+		deny  mv ap* src => app/deep/a.lock
+		deny  mv app/d* src => app/deep/a.lock
+		deny  mv app/deep/a* src => a.lock
+		deny  mv shelf/deep src => deep/a.lock
+		deny  mv tools old => tools/out/b.lock
+		deny  python3 -c 'import shutil; shutil.move("app", "old")' => app/deep/a.lock
+		allow mv src docs
+		allow mv app/b* src
+		allow mv shelf old
+		allow mv build old
+		allow mv web old
+		allow mkdir new && mv new old`)
+	w.write("#!/bin/sh\n: > "+w.home+"/ran\n", "../monitor")
+	w.git("config", "core.fsmonitor", w.home+"/monitor")
+	w.expect(`allow mv build old`)
+	if _, err := os.Stat(w.home + "/ran"); err == nil {
+		t.Error("the look has run a program that the repository names")
+	}
+}
+
 func TestAnAllowedPackageIsNoLookAlike(t *testing.T) {
 	w := newWorld(t)
 	w.userPolicy(`packages = { allow = ["my-tool"], deny = ["bad-tool"] }`)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/host/disk"
 	"github.com/bashrisk/bashrisk/internal/policy"
 )
 
@@ -20,7 +21,7 @@ type inspector interface {
 
 // UseOtherDisk has the Judge look at another machine's files and git.
 func (j *Judge) UseOtherDisk(files fs.FS, git analyzer.Git) {
-	j.Where.Disk, j.Where.Git, j.disk = files, git, otherDisk{files}
+	j.Where.Disk, j.Where.Git, j.disk = files, git, otherDisk{files, git}
 	for i := range j.settings {
 		j.settings[i].Disk = j.disk
 	}
@@ -42,11 +43,18 @@ func (j *Judge) Remember(passed *Judgement) {
 }
 
 // An otherDisk tells what is there. It vouches for nothing, so no call is approved on its word.
-type otherDisk struct{ files fs.FS }
+type otherDisk struct {
+	files fs.FS
+	git   analyzer.Git
+}
 
 func (d otherDisk) Holds(file string) bool {
 	_, err := fs.Lstat(d.files, path.Clean(strings.TrimPrefix(file, "/")))
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+func (d otherDisk) FirstMoved(place effect.Place, isWanted func(file string) bool) (string, error) {
+	return disk.FirstMoved(d.files, d.git, place, isWanted)
 }
 
 func (otherDisk) CanRestore(*effect.Effect) bool    { return false }

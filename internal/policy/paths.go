@@ -152,7 +152,9 @@ func (s Setting) addProtected(findings []analyzer.Finding, e *effect.Effect, pla
 func (s Setting) protectedAmong(e *effect.Effect) (file string, err error) {
 	place := e.Target.Place()
 	isSweep := e.Kind == effect.Delete || e.Kind == effect.Write && !place.Has(effect.Picked)
-	if s.Disk == nil || e.Stake == nil || !isSweep || !changesFile(e) || !e.Target.Recursive && !e.Target.Many {
+	isSweep = isSweep && e.Stake != nil && (e.Target.Recursive || e.Target.Many)
+	isMove := e.Kind == effect.Move && !place.Has(effect.Picked) && !place.Has(effect.UnknownValue)
+	if s.Disk == nil || !isSweep && !isMove || !changesFile(e) {
 		return "", nil
 	}
 	open := slices.DeleteFunc(slices.Clone(s.Paths.Protected), func(pattern string) bool {
@@ -162,8 +164,12 @@ func (s Setting) protectedAmong(e *effect.Effect) (file string, err error) {
 	if len(open) == 0 {
 		return "", nil
 	}
+	isProtected := func(file string) bool { return within(effect.Exactly(file), open) }
+	if isMove { // it loses nothing, so it has no stake to ask
+		return s.Disk.FirstMoved(place, isProtected)
+	}
 	_, err = e.Stake.Losses(func(loss effect.Loss) bool {
-		if file == "" && within(effect.Exactly(loss.Path), open) {
+		if file == "" && isProtected(loss.Path) {
 			file = loss.Path
 		}
 		return file == ""

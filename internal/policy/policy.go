@@ -42,6 +42,8 @@ type Disk interface {
 	Holds(file string) bool
 	// CanRestore reports whether all that an effect takes away can be brought back.
 	CanRestore(e *effect.Effect) bool
+	// FirstMoved returns a wanted file that goes along if a place is moved. An error means that not all could be seen.
+	FirstMoved(place effect.Place, isWanted func(file string) bool) (string, error)
 	HoldsSecret(dir string) bool
 	KubernetesContext(files []string) string
 	// IsBashrisk reports whether a file is a build of this program, under whatever name.
