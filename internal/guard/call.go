@@ -88,24 +88,42 @@ const (
 	Moves   FileAction = "mv --"
 )
 
+// StandIn returns the action that a command has on the file that follows its words.
+func StandIn(words ...string) FileAction { return FileAction(spelled(words...) + " --") }
+
 // On returns the command that stands for the action on a file.
 func (a FileAction) On(file string) string {
+	file = untilNUL(file)
 	if rest, inHome := strings.CutPrefix(file, "~/"); inHome {
-		return string(a) + " ~/" + quote.Command(rest)
+		return string(a) + " ~/" + spelled(rest)
 	}
-	if file == "-" {
+	switch file {
+	case "~":
+		return string(a) + " ~"
+	case "-":
 		file = "./-"
 	}
-	return string(a) + " " + quote.Command(file)
+	return string(a) + " " + spelled(file)
+}
+
+// untilNUL returns what the system would get of a name, if the tool did not refuse it. A shell would join the two parts.
+func untilNUL(name string) string {
+	name, _, _ = strings.Cut(name, "\x00")
+	return name
+}
+
+// spelled writes a carriage return as an escape, since a bare one is read as part of a line's end. It always stands in single quotes.
+func spelled(words ...string) string {
+	return strings.ReplaceAll(quote.Command(words...), "\r", `'$'\r''`)
 }
 
 // Patch returns the command that stands for a patch. Only its headers matter.
 func Patch(text string) string {
 	var headers strings.Builder
 	for line := range strings.Lines(text) {
-		if header := strings.TrimSpace(line); strings.HasPrefix(header, "*** ") {
+		if header := strings.TrimSpace(untilNUL(line)); strings.HasPrefix(header, "*** ") {
 			headers.WriteString(header + "\n")
 		}
 	}
-	return quote.Command("apply_patch", headers.String())
+	return spelled("apply_patch", headers.String())
 }

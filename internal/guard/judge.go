@@ -172,10 +172,21 @@ func (j *Judge) analyze(checker *analyzer.Checker, command string, fileTool bool
 	if j.mayNotBeShell {
 		excuseOtherLanguages(checker, command, result)
 	}
-	if fileTool { // the stand-in's own words and hazards mean nothing
-		tainted := result.Tainted
-		result = checker.Judge(result.Effects, where)
-		result.Tainted = tainted
+	if fileTool {
+		return byEffectsAlone(checker, result, where)
+	}
+	return result
+}
+
+// byEffectsAlone judges a stand-in again, since its own words and hazards mean nothing. What could not be read of it still counts.
+func byEffectsAlone(checker *analyzer.Checker, standIn *analyzer.Result, where analyzer.Context) *analyzer.Result {
+	result := checker.Judge(standIn.Effects, where)
+	result.Tainted = standIn.Tainted
+	for _, f := range standIn.Findings {
+		if f.Rule.Class == analyzer.Input && f.Verdict() != analyzer.Allow {
+			result.Complete = false
+			result.Revise(func(findings []analyzer.Finding) []analyzer.Finding { return append(findings, f) })
+		}
 	}
 	return result
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
 	"github.com/bashrisk/bashrisk/internal/host/state"
 )
@@ -51,7 +50,7 @@ func readServerFileTool(call *guard.Call, input Object) error {
 		return nil
 	case serverSearch(name, input) != nil:
 		folder := cmp.Or(input.Text("path", "relative_path", "directoryToSearch"), ".")
-		search := guard.FileAction(quote.Command(serverSearch(name, input)...) + " --")
+		search := guard.StandIn(serverSearch(name, input)...)
 		call.FileTool, call.Readings = true, []string{search.On(filepath.ToSlash(folder))}
 		return nil
 	case name.endsIn("read_file read_files read_text_file read_media_file read_multiple_files get_file_text_by_path"):

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bashrisk/bashrisk/internal/base/quote"
 	"github.com/bashrisk/bashrisk/internal/guard"
 )
 
@@ -33,7 +32,7 @@ func readSearchTool(call *guard.Call, input Object) error {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	search := guard.FileAction(quote.Command(searchOptions(call, input)...) + " --")
+	search := guard.StandIn(searchOptions(call, input)...)
 	for i, path := range paths {
 		paths[i] = search.On(filepath.ToSlash(path))
 	}

@@ -82,6 +82,9 @@ func runApplyPatch(c *call) {
 			} else if strings.HasPrefix(name.Prefix(), " ") {
 				name = name.Drop(1)
 			}
+			if name.Is("-") { // a file like any other here
+				name = value.Text("./-")
+			}
 			file := c.Implied("").With(name)
 			switch header {
 			case "*** Add File":
