@@ -17,6 +17,11 @@ func TestThePackagesOpenNoWayAroundTheGuard(t *testing.T) {
 		ask   python3 -m pip uninstall -y bashrisk => own-settings
 		ask   uv tool uninstall bashrisk => own-settings
 		ask   npm rm -g bashrisk => bashrisk itself
+		ask   yarnpkg global remove bashrisk => bashrisk itself
+		ask   npm uninstall --location=global bashrisk => bashrisk itself
+		ask   pipenv uninstall bashrisk => bashrisk itself
+		ask   for p in a b c d e f g h i bashrisk; do pip uninstall -y $p; done => bashrisk itself
+		allow uv pip uninstall --dry-run bashrisk; pip uninstall --help bashrisk; uv run echo uninstall bashrisk
 		ask   claude plugin disable bashrisk@bashrisk => own-settings
 		ask   claude plugin disable --all => own-settings
 		ask   claude plugin uninstall bashrisk => own-settings

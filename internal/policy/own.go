@@ -49,7 +49,7 @@ func (s Setting) weighOwnCall(result *analyzer.Result, at int) (analyzer.Verdict
 		use = s.disguisedUse(result, at)
 	}
 	switch {
-	case removesOwnPackage(call):
+	case removesOwnPackage(call, result.Effects):
 		return analyzer.Ask, "removes or switches off bashrisk itself"
 	case use.subcommand == "" || use.onlyShows():
 	case wordlist.Has(forPeople, use.subcommand):

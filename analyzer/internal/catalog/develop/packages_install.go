@@ -70,7 +70,7 @@ func packageTraits(c *call, kind effect.Kind) effect.Traits {
 			traits |= effect.SystemWide
 		}
 	}
-	if strings.HasPrefix(c.Name, "yarn global") {
+	if strings.HasPrefix(c.Name, "yarn global") || strings.HasPrefix(c.Name, "yarnpkg global") {
 		traits |= effect.SystemWide
 	}
 	if kind != effect.Install {
