@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/bashrisk/bashrisk/analyzer"
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/internal/base/kubeconfig"
 	"github.com/bashrisk/bashrisk/internal/policy/config"
 )
 
@@ -88,10 +88,11 @@ func (s Setting) defaultOf(call *effect.Call, earlier []effect.Call) string {
 
 // kubeconfigsOf returns the files from which a call takes its cluster.
 func (s Setting) kubeconfigsOf(call *effect.Call) []string {
-	files := filepath.SplitList(cmp.Or(s.variable(call, "KUBECONFIG"), path.Join(s.Layout.Home, ".kube/config")))
-	if named := call.Values("--kubeconfig"); len(named) > 0 {
-		files = []string{named[len(named)-1].Text}
+	var option string
+	if named := call.Values(kubeconfig.Option); len(named) > 0 {
+		option = named[len(named)-1].Text
 	}
+	files := kubeconfig.Files(option, s.variable(call, kubeconfig.Variable), s.Layout.Home)
 	for i, file := range files {
 		if !filepath.IsAbs(file) {
 			files[i] = path.Join(call.Dir, file)

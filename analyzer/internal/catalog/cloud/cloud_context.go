@@ -4,12 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"strings"
-
-	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 
 	"github.com/bashrisk/bashrisk/analyzer/effect"
+	"github.com/bashrisk/bashrisk/analyzer/internal/glob"
 	"github.com/bashrisk/bashrisk/analyzer/internal/value"
+	"github.com/bashrisk/bashrisk/analyzer/internal/world"
+	"github.com/bashrisk/bashrisk/internal/base/kubeconfig"
 	"github.com/bashrisk/bashrisk/internal/base/wordlist"
 )
 
@@ -27,44 +27,49 @@ func (c *cloudCall) kubeContext() (name string, told bool) {
 	if server, ok := c.Value("--server --cluster"); ok {
 		return server.String(), true
 	}
-	file, hasFile := c.Value("--kubeconfig")
+	file, hasFile := c.Value(kubeconfig.Option)
 	if chosen, sure := c.Recall(chosenContext); chosen != nil && !hasFile {
 		if name, known := chosen.Known(); known && sure {
 			return name, true
 		}
 		return "", true
 	}
-	files := file.String()
-	if !hasFile {
-		files, _ = c.Getenv("KUBECONFIG").Known()
+	listed, _ := c.Getenv(kubeconfig.Variable).Known()
+	home, _ := c.Getenv("HOME").Known()
+	files := kubeconfig.Files(file.String(), listed, home)
+	name, doubt := kubeconfig.Context(files, c.readKubeconfig)
+	if doubt != nil {
+		name = ""
 	}
-	if files == "" {
-		home, _ := c.Getenv("HOME").Known()
-		return c.contextIn(home + "/.kube/config")
+	if file.String() != "" || listed != "" {
+		return name, true
 	}
-	first, _, _ := strings.Cut(files, ":")
-	name, _ = c.contextIn(first)
-	return name, true
+	_, _, err := c.statKubeconfig(files[0])
+	return name, !errors.Is(err, fs.ErrNotExist)
 }
 
-// contextIn takes nothing but the current context from a file that also holds keys. It is "" if a file is there and does not tell.
-func (c *cloudCall) contextIn(file string) (name string, isThere bool) {
+var errUnseenKubeconfig = errors.New("the disk does not tell what the file holds")
+
+// statKubeconfig gives fs.ErrNotExist for any file that is not one of the disk.
+func (c *cloudCall) statKubeconfig(file string) (origin string, info fs.FileInfo, err error) {
+	if c.World() == nil || !path.IsAbs(file) {
+		return "", nil, fs.ErrNotExist
+	}
+	return c.World().Stat(glob.Quote(file))
+}
+
+// readKubeconfig gives fs.ErrNotExist only for a file that is surely missing.
+func (c *cloudCall) readKubeconfig(file string) ([]byte, error) {
 	const limit = 1 << 20
-	disk := c.World()
-	if disk == nil || !path.IsAbs(file) {
-		return "", false
+	origin, info, err := c.statKubeconfig(file)
+	if err == nil && info.Mode().IsRegular() && info.Size() <= limit {
+		text, err := c.World().Read(origin, limit)
+		return []byte(text), err
 	}
-	origin, info, err := disk.Stat(glob.Quote(file))
-	if err != nil || !info.Mode().IsRegular() {
-		return "", !errors.Is(err, fs.ErrNotExist)
+	if c.World() != nil && path.IsAbs(file) && c.World().Look(glob.Quote(file), true).Kinds == world.Absent {
+		return nil, fs.ErrNotExist
 	}
-	settings, _ := disk.Read(origin, limit)
-	for line := range strings.Lines(settings) {
-		if name, found := strings.CutPrefix(line, "current-context:"); found {
-			return strings.Trim(name, " \t\r\n\"'"), true
-		}
-	}
-	return "", true
+	return nil, errUnseenKubeconfig
 }
 
 // isLive reports whether a cluster may have users: it is neither on this machine nor named as one for trying things.
