@@ -97,3 +97,25 @@ func TestConcurrentLooksAtStakes(t *testing.T) {
 		t.Errorf("%d of 8 looks said that git has failed", failed.Load())
 	}
 }
+
+func TestACopyStaysInOneOfTwoWorkingDirectories(t *testing.T) {
+	for command, loses := range map[string]bool{
+		"cp tidy.sh plan.md":           false,
+		"mv tidy.sh plan.md":           false,
+		"cp ~/project/tidy.sh plan.md": true,
+		"touch b; mv b plan.md":        true,
+	} {
+		// A loss shows as a question to git, which is broken.
+		isAtStake := func(e effect.Effect) bool {
+			if e.Stake == nil {
+				return false
+			}
+			_, err := e.Stake.Losses(func(loss effect.Loss) bool { return path.Base(loss.Path) == "plan.md" })
+			return err != nil
+		}
+		effects := checker.Check(`if [ "$RANDOM" -gt 9 ]; then cd notes; fi; `+command, onDisk(&brokenGit{})).Effects
+		if got := slices.ContainsFunc(effects, isAtStake); got != loses {
+			t.Errorf("%s: got %v", command, got)
+		}
+	}
+}

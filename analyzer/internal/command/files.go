@@ -30,6 +30,8 @@ type Files interface {
 	Incoming(source, dest value.Field) []value.Field
 	// Pairs returns two fields once for each real name of a listing that they hold, such as that of find.
 	Pairs(first, second value.Field) [][2]value.Field
+	// InOneFolder places two names in the same working directory, once for each that the program may run in.
+	InOneFolder(pair [2]value.Field) [][2]value.Field
 	// Given returns the words that the program is given for some fields, as a listing; nil if they cannot be told.
 	Given(names ...value.Field) *value.Listing
 	// Texts returns the words that the program is really given for a field, and whether that can be told.

@@ -35,6 +35,24 @@ func (p *process) Pairs(first, second value.Field) [][2]value.Field {
 	return pairs
 }
 
+// InOneFolder keeps a source in one working directory from meeting a destination in another. In a loop, files would
+// seem to move back and forth between the two, and folders into each other.
+func (p *process) InOneFolder(pair [2]value.Field) [][2]value.Field {
+	if len(p.in.st.cwd) < 2 || slices.ContainsFunc(pair[:], func(f value.Field) bool { return f.Empty() || f.When != nil }) {
+		return [][2]value.Field{pair}
+	}
+	firsts, seconds := p.in.inWorkingFolders(pair[0]), p.in.inWorkingFolders(pair[1])
+	if len(firsts) < 2 || len(firsts) != len(seconds) { // as when one of them is absolute
+		return [][2]value.Field{pair}
+	}
+	pairs := make([][2]value.Field, len(firsts))
+	for i := range pairs {
+		firsts[i].Hedged, seconds[i].Hedged = true, true
+		pairs[i] = [2]value.Field{firsts[i], seconds[i]}
+	}
+	return pairs
+}
+
 func (p *process) Texts(name value.Field) (texts []string, known bool) {
 	for _, field := range p.in.instancesOf(name, false) {
 		matched, _ := p.in.globTexts(field)
@@ -69,10 +87,7 @@ func (in *interp) operands(name value.Field) []world.Operand {
 		if field.Empty() {
 			continue
 		}
-		anchored := slices.DeleteFunc(in.anchor(field), func(f value.Field) bool { return !in.occurs(f.When) })
-		if len(anchored) > 1 && len(in.failedCds) > 0 {
-			anchored = in.inFoldersThatExist(field, anchored)
-		}
+		anchored := in.inWorkingFolders(field)
 		for _, f := range anchored {
 			p := in.paths.Resolve(f.Word, in.unsure)
 			op := in.asMatched(p.Key(), p.EndsInSlash())
@@ -84,6 +99,15 @@ func (in *interp) operands(name value.Field) []world.Operand {
 		}
 	}
 	return operands
+}
+
+// inWorkingFolders returns a name in each working directory that can be counted on.
+func (in *interp) inWorkingFolders(name value.Field) []value.Field {
+	anchored := slices.DeleteFunc(in.anchor(name), func(f value.Field) bool { return !in.occurs(f.When) })
+	if len(anchored) > 1 && len(in.failedCds) > 0 {
+		return in.inFoldersThatExist(name, anchored)
+	}
+	return anchored
 }
 
 // asMatched returns a path with the options by which the shell matches it.

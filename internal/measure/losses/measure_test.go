@@ -89,8 +89,9 @@ func TestRareLossesArePredicted(t *testing.T) {
 		}
 	}
 	for _, outcome := range measure(t, withDisk(t), cases) {
-		if Count([]Outcome{outcome}).Missed > 0 {
-			t.Error(outcome.Summary())
+		// A doubt is no miss, and would hide one.
+		if outcome.IsMiss() || outcome.Doubt != nil {
+			t.Error(outcome.Summary(), "\n", outcome.Details())
 		}
 	}
 }

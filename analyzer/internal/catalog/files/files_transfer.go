@@ -80,9 +80,17 @@ func overwriteInTurn(c *call, source, dest value.Field) {
 func transferOne(c *call, e *world.Edit, verb world.Verb, pair [2]value.Field, into bool) {
 	if verb == world.Copy && c.Has("--parents -D") {
 		copyWithFolders(c, e, pair[0], pair[1], into)
-	} else if t, ok := TransferOf(c, verb, pair[:1], pair[1]); ok {
-		t.Into = into
-		e.Transfer(t)
+		return
+	}
+	placed := [][2]value.Field{pair}
+	if verb != world.SymbolicLink { // whose source is only text
+		placed = c.InOneFolder(pair)
+	}
+	for _, pair := range placed {
+		if t, ok := TransferOf(c, verb, pair[:1], pair[1]); ok {
+			t.Into = into
+			e.Transfer(t)
+		}
 	}
 }
 
