@@ -35,9 +35,9 @@ type stage struct {
 // newStage clones a git directory that has transcripts. Without one, it makes up a project for the benchmark's own conversation.
 func newStage(b *testing.B, gitDir string) *stage {
 	b.Helper()
-	cache, err := os.UserCacheDir() // the hook judges a temporary folder more leniently than a home
+	cache, err := os.UserCacheDir()
 	must(b, err)
-	home, err := os.MkdirTemp(cache, "bashrisk-bench-")
+	home, err := os.MkdirTemp(cache, "bashrisk-bench-") //nolint:usetesting // the hook judges a temporary folder more leniently than a home
 	must(b, err)
 	b.Cleanup(func() { must(b, os.RemoveAll(home)) })
 	writeFilesIn(b, home, map[string]string{".gitconfig": gitSettings})
@@ -56,8 +56,9 @@ func newStage(b *testing.B, gitDir string) *stage {
 	if !effect.Within(s.project, home) {
 		b.Fatalf("the conversations of %s start in no home", gitDir)
 	}
-	branches := strings.Fields(start(b, home, nil, "git", "-C", gitDir, "branch", "--format=%(refname:short)", "--list", "main", "master").output)
-	if len(branches) == 0 {
+	listed := start(b, home, nil, "git", "-C", gitDir, "branch", "--format=%(refname:short)", "--list", "main", "master")
+	branches := strings.Fields(listed.output)
+	if listed.exitCode != 0 || len(branches) == 0 {
 		b.Fatalf("%s has no branch main or master", gitDir)
 	}
 	workplace{home, home}.git(b, "clone", "-q", "--shared", "--no-checkout", "--branch", branches[0], gitDir, s.project)

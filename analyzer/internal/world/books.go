@@ -33,8 +33,8 @@ type stashList struct {
 	stashesUnknown bool
 }
 
-func (l stashList) isUntouched() bool {
-	return len(l.stashes) == 0 && !l.hasOldStashes && !l.stashesUnknown
+func (l stashList) usesStashes() bool {
+	return len(l.stashes) > 0 || l.hasOldStashes || l.stashesUnknown
 }
 
 // files are versions of files, by their paths in the work tree.
