@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -77,6 +78,8 @@ func checkIgnoredByGit(pass *analysis.Pass, e *effect.Effect, verb string, count
 		report(pass, e, analyzer.Risky, verb+" the only copy of "+namesOf(lost))
 	case err != nil && e.Kind == effect.Delete:
 		report(pass, e, analyzer.Risky, fmt.Sprintf("%s, and it cannot be told if it holds ignored data (%v)", e, err))
+	case err != nil && !errors.Is(err, errors.ErrUnsupported): // or any checkout of a branch in a variable would ask
+		report(pass, e, analyzer.Risky, fmt.Sprintf("may overwrite files that git ignores, and it cannot be told which (%v)", err))
 	}
 }
 

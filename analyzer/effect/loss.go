@@ -54,6 +54,7 @@ type Stake interface {
 	// Losses returns them in the order of their paths. wanted, unless it is nil, is shown each
 	// file and folder before it is looked at, with only Path, Zone and WithFolder set, and can leave it out.
 	// An error means that a look failed or was cut short, so that more may be lost.
+	// It is an [errors.ErrUnsupported] if no look could tell, as when only run time knows which commit is meant.
 	Losses(wanted func(Loss) bool) ([]Loss, error)
 }
 

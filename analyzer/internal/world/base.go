@@ -52,9 +52,16 @@ type listing struct {
 const maxListed = 300_000
 
 var (
-	errTooMany = errors.New("there are too many files to look at")
-	errUnknown = errors.New("the files are known only at run time")
+	errTooMany       = errors.New("there are too many files to look at")
+	errUnknown error = untold("the files are known only at run time")
 )
+
+// untold is the error for what no look could tell, as opposed to a look that failed or was cut short.
+type untold string
+
+func (u untold) Error() string { return string(u) }
+
+func (untold) Is(target error) bool { return target == errors.ErrUnsupported }
 
 // diskName returns a path as an fs.FS takes it.
 func diskName(file string) string { return cmp.Or(glob.Unquote(file)[1:], ".") }

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -13,7 +12,7 @@ import (
 // UnknownRevision stands for one that only run time can tell.
 const UnknownRevision = "\x00"
 
-var errUnknownCommit = errors.New("it is not known which files the commit has")
+var errUnknownCommit error = untold("it is not known which files the commit has")
 
 // commitNamed returns the commit that a revision names; nil if there is none, and an error if that cannot be told.
 func (r *Repository) commitNamed(revision string) (*commit, error) {

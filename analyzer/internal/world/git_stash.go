@@ -1,13 +1,12 @@
 package world
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"strings"
 )
 
-var errUnknownStash = errors.New("it is not known which stash is meant")
+var errUnknownStash error = untold("it is not known which stash is meant")
 
 // A Stashing is what git stash push is asked for.
 type Stashing struct {

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -30,8 +29,8 @@ type Repository struct {
 }
 
 var (
-	errNoRepository = errors.New("it is not known which repository is meant")
-	errNotFollowed  = errors.New("this use of git is not followed")
+	errNoRepository error = untold("it is not known which repository is meant")
+	errNotFollowed  error = untold("this use of git is not followed")
 )
 
 // Git runs a step of git in a folder. changesFiles is set when it can change the work tree.

@@ -69,6 +69,10 @@ func gitWorkOf(c *call) gitWork {
 		isOne := func(word string) bool { return wordlist.Has(names, word) }
 		return slices.ContainsFunc(words[1:], isOne) || (len(c.Operands) > 0 && c.Dashes != 0 && isOne(c.Operands[0].Prefix()))
 	}
+	if wordlist.Has("checkout switch", words[0]) && len(c.Operands) == 0 &&
+		given("-b -c --create") && !given("-f --force --discard-changes") {
+		return gitRecords // a new branch at the current commit
+	}
 	for _, entry := range gitWorks {
 		if wordlist.Has(entry.commands, words[0]) && (entry.with == "" || given(entry.with)) {
 			return entry.work
