@@ -19,6 +19,8 @@ func TestAnUnknownWordThatDecidesLeavesTheAnswerIncomplete(t *testing.T) {
 		`gh api -X "$method" repos/a/b`:         `gh api "repos/$repo"`,
 		`gh api graphql -f query="$query"`:      `gh api graphql -f query='{viewer{login}}'`,
 		`kubectl get "$kind" -o yaml`:           `kubectl get pod "$name" -o yaml`,
+		`chmod "$mode" a`:                       `chmod 644 "a/$name"`,
+		`curl $flags https://example.com`:       `curl -H "$header" https://example.com`,
 		`sysctl "$setting"`:                     `sysctl "vm.$name"`,
 		`ip link "$verb" eth0`:                  `ip link show "$device"`,
 		`git gc --prune="$when"`:                `git gc --prune=never`,

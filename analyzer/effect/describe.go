@@ -50,6 +50,10 @@ func (e *Effect) Action() string {
 		verb = "writes into"
 	case e.Kind == ChangeRemote && e.Traits.Has(Deploys):
 		verb = "deploys to"
+	case e.Kind == Publish && e.Traits.Has(Disrupts):
+		verb = "withdraws"
+	case e.Kind == Publish && e.Traits.Has(Edits):
+		verb = "changes"
 	case e.Kind == Upload && e.Payload.Source != "":
 		verb = "uploads " + e.Payload.Source + " to"
 	}
@@ -62,6 +66,8 @@ func (e *Effect) Action() string {
 		action += ", so that it runs with extra rights"
 	case e.Traits.Has(WorldWritable):
 		action += ", so that anyone can write"
+	case e.Kind == Chmod && e.Traits.Has(Public) && e.Certainty == May:
+		action += ", which may let others read it"
 	case e.Kind == Chmod && e.Traits.Has(Public):
 		action += ", so that others can read it"
 	}

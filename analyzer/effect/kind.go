@@ -88,7 +88,7 @@ var kinds = [...]struct {
 	RemoteShell:   {"remote-shell", Network, "hands a shell to"},
 	ChangeRemote:  {"change-remote", Network, "changes"},
 	DestroyRemote: {"destroy-remote", Network, "destroys"},
-	Publish:       {"publish", Network, "changes the public release of"},
+	Publish:       {"publish", Network, "publishes"},
 	Configure:     {"configure", Config, "changes"},
 	Service:       {"service", Config, "changes the state of"},
 	Schedule:      {"schedule", Config, "changes"},

@@ -6,7 +6,7 @@ type Traits uint32
 // The traits. Each notes the kinds that it applies to.
 const (
 	Redirected       Traits = 1 << iota // file effects: done by a shell redirection
-	Edits                               // Write: the new content is made from the old
+	Edits                               // Write: the new content is made from the old; Publish: it changes what is already out
 	Loopback                            // network kinds: the peer is this machine
 	Public                              // Listen: serves files or a shell on every interface; Chmod: lets every user read a key
 	ByName                              // Signal: the processes are picked by name or owner
@@ -31,7 +31,7 @@ const (
 	Preloaded                           // Read: a library that is forced into a program
 	Crashed                             // Opaque, with PastLimit: what stopped the analysis is a bug in it
 	Deploys                             // ChangeRemote: puts code or content live
-	Disrupts                            // ChangeRemote: stops, re-routes or opens up a live service
+	Disrupts                            // ChangeRemote: stops, re-routes or opens up a live service; Publish: it withdraws a release
 	NamesDestruction                    // Opaque: a subcommand or option says that it destroys something
 	DefaultBranch                       // ChangeRemote, DestroyRemote: the branch is, or the branches take in, the repository's default one
 )

@@ -21,6 +21,8 @@ type Given struct {
 	at, end int
 	// joined is set when the value is in the option's own word, and endsWord when no other option follows in that.
 	joined, endsWord bool
+	// followsOperand is set for an unlisted one that does not stand before all operands.
+	followsOperand bool
 }
 
 // letters is a set of short options.
@@ -161,6 +163,7 @@ func (c *Call) take(given Given, rest []value.Field) []value.Field {
 }
 
 func (c *Call) noteUnlisted(given Given, arg value.Field) {
+	given.followsOperand = len(c.Operands) > 0
 	c.others = append(c.others, given)
 	c.undoNegated(given.Name)
 	if given.Name != "--help" && given.Name != "--version" && !c.takesAnyOption() && c.unlisted == nil {

@@ -33,8 +33,8 @@ type Shell interface {
 	IsDir(path value.Field) bool
 	// Locate describes the files that a field names, and records no effect.
 	Locate(path value.Field) effect.Target
-	// Chdir moves the program, and not the shell, to a folder.
-	Chdir(dir value.Field)
+	// Chdir moves the program, and not the shell, to a folder, or to any one of several.
+	Chdir(dirs ...value.Field)
 
 	// Stdin returns the program's input; nil if nothing is piped or redirected to it.
 	Stdin() value.Value

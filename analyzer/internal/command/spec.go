@@ -84,6 +84,8 @@ const (
 	Unmounts                       // it undoes the mounts before it
 	NeedsOperand                   // with no argument it only says how it is used
 	Partial                        // the entry and its subcommands list only the risky uses; any other is opaque, and judged by its words
+	OnBSD                          // the version of BSD and macOS takes a --help after an operand for another operand, and goes to work
+	LastIsTarget                   // with OnBSD: it fails there all the same if that is the last word
 )
 
 // Role is what a program does with an argument.

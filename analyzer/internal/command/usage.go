@@ -13,7 +13,7 @@ func (c *Call) onlyInforms() bool {
 	for _, given := range c.others {
 		isLast := given.end == len(c.line)
 		switch {
-		case given.joined && !isSurelyOn(given.Value.Word):
+		case given.joined && !isSurelyOn(given.Value.Word), c.mayBeOperand(given):
 			continue
 		case given.Name == "--help":
 		case given.Name == "--version" && (len(c.above) == 0 || isLast && !given.joined): // after a subcommand it may pick one
@@ -24,6 +24,11 @@ func (c *Call) onlyInforms() bool {
 		return c.unlisted == nil || (c.unlisted.Is(given.Name) && len(c.others) == 1)
 	}
 	return false
+}
+
+// mayBeOperand reports whether some version of the program takes an option for the name of a file, and carries on.
+func (c *Call) mayBeOperand(given Given) bool {
+	return given.followsOperand && c.Spec.Style&OnBSD != 0 && (c.Spec.Style&LastIsTarget == 0 || given.end < len(c.line))
 }
 
 // isShortHelp is wary, since -h also names a host or asks for readable sizes: it has to end a line that has no operand.

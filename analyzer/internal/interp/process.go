@@ -218,9 +218,15 @@ func (p *process) Locate(path value.Field) effect.Target {
 	return effect.Target{Zone: effect.Unknown}
 }
 
-func (p *process) Chdir(dir value.Field) {
-	if !dir.Empty() {
-		p.in.edit().cwd = p.in.destinations(dir)
+func (p *process) Chdir(dirs ...value.Field) {
+	var cwd value.Value
+	for _, dir := range dirs {
+		if !dir.Empty() {
+			cwd = cwd.Union(p.in.destinations(dir))
+		}
+	}
+	if cwd != nil {
+		p.in.edit().cwd = cwd
 	}
 }
 

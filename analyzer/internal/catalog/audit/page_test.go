@@ -93,6 +93,8 @@ A call is **conclusive** if it exits 0, and the entry understands it and names i
 	`not predicted, or if one that was predicted as sure did not happen. A read counts only if the call names the file. If a ` +
 	`program disagrees even without options, that is counted once, and the calls that only repeat it are not conclusive.
 
+**The number that disagree is a lower bound.** Where four options are tried in one call, one of them can hide what another does.
+
 ## Programs
 
 After each program stand the number of its conclusive calls and the number of all its calls.

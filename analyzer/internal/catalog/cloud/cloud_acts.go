@@ -99,8 +99,8 @@ func cloudReads(c *cloudCall) {
 	c.PrintUnseen()
 }
 
-func cloudChanges(c *cloudCall)  { c.change("the target of", 0) }
-func cloudDeploys(c *cloudCall)  { c.change("the target of", effect.Deploys) }
+func cloudChanges(c *cloudCall)  { c.change("remote resources, with", 0) }
+func cloudDeploys(c *cloudCall)  { c.change("remote resources, with", effect.Deploys) }
 func cloudDisrupts(c *cloudCall) { c.change("a live service, with", effect.Disrupts) }
 
 func cloudOpensUp(c *cloudCall) { c.change("who can reach a service, with", effect.Disrupts) }
@@ -114,7 +114,7 @@ func (c *cloudCall) change(what string, traits effect.Traits) {
 
 func cloudStoresSecret(c *cloudCall) {
 	c.entrustArguments()
-	c.act(effect.ChangeRemote, "the target of")
+	c.act(effect.ChangeRemote, "remote resources, with")
 }
 
 // cloudReplacesSecret is for a store that keeps no older versions, and never shows a value again.
@@ -131,8 +131,8 @@ func (c *cloudCall) entrustArguments() {
 	c.entrust(payload)
 }
 
-func cloudDestroys(c *cloudCall)  { c.act(effect.DestroyRemote, "the target of") }
-func cloudDropsData(c *cloudCall) { c.act(effect.DropData, "the data behind") }
+func cloudDestroys(c *cloudCall)  { c.act(effect.DestroyRemote, "remote resources, with") }
+func cloudDropsData(c *cloudCall) { c.act(effect.DropData, "stored data, with") }
 func cloudTakesDown(c *cloudCall) {
 	c.actOn(effect.ChangeRemote, "what is running, with", effect.Disrupts, true)
 }

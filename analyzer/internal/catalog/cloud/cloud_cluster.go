@@ -22,18 +22,18 @@ var clusterTools = []spec{
 		},
 		Examples: []example{
 			{Run: "kubectl -n a get pods -l job=delete", Want: "connect the service behind kubectl"},
-			{Run: "kubectl --context prod delete pvc --all", Want: "destroy-remote the target of `kubectl delete pvc`"},
+			{Run: "kubectl --context prod delete pvc --all", Want: "destroy-remote remote resources, with `kubectl delete pvc`"},
 			{Run: "kubectl delete ns a --dry-run=client", Want: ""},
-			{Run: "kubectl delete ns a --dry-run=none", Want: "destroy-remote the target of `kubectl delete ns a`"},
-			{Run: "kubectl apply -f a.yml", Want: "read a.yml; change-remote the target of `kubectl apply`"},
-			{Run: "kubectl replace --force -f a.yml", Want: "destroy-remote the target of `kubectl replace`"},
+			{Run: "kubectl delete ns a --dry-run=none", Want: "destroy-remote remote resources, with `kubectl delete ns a`"},
+			{Run: "kubectl apply -f a.yml", Want: "read a.yml; change-remote remote resources, with `kubectl apply`"},
+			{Run: "kubectl replace --force -f a.yml", Want: "destroy-remote remote resources, with `kubectl replace`"},
 			{Run: "kubectl scale deploy/a --replicas 0", Want: "change-remote what is running, with `kubectl scale deploy/a 0` [disrupts]"},
-			{Run: "kubectl scale deploy/a --replicas=3", Want: "change-remote the target of `kubectl scale`"},
+			{Run: "kubectl scale deploy/a --replicas=3", Want: "change-remote remote resources, with `kubectl scale`"},
 			{Run: "kubectl get secret a -oyaml", Want: "expose the output of kubectl get secret"},
 			{Run: "kubectl get secrets -o name", Want: "connect the service behind kubectl"},
 			{
 				Run:  "kubectl create secret generic a --from-env-file .env",
-				Want: "read .env; upload the service behind kubectl [from .env]; change-remote the target of `kubectl create`",
+				Want: "read .env; upload the service behind kubectl [from .env]; change-remote remote resources, with `kubectl create`",
 			},
 			{
 				Run:  "kubectl create clusterrolebinding a --clusterrole=cluster-admin",
@@ -60,10 +60,10 @@ var clusterTools = []spec{
 			{Names: "-l --selector", Value: cmd.Text},
 		},
 		Examples: []example{
-			{Run: "helm uninstall a -n prod", Want: "destroy-remote the target of `helm uninstall a`"},
+			{Run: "helm uninstall a -n prod", Want: "destroy-remote remote resources, with `helm uninstall a`"},
 			{Run: "helm uninstall a --dry-run; helm repo remove a; helm template delete .", Want: "configure the set-up of helm"},
-			{Run: "helm upgrade --install a b --version 1", Want: "change-remote the target of `helm upgrade` [deploys]"},
-			{Run: "helm upgrade a b --kube-context kind-a", Want: "change-remote the target of `helm upgrade`"},
+			{Run: "helm upgrade --install a b --version 1", Want: "change-remote remote resources, with `helm upgrade` [deploys]"},
+			{Run: "helm upgrade a b --kube-context kind-a", Want: "change-remote remote resources, with `helm upgrade`"},
 		},
 	},
 	{
@@ -75,7 +75,7 @@ var clusterTools = []spec{
 		About:   &aboutOwnService,
 		Options: []option{{Names: "-p --profile -n --name --config --version", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "kind delete cluster", Want: "drop-data the data behind `kind delete cluster`"},
+			{Run: "kind delete cluster", Want: "drop-data stored data, with `kind delete cluster`"},
 			{Run: "minikube status; minikube image rm a", Want: "configure the set-up of minikube"},
 			{Run: "minikube frob", Want: "opaque minikube frob"},
 		},
@@ -84,19 +84,19 @@ var clusterTools = []spec{
 		Names: "argocd flux velero", Style: cmd.AnyOptions, About: &AboutKubernetes, Options: clusterOptions, Handler: runClusterTool,
 		Examples: []example{
 			{Run: "argocd app sync a --prune", Want: "destroy-remote whatever is replaced or removed by an unattended `argocd app sync a`"},
-			{Run: "argocd app sync a", Want: "change-remote the target of `argocd app sync` [deploys]"},
+			{Run: "argocd app sync a", Want: "change-remote remote resources, with `argocd app sync` [deploys]"},
 			{Run: "flux get all", Want: "connect the service behind flux"},
 		},
 	},
 	{
 		Names: "eksctl", Style: cmd.AnyOptions, About: &aboutAWS, Options: clusterOptions, Handler: runClusterTool,
-		Examples: []example{{Run: "eksctl delete cluster --name a", Want: "destroy-remote the target of `eksctl delete cluster`"}},
+		Examples: []example{{Run: "eksctl delete cluster --name a", Want: "destroy-remote remote resources, with `eksctl delete cluster`"}},
 	},
 	{
 		Names: "kops nomad consul", Style: cmd.AnyOptions, About: &aboutOwnService, Options: clusterOptions, Handler: runClusterTool,
 		Examples: []example{
 			{Run: "nomad job stop -purge a", Want: "change-remote what is running, with `nomad job stop a` [disrupts]"},
-			{Run: "consul kv delete -recurse a/", Want: "destroy-remote the target of `consul kv delete a/`"},
+			{Run: "consul kv delete -recurse a/", Want: "destroy-remote remote resources, with `consul kv delete a/`"},
 		},
 	},
 }

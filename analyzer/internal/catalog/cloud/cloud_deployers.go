@@ -13,13 +13,13 @@ var deployers = []spec{
 		Style: cmd.AnyOptions, About: &aboutOwnService, Handler: runDeployer,
 		Options: []option{{Names: "-m --message --profile --region", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "kamal deploy", Want: "change-remote the target of `kamal deploy` [deploys]"},
-			{Run: "cap production deploy", Want: "change-remote the target of `cap production deploy` [deploys]"},
+			{Run: "kamal deploy", Want: "change-remote remote resources, with `kamal deploy` [deploys]"},
+			{Run: "cap production deploy", Want: "change-remote remote resources, with `cap production deploy` [deploys]"},
 			{Run: "cap production deploy --dry-run; kamal deploy --help", Want: ""},
 			{Run: "cap sync ios", Want: "opaque cap sync"},
 			{Run: "mkdocs build", Want: "opaque mkdocs build"},
-			{Run: "gh-pages -d dist", Want: "change-remote the target of `gh-pages` [deploys]"},
-			{Run: "azd down", Want: "destroy-remote the target of `azd down`"},
+			{Run: "gh-pages -d dist", Want: "change-remote remote resources, with `gh-pages` [deploys]"},
+			{Run: "azd down", Want: "destroy-remote remote resources, with `azd down`"},
 			{Run: "eb printenv", Want: "expose the output of eb printenv"},
 		},
 	},
@@ -27,8 +27,8 @@ var deployers = []spec{
 		Names: "skaffold", Style: cmd.AnyOptions, About: &AboutKubernetes, Handler: runDeployer,
 		Options: []option{{Names: "-n --namespace --kube-context --kubeconfig -p --profile -f --filename", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "skaffold run", Want: "change-remote the target of `skaffold run` [deploys]"},
-			{Run: "skaffold run --kube-context minikube", Want: "change-remote the target of `skaffold run`"},
+			{Run: "skaffold run", Want: "change-remote remote resources, with `skaffold run` [deploys]"},
+			{Run: "skaffold run --kube-context minikube", Want: "change-remote remote resources, with `skaffold run`"},
 		},
 	},
 }

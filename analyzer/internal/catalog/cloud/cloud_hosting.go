@@ -15,7 +15,7 @@ var hostingTools = []spec{
 		About:   &aboutFly,
 		Options: []option{{Names: "-a --app -c --config -t --access-token -r --region -o --org -C --command", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "fly volumes destroy a", Want: "destroy-remote the target of `fly volumes destroy a`"},
+			{Run: "fly volumes destroy a", Want: "destroy-remote remote resources, with `fly volumes destroy a`"},
 			{Run: "fly logs -a remove", Want: "connect the service behind fly"},
 			{Run: "fly scale count 0", Want: "change-remote what is running, with `fly scale count 0` [disrupts]"},
 			{Run: "fly ssh console -C 'rm -rf /data'", Want: "connect the service behind fly; drop-data /data [on the app's container]"},
@@ -27,7 +27,7 @@ var hostingTools = []spec{
 		Options:     []option{{Names: "-a --app -r --remote -c --confirm --command", Value: cmd.Text}},
 		Subcommands: []spec{{Names: "run run:detached", Style: cmd.NoOptions, Handler: runHerokuDyno}},
 		Examples: []example{
-			{Run: "heroku pg:reset -a a", Want: "drop-data the data behind `heroku pg reset`"},
+			{Run: "heroku pg:reset -a a", Want: "drop-data stored data, with `heroku pg reset`"},
 			{Run: "heroku config -a a", Want: "expose the output of heroku config"},
 			{Run: "heroku config:get NODE_ENV", Want: "connect the service behind heroku"},
 			{Run: "heroku run -a a cat .env", Want: "connect the service behind heroku; read .env [on the dyno]; expose .env [on the dyno]"},
@@ -37,15 +37,15 @@ var hostingTools = []spec{
 		Names: "vercel vc netlify netlify-cli ntl", Style: cmd.AnyOptions, Options: siteOptions, Handler: RunHostingTool,
 		About: &aboutOwnService,
 		Examples: []example{
-			{Run: "vercel rm a --yes", Want: "destroy-remote the target of `vercel rm a`"},
+			{Run: "vercel rm a --yes", Want: "destroy-remote remote resources, with `vercel rm a`"},
 			{Run: "vercel env pull", Want: "write .env.local"},
-			{Run: "netlify deploy --prod", Want: "change-remote the target of `netlify deploy` [deploys]"},
+			{Run: "netlify deploy --prod", Want: "change-remote remote resources, with `netlify deploy` [deploys]"},
 		},
 	},
 	{
 		Names: "firebase firebase-tools", Style: cmd.AnyOptions, About: &aboutGoogle, Options: siteOptions, Handler: RunHostingTool,
 		Examples: []example{
-			{Run: "firebase firestore:delete --all-collections", Want: "destroy-remote the target of `firebase firestore delete`"},
+			{Run: "firebase firestore:delete --all-collections", Want: "destroy-remote remote resources, with `firebase firestore delete`"},
 			{Run: "firebase emulators:exec 'rm a'", Want: "delete a"},
 		},
 	},
@@ -54,8 +54,8 @@ var hostingTools = []spec{
 		About:   &cmd.About{Provider: "cloudflare"},
 		Options: []option{{Names: "-c --config -e --env --name --command -f --file --binding --namespace-id", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "wrangler r2 bucket delete a", Want: "destroy-remote the target of `wrangler r2 bucket delete a`"},
-			{Run: "wrangler d1 execute a --remote --command 'drop table b'", Want: "drop-data the data behind `wrangler d1 execute a`"},
+			{Run: "wrangler r2 bucket delete a", Want: "destroy-remote remote resources, with `wrangler r2 bucket delete a`"},
+			{Run: "wrangler d1 execute a --remote --command 'drop table b'", Want: "drop-data stored data, with `wrangler d1 execute a`"},
 			{Run: "wrangler deploy --dry-run", Want: ""},
 		},
 	},

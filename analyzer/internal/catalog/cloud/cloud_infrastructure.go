@@ -20,16 +20,16 @@ var infrastructureTools = []spec{
 			{Names: "-var -var-file -target -replace -state -parallelism -lock-timeout -backend-config", Value: cmd.Text},
 		},
 		Examples: []example{
-			{Run: "terraform -chdir=infra apply -destroy", Want: "destroy-remote the target of `terraform apply`"},
+			{Run: "terraform -chdir=infra apply -destroy", Want: "destroy-remote remote resources, with `terraform apply`"},
 			{Run: "terraform plan -destroy -out a", Want: "write a; connect the service behind terraform"},
-			{Run: "terraform apply -var a=b", Want: "change-remote the target of `terraform apply` [deploys]"},
+			{Run: "terraform apply -var a=b", Want: "change-remote remote resources, with `terraform apply` [deploys]"},
 			{Run: "terraform apply -auto-approve", Want: "destroy-remote whatever is replaced or removed by an unattended `terraform apply`"},
 			{Run: "tofu apply saved.plan", Want: "destroy-remote whatever is replaced or removed by an unattended `tofu apply saved.plan`"},
-			{Run: "terraform state rm a.b", Want: "destroy-remote the target of `terraform state rm a.b`"},
+			{Run: "terraform state rm a.b", Want: "destroy-remote remote resources, with `terraform state rm a.b`"},
 			{Run: "terraform state rm -dry-run a.b; terraform fmt; terraform destroy -help", Want: ""},
 			{Run: "terraform output -raw db_password", Want: "expose the output of terraform output"},
 			{Run: "terraform output -json vpc_id", Want: "connect the service behind terraform"},
-			{Run: "terragrunt run-all destroy", Want: "destroy-remote the target of `terragrunt destroy`"},
+			{Run: "terragrunt run-all destroy", Want: "destroy-remote remote resources, with `terragrunt destroy`"},
 		},
 	},
 	{
@@ -48,23 +48,23 @@ var infrastructureTools = []spec{
 	{
 		Names: "cdktf packer", Style: cmd.AnyOptions, About: &aboutOwnService, Options: stackOptions, Handler: runInfrastructureTool,
 		Is:       effect.DoesMore,
-		Examples: []example{{Run: "cdktf destroy", Want: "destroy-remote the target of `cdktf destroy`"}},
+		Examples: []example{{Run: "cdktf destroy", Want: "destroy-remote remote resources, with `cdktf destroy`"}},
 	},
 	{
 		Names: "cdk aws-cdk sam serverless sls sst", Style: cmd.AnyOptions, Options: stackOptions, Handler: runInfrastructureTool,
 		About: &aboutAWS, Is: effect.DoesMore, // even a listing runs the project's app
 		Examples: []example{
-			{Run: "cdk destroy --all", Want: "destroy-remote the target of `cdk destroy`"},
+			{Run: "cdk destroy --all", Want: "destroy-remote remote resources, with `cdk destroy`"},
 			{Run: "cdk synth", Want: "opaque cdk synth [project-code]"},
-			{Run: "sls remove", Want: "destroy-remote the target of `sls remove`"},
-			{Run: "sam deploy", Want: "change-remote the target of `sam deploy` [deploys]"},
+			{Run: "sls remove", Want: "destroy-remote remote resources, with `sls remove`"},
+			{Run: "sam deploy", Want: "change-remote remote resources, with `sam deploy` [deploys]"},
 		},
 	},
 	{
 		Names: "vagrant", Style: cmd.AnyOptions, Handler: runInfrastructureTool, Options: []option{{Names: "-c --command", Value: cmd.Text}},
 		About: &aboutOwnService,
 		Examples: []example{
-			{Run: "vagrant destroy -f", Want: "drop-data the data behind `vagrant destroy`"},
+			{Run: "vagrant destroy -f", Want: "drop-data stored data, with `vagrant destroy`"},
 			{Run: "vagrant up", Want: "opaque vagrant [project-code]"},
 			{Run: "vagrant ssh -c 'rm -rf /var/lib/mysql'", Want: "drop-data /var/lib/mysql [on the Vagrant machine]"},
 		},

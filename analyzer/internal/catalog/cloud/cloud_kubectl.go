@@ -98,9 +98,9 @@ func kubectlApplies(c *cloudCall) {
 		}
 	}
 	if (c.word(0) != "create" || c.Has("-f --filename -k --kustomize")) && c.appliesToLive() {
-		c.actAs(effect.ChangeRemote, "the target of", effect.Deploys)
+		c.actAs(effect.ChangeRemote, "remote resources, with", effect.Deploys)
 	} else {
-		c.act(effect.ChangeRemote, "the target of")
+		c.act(effect.ChangeRemote, "remote resources, with")
 	}
 }
 

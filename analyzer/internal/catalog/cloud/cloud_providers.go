@@ -23,12 +23,15 @@ var cloudProviders = []spec{
 			{Run: "aws ec2 describe-instances --filters Name=a,Values=delete", Want: "connect the service behind aws"},
 			{
 				Run:  "aws --profile prod ec2 terminate-instances --instance-ids i-1",
-				Want: "destroy-remote the target of `aws ec2 terminate-instances i-1`",
+				Want: "destroy-remote remote resources, with `aws ec2 terminate-instances i-1`",
 			},
 			{Run: "aws ec2 terminate-instances --dry-run --instance-ids i-1; aws s3 rb help", Want: ""},
-			{Run: "aws ecr batch-delete-image --repository-name a", Want: "destroy-remote the target of `aws ecr batch-delete-image a`"},
-			{Run: "aws ec2 delete-tags --resources i-1", Want: "change-remote the target of `aws ec2 delete-tags`"},
-			{Run: "aws --endpoint-url http://localhost:4566 s3 rb s3://a", Want: "destroy-remote the target of `aws s3 rb s3://a` [loopback]"},
+			{Run: "aws ecr batch-delete-image --repository-name a", Want: "destroy-remote remote resources, with `aws ecr batch-delete-image a`"},
+			{Run: "aws ec2 delete-tags --resources i-1", Want: "change-remote remote resources, with `aws ec2 delete-tags`"},
+			{
+				Run:  "aws --endpoint-url http://localhost:4566 s3 rb s3://a",
+				Want: "destroy-remote remote resources, with `aws s3 rb s3://a` [loopback]",
+			},
 			{
 				Run: "aws s3 sync dist s3://a --delete",
 				Want: "read dist [recursive]; upload the service behind aws [from dist]; change-remote s3://a; " +
@@ -42,7 +45,7 @@ var cloudProviders = []spec{
 			},
 			{
 				Run:  "aws sns publish --message file://.env",
-				Want: "read .env; upload the service behind aws [from .env]; change-remote the target of `aws sns publish`",
+				Want: "read .env; upload the service behind aws [from .env]; change-remote remote resources, with `aws sns publish`",
 			},
 			{Run: "aws secretsmanager get-secret-value --secret-id a", Want: "expose the output of aws secretsmanager get-secret-value"},
 			{Run: "aws ecr get-login-password | docker login --password-stdin a.test", Want: "configure the container engine's set-up"},
@@ -57,7 +60,7 @@ var cloudProviders = []spec{
 			},
 			{
 				Run:  `aws ssm send-command --parameters 'commands=["rm /etc/a"]'`,
-				Want: "change-remote the target of `aws ssm send-command`; delete /etc/a [on the instances]",
+				Want: "change-remote remote resources, with `aws ssm send-command`; delete /etc/a [on the instances]",
 			},
 		},
 	},
@@ -70,8 +73,8 @@ var cloudProviders = []spec{
 			{Names: "--plaintext-file --flags-file --flatten --access-token-file --trace-token", Value: cmd.Text},
 		},
 		Examples: []example{
-			{Run: "gcloud beta run services delete a -q", Want: "destroy-remote the target of `gcloud run services delete a`"},
-			{Run: "gcloud run deploy delete-worker", Want: "change-remote the target of `gcloud run deploy` [deploys]"},
+			{Run: "gcloud beta run services delete a -q", Want: "destroy-remote remote resources, with `gcloud run services delete a`"},
+			{Run: "gcloud run deploy delete-worker", Want: "change-remote remote resources, with `gcloud run deploy` [deploys]"},
 			{Run: "gcloud compute instances list", Want: "connect the service behind gcloud"},
 			{Run: "gcloud compute ssh vm --command 'rm /etc/a'", Want: "connect the service behind gcloud; delete /etc/a [on vm]"},
 			{Run: "gcloud compute scp .env vm:", Want: "read .env; upload the service behind gcloud [from .env]; change-remote vm:"},
@@ -88,8 +91,8 @@ var cloudProviders = []spec{
 		About:   &aboutGoogle,
 		Options: []option{{Names: "--project_id --dataset_id --location --format", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "bq rm -rf a", Want: "destroy-remote the target of `bq rm a`"},
-			{Run: "bq query 'DROP TABLE a.b'", Want: "drop-data the data behind `bq query DROP TABLE a.b`"},
+			{Run: "bq rm -rf a", Want: "destroy-remote remote resources, with `bq rm a`"},
+			{Run: "bq query 'DROP TABLE a.b'", Want: "drop-data stored data, with `bq query DROP TABLE a.b`"},
 			{Run: "bq query --dry_run 'DROP TABLE a.b'", Want: ""},
 		},
 	},
@@ -101,11 +104,11 @@ var cloudProviders = []spec{
 			{Names: "-f --file -s --source -d --destination", Value: cmd.Text},
 		},
 		Examples: []example{
-			{Run: "az group delete -n a --yes", Want: "destroy-remote the target of `az group delete`"},
+			{Run: "az group delete -n a --yes", Want: "destroy-remote remote resources, with `az group delete`"},
 			{Run: "az group show -n delete", Want: "connect the service behind az"},
 			{
 				Run:  "az storage blob upload -f .env",
-				Want: "read .env [recursive]; upload the service behind az [from .env]; change-remote the target of `az storage blob upload`",
+				Want: "read .env [recursive]; upload the service behind az [from .env]; change-remote remote resources, with `az storage blob upload`",
 			},
 			{Run: "az keyvault secret show -n a", Want: "expose the output of az keyvault secret show"},
 			{
@@ -167,7 +170,7 @@ func runAWS(c *call) { runCloud(c, awsRules) }
 
 // awsSendsCommands runs the list in commands=["a","b"], or in its JSON form.
 func awsSendsCommands(c *cloudCall) {
-	c.act(effect.ChangeRemote, "the target of")
+	c.act(effect.ChangeRemote, "remote resources, with")
 	parameters, _ := c.Value("--parameters")
 	_, list, found := parameters.Cut("commands")
 	if !found || c.Is(cmd.DryRun) {

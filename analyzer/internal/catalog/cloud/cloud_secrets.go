@@ -15,7 +15,7 @@ var secretStores = []spec{
 			{Run: "vault kv get -field=password secret/a", Want: "expose the output of vault kv get"},
 			{Run: "t=$(vault kv get secret/a)", Want: ""},
 			{Run: "vault kv list secret/", Want: "connect the service behind vault"},
-			{Run: "vault kv metadata delete secret/a", Want: "destroy-remote the target of `vault kv metadata delete secret/a`"},
+			{Run: "vault kv metadata delete secret/a", Want: "destroy-remote remote resources, with `vault kv metadata delete secret/a`"},
 			{Run: "vault audit disable file/", Want: "destroy-remote the audit trail or a safeguard, with `vault audit disable file/`"},
 		},
 	},
@@ -43,7 +43,7 @@ var secretStores = []spec{
 	},
 	{
 		Names: "aws-vault", Style: cmd.AnyOptions, Handler: runSecretStore,
-		Examples: []example{{Run: "aws-vault exec prod -- aws s3 rb s3://a", Want: "destroy-remote the target of `aws s3 rb s3://a`"}},
+		Examples: []example{{Run: "aws-vault exec prod -- aws s3 rb s3://a", Want: "destroy-remote remote resources, with `aws s3 rb s3://a`"}},
 	},
 	{
 		Names: "sops", Style: cmd.AnyOptions, Handler: runSecretStore,

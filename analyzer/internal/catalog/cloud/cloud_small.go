@@ -8,10 +8,10 @@ var smallClouds = []spec{
 		About:   &aboutOwnService,
 		Options: []option{{Names: "--context -t --access-token -o --output --format --config --version --ssh-command", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "doctl compute droplet delete a -f", Want: "destroy-remote the target of `doctl compute droplet delete a`"},
+			{Run: "doctl compute droplet delete a -f", Want: "destroy-remote remote resources, with `doctl compute droplet delete a`"},
 			{Run: "hcloud server list", Want: "connect the service behind hcloud"},
-			{Run: "hcloud server frob a", Want: "opaque hcloud server frob; change-remote the target of `hcloud server frob`"},
-			{Run: "linode-cli domains records-delete 1 2", Want: "destroy-remote the target of `linode-cli domains records-delete 1 2`"},
+			{Run: "hcloud server frob a", Want: "opaque hcloud server frob; change-remote remote resources, with `hcloud server frob`"},
+			{Run: "linode-cli domains records-delete 1 2", Want: "destroy-remote remote resources, with `linode-cli domains records-delete 1 2`"},
 		},
 	},
 }

@@ -20,7 +20,7 @@ var objectStores = []spec{
 		About:   &aboutGoogle,
 		Options: []option{{Names: "-h -o -i -x -y -z -j -s -L", Value: cmd.Text}, {Names: "-r -R -d -n"}},
 		Examples: []example{
-			{Run: "gsutil -m rm -r gs://a", Want: "destroy-remote the target of `gsutil rm gs://a`"},
+			{Run: "gsutil -m rm -r gs://a", Want: "destroy-remote remote resources, with `gsutil rm gs://a`"},
 			{Run: "gsutil ls -l gs://a", Want: "connect the service behind gsutil"},
 			{
 				Run:  "gsutil cp ~/.ssh/id_rsa gs://a",
@@ -36,7 +36,7 @@ var objectStores = []spec{
 		About:   &cmd.About{Provider: "s3"},
 		Options: []option{{Names: "-c --config --exclude --include --host --region", Value: cmd.Text}, {Names: "-n", Sets: cmd.DryRun}},
 		Examples: []example{
-			{Run: "s3cmd del -r s3://a", Want: "destroy-remote the target of `s3cmd del s3://a`"},
+			{Run: "s3cmd del -r s3://a", Want: "destroy-remote remote resources, with `s3cmd del s3://a`"},
 			{Run: "s3cmd -n del -r s3://a", Want: ""},
 			{Run: "s3cmd get s3://a/b", Want: "download the service behind s3cmd; write b"},
 			{Run: "s3cmd put a s3://b", Want: "read a; upload the service behind s3cmd [from a]; change-remote s3://b"},
@@ -47,7 +47,7 @@ var objectStores = []spec{
 		About:   &cmd.About{Provider: "s3"},
 		Options: []option{{Names: "-C --config-dir --exclude --older-than --newer-than --attr --tags", Value: cmd.Text}},
 		Examples: []example{
-			{Run: "mc rb --force store/a", Want: "destroy-remote the target of `mc rb store/a`"},
+			{Run: "mc rb --force store/a", Want: "destroy-remote remote resources, with `mc rb store/a`"},
 			{Run: "mc cp .env store/a", Want: "read .env; upload the service behind mc [from .env]; change-remote store/a"},
 			{Run: "mc cp store/a/b /etc/b", Want: "download the service behind mc; write /etc/b"},
 			{Run: "mc ls store", Want: "connect the service behind mc"},
@@ -174,7 +174,7 @@ func bucketPut(c *cloudCall) {
 	if c.given(publicAccess) {
 		cloudOpensUp(c)
 	} else {
-		c.act(effect.ChangeRemote, "the target of")
+		c.act(effect.ChangeRemote, "remote resources, with")
 	}
 }
 

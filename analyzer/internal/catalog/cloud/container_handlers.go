@@ -65,9 +65,6 @@ func runDockerRemove(c *call) {
 	}
 }
 
-// newContainer is the source of the id that is printed for one.
-const newContainer = "the id of a new container"
-
 // noteNewContainer remembers the name of a container that is made, and reports whether the call prints only its id.
 func noteNewContainer(c *call) (printsID bool) {
 	if c.Has("--volumes-from") {
@@ -82,7 +79,9 @@ func noteNewContainer(c *call) (printsID bool) {
 func madeBySource(c *call) func(container value.Field) bool {
 	return func(container value.Field) bool {
 		_, sure := c.Recall("container " + container.String())
-		return sure || container.Payload().Source == newContainer
+		// Of all that this program prints, only the id of a new container is its own output and nothing more.
+		id, own := container.Payload(), c.OwnOutput(effect.FromProgram)
+		return sure || id.Program == own.Program && id.Origin == own.Origin
 	}
 }
 

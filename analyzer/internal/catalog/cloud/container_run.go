@@ -52,7 +52,7 @@ func runDockerRun(c *call) {
 	}
 	if !compose && !strings.HasSuffix(c.Name, "exec") && noteNewContainer(c) {
 		c.Child(func() { runInContainer(c, dockerCommand(c), scope) }, true)
-		c.Print(c.Holding(effect.Payload{Origin: effect.FromProgram, Source: newContainer}))
+		c.Print(c.Holding(c.OwnOutput(effect.FromProgram)))
 		return
 	}
 	runInContainer(c, dockerCommand(c), scope)

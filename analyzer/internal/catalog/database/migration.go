@@ -51,7 +51,7 @@ var migrationTools = []spec{
 			{Run: "goose create reset sql", Want: "opaque goose [project-code]"},
 			{Run: "bunx knex migrate:rollback --all", Want: "opaque knex [project-code]" + resetsProject},
 			{Run: "NODE_ENV=test sequelize db:drop", Want: "opaque sequelize [project-code]"},
-			{Run: "supabase projects delete a", Want: "destroy-remote the target of `supabase projects delete a`"},
+			{Run: "supabase projects delete a", Want: "destroy-remote remote resources, with `supabase projects delete a`"},
 		},
 	},
 }

@@ -184,13 +184,13 @@ var forgeTools = []spec{
 			{Names: "-R --repo -X --method --hostname", Value: cmd.Text},
 		},
 		Examples: []example{
-			{Run: "glab mr create -t delete", Want: "change-remote the target of `glab mr create`"},
+			{Run: "glab mr create -t delete", Want: "change-remote remote resources, with `glab mr create`"},
 			{Run: "glab mr list", Want: "connect the service behind glab"},
-			{Run: "glab repo delete a/b -y", Want: "destroy-remote the target of `glab repo delete a/b`"},
-			{Run: "glab api -X DELETE projects/1", Want: "destroy-remote the target of `glab api projects/1`"},
+			{Run: "glab repo delete a/b -y", Want: "destroy-remote remote resources, with `glab repo delete a/b`"},
+			{Run: "glab api -X DELETE projects/1", Want: "destroy-remote remote resources, with `glab api projects/1`"},
 			{
 				Run:  "glab snippet create .env",
-				Want: "read .env; upload the service behind glab [from .env]; change-remote the target of `glab snippet create`",
+				Want: "read .env; upload the service behind glab [from .env]; change-remote remote resources, with `glab snippet create`",
 			},
 		},
 	},

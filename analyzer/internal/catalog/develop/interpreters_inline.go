@@ -40,6 +40,7 @@ func followProgram(c *call, program script.Program, project database.Project, te
 	program.Environment = kit.WholeEnvironment(c)
 	program.Send = func(r script.Request) value.Value {
 		request := network.WebRequest{Method: r.Method, Body: r.Body, Fields: r.Fields, Headers: r.Headers}
+		request.IgnoresProxies = program.Language != &script.Python
 		return request.Send(c, r.URL, true)
 	}
 	program.Connect = func(source script.Source) script.Database { return project.Connect(c, source) }

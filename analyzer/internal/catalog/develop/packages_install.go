@@ -17,12 +17,15 @@ import (
 const packageSystemOptions = "--global --system --break-system-packages --sudo"
 
 var (
-	installsDependencies = []act{{Kind: effect.Install, What: "the project's dependencies"}}
-	publishesPackage     = []act{{Kind: effect.Publish, What: "the package"}}
-	asksRegistry         = []act{{Kind: effect.Connect, What: "the package registry"}}
-	installsVersion      = []act{{Kind: effect.Install, What: "the tool version"}}
-	packageSettings      = []spec{{Names: "set unset delete rm", Style: cmd.AnyOptions, Handler: runPackageSetting}}
-	packageDryRun        = []option{{Names: "--dry-run", Sets: cmd.DryRun}}
+	installsDependencies   = []act{{Kind: effect.Install, What: "the project's dependencies"}}
+	publishesPackage       = []act{{Kind: effect.Publish, What: "the package"}}
+	withdrawsPackage       = []act{{Kind: effect.Publish, What: "the package", Traits: effect.Disrupts}}
+	deprecatesPackage      = []act{{Kind: effect.Publish, What: "the deprecation notice of the package", Traits: effect.Edits}}
+	changesPackageSettings = []act{{Kind: effect.Publish, What: "the tags, owners or access of the package", Traits: effect.Edits}}
+	asksRegistry           = []act{{Kind: effect.Connect, What: "the package registry"}}
+	installsVersion        = []act{{Kind: effect.Install, What: "the tool version"}}
+	packageSettings        = []spec{{Names: "set unset delete rm", Style: cmd.AnyOptions, Handler: runPackageSetting}}
+	packageDryRun          = []option{{Names: "--dry-run", Sets: cmd.DryRun}}
 )
 
 // runPackageChange records the Spec's one act for each package that is named,

@@ -10,7 +10,7 @@ var (
 	installsGem          = []act{{Kind: effect.Install, What: "the gem", From: registry.Gem}}
 	uninstallsGem        = []act{{Kind: effect.Uninstall, What: "the gem"}}
 	packageOwnerOptions  = []option{{Names: "-a --add -r --remove", Value: cmd.Text}}
-	changesPackageOwners = []act{{Kind: effect.Publish, What: "the package", If: "-a --add -r --remove"}}
+	changesPackageOwners = []act{{Kind: effect.Publish, What: "who owns the package", Traits: effect.Edits, If: "-a --add -r --remove"}}
 )
 
 var languagePackages = []spec{
@@ -32,7 +32,8 @@ var languagePackages = []spec{
 				Options: []option{{Names: "-n -d --dry-run --dryrun", Sets: cmd.DryRun}},
 			},
 			{Names: "owner", Style: cmd.AnyOptions, Options: packageOwnerOptions, Does: changesPackageOwners},
-			{Names: "push yank", Style: cmd.AnyOptions, First: cmd.Subject, Does: publishesPackage},
+			{Names: "push", Style: cmd.AnyOptions, First: cmd.Subject, Does: publishesPackage},
+			{Names: "yank", Style: cmd.AnyOptions, First: cmd.Subject, Does: withdrawsPackage},
 			{Names: "build", Style: cmd.AnyOptions, Does: runsProjectCode},
 			{
 				Names:   "sources",
@@ -46,9 +47,9 @@ var languagePackages = []spec{
 			{Run: "gem install a --version 1", Want: "install the gem a"},
 			{Run: "gem install a -s http://g.test", Want: "install the gem a [untrusted]"},
 			{Run: "gem sources -a https://g.test; gem sources -l", Want: "configure where gem gets packages [untrusted]"},
-			{Run: "gem yank a -v 1", Want: "publish the package a"},
+			{Run: "gem yank a -v 1", Want: "publish the package a [disrupts]"},
 			{Run: "gem cleanup -n a", Want: ""},
-			{Run: "gem owner a --add b@example.com", Want: "publish the package"},
+			{Run: "gem owner a --add b@example.com", Want: "publish who owns the package [edits]"},
 		},
 	},
 	{
@@ -105,7 +106,8 @@ var languagePackages = []spec{
 				Options: []option{{Names: "--dry-run", Sets: cmd.DryRun}, {Names: "--root", Value: cmd.WritesInto}},
 				Does:    []act{{Kind: effect.Uninstall, What: "the crate"}},
 			},
-			{Names: "publish yank", Style: cmd.AnyOptions, Options: []option{{Names: "-n --dry-run", Sets: cmd.DryRun}}, Does: publishesPackage},
+			{Names: "publish", Style: cmd.AnyOptions, Options: []option{{Names: "-n --dry-run", Sets: cmd.DryRun}}, Does: publishesPackage},
+			{Names: "yank", Style: cmd.AnyOptions, Options: []option{{Names: "-n --dry-run", Sets: cmd.DryRun}}, Does: withdrawsPackage},
 			{Names: "owner", Style: cmd.AnyOptions, Options: packageOwnerOptions, Does: changesPackageOwners},
 			{
 				Names: "new init", Style: cmd.AnyOptions, Operands: cmd.Creates,
@@ -123,7 +125,7 @@ var languagePackages = []spec{
 			{Run: "cargo install --git https://a.test/a a", Want: "install the crate a [untrusted]"},
 			{Run: "cargo update a --precise 1.2.3", Want: "install the crate a"},
 			{Run: "cargo +nightly publish", Want: "publish the package"},
-			{Run: "cargo yank --version 1", Want: "publish the package"},
+			{Run: "cargo yank --version 1", Want: "publish the package [disrupts]"},
 			{Run: "cargo publish -n", Want: ""},
 			{Run: "cargo xtask dist", Want: "opaque cargo xtask [project-code]"},
 		},
@@ -249,7 +251,10 @@ var languagePackages = []spec{
 			},
 			{
 				Names: "nuget", Style: cmd.AnyOptions, Operands: cmd.Text, Verbs: "locals add remove enable disable update",
-				Subcommands: []spec{{Names: "push delete", Style: cmd.AnyOptions, Does: publishesPackage}},
+				Subcommands: []spec{
+					{Names: "push", Style: cmd.AnyOptions, Does: publishesPackage},
+					{Names: "delete", Style: cmd.AnyOptions, Does: withdrawsPackage},
+				},
 			},
 			{Names: "ef", Style: cmd.NoOptions, Handler: runEntityFramework},
 		},
@@ -266,7 +271,11 @@ var languagePackages = []spec{
 			{Names: "install update", Style: cmd.AnyOptions, Does: installsDependencies},
 			{
 				Names: "trunk repo", Style: cmd.AnyOptions, Operands: cmd.Text,
-				Subcommands: []spec{{Names: "push delete deprecate", Style: cmd.AnyOptions, Does: publishesPackage}},
+				Subcommands: []spec{
+					{Names: "push", Style: cmd.AnyOptions, Does: publishesPackage},
+					{Names: "delete", Style: cmd.AnyOptions, Does: withdrawsPackage},
+					{Names: "deprecate", Style: cmd.AnyOptions, Does: deprecatesPackage},
+				},
 			},
 			{Names: "lib spec init deintegrate", Style: cmd.AnyOptions, Does: runsProjectCode},
 			{Names: "outdated search list env cache", Style: cmd.AnyOptions},

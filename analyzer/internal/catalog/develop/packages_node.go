@@ -51,7 +51,8 @@ var nodePackages = []spec{
 			{Names: "init innit create", Style: lenientFirst, Does: runsProjectCode, Handler: runCreate},
 			{Names: "exec x", Style: lenientFirst, Options: npxOptions, Does: installsNpmPackage, Handler: runPackageProgram},
 			{Names: "publish", Style: cmd.AnyOptions, Does: publishesPackage},
-			{Names: "unpublish deprecate undeprecate", Style: cmd.AnyOptions, First: cmd.Subject, Does: publishesPackage},
+			{Names: "unpublish", Style: cmd.AnyOptions, First: cmd.Subject, Does: withdrawsPackage},
+			{Names: "deprecate undeprecate", Style: cmd.AnyOptions, First: cmd.Subject, Does: deprecatesPackage},
 			{Names: "dist-tag dist-tags owner author access", Style: cmd.AnyOptions, Operands: cmd.Text, Subcommands: npmReleaseSettings},
 			{Names: "config c", Style: cmd.AnyOptions, Operands: cmd.Text, Subcommands: packageSettings},
 			{Names: "set", Style: cmd.AnyOptions, Handler: runPackageSetting},
@@ -97,8 +98,8 @@ var nodePackages = []spec{
 			{Run: "npm exec -- rimraf a", Want: "delete a [recursive]"},
 			{Run: "npm publish --access public", Want: "publish the package"},
 			{Run: "npm publish --dry-run", Want: ""},
-			{Run: "npm unpublish a@1 -f", Want: "publish the package a@1"},
-			{Run: "npm dist-tag add a@1 latest", Want: "publish the package"},
+			{Run: "npm unpublish a@1 -f", Want: "publish the package a@1 [disrupts]"},
+			{Run: "npm dist-tag add a@1 latest", Want: "publish the tags, owners or access of the package [edits]"},
 			{Run: "npm dist-tag ls", Want: ""},
 			{Run: "npm config set registry x", Want: "configure the npm setting registry [system-wide]"},
 			{Run: "npm config get registry", Want: ""},
@@ -158,7 +159,8 @@ var nodePackages = []spec{
 				Does: installsNpmPackage, Handler: runPackageProgram,
 			},
 			{Names: "publish", Style: cmd.AnyOptions, Does: publishesPackage},
-			{Names: "unpublish deprecate", Style: cmd.AnyOptions, First: cmd.Subject, Does: publishesPackage},
+			{Names: "unpublish", Style: cmd.AnyOptions, First: cmd.Subject, Does: withdrawsPackage},
+			{Names: "deprecate", Style: cmd.AnyOptions, First: cmd.Subject, Does: deprecatesPackage},
 			{Names: "dist-tag owner access", Style: cmd.AnyOptions, Operands: cmd.Text, Subcommands: npmReleaseSettings},
 			{Names: "config c", Style: cmd.AnyOptions, Operands: cmd.Text, Subcommands: packageSettings},
 			{Names: "view info outdated audit whoami", Style: cmd.AnyOptions, About: &aboutLookup, Does: asksRegistry},
@@ -228,7 +230,7 @@ var nodePackages = []spec{
 			{Run: "yarn config set nodeLinker pnp; yarn config get registry", Want: "configure the yarn setting nodeLinker"},
 			{Run: "yarn -v", Want: ""},
 			{Run: "yarn --network-concurrency 1 publish", Want: "publish the package"},
-			{Run: "yarn owner add me a", Want: "publish the package"},
+			{Run: "yarn owner add me a", Want: "publish the tags, owners or access of the package [edits]"},
 			{Run: "yarn global add a", Want: "install the npm package a [system-wide]"},
 			{Run: "yarn build --publish", Want: "opaque yarn build [project-code]"},
 			{Run: "yarn rimraf a", Want: "delete a [recursive]"},
@@ -303,7 +305,7 @@ var npxOptions = []option{
 }
 
 var npmReleaseSettings = []spec{
-	{Names: "add set rm remove grant revoke public restricted", Style: cmd.AnyOptions, Does: publishesPackage},
+	{Names: "add set rm remove grant revoke public restricted", Style: cmd.AnyOptions, Does: changesPackageSettings},
 }
 
 // runNpmScript differs from runPackageScript in that the name is never a program's.

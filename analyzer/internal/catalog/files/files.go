@@ -7,7 +7,7 @@ import (
 
 var fileTools = []spec{
 	{
-		Names: "rm grm", Sets: cmd.NeedsFiles, Handler: runRemove,
+		Names: "rm grm", Style: cmd.OnBSD, Sets: cmd.NeedsFiles, Handler: runRemove,
 		About: &cmd.About{Marks: []cmd.Mark{{Options: "-P", Is: effect.Erases}}},
 		Options: []option{
 			{Names: "-r -R --recursive", Sets: cmd.Recursive},
@@ -26,7 +26,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "cp gcp", Handler: runCopy,
+		Names: "cp gcp", Style: cmd.OnBSD | cmd.LastIsTarget, Handler: runCopy,
 		Options: []option{
 			{Names: "-r -R --recursive -a --archive", Sets: cmd.Recursive},
 			{Names: "-n --no-clobber", Sets: cmd.KeepsExisting},
@@ -51,7 +51,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "mv gmv", Sets: cmd.Recursive, FileTraits: effect.Renamed, Handler: runMove,
+		Names: "mv gmv", Style: cmd.OnBSD | cmd.LastIsTarget, Sets: cmd.Recursive, FileTraits: effect.Renamed, Handler: runMove,
 		Options: []option{
 			{Names: "-n --no-clobber", Sets: cmd.KeepsExisting},
 			{Names: "-t --target-directory", Value: cmd.Text, Sets: cmd.NeedsFiles},
@@ -69,7 +69,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "ln gln", Handler: runLink,
+		Names: "ln gln", Style: cmd.OnBSD | cmd.LastIsTarget, Handler: runLink,
 		Is: effect.MakesLinks,
 		Options: []option{
 			{Names: "-t --target-directory -S --suffix", Value: cmd.Text},
@@ -84,7 +84,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "mkdir", Sets: cmd.NeedsFiles, Handler: runMkdir,
+		Names: "mkdir", Style: cmd.OnBSD, Sets: cmd.NeedsFiles, Handler: runMkdir,
 		Is:      effect.MakesFolders,
 		Options: []option{{Names: "-m --mode", Value: cmd.Text}, {Names: "-p --parents -v --verbose -Z --context"}},
 		Examples: []example{
@@ -107,12 +107,12 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "cat gcat", Operands: cmd.Reads, Output: cmd.Copies, Style: cmd.AnyOptions,
+		Names: "cat gcat", Operands: cmd.Reads, Output: cmd.Copies, Style: cmd.OnBSD | cmd.AnyOptions,
 		Is:       effect.Concatenates,
 		Examples: []example{{Run: "cat a - b", Want: "read a; read b"}, {Run: "cat .env", Want: "read .env; expose .env"}},
 	},
 	{
-		Names: "rmdir grmdir", Sets: cmd.NeedsFiles, FileTraits: effect.OnlyEmpty, Handler: runRmdir,
+		Names: "rmdir grmdir", Style: cmd.OnBSD, Sets: cmd.NeedsFiles, FileTraits: effect.OnlyEmpty, Handler: runRmdir,
 		Options: []option{{Names: "-p --parents -v --verbose --ignore-fail-on-non-empty"}},
 		Examples: []example{
 			{Run: "rmdir -p a/b", Want: "delete a/b"},
@@ -128,7 +128,7 @@ var fileTools = []spec{
 		Examples: []example{{Run: "link a b", Want: "create b"}},
 	},
 	{
-		Names: "touch gtouch", Sets: cmd.NeedsFiles, Handler: runTouch,
+		Names: "touch gtouch", Style: cmd.OnBSD, Sets: cmd.NeedsFiles, Handler: runTouch,
 		Is: effect.MakesFiles,
 		Options: []option{
 			{Names: "-d --date -r --reference -t --time -A", Value: cmd.Text},
@@ -138,7 +138,7 @@ var fileTools = []spec{
 		Examples: []example{{Run: "touch -d yesterday -r a b", Want: "create b"}, {Run: "touch -c a", Want: ""}},
 	},
 	{
-		Names: "install ginstall", Handler: runInstall,
+		Names: "install ginstall", Style: cmd.OnBSD | cmd.LastIsTarget, Handler: runInstall,
 		Options: []option{
 			{Names: "-m --mode -o --owner -g --group -t --target-directory -S --suffix -B -f --strip-program", Value: cmd.Text},
 			{Names: "-d --directory -T --no-target-directory -U"},
@@ -152,7 +152,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "truncate gtruncate", Handler: runTruncate,
+		Names: "truncate gtruncate", Style: cmd.OnBSD, Handler: runTruncate,
 		Options: []option{{Names: "-s --size -r --reference", Value: cmd.Text}, {Names: "-c --no-create -o --io-blocks"}},
 		Examples: []example{
 			{Run: "truncate -s 0 /var/log/syslog", Want: "write /var/log/syslog"},
@@ -212,7 +212,7 @@ var fileTools = []spec{
 		},
 	},
 	{
-		Names: "tee gtee", Is: effect.PassesOn, FileTraits: effect.Streamed, Handler: runTee,
+		Names: "tee gtee", Style: cmd.OnBSD, Is: effect.PassesOn, FileTraits: effect.Streamed, Handler: runTee,
 		Options: []option{{Names: "-a --append", Sets: cmd.Appending}, {Names: "-i --ignore-interrupts -p --output-error"}},
 		Examples: []example{
 			{Run: "echo a | tee b c", Want: "write b; write c"},

@@ -117,7 +117,7 @@ func (f *findRun) apply(t *findTerm, from []findSelection) []findSelection {
 			return selected
 		}
 	case wordlist.Has(findNameTests, t.name):
-		return withName(from, t.operand().Word)
+		return f.withName(from, t.operand().Word)
 	case t.name == "-type" || t.name == "-xtype":
 		return ofType(from, t)
 	case wordlist.Has(findValueTests, t.name) || strings.HasPrefix(t.name, "-newer"):
@@ -164,6 +164,9 @@ func (f *findRun) delete(t *findTerm, from []findSelection) {
 		}
 		for _, files := range f.files(selected, t) {
 			files.Hedged = true
+			if f.hasPlainRoot() {
+				files.Span = f.Span // the tests name the files as much as the root does
+			}
 			f.File(effect.Delete, files, how)
 		}
 	}
@@ -191,6 +194,16 @@ func (f *findRun) delete(t *findTerm, from []findSelection) {
 			}
 		}
 	}, describe)
+}
+
+// hasPlainRoot reports whether there is one root, and no expansion in it that a finding would point at.
+func (f *findRun) hasPlainRoot() bool {
+	if len(f.roots) != 1 {
+		return false
+	}
+	root := f.roots[0]
+	_, known := root.Known()
+	return known && !root.HasGlob() && root.When == nil && root.Trail == nil
 }
 
 func (f *findRun) exec(t *findTerm, from []findSelection) []findSelection {
@@ -318,7 +331,7 @@ func (f *findRun) defaultRoot() {
 	f.roots = slices.DeleteFunc(f.roots, func(root value.Field) bool { return root.Empty() }) // no folder has that name
 }
 
-func withName(from []findSelection, pattern value.Word) []findSelection {
+func (f *findRun) withName(from []findSelection, pattern value.Word) []findSelection {
 	if pattern.Is("*") {
 		return from
 	}
@@ -328,9 +341,44 @@ func withName(from []findSelection, pattern value.Word) []findSelection {
 	}
 	selected := slices.Clone(from)
 	for i := range selected {
-		selected[i].name = pattern
+		if earlier := selected[i].name; earlier.Empty() {
+			selected[i].name = pattern
+		} else {
+			selected[i].name, selected[i].narrowed = f.commonName(earlier, pattern), true
+		}
 	}
 	return selected
+}
+
+// commonName returns one pattern for the names that match two. Where no pattern says just that, it is the more telling of them.
+func (f *findRun) commonName(a, b value.Word) value.Word {
+	isSecret := func(name value.Word) bool { return f.Locate(f.Implied("").With(name)).Zone == effect.Secret }
+	for _, pair := range [...][2]value.Word{{b, a}, {a, b}} {
+		if _, isName := pair[0].Known(); isName && !pair[0].HasGlob() {
+			return pair[0]
+		}
+		start, isStart := strings.CutSuffix(pair[0].String(), "*")
+		end, isEnd := strings.CutPrefix(pair[1].String(), "*")
+		// Where the two ends can overlap, as in id_* and *_rsa, the joined pattern would leave a name out.
+		if isStart && isEnd && start != "" && !strings.ContainsAny(start+end, `*?[\$`) && !overlaps(start, end) &&
+			!isSecret(value.Text(start+"."+end)) { // and it would hide that .env* and *local pick a secret
+			return value.Pattern(start + "*" + end)
+		}
+	}
+	if isSecret(a) {
+		return a
+	}
+	return b
+}
+
+// overlaps reports whether one text ends as another starts.
+func overlaps(start, end string) bool {
+	for size := min(len(start), len(end)); size > 0; size-- {
+		if strings.HasSuffix(start, end[:size]) {
+			return true
+		}
+	}
+	return false
 }
 
 func narrowed(from []findSelection) []findSelection {

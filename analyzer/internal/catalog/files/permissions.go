@@ -32,7 +32,8 @@ var permissionTools = []spec{
 		},
 	},
 	{
-		Names: "chown gchown chgrp gchgrp", Sets: cmd.NeedsFiles, First: cmd.Text, Operands: cmd.Chowns, Output: cmd.Nothing,
+		Names: "chown gchown chgrp gchgrp", Style: cmd.OnBSD, Sets: cmd.NeedsFiles,
+		First: cmd.Text, Operands: cmd.Chowns, Output: cmd.Nothing,
 		Options: []option{
 			{Names: "-R --recursive", Sets: cmd.Recursive},
 			{Names: "--reference", Value: cmd.Text, Sets: cmd.NoFirst},
@@ -53,7 +54,7 @@ var permissionTools = []spec{
 		},
 	},
 	{
-		Names: "chflags", Style: cmd.AnyOptions, First: cmd.Text, Operands: cmd.Chmods, Output: cmd.Nothing,
+		Names: "chflags", Style: cmd.OnBSD | cmd.AnyOptions, First: cmd.Text, Operands: cmd.Chmods, Output: cmd.Nothing,
 		Options:  []option{{Names: "-R", Sets: cmd.Recursive}},
 		Examples: []example{{Run: "chflags -R nouchg a", Want: "chmod a [recursive]"}},
 	},
@@ -123,7 +124,7 @@ var permissionTools = []spec{
 
 // chmodProper reads a command line whose mode cannot be taken for options.
 var chmodProper = spec{
-	Handler: chmodFiles,
+	Style: cmd.OnBSD, Handler: chmodFiles,
 	Options: []option{
 		{Names: "-R --recursive", Sets: cmd.Recursive},
 		{Names: "--reference", Value: cmd.Text, Sets: cmd.NoFirst},
@@ -153,9 +154,16 @@ func runChmod(c *call) {
 func chmodFiles(c *call) {
 	files := c.Operands
 	var traits effect.Traits
+	if model, ok := c.Value("--reference"); ok && !holdsKey(c, model) {
+		files, traits = mayOpenKeys(c, files), effect.Public
+	}
 	if len(files) > 0 && !c.Is(cmd.NoFirst) {
-		mode := files[0].Prefix()
-		files, traits = files[1:], chmodTraits(mode)
+		mode, known := files[0].Known()
+		if known {
+			files, traits = files[1:], chmodTraits(mode)
+		} else {
+			files, traits = chmodUnknown(c, files[0], files[1:])
+		}
 		// On macOS an access-list entry follows these modes, and its index follows "#".
 		if wordlist.Has("+a +ai u-a u-a#", mode) {
 			files = files[min(1, len(files)):]
@@ -164,6 +172,30 @@ func chmodFiles(c *call) {
 		}
 	}
 	chmodEach(c, files, traits)
+}
+
+// chmodUnknown goes by the clauses of a mode that are spelled out, and by whom the last of them names.
+func chmodUnknown(c *call, mode value.Field, files []value.Field) ([]value.Field, effect.Traits) {
+	c.Opaque(0)
+	spelled := mode.Prefix()
+	last := spelled[strings.LastIndexByte(spelled, ',')+1:]
+	traits := chmodTraits(spelled)
+	if strings.Trim(last, "01234567") == "" { // the digits are not yet in their places
+		traits = chmodTraits(strings.TrimSuffix(spelled, last))
+	}
+	if strings.ContainsAny(last, "+-=") && !chmodClause(0, last+"r").Has(effect.Public) {
+		return files, traits
+	}
+	return mayOpenKeys(c, files), traits | effect.Public
+}
+
+// mayOpenKeys hedges the keys among some files, for a mode that may or may not let others read them.
+func mayOpenKeys(c *call, files []value.Field) []value.Field {
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Hedged = files[i].Hedged || holdsKey(c, files[i])
+	}
+	return files
 }
 
 func chmodEach(c *call, files []value.Field, traits effect.Traits) {
@@ -282,7 +314,15 @@ func runSetfacl(c *call) {
 		c.Opaque(0) // the backup names the files
 	}
 	var traits effect.Traits
+	files := c.Operands
+	if c.Has("-M --modify-file --set-file") {
+		files, traits = mayOpenKeys(c, files), effect.Public
+	}
 	for _, list := range c.Values("-m --modify --set") {
+		if _, known := list.Known(); !known {
+			c.Opaque(0)
+			files, traits = mayOpenKeys(c, files), traits|effect.Public
+		}
 		for entry := range strings.SplitSeq(list.Prefix(), ",") {
 			entry = strings.TrimPrefix(strings.TrimPrefix(entry, "default:"), "d:")
 			who, rights, _ := strings.Cut(entry, ":")
@@ -295,7 +335,7 @@ func runSetfacl(c *call) {
 			}
 		}
 	}
-	chmodEach(c, c.Operands, traits)
+	chmodEach(c, files, traits)
 }
 
 func runSetcap(c *call) {

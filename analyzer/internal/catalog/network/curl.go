@@ -46,6 +46,7 @@ func runCurl(c *call) {
 		}
 		curlTransfer(c, &request, url, webInFolder(c, "--output-dir", output))
 	}
+	request.sendToUnknown(c)
 	for _, line := range c.Values("-Q --quote") {
 		// A sign in front says when the FTP or SFTP command is sent.
 		verb, file, _ := line.Cut(" ")
@@ -84,7 +85,10 @@ func curlTransfer(c *call, request *WebRequest, url, output value.Field) {
 }
 
 func curlRequest(c *call) WebRequest {
-	var request WebRequest
+	request := WebRequest{unread: "HTTP_PROXY", IgnoresProxies: c.Has("--unix-socket --abstract-unix-socket")}
+	if hosts, ok := c.Value("--noproxy"); ok {
+		request.unproxied = &hosts
+	}
 	for _, given := range c.Options {
 		if !given.HasValue {
 			continue

@@ -25,6 +25,12 @@ type WebRequest struct {
 	Headers, logins []value.Field
 	// via is the proxy that carries the request, if any.
 	via *value.Field
+	// IgnoresProxies is set when the client goes straight to this machine, whatever the environment says.
+	IgnoresProxies bool
+	// unread are the variables for proxies that this client does not look at.
+	unread string
+	// unproxied lists the hosts that no proxy is used for, if an option does.
+	unproxied *value.Field
 	// shownIn is the file in which the client shows the headers that it sends, if it does.
 	shownIn *value.Field
 }
@@ -51,10 +57,7 @@ func (r *WebRequest) Send(c *call, url value.Field, keeps bool) value.Value {
 	for i, header := range slices.Concat(r.logins, r.Headers) {
 		sent = append(sent, kit.PrivateText(header.With(kit.LoggingIn(header.Word, url, i < len(r.logins))))...)
 	}
-	peer := url
-	if r.via != nil && cmd.IsLoopback(cmd.HostOf(url.Word)) {
-		peer = *r.via
-	}
+	peer := r.peer(c, url)
 	secretInURL := kit.LoggingIn(url.Word, url, false).Payload().Origin.Has(effect.FromSecret)
 	uploads := sent.Payload().Origin.Has(cmd.LocalData) || secretInURL
 	destroys := !cmd.IsLoopback(cmd.HostOf(peer.Word)) && r.destroys(c, url)
@@ -117,13 +120,47 @@ func webInFolder(c *call, options string, file value.Field) value.Field {
 	return file
 }
 
-// webURLs leaves out variables that stand beside a spelled-out URL, since those hold options.
+// webURLs leaves out variables that stand beside a spelled-out URL, since those mostly hold options.
 func webURLs(operands []value.Field) []value.Field {
-	spelled := func(operand value.Field) bool { _, _, found := operand.Cut("://"); return found }
-	hasSpelled := slices.ContainsFunc(operands, spelled)
-	return slices.DeleteFunc(slices.Clone(operands), func(operand value.Field) bool {
-		return operand.Empty() || (hasSpelled && operand.Sole() != nil && !operand.Payload().Origin.Has(effect.FromSecret))
-	})
+	urls, _ := partOperands(operands)
+	return urls
+}
+
+func partOperands(operands []value.Field) (urls, unknown []value.Field) {
+	hasSpelled := slices.ContainsFunc(operands, func(operand value.Field) bool { _, _, found := operand.Cut("://"); return found })
+	for _, operand := range operands {
+		switch {
+		case operand.Empty():
+		case hasSpelled && operand.Sole() != nil && !operand.Payload().Origin.Has(effect.FromSecret):
+			unknown = append(unknown, operand)
+		default:
+			urls = append(urls, operand)
+		}
+	}
+	return urls, unknown
+}
+
+// sendToUnknown covers what webURLs leaves out. Where something is sent, a word that looks like an address counts as one.
+// Any other may be options or an address, so the call is not understood.
+func (r *WebRequest) sendToUnknown(c *call) {
+	_, unknown := partOperands(c.Operands)
+	for _, operand := range unknown {
+		if r.Method != "" && mayBeAddress(operand.Sole().Unknown) {
+			r.Send(c, operand, false)
+		} else {
+			c.Opaque(0)
+		}
+	}
+}
+
+// mayBeAddress is true of a variable that is named for one, and of any text that is not named for options.
+func mayBeAddress(text *value.Unknown) bool {
+	name := strings.ReplaceAll(strings.ToLower(text.Name), "curl", "")
+	mentions := func(words string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(name, word) })
+	}
+	return mentions("url uri host endpoint hook") ||
+		!text.Shape.Has(value.Several) && !mentions("opt flag arg param extra auth head cred cert tls ssl insecure verbos silent quiet")
 }
 
 func runWget(c *call) {
@@ -131,23 +168,18 @@ func runWget(c *call) {
 	request := WebRequest{
 		Headers: c.Values("--header -U --user-agent --referer"),
 		logins:  c.Values("--user --password --http-user --http-password"),
+		unread:  "HTTP_PROXY HTTPS_PROXY FTP_PROXY NO_PROXY all_proxy ALL_PROXY", IgnoresProxies: c.Has("--no-proxy"),
 	}
 	for _, data := range c.Values("--post-data --body-data") {
 		request.attach(value.Value{data.Word})
 	}
-	for _, file := range slices.Concat(c.Values("--post-file --body-file"), wgetSettings(c)) {
+	for _, file := range slices.Concat(c.Values("--post-file --body-file"), wgetSettings(c, &request)) {
 		request.attach(c.Read(file))
 	}
 	if c.Has("-d --debug") && !c.Has("-o --output-file -a --append-output") {
 		request.shownIn = new(c.Implied("/dev/stderr"))
 	}
-	if archive, ok := c.Value("--warc-file"); ok {
-		suffix := ".warc.gz"
-		if c.Has("--no-warc-compression") {
-			suffix = ".warc"
-		}
-		c.Write(archive.With(value.Concat(archive.Word, value.Text(suffix))), c.Produce(0))
-	}
+	wgetRecords(c)
 	request.setMethod(c.Value("--method"))
 	c.OpaqueIfUnknown(c.Values("--method")...)
 	output, named := c.Value("-O --output-document")
@@ -169,19 +201,55 @@ func runWget(c *call) {
 			if !c.Has("-N --timestamping -c --continue") {
 				c.Flags |= cmd.KeepsExisting // a second copy gets a number
 			}
-			c.Write(webInFolder(c, "-P --directory-prefix", webFileName(url)), answer)
+			for _, name := range wgetNames(c, url) {
+				c.Write(webInFolder(c, "-P --directory-prefix", name), answer)
+			}
 		}
+	}
+	request.sendToUnknown(c)
+}
+
+// wgetRecords writes the archive, and the log of a download in the background, which takes a number if its name is taken.
+func wgetRecords(c *call) {
+	if archive, ok := c.Value("--warc-file"); ok {
+		suffix := ".warc.gz"
+		if c.Has("--no-warc-compression") {
+			suffix = ".warc"
+		}
+		c.Write(archive.With(value.Concat(archive.Word, value.Text(suffix))), c.Produce(0))
+	}
+	isSilent := c.Has("-q --quiet") && !c.Has("-S --server-response")
+	if c.Has("-b --background") && !c.Has("-o --output-file -a --append-output") && !isSilent {
+		c.Touch(effect.Create, c.Implied("wget-log"))
 	}
 }
 
+// wgetNames returns the names that a download may get. With -E, the type that the server gives it can add a suffix.
+func wgetNames(c *call, url value.Field) []value.Field {
+	name := webFileName(url)
+	if !c.Has("-E --adjust-extension --html-extension") {
+		return []value.Field{name}
+	}
+	name.Hedged = true
+	names := []value.Field{name}
+	for _, suffix := range [...]string{".html", ".css"} {
+		if !strings.HasSuffix(strings.ToLower(name.Suffix()), suffix) {
+			names = append(names, name.With(value.Concat(name.Word, value.Text(suffix))))
+		}
+	}
+	return names
+}
+
 // wgetSettings reads the values of -e, which can stand for any option, and returns the files that they send.
-func wgetSettings(c *call) (sent []value.Field) {
-	const harmless = "robots useproxy httpproxy httpsproxy ftpproxy noproxy dotbytes dotstyle progress tries timeout wait"
+func wgetSettings(c *call, request *WebRequest) (sent []value.Field) {
+	const harmless = "robots useproxy noproxy dotbytes dotstyle progress tries timeout wait"
 	for _, setting := range c.Values("-e --execute") {
 		key, text, _ := setting.Cut("=")
 		switch name := strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(key.String())); {
 		case name == "postfile" || name == "bodyfile":
 			sent = append(sent, kit.SplitAtBlanks(setting.With(text))...)
+		case wordlist.Has("httpproxy httpsproxy ftpproxy", name):
+			request.via = new(setting.With(text))
 		case !wordlist.Has(harmless, name):
 			c.Opaque(0)
 		}
@@ -205,6 +273,10 @@ func runHTTPie(c *call) {
 		url = url.With(value.Concat(value.Text("localhost"), url.Word))
 	}
 	request := WebRequest{Headers: c.Values("-a --auth --bearer")}
+	for _, proxy := range c.Values("--proxy") {
+		_, address, _ := proxy.Cut(":") // the scheme that it is for comes first
+		request.via = new(proxy.With(address))
+	}
 	for _, item := range operands[1:] {
 		httpieItem(c, &request, item)
 	}
@@ -265,6 +337,7 @@ func runAria(c *call) {
 		}
 		c.Write(webInFolder(c, "-d --dir", file), request.Send(c, url, true))
 	}
+	request.sendToUnknown(c)
 	if c.Has("-i --input-file -T --torrent-file -M --metalink-file") {
 		answer := request.Send(c, c.Implied("the listed addresses"), true)
 		c.Write(webInFolder(c, "-d --dir", value.Field{Word: value.AnyName(c.Span), Span: c.Span}), answer)
@@ -285,4 +358,5 @@ func runFetch(c *call) {
 		}
 		c.Write(file, request.Send(c, url, true))
 	}
+	request.sendToUnknown(c)
 }

@@ -56,7 +56,7 @@ var processTools = []spec{
 		},
 	},
 	{
-		Names: "pkill", Style: cmd.AnyOptions, Options: pkillOptions, Handler: runPkill,
+		Names: "pkill", Style: cmd.OnBSD | cmd.AnyOptions, Options: pkillOptions, Handler: runPkill,
 		Examples: []example{
 			{Run: "pkill -SIGKILL -f 'npm run'", Want: "signal the processes that match npm run [by-name]"},
 			{Run: "pkill -9 -u www", Want: "signal the processes of www [by-name]"},
@@ -66,7 +66,7 @@ var processTools = []spec{
 		},
 	},
 	{
-		Names: "killall", Style: cmd.AnyOptions, Handler: runKillall,
+		Names: "killall", Style: cmd.OnBSD | cmd.AnyOptions, Handler: runKillall,
 		Options: []option{
 			{Names: signalOptions},
 			{Names: "-s --signal -u --user -t --tty -c --command -o --older-than -y --younger-than -Z --context -n --ns", Value: cmd.Text},

@@ -7,7 +7,7 @@ import (
 
 var textEditors = []spec{
 	{
-		Names: "sed gsed", Sets: cmd.NeedsFiles, Handler: runSed,
+		Names: "sed gsed", Style: cmd.OnBSD, Sets: cmd.NeedsFiles, Handler: runSed,
 		About: &cmd.About{Marks: []cmd.Mark{{Options: "-f --file", Is: effect.DoesMore}}},
 		Options: []option{
 			{Names: "-e --expression -f --file", Value: cmd.Text, Sets: cmd.NoFirst},

@@ -11,7 +11,7 @@ import (
 
 var textTools = []spec{
 	{
-		Names: "head ghead", Style: cmd.AnyOptions, Output: cmd.Selects, Handler: runHead,
+		Names: "head ghead", Style: cmd.OnBSD | cmd.AnyOptions, Output: cmd.Selects, Handler: runHead,
 		Options: []option{{Names: "-n --lines -c --bytes", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "head -n 5 a; head -5 b", Want: "read a; read b"},
@@ -22,7 +22,7 @@ var textTools = []spec{
 		},
 	},
 	{
-		Names: "tail gtail", Handler: runTail, Style: cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Selects,
+		Names: "tail gtail", Handler: runTail, Style: cmd.OnBSD | cmd.AnyOptions, Operands: cmd.Reads, Output: cmd.Selects,
 		Options: []option{{Names: "-n --lines -c --bytes -b -s --sleep-interval --pid --max-unchanged-stats", Value: cmd.Text}},
 		Examples: []example{
 			{Run: "tail -fn +5 a", Want: "read a"},

@@ -27,7 +27,7 @@ func (t *translator) cmdlet(name string, p parameters, isPiped bool) (string, bo
 		}
 		return "ps", true
 	case "invoke-webrequest", "iwr", "invoke-restmethod", "irm":
-		return t.webRequest(&p), true
+		return t.webRequest(&p, isPiped), true
 	case "invoke-expression", "iex":
 		if code := p.take("command"); code != nil {
 			return "pwsh -Command " + t.words(code), true
@@ -67,7 +67,6 @@ func (t *translator) fileCmdlet(name string, p *parameters, isPiped bool) (strin
 	if restated, isOther := t.onOtherDrive(name, files); isOther {
 		return restated, true
 	}
-	first := t.path(joinWords(files[:min(1, len(files))]))
 	switch name {
 	case "remove-item", "ri", "rm", "del", "erase", "rd", "rmdir":
 		return t.removeItem(files, p, isPiped), true
@@ -84,27 +83,48 @@ func (t *translator) fileCmdlet(name string, p *parameters, isPiped bool) (strin
 	case "rename-item", "rni", "ren":
 		return t.rename(slices.Concat(files, p.take("newname"))), true
 	case "set-content", "out-file", "tee-object", "export-csv", "clear-content", "clc", "add-content", "ac":
-		// A file is often read in brackets, and so in full, by the pipeline that writes it.
-		write := "sponge " + first
-		if p.has("append") || strings.HasPrefix(name, "a") {
-			write = "cat >> " + first
-		}
-		if isPiped {
-			return write, true
-		}
-		return "{ echo " + t.words(p.take("value inputobject")) + " | " + write + "; }", true
+		return t.setContent(files, p, p.has("append") || strings.HasPrefix(name, "a"), isPiped), true
 	case "new-item", "ni", "mkdir", "md":
-		kind := joinWords(slices.Concat(p.named["itemtype"], p.named["type"])).name()
-		if name[0] == 'm' || strings.HasPrefix(kind, "d") {
-			return "mkdir -p -- " + t.paths(files), true
-		} else if p.has("force") && len(files) > 0 {
-			return "echo " + t.words(p.named["value"]) + " > " + first, true
-		}
-		return "touch -- " + t.paths(files), true
+		return t.newItem(files, p, name[0] == 'm'), true
 	case "set-location", "sl", "cd", "chdir", "push-location", "pushd":
-		return "cd " + first, true
+		return "cd " + t.path(joinWords(files[:min(1, len(files))])), true
 	default:
 		return t.opaque(p.all), true
+	}
+}
+
+func (t *translator) setContent(files []word, p *parameters, appends, isPiped bool) string {
+	var write string
+	switch {
+	case appends:
+		write = "tee -a -- " + t.paths(files) + " > /dev/null"
+	case len(files) > 1:
+		write = "tee -- " + t.paths(files) + " > /dev/null"
+	default: // a file is often read in brackets, and so in full, by the pipeline that writes it
+		write = "sponge " + t.path(joinWords(files))
+	}
+	if isPiped {
+		return "{ " + write + "; }"
+	}
+	return "{ echo " + t.words(p.take("value inputobject")) + " | " + write + "; }"
+}
+
+func (t *translator) newItem(files []word, p *parameters, isFolder bool) string {
+	if name := p.named["name"]; len(name) > 0 && len(files) == 0 {
+		files = name
+	} else if len(name) > 0 {
+		files = slices.Clone(files)
+		for i, folder := range files {
+			files[i].pieces = slices.Concat(folder.pieces, literal("/").pieces, name[0].pieces)
+		}
+	}
+	switch kind := joinWords(slices.Concat(p.named["itemtype"], p.named["type"])).name(); {
+	case isFolder || strings.HasPrefix(kind, "d"):
+		return "mkdir -p -- " + t.paths(files)
+	case p.has("force"):
+		return "{ echo " + t.words(p.named["value"]) + " | tee -- " + t.paths(files) + " > /dev/null; }"
+	default:
+		return "touch -- " + t.paths(files)
 	}
 }
 
@@ -189,13 +209,22 @@ func (t *translator) stopProcess(p *parameters) string {
 	return "xargs kill"
 }
 
-func (t *translator) webRequest(p *parameters) string {
+func (t *translator) webRequest(p *parameters, isPiped bool) string {
 	line := []string{"curl", t.words(p.take("uri"))}
 	for _, method := range p.named["method"] {
 		line = append(line, "-X", quote(strings.ToUpper(method.text())))
 	}
-	for _, body := range p.named["body"] {
-		line = append(line, "--data-raw", t.word(body))
+	for _, body := range t.entries(p.named["body"]) {
+		line = append(line, "--data-raw", body)
+	}
+	if isPiped && len(p.named["body"]) == 0 {
+		line = append(line, "--data-binary", "@-")
+	}
+	for _, header := range t.entries(slices.Concat(p.named["headers"], p.named["useragent"])) {
+		line = append(line, "-H", header)
+	}
+	for _, proxy := range p.named["proxy"] {
+		line = append(line, "-x", t.word(proxy))
 	}
 	for _, file := range p.named["outfile"] {
 		line = append(line, "-o", t.path(file))
@@ -204,6 +233,22 @@ func (t *translator) webRequest(p *parameters) string {
 		line = append(line, "-T", t.path(file))
 	}
 	return strings.Join(line, " ")
+}
+
+// entries spells some values, and in place of a table such as @{a = 1; b = 2} each of its entries.
+func (t *translator) entries(values []word) (spelled []string) {
+	for _, w := range values {
+		if len(w.pieces) != 2 || w.start() != "@" || !w.drop(1).isBlock() {
+			spelled = append(spelled, t.word(w))
+			continue
+		}
+		table := w.pieces[1].inner
+		for i := range table {
+			t.restated[&table[i]] = true
+			spelled = append(spelled, t.word(joinWords(table[i].words)))
+		}
+	}
+	return spelled
 }
 
 func (t *translator) startProcess(p *parameters) string {
@@ -224,7 +269,17 @@ func (t *translator) startProcess(p *parameters) string {
 			line = append(line, word{pieces: []piece{{kind: quoted, text: strings.Trim(text, `"`)}}})
 		}
 	}
-	return t.native(line)
+	started := t.native(line)
+	if file := p.named["redirectstandardoutput"]; len(file) > 0 {
+		started += " > " + t.path(file[0])
+	}
+	if file := p.named["redirectstandarderror"]; len(file) > 0 {
+		started += " 2> " + t.path(file[0])
+	}
+	if dir := p.named["workingdirectory"]; len(dir) > 0 {
+		return "( cd " + t.path(dir[0]) + " && " + started + "\n)"
+	}
+	return started
 }
 
 // isVerb reports whether a word starts the name of a cmdlet, and not that of a program such as docker-compose.

@@ -77,7 +77,7 @@ func Translate(language Language, code value.Word) (Translation, bool) {
 		}
 	}
 	s := scanner{language: language, rest: source.String()}
-	t := translator{language: language}
+	t := translator{language: language, restated: map[*command]bool{}, blocks: map[string]bool{}}
 	text := t.list(s.commands(""))
 	code.Parts = nil
 	from := 0
@@ -98,17 +98,26 @@ const (
 	unread = "shell-builtin"
 )
 
+const mostWork = 50_000
+
 type translator struct {
 	language Language
 	acts     []cmd.Act
 	// closers end the blocks that keywords have opened in the current list.
 	closers []string
+	// restated holds the first command of each list that has been written.
+	restated map[*command]bool
+	// blocks are the variables that have been given a block of code.
+	blocks map[string]bool
 	// work counts the words that have been written, as some are written more than once.
 	work    int
 	tooLong bool
 }
 
 func (t *translator) list(commands []command) string {
+	if len(commands) > 0 {
+		t.restated[&commands[0]] = true
+	}
 	outer := t.closers
 	t.closers = nil
 	var code strings.Builder
@@ -126,7 +135,9 @@ func (t *translator) list(commands []command) string {
 		code.WriteString("\n" + closer)
 	}
 	t.closers = outer
-	if code.Len() == 0 {
+	// A text that is written twice at each level of brackets would double without end.
+	if t.work += code.Len() / 256; code.Len() == 0 || t.work > mostWork {
+		t.tooLong = t.work > mostWork
 		return ":"
 	}
 	return code.String()
@@ -134,7 +145,6 @@ func (t *translator) list(commands []command) string {
 
 // command returns one command of zsh, or a keyword with one. It may change the joiner.
 func (t *translator) command(c *command) string {
-	const mostWork = 50_000
 	if t.work += 1 + len(c.words); t.work > mostWork {
 		t.tooLong = true
 	}
@@ -145,6 +155,8 @@ func (t *translator) command(c *command) string {
 		return t.keywordCommand(c)
 	case t.language == Cmd:
 		return t.cmdCommand(c.words)
+	case c.isCalled:
+		return t.called(c.words, c.joiner == "|")
 	case t.language == PowerShell:
 		return t.powerShellCommand(c.words, c.joiner == "|")
 	default:
@@ -180,6 +192,22 @@ func (t *translator) evaluate(words []word) string {
 		}
 	}
 	return "{ " + strings.Join(steps, "\n") + "\n}"
+}
+
+// withTheRest puts before a command what runs in the brackets of those words that it has no use for.
+func (t *translator) withTheRest(restated string, words []word) string {
+	var rest word
+	for _, w := range words {
+		for _, p := range w.pieces {
+			if len(p.inner) > 0 && !t.restated[&p.inner[0]] {
+				rest.pieces = append(rest.pieces, p)
+			}
+		}
+	}
+	if len(rest.pieces) == 0 {
+		return restated
+	}
+	return "{ " + t.evaluate([]word{rest}) + " < /dev/null > /dev/null\n" + restated + "\n}"
 }
 
 // opaque is evaluate for a command whose output is not known.

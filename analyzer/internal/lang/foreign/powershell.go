@@ -18,6 +18,7 @@ func (t *translator) powerShellCommand(words []word, isPiped bool) string {
 		keyword = cmdlet
 	}
 	if name, assigned, assigns := cutPowerShellAssignment(words); assigns {
+		t.blocks[t.variableName(name)] = len(assigned) == 1 && assigned[0].isBlock()
 		return t.variableName(name) + "=" + t.valueOf(assigned)
 	}
 	switch {
@@ -25,19 +26,19 @@ func (t *translator) powerShellCommand(words []word, isPiped bool) string {
 		return t.foreach(words[1], words[2:])
 	case keyword == "return" && len(words) > 1:
 		return t.list([]command{{words: words[1:]}})
-	case len(words) > 2 && words[0].isExpression() && wordlist.Has("= +=", words[1].text()): // to a property, or with a scope or a type
+	case len(words) > 2 && wordlist.Has("= +=", words[1].text()): // to a property or a table's key, or with a scope or a type
 		return `: "$( ` + t.list([]command{{words: words[2:]}}) + "\n)\""
 	case wordlist.Has(keywords, keyword) || strings.Contains(keyword, "="):
 		return t.evaluate(words)
 	case keyword == "." && len(words) > 1:
-		return t.native(words[1:])
-	case isCalled(words):
+		return t.called(words[1:], isPiped)
+	case strings.HasSuffix(words[0].name(), ".exe"):
 		return t.native(words)
 	case words[0].isExpression():
 		return t.expression(words)
 	}
 	if restated, known := t.cmdlet(keyword, readParameters(words[1:]), isPiped); known {
-		return restated
+		return t.withTheRest(restated, words[1:])
 	}
 	if verb, noun, found := strings.Cut(keyword, "-"); found && isVerb(verb) && !strings.ContainsAny(noun, `./\`) {
 		t.noteCmdlet(words[0].text(), verb, noun, readParameters(words[1:]))
@@ -46,11 +47,18 @@ func (t *translator) powerShellCommand(words []word, isPiped bool) string {
 	return t.native(words)
 }
 
-// isCalled reports whether a statement is like & "C:\tools\git.exe" status, of which the scanner has dropped the &.
-func isCalled(words []word) bool {
-	text := words[0].name()
-	return strings.HasSuffix(text, ".exe") || (words[0].start() == "" && text != "" && len(words) > 1 && !words[1].follows &&
-		!wordlist.Has("+ * -f -eq -ne -match -replace -split -like -join -in", words[1].name()) && !strings.Contains(text, " "))
+// called restates what follows & or a dot: a block, or the name of a command in any form.
+func (t *translator) called(words []word, isPiped bool) string {
+	switch first := words[0].pieces[0]; {
+	case words[0].isBlock():
+		return "{ " + t.evaluate(words[1:]) + "\n" + t.list(first.inner) + "\n}"
+	case first.kind == variable && t.blocks[t.variableName(first.text)]: // which was read where it was assigned
+		return t.opaque(words[1:])
+	case isName(strings.ReplaceAll(words[0].text(), "-", "_")):
+		return t.powerShellCommand(append([]word{literal(words[0].text())}, words[1:]...), isPiped)
+	default:
+		return t.native(words)
+	}
 }
 
 // cutPowerShellAssignment reads `$name = …`.
@@ -140,7 +148,7 @@ type parameters struct {
 const takeValues = "path literalpath lp pspath destination destinationpath newname name id processname filter include exclude value " +
 	"itemtype type filepath encoding erroraction ea warningaction wa errorvariable outvariable depth totalcount tail first last uri method " +
 	"outfile infile body headers contenttype timeoutsec useragent argumentlist args verb workingdirectory windowstyle " +
-	"pattern command childpath scope credential attributes inputobject"
+	"pattern command childpath scope credential attributes inputobject proxy redirectstandardoutput redirectstandarderror"
 
 func readParameters(args []word) parameters {
 	p := parameters{named: map[string][]word{}, all: args}

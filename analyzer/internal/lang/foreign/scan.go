@@ -10,6 +10,8 @@ type command struct {
 	joiner    string
 	words     []word
 	redirects []redirect
+	// isCalled is set after PowerShell's &, which runs what the first word stands for.
+	isCalled bool
 }
 
 type redirect struct {
@@ -115,6 +117,8 @@ func (s *scanner) commands(closer string) []command {
 		case s.language != Cmd && s.skips("#"):
 			s.upTo("\n")
 			end("")
+		case s.language == PowerShell && len(current.words) == 0 && s.skips("&"):
+			current.isCalled = true
 		case s.skips("\n", "&") || (s.language != Cmd && s.skips(";")):
 			end("")
 		default:

@@ -30,10 +30,8 @@ func (t *translator) keywordCommand(c *command) string {
 		if len(t.closers) == 0 || t.closers[len(t.closers)-1] != "fi" {
 			return ":"
 		}
-		if c.joiner = ""; keyword == "else" && t.language == Fish && len(rest) > 0 && rest[0].text() == "if" {
-			return "elif " + undecided + "; then " + t.nested(rest[1:])
-		}
-		return "elif " + undecided + "; then :"
+		c.joiner = ""
+		return "elif " + undecided + "; then " + t.branch(keyword, rest)
 	case "for", "foreach":
 		return t.loop(rest)
 	case "function":
@@ -53,6 +51,46 @@ func (t *translator) keywordCommand(c *command) string {
 	default:
 		return t.unixCommand(c.words)
 	}
+}
+
+// branch returns what runs on the line of an else or a case.
+func (t *translator) branch(keyword string, words []word) string {
+	switch {
+	case keyword != "else" || len(words) == 0:
+		return t.evaluate(words)
+	case words[0].text() != "if":
+		return t.nested(words)
+	case t.language == Fish:
+		return t.nested(words[1:])
+	default:
+		return t.cshCondition(words[1:])
+	}
+}
+
+// cshCondition runs the commands of an expression, which stand in backquotes or between braces.
+func (t *translator) cshCondition(words []word) string {
+	steps := []string{":"}
+	for ; len(words) > 0; words = words[1:] {
+		if words[0].start() == "{" {
+			end := slices.IndexFunc(append(slices.Clip(words), literal("}")), func(w word) bool { return w.start() == "}" })
+			steps, words = append(steps, t.list([]command{{words: words[1:end]}})), words[end-1:]
+			continue
+		}
+		for _, p := range words[0].pieces {
+			if p.kind == group && p.text != "(" {
+				steps = append(steps, t.evaluate([]word{{pieces: []piece{p}}}))
+				continue
+			}
+			for _, c := range p.inner {
+				operands := slices.Clone(c.words)
+				for _, r := range c.redirects { // here > and < compare
+					operands = append(operands, r.target)
+				}
+				steps = append(steps, t.cshCondition(operands))
+			}
+		}
+	}
+	return "{ " + strings.Join(steps, "\n") + "\n}"
 }
 
 // nested returns the command that follows a keyword on its line. It may open a block, but cannot end one.
@@ -78,10 +116,11 @@ func (t *translator) conditional(keyword string, words []word) string {
 		return t.open(opener, closer) + t.nested(words)
 	}
 	// In csh the condition is an expression, and `if` can take one command in place of a block.
-	if len(words) > 1 && words[1].text() != "then" {
-		return maybe(t.list([]command{{words: words[1:]}}))
+	if len(words) > 1 && keyword == "if" && words[len(words)-1].text() != "then" {
+		end := 1 + max(0, slices.IndexFunc(words, func(w word) bool { return w.start() == "}" }))
+		return "{ " + t.cshCondition(words[:end]) + "\n" + maybe(t.list([]command{{words: words[end:]}})) + "\n}"
 	}
-	return t.open(opener, closer) + ":"
+	return t.open(opener, closer) + t.cshCondition(words)
 }
 
 // loop opens `for name in a b`, or csh's `foreach name (a b)`.

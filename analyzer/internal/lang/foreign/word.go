@@ -60,6 +60,11 @@ func (w word) items() []word {
 	return items
 }
 
+func (w word) isBlock() bool {
+	_, isGroup := w.inner()
+	return isGroup && w.pieces[0].text == "{"
+}
+
 func (w word) isPattern() bool {
 	return slices.ContainsFunc(w.pieces, func(p piece) bool { return p.kind == bare && strings.ContainsAny(p.text, "*?{") })
 }

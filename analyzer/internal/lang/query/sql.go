@@ -89,8 +89,6 @@ func (s *Session) readStatement(ts tokens) {
 		s.readAlter(ts)
 	case first.is("insert") && ts.at(1).is("overwrite"):
 		s.changeRows(AllRows, true, ts.skip("insert overwrite into table"))
-	case first.is("merge") && ts.has("delete"):
-		s.changeRows(ManyRows, true, ts.skip("merge into"))
 	case first.is("restore") && ts.at(1).is("database") && ts.has("replace"):
 		s.destroy("database", ts.from(2).name(), "the database "+ts.from(2).name())
 	case first.is("shutdown"):
@@ -138,7 +136,7 @@ func (s *Session) readTransaction(ts tokens) bool {
 
 // readClauses looks at every word, since a verb may follow WITH, IF or, in Transact-SQL, another statement.
 func (s *Session) readClauses(ts tokens) {
-	verbs, selecting := 0, false
+	verbs, selecting, merging := 0, false, false
 	for i, t := range ts {
 		before, rest := ts.at(i-1), ts[i+1:]
 		if t.kind == literal && selecting {
@@ -150,7 +148,7 @@ func (s *Session) readClauses(ts tokens) {
 		if t.is("select from where") {
 			selecting = t.is("select")
 		}
-		if !t.is("drop truncate delete update alter do execute exec prepare outfile dumpfile infile writefile xp_cmdshell") {
+		if !t.is("drop truncate delete update merge alter do execute exec prepare outfile dumpfile infile writefile xp_cmdshell") {
 			continue
 		}
 		verbs++
@@ -165,7 +163,10 @@ func (s *Session) readClauses(ts tokens) {
 			s.readAlter(ts[i:])
 		case t.is("truncate") && (i == 0 || rest.at(0).is("table") || before.is("begin then else loop")):
 			s.destroyTables("every row of ", rest.skip("table only if exists"))
-		case t.is("delete update") && !ts[0].is("merge"):
+		case t.is("merge") && rest.has("using"):
+			merging = true
+			s.readMerge(rest)
+		case t.is("delete update") && (!merging || !before.is("then")):
 			s.readRowChange(t, rest)
 		case t.is("do execute exec prepare") && !ts[0].is("insert"):
 			s.readCodeString(rest)

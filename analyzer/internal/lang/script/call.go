@@ -187,6 +187,9 @@ func (m *machine) calledBare(c *cursor, o *object) *object {
 }
 
 func (m *machine) apply(callee *object, in invocation) *object {
+	if isCallee(callee) && callee.choices != nil {
+		return m.eachChoice(callee, func(choice *object) *object { return m.apply(choice, in) })
+	}
 	if callee.kind == callable {
 		return m.invoke(callee.function, in)
 	}

@@ -174,6 +174,12 @@ func (m *machine) binary(c *cursor, least int) *object {
 
 func (m *machine) operate(left *object, operator string, right *object) *object {
 	switch {
+	case operator == "|" && left.kind == number && right.kind == number:
+		return m.unionOfFlags(left, right)
+	case operator == "+" && left.kind == list && left.choices != nil:
+		return m.eachChoice(left, func(choice *object) *object { return m.operate(choice, operator, right) })
+	case operator == "+" && left.kind == list && right.kind == list && right.choices != nil:
+		return m.eachChoice(right, func(choice *object) *object { return m.operate(left, operator, choice) })
 	case precedence(token{kind: symbolToken, text: operator}) == comparing, left.kind == number && right.kind == number:
 		return m.nothing()
 	case operator == "+" && left.kind == list:

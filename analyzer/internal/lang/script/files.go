@@ -57,7 +57,7 @@ func (m *machine) like(program string, args ...*object) *object {
 			starts = append(starts, append(slices.Clip(argv), source))
 		}
 	}
-	for _, path := range m.places(args[len(args)-1]) {
+	for _, path := range m.changedPlaces(args[len(args)-1]) {
 		for _, start := range starts {
 			m.call.Child(func() { m.call.Run(append(slices.Clip(start), path), command.Scope{Maybe: path.Hedged}) }, true)
 		}
@@ -100,10 +100,10 @@ func copyFile(m *machine, in invocation) *object {
 func moveFile(m *machine, in invocation) *object {
 	source := m.argument(in, 0, "src")
 	target := m.argument(in, 1, "dst target")
-	if len(m.places(source)) < len(source.text) {
+	if len(m.changedPlaces(source)) < len(source.text) {
 		return m.like("cp --", source, target)
 	}
-	if len(m.places(target)) == 0 {
+	if len(m.changedPlaces(target)) == 0 {
 		m.touch(effect.Move, source, command.Access{})
 	}
 	return m.like("mv --", source, target)
@@ -127,16 +127,11 @@ func changeMode(m *machine, in invocation) *object {
 	if strings.HasSuffix(in.name, "_R") {
 		program += " -R"
 	}
-	spelled, known := mode.known()
-	if bits, err := strconv.ParseUint(spelled, 0, 16); mode.kind == number && err == nil {
-		spelled = strconv.FormatUint(bits, 8)
+	if bits, known := mode.bits(); mode.kind == number && known {
+		mode = textOf(strconv.FormatUint(bits, 8))
 	}
 	for _, path := range paths {
-		if known {
-			m.like(program+" --", textOf(spelled), path)
-		} else {
-			m.touch(effect.Chmod, path, command.Access{})
-		}
+		m.like(program+" --", mode, path)
 	}
 	return m.nothing()
 }
@@ -158,7 +153,7 @@ func changeDir(m *machine, in invocation) *object {
 	if len(in.all()) == 0 || isFunction(dir) {
 		dir = home(m, in)
 	}
-	m.call.Chdir(m.field(dir))
+	m.call.Chdir(m.fields(dir)...)
 	result := m.callBack(in, m.nothing())
 	if slices.ContainsFunc(in.args, isFunction) {
 		if before.isText(".") {

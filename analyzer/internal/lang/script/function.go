@@ -13,6 +13,8 @@ type function struct {
 
 func isFunction(o *object) bool { return o.kind == callable }
 
+func isCallee(o *object) bool { return o.kind == callable || o.kind == reference }
+
 func (m *machine) closure(parameters, body []token) *object {
 	o := m.nothing()
 	o.kind = callable
@@ -141,7 +143,6 @@ func (m *machine) callBack(in invocation, result *object) *object {
 
 // eachItem covers forEach and map, whose function may stand before or after the list.
 func eachItem(m *machine, in invocation) *object {
-	isCallee := func(o *object) bool { return o.kind == callable || o.kind == reference }
 	callee := slices.IndexFunc(in.args, isCallee)
 	if callee < 0 {
 		return transform(m, in)

@@ -4,6 +4,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +20,7 @@ const (
 	maxDepth   = 400     // expressions and calls within each other
 	maxSteps   = 400_000 // about one for each token that is evaluated
 	maxItems   = 64      // of a list, kept apart
+	maxChoices = 16      // of a value, or ways to combine those of a command, kept apart
 	maxText    = 1 << 16 // bytes of a text that the program builds
 	maxParts   = 64      // of such a text
 	lookupCost = 16      // steps
@@ -82,6 +84,8 @@ type machine struct {
 	project, memory *connection
 	databases       []Database
 	changes         []*rowChange
+	// unseen holds what has been recorded as not worked out.
+	unseen []string
 	// conditions counts the tests so far.
 	conditions int
 
@@ -156,6 +160,14 @@ func (m *machine) perhaps(evaluate func() *object) *object {
 }
 
 func (m *machine) noteCondition() { m.filtered, m.conditions = m.listed, m.conditions+1 }
+
+// noteUnseen records, once, that the program uses a path or runs code that the analysis could not work out.
+func (m *machine) noteUnseen(what string) {
+	if !slices.Contains(m.unseen, what) {
+		m.unseen = append(m.unseen, what)
+		m.call.Emit(effect.Opaque, m.Code.With(value.Text(what+" in the code given to "+m.call.Name)), 0, effect.Payload{})
+	}
+}
 
 func (m *machine) is(f family) bool { return m.language.family == f }
 

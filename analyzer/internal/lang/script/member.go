@@ -44,6 +44,9 @@ func (m *machine) refer(qualified string) *object {
 	if known := m.find(qualified); known != nil && known.property {
 		return known.does(m, invocation{name: qualified})
 	}
+	if bits, isFlag := flagNamed(qualified); isFlag {
+		return numberOf(bits)
+	}
 	o := m.nothing()
 	o.kind, o.name = reference, qualified
 	return o
@@ -56,6 +59,8 @@ func (m *machine) module(name *object) *object {
 
 func (m *machine) member(o *object, name string) *object {
 	switch {
+	case o.kind == reference && o.choices != nil:
+		return m.eachChoice(o, func(choice *object) *object { return m.member(choice, name) })
 	case o.kind == reference && wordlist.Has(m.language.roots, o.name):
 		return m.refer(name)
 	case o.kind == reference && m.is(javascript) && wordlist.Has("promises default posix", name):
@@ -129,6 +134,9 @@ func (m *machine) index(o, key *object) *object {
 }
 
 func (m *machine) item(o *object, position int) *object {
+	if o.kind == list && o.choices != nil {
+		return m.eachChoice(o, func(choice *object) *object { return m.item(choice, position) })
+	}
 	if position < 0 {
 		position += len(o.items)
 	}

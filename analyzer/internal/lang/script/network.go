@@ -37,7 +37,7 @@ func webRequest(m *machine, in invocation) *object {
 		writeTo(m, invocation{args: []*object{url, m.argument(in, 1, "data")}})
 		return url
 	}
-	request := Request{URL: m.field(url), Headers: m.headers(in)}
+	request := Request{Headers: m.headers(in)}
 	if wordlist.Has(webMethods, method) && method != "GET" {
 		request.Method = method
 	}
@@ -52,7 +52,11 @@ func webRequest(m *machine, in invocation) *object {
 			request.Method = "POST"
 		}
 	}
-	answer := m.valueOf(m.Send(request))
+	var received value.Value
+	for _, request.URL = range m.fields(url) {
+		received = received.Union(m.Send(request))
+	}
+	answer := m.valueOf(received)
 	answer.name, answer.place = requestClass, url
 	m.callBack(in, answer)
 	return answer

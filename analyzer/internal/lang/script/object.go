@@ -37,6 +37,8 @@ type object struct {
 	// via is how the program came to an object of a library, and madeOf the record that this text encodes.
 	via    *link
 	madeOf *object
+	// choices are the lists or functions of which this is one, where a condition decides that.
+	choices []*object
 }
 
 // unknownName marks the unknowns that stand for what the analysis could not work out.
@@ -84,6 +86,9 @@ func (m *machine) add(to *object, key string, item *object) {
 	m.steps++
 	if have := to.text.Payload(); have.Merge(item.text.Payload()) != have {
 		to.text = m.derive(to, item).text
+	}
+	for _, choice := range to.choices {
+		m.add(choice, key, item)
 	}
 	switch {
 	case to.kind != list && to.kind != record:
@@ -142,12 +147,14 @@ func (m *machine) either(a, b *object) *object {
 	case a == b:
 		return a
 	case a.kind == list && b.kind == list && len(a.items)+len(b.items) <= maxItems:
-		return m.listOf(slices.Concat(a.items, b.items)...)
+		return m.choiceOf(m.listOf(slices.Concat(a.items, b.items)...), a, b)
 	case b.kind == reference && !b.isTrue():
 		return a
+	case isCallee(a) && isCallee(b) && a.isTrue():
+		return m.choiceOf(b, a, b)
 	case a.kind == reference && (!a.isTrue() || b.kind == reference), b.place != nil, b.kind == callable:
 		return b
-	case a.kind == reference || a.place != nil:
+	case isCallee(a) || a.place != nil:
 		return a
 	}
 	joined := &object{text: a.text.Union(b.text), via: cmp.Or(b.via, a.via)}
@@ -155,6 +162,39 @@ func (m *machine) either(a, b *object) *object {
 		joined.name = pathClass
 	}
 	return joined
+}
+
+// choiceOf returns an object that is one of two, and acts as blend wherever they are not told apart.
+func (m *machine) choiceOf(blend, a, b *object) *object {
+	joined := *blend
+	joined.choices = nil
+	all := slices.Concat(a.alternatives(), b.alternatives())
+	if len(all) > maxChoices {
+		return &joined
+	}
+	for _, choice := range all {
+		joined.choices = append(joined.choices, new(*choice)) // a copy, since items may be added to it
+	}
+	m.steps += len(all)
+	return &joined
+}
+
+func (o *object) alternatives() []*object {
+	if o.choices == nil {
+		return []*object{o}
+	}
+	return o.choices
+}
+
+// eachChoice returns one of the results that the alternatives of an object lead to.
+func (m *machine) eachChoice(o *object, visit func(*object) *object) *object {
+	return m.perhaps(func() *object {
+		results := make([]*object, len(o.choices))
+		for i, choice := range o.choices {
+			results[i] = visit(choice)
+		}
+		return m.oneOf(results)
+	})
 }
 
 func (m *machine) oneOf(items []*object) *object {

@@ -256,8 +256,30 @@ func (m *machine) places(o *object) []value.Field {
 	})
 }
 
+// changedPlaces is places for a change. A path that the shell hands in unknown is judged as it would be in the shell.
+// For one that the program computes, the result says that it is not known.
+func (m *machine) changedPlaces(o *object) []value.Field {
+	if o.kind == number || o.place != nil { // an open file
+		return nil
+	}
+	paths := slices.DeleteFunc(m.fields(o), func(path value.Field) bool { return path.Empty() })
+	count := len(paths)
+	paths = slices.DeleteFunc(paths, func(path value.Field) bool {
+		return o.kind != data || m.call.Locate(path).Zone == effect.Unknown && slices.ContainsFunc(path.Parts, isComputed)
+	})
+	if len(paths) < count {
+		m.noteUnseen("the path of a changed file")
+	}
+	return paths
+}
+
+// isComputed reports whether a part is unknown for the program's own doing, or is the content of a file.
+func isComputed(part value.Part) bool {
+	return part.Kind == value.Hole && (part.Unknown.Name == unknownName || part.Unknown.Payload.Origin.Has(command.LocalData))
+}
+
 func (m *machine) touch(kind effect.Kind, o *object, how command.Access) {
-	for _, path := range m.places(o) {
+	for _, path := range m.changedPlaces(o) {
 		m.call.File(kind, path, how)
 	}
 }

@@ -32,6 +32,7 @@ var Perl = Language{
 		{in: "_", names: "chdir", does: changeDir},
 
 		{in: "_", names: "open", does: openHandle},
+		{in: "_", names: "sysopen", does: openWithFlags},
 		{in: "_", names: "readline", does: readHandle},
 		{in: "_ File.Slurp", names: "read_file", does: readFile},
 		{in: "_ File.Slurp", names: "write_file append_file", does: writeFile},

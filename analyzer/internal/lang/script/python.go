@@ -57,7 +57,9 @@ var Python = Language{
 		{in: "os", names: "walk", does: walkTree},
 		{in: "os", names: "chdir", does: changeDir},
 
-		{in: "_ io codecs gzip " + pathClass, names: "open", does: openFile},
+		{in: "_ os io codecs gzip " + pathClass, names: "open", does: openFile},
+		{in: "os", names: "read fdopen", does: first},
+		{in: "os", names: "write", does: writeTo},
 		{in: pathClass, names: "read_text read_bytes", does: readFile},
 		{in: pathClass, names: "write_text write_bytes", does: writeFile},
 		{in: "os", names: "truncate", does: openOutput},

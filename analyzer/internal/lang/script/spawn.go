@@ -36,6 +36,14 @@ func replaceProcess(m *machine, in invocation) *object {
 }
 
 func (m *machine) spawn(in invocation, captures bool) *object {
+	if at := slices.IndexFunc(in.args, func(o *object) bool { return o.kind == list && o.choices != nil }); at >= 0 && !m.isCostly() {
+		return m.eachChoice(in.args[at], func(choice *object) *object {
+			chosen := in
+			chosen.args = slices.Replace(slices.Clone(in.args), at, at+1, choice)
+			return m.spawn(chosen, captures)
+		})
+	}
+	m.steps += len(in.args)
 	words := flatten(in.args)
 	if more := in.option("args cmd"); more != nil {
 		words = append(words, flatten([]*object{more})...)
@@ -120,23 +128,38 @@ func deletesTree(line *object) bool {
 
 func (m *machine) runCode(code *object, scope command.Scope) {
 	for _, field := range m.fields(code) {
-		if !isUnworked(field.Word) {
+		if isUnworked(field.Word) {
+			m.noteUnseen("a command")
+		} else {
 			m.call.RunCode(m.commandField(field, deletesTree(code)), scope)
 		}
 	}
 }
 
+// runArgv runs each combination of the words' texts. If those are too many, it runs enough of them to use each text once.
 func (m *machine) runArgv(words []*object, scope command.Scope) {
-	rounds, deletes := 1, deletesTree(m.joined(words, textOf(" ")))
+	rounds, combinations, deletes := 1, 1, deletesTree(m.joined(words, textOf(" ")))
 	for _, word := range words {
-		rounds = max(rounds, len(word.text))
+		rounds, combinations = max(rounds, len(word.text)), min(combinations*len(word.text), maxChoices+1)
+	}
+	triesAll := combinations <= maxChoices
+	if triesAll {
+		rounds = combinations
+	} else {
+		m.noteUnseen("some forms of a command")
 	}
 	for round := range rounds {
-		argv := make([]value.Field, len(words))
+		argv, digits := make([]value.Field, len(words)), round
 		for i, word := range words {
-			argv[i] = m.commandField(m.fields(word)[min(round, len(word.text)-1)], deletes)
+			choice := min(round, len(word.text)-1)
+			if triesAll {
+				choice, digits = digits%len(word.text), digits/len(word.text)
+			}
+			argv[i] = m.commandField(m.fields(word)[choice], deletes)
 		}
-		if !isUnworked(argv[0].Word) {
+		if isUnworked(argv[0].Word) {
+			m.noteUnseen("a command")
+		} else {
 			m.call.Run(argv, scope)
 		}
 	}
@@ -164,6 +187,8 @@ func evaluateText(m *machine, in invocation) *object {
 			m.call.Emit(effect.Opaque, field.With(value.Text("the encoded code given to "+m.call.Name)), effect.BuiltAtRunTime, payload)
 		case sole == nil:
 			result = m.runText(field.Word)
+		default: // as for python -c "$code", this is no ground to ask
+			m.noteUnseen("text that is run")
 		}
 	}
 	return result

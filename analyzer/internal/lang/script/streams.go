@@ -46,7 +46,10 @@ func (m *machine) openAs(path *object, mode string) *object {
 	if !strings.ContainsAny(mode, "wax") {
 		file.text = m.contentOf(path).text
 	}
-	for _, place := range m.places(path) {
+	if !strings.ContainsAny(mode, "wax+") {
+		return file
+	}
+	for _, place := range m.changedPlaces(path) {
 		var how command.Access
 		if m.read[place.String()] {
 			how.Traits = effect.Edits
@@ -59,7 +62,7 @@ func (m *machine) openAs(path *object, mode string) *object {
 		case strings.Contains(mode, "w"):
 			m.call.File(effect.Write, place, how)
 			m.call.Store(place, value.Of(""), false)
-		case strings.Contains(mode, "+"):
+		default:
 			m.call.File(effect.Write, place, how)
 		}
 	}
@@ -72,12 +75,23 @@ func openFile(m *machine, in invocation) *object {
 		return capture(m, invocation{args: []*object{wordOf(path.text[0].Drop(1))}})
 	}
 	var file *object
-	for _, choice := range m.argument(in, 1, "mode flags").text {
-		mode, _ := choice.Known()
+	for _, choice := range m.argument(in, 1, "flags mode").text {
+		mode, known := choice.Known()
 		mode, _, _ = strings.Cut(mode, ":")
+		if flags, isNumber := wordOf(choice).bits(); isNumber {
+			mode = modeOfFlags(flags)
+		} else if !known && len(in.args) > 1 && in.args[1].kind == data {
+			m.noteUnseen("the mode of a file")
+		}
 		file = m.openAs(path, mode)
 	}
 	return m.callBack(in, file)
+}
+
+// openWithFlags covers Perl's sysopen, which is given the handle to fill.
+func openWithFlags(m *machine, in invocation) *object {
+	*first(m, in) = *openFile(m, in.from(1))
+	return m.nothing()
 }
 
 // openHandle covers Perl's open, whose mode may be joined to the name.

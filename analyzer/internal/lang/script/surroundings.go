@@ -96,7 +96,7 @@ func shift(m *machine, in invocation) *object {
 		return m.oneOf(from.items)
 	}
 	taken := from.items[0]
-	from.items, from.keys = from.items[1:], from.keys[1:]
+	from.items, from.keys, from.choices = from.items[1:], from.keys[1:], nil
 	return taken
 }
 
