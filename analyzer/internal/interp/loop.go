@@ -237,7 +237,7 @@ func (in *interp) forClause(clause *syntax.ForClause) outcome {
 		for _, item := range items[1:] {
 			items[0].value = items[0].value.Union(item.value.Unguarded())
 		}
-		items, items[0].open = items[:1], true
+		items, items[0].open, items[0].once = items[:1], true, false
 	}
 	return in.inLoop(func() *state {
 		st := in.st

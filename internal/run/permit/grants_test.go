@@ -161,6 +161,8 @@ func TestCargosSettingsAboveTheProjectLoseTheirSecrets(t *testing.T) {
 func TestAProjectThatIsDeletedTakesItsPolicyAlong(t *testing.T) {
 	w := newWorld(t)
 	w.write("", "project/.bashrisk.toml", "project/trees/a/.bashrisk.toml", "project/trees/b/.bashrisk.toml")
+	w.gitDir("project/.git") // git has to tell which work tree is meant
+	w.write("ref: refs/heads/main\n", "project/.git/HEAD")
 	for _, command := range []string{"git worktree remove trees/a", "rm -rf trees/a"} {
 		p := w.expect(command, "write ~/project/trees/a/.bashrisk.toml\nread ~/project/trees/b/.bashrisk.toml ~/project/.bashrisk.toml")
 		if slices.Contains(p.Pinned, w.home+"/project/trees/a") {
