@@ -87,7 +87,7 @@ func (e *Edit) follow(root string, dir Operand, changesFiles bool, pathspecs []s
 	changed := *e.now
 	changed.repositories = maps.Collect(maps.All(changed.repositories))
 	changed.repositories[root] = r.books
-	if r.mainRoot != root && (mainBooks != nil || r.usesStashes()) {
+	if r.mainRoot != root && (mainBooks != nil || r.books.usesStashes()) {
 		mainBooks = cmp.Or(mainBooks, newBooks(before.base.statusOf(r.mainRoot, r.mainRoot))).clone()
 		mainBooks.stashList, r.books.stashList = r.books.stashList, stashList{}
 		changed.repositories[r.mainRoot] = mainBooks
