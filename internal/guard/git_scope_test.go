@@ -125,6 +125,11 @@ func TestAFormatterPutsNoRepositoryAtStake(t *testing.T) {
 	if saved, want := w.saved(), []string{"dist/script.sh", "lib/edited/a.go", "lib/new/notes.md"}; !slices.Equal(saved, want) {
 		t.Errorf("a formatter of the work tree: saved %q, want %q", saved, want)
 	}
+	w.write("newer", "lib/edited/a.go")
+	w.decide("prettier --write lib")
+	if saved := w.saved(); !slices.Contains(saved, "lib/edited/a.go") || !slices.Contains(saved, "lib/new/notes.md") {
+		t.Errorf("a formatter of a folder: saved %q", saved)
+	}
 	w.write("x", "bin/nested/a.js")
 	w.git("-C", "bin/nested", "init")
 	w.git("-C", "bin/nested", "commit", "--allow-empty", "-m", "start")

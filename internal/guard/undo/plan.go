@@ -91,8 +91,8 @@ func (p *Planner) Finish() *Plan {
 	return &p.Plan
 }
 
-// formatsWorkTree is true where a formatter picks its own files from a whole work tree. The precaution
-// has all the uncommitted ones, and to list them as losses would take a look at every file.
+// formatsWorkTree is true where a formatter picks its own files from a work tree, or from a folder of it that git does not
+// ignore. The precaution has all the uncommitted ones, and to list them as losses would take a look at every file.
 func (p *Planner) formatsWorkTree(e *effect.Effect) bool {
 	place := e.Target.Place()
 	dir, isKnown := place.Dir().Literal()
@@ -100,7 +100,10 @@ func (p *Planner) formatsWorkTree(e *effect.Effect) bool {
 		return false
 	}
 	root, _ := host.RepositoryRoot(dir)
-	return dir == filepath.ToSlash(root) && dir == p.layout.FolderOf(dir) && e.Target.Zone == effect.Workspace
+	if filepath.ToSlash(root) != p.layout.FolderOf(dir) || e.Target.Zone != effect.Workspace {
+		return false
+	}
+	return dir == filepath.ToSlash(root) || disk.NewGit(p.ctx).IsNotIgnored(root, dir)
 }
 
 func has(e *effect.Effect, traits effect.ProgramTraits) bool {

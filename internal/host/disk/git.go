@@ -56,6 +56,14 @@ func (g Git) Run(dir string, stdin io.Reader, stdout io.Writer, args ...string) 
 	return nil
 }
 
+// IsNotIgnored reports whether git has said that none of its rules ignores a path.
+func (g Git) IsNotIgnored(root, file string) bool {
+	const noneIgnored = 1
+	_, err := g.Output(root, "-c", "core.fsmonitor=", "check-ignore", "--no-index", "-q", "--", file)
+	exit, hasEnded := errors.AsType[*exec.ExitError](err)
+	return hasEnded && exit.ExitCode() == noneIgnored
+}
+
 func (g Git) command(dir string, args []string) (*exec.Cmd, error) {
 	program, err := exec.LookPath("git")
 	if err != nil {
