@@ -75,7 +75,7 @@ func BenchmarkHostileManifests(b *testing.B) {
 		{"wide manifest", "npm install", "package.json", filler{`{"a":[`, `{"":0},`, "0]," + bad}, 1_700_000},
 		{"braces in a workspace", "npm install", "package.json", filler{`{"workspaces":["`, "{a,b}", `"],` + bad}, 400},
 		{"deep with comments", "bun install", "bun.lock", filler{1: "["}, 900_000},
-		{"wide with comments", "bun install", "bun.lock", filler{`{"packages":{"a":["bad-1@1.0.0",`, "0,", "]}}"}, 1_990_000},
+		{"wide with comments", "bun install", "bun.lock", filler{`{"packages":{"a":["bad-1@1.0.0",`, "0,", "]}}"}, 990_000},
 		{"one package again and again", "pnpm add a@1", "pnpm-lock.yaml", filler{"packages:\n", "  a@NUMBER:\n", "  bad-1@1.0.0:\n"}, 2 << 20},
 		{"many lines", "yarn", "yarn.lock", filler{"", "a@1:\n", "bad-1@1:\n  version 1.0.0\n"}, lock},
 		{"many words", "pip install -r a.txt", "a.txt", filler{"", "a ", "\nbad-1"}, manifest},

@@ -14,6 +14,8 @@ import (
 
 const (
 	maxValues = 1_000_000
+	// maxValuesWithComments is lower, since that library holds a tree of its own beside the result.
+	maxValuesWithComments = 500_000
 	// maxDepth is that of encoding/json.
 	maxDepth = 10_000
 )
@@ -22,12 +24,12 @@ const (
 var ErrTooMany = errors.New("it holds too many values")
 
 // checkCount counts the marks that can start a value, in strings too. Those of a table count threefold.
-func checkCount(data []byte, tableMarks string) error {
+func checkCount(data []byte, tableMarks string, most int) error {
 	count := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte("["))
 	for _, mark := range []byte(tableMarks) {
 		count += 3 * bytes.Count(data, []byte{mark})
 	}
-	if count > maxValues {
+	if count > most {
 		return ErrTooMany
 	}
 	return nil
@@ -35,7 +37,7 @@ func checkCount(data []byte, tableMarks string) error {
 
 // JSON is json.Unmarshal.
 func JSON(data []byte, into any) error {
-	if err := checkCount(data, "{"); err != nil {
+	if err := checkCount(data, "{", maxValues); err != nil {
 		return err
 	}
 	return json.Unmarshal(data, into)
@@ -43,7 +45,7 @@ func JSON(data []byte, into any) error {
 
 // TOML is toml.Unmarshal, whose time still grows with the square of the number of keys.
 func TOML(data []byte, into any) error {
-	if err := checkCount(data, "{."); err != nil {
+	if err := checkCount(data, "{.", maxValues); err != nil {
 		return err
 	}
 	return toml.Unmarshal(data, into)
@@ -61,7 +63,7 @@ func JSONC(data []byte, into any) error {
 
 // ParseJSONC is hujson.Parse.
 func ParseJSONC(data []byte) (hujson.Value, error) {
-	if err := checkCount(data, "{"); err != nil {
+	if err := checkCount(data, "{", maxValuesWithComments); err != nil {
 		return hujson.Value{}, err
 	}
 	if isTooDeep(data) {

@@ -20,7 +20,8 @@ func TestNestingIsCountedPastStringsAndComments(t *testing.T) {
 func TestTooManyValuesAreRefused(t *testing.T) {
 	list := "[" + strings.Repeat("0,", maxValues) + "0]"
 	for _, err := range []error{
-		JSON([]byte(list), new(any)), JSONC([]byte(list), new(any)), TOML([]byte("a = "+list), new(any)),
+		JSON([]byte(list), new(any)), TOML([]byte("a = "+list), new(any)),
+		JSONC([]byte("["+strings.Repeat("0,", maxValuesWithComments)+"0]"), new(any)),
 		TOML([]byte(strings.Repeat("a.", maxValues/2)+"a = 0"), new(any)),
 	} {
 		if !errors.Is(err, ErrTooMany) {
