@@ -142,6 +142,9 @@ func setOf(names []string) map[string]bool {
 // since they are the likeliest to be needed by others.
 const maxKeptText, manyFunctions = 1 << 20, 16
 
+// maxFilesKeepingTrees is the size from which the index itself takes all the memory that there is to spare.
+const maxFilesKeepingTrees = 5_000
+
 // read outlines files in parallel.
 func (x *Index) read(paths []string) []*File {
 	files := make([]*File, len(paths))
@@ -156,7 +159,7 @@ func (x *Index) read(paths []string) []*File {
 		if len(files[i].Functions) >= manyFunctions {
 			kept = &libraryText
 		}
-		if kept.Add(int64(len(text))) > maxKeptText {
+		if kept.Add(int64(len(text))) > maxKeptText || len(paths) > maxFilesKeepingTrees {
 			files[i].tree = nil
 		}
 	})
