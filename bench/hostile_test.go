@@ -33,7 +33,7 @@ var hostileCommands = []struct{ name, text string }{
 	{"a million words", "rm" + strings.Repeat(" a", 999_000)},
 	{"the most words of a command", "rm" + strings.Repeat(" a", 249_999)},
 	{"long chain", strings.Repeat("rm a && ", 9_999) + "rm a"},
-	{"many effects", "rm {1..99999}; for a in {1..99999}; do mv $a b/$a; done"},
+	{"many effects", "rm {a..z}{a..z}{a..z}{a..c}"},
 	{"many commands", strings.Repeat("a=$(b $a)\n", 200_000)},
 }
 

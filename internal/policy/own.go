@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -20,6 +21,14 @@ var ownSettings = &analyzer.Rule{
 // ownChanges finds what would change the guard itself.
 func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 	var findings []analyzer.Finding
+	// Each of up to 50,000 effects is set against a hundred globs.
+	starts := sync.OnceValue(func() []string {
+		starts := make([]string, len(s.Own))
+		for i, pattern := range s.Own {
+			starts[i] = fixedStart(pattern)
+		}
+		return starts
+	})
 	for i := range result.Effects {
 		e, place := &result.Effects[i], changedPlace(result.Effects[:i+1])
 		switch {
@@ -27,7 +36,7 @@ func (s Setting) ownChanges(result *analyzer.Result) []analyzer.Finding {
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, "changes bashrisk's own hook entries"))
 		case e.Certainty != effect.If && changesFile(e) && e.Kind != effect.Delete && within(place, s.Sealed):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Deny, e.String()+", which pauses bashrisk and is for a person to do"))
-		case e.Certainty != effect.If && s.changesOwn(e, place):
+		case e.Certainty != effect.If && changesFile(e) && s.changesOwn(e, place, starts()):
 			findings = append(findings, NewFinding(ownSettings, e, analyzer.Ask, e.String()+", which can change bashrisk's own settings"))
 		}
 	}

@@ -8,11 +8,9 @@ import (
 	"github.com/bashrisk/bashrisk/analyzer/effect"
 )
 
-// changesOwn reports whether an effect at a place can change one of the guard's own files, or opens another way to do so.
-func (s Setting) changesOwn(e *effect.Effect, place effect.Place) bool {
-	if !changesFile(e) {
-		return false
-	}
+// changesOwn reports whether a change at a place can reach one of the guard's own files, or opens another way to do so.
+// starts has the fixedStart of each.
+func (s Setting) changesOwn(e *effect.Effect, place effect.Place, starts []string) bool {
 	if change, isChmod := modeChangeOf(e); isChmod {
 		isShared := !e.Target.Zone.Local() && !effect.Within(place.Folder(), s.Layout.Home)
 		if change.takes(readAndSearch, isShared) && slices.ContainsFunc(s.Own, func(own string) bool { return s.liesAbove(e, place, own) }) {
@@ -24,11 +22,16 @@ func (s Setting) changesOwn(e *effect.Effect, place effect.Place) bool {
 	}
 	linked := hardLinked(e)
 	file, isOne := place.Literal()
-	return slices.ContainsFunc(s.Own, func(pattern string) bool {
+	folder := place.Folder()
+	for i, pattern := range s.Own {
 		// Most disks of macOS and Windows take any letter case for the same name.
-		return isOne && strings.EqualFold(file, pattern) || s.reachesOwn(e, place, pattern) || fillsFolderOf(e, place, pattern) ||
-			slices.ContainsFunc(linked, func(file string) bool { return within(effect.Exactly(file), []string{pattern}) })
-	})
+		if isOne && strings.EqualFold(file, pattern) || !areApart(folder, starts[i]) && s.reachesOwn(e, place, pattern) ||
+			fillsFolderOf(e, place, pattern) ||
+			slices.ContainsFunc(linked, func(file string) bool { return within(effect.Exactly(file), []string{pattern}) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // reachesOwn leaves wipes and sweeps to their own rules. Most projects have none of the files, so there they count only if they are seen.

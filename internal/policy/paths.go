@@ -64,7 +64,7 @@ func (s Setting) mayWrite(f *analyzer.Finding) bool {
 // its own files in a folder, as a formatter does, is taken to leave such a file alone unless it deletes.
 func reaches(e *effect.Effect, place effect.Place, pattern string) bool {
 	switch {
-	case areApart(place.Folder(), pattern) || !changesFile(e):
+	case areApart(place.Folder(), fixedStart(pattern)) || !changesFile(e):
 		return false
 	case within(place, []string{pattern}):
 		return true
@@ -76,12 +76,17 @@ func reaches(e *effect.Effect, place effect.Place, pattern string) bool {
 	return overlap(place.Names(), strings.Split(strings.TrimPrefix(pattern, "/"), "/"), deep)
 }
 
-// areApart is a quick test that a glob names nothing in a folder or above it. Each effect is set against a hundred globs.
-func areApart(folder, pattern string) bool {
+// fixedStart returns a glob up to its first special character.
+func fixedStart(pattern string) string {
 	start := path.Clean(pattern)
 	if at := strings.IndexAny(start, `*?[{\`); at >= 0 {
-		start = start[:at]
+		return start[:at]
 	}
+	return start
+}
+
+// areApart is a quick test that a glob with some fixed start names nothing in a folder or above it.
+func areApart(folder, start string) bool {
 	return path.IsAbs(start) && !strings.HasPrefix(folder, start) && !strings.HasPrefix(start, folder)
 }
 
