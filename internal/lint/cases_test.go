@@ -73,3 +73,11 @@ done
 		}
 	}
 }
+
+func TestZshCanExpandAQuotedTildeLater(t *testing.T) {
+	for expansion, want := range map[string][]int{"${~list}": nil, "${list}": {3}} {
+		if got := failingLines(t, "a.zsh", "#!/bin/zsh\nlist='~/.list'\necho a > "+expansion+"\n"); !slices.Equal(got, want) {
+			t.Errorf("%s: got lines %v, want %v", expansion, got, want)
+		}
+	}
+}

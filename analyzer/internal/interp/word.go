@@ -107,7 +107,7 @@ func (in *interp) part(part syntax.WordPart, mode quoting, first, last bool) val
 	case *syntax.DblQuoted:
 		return in.noteQuotedTilde(in.doubleQuoted(part), part, first)
 	case *syntax.ParamExp:
-		return in.exposed(in.parameter(part, mode), part, mode)
+		return in.exposed(in.withTildeExpanded(in.parameter(part, mode), part, mode), part, mode)
 	case *syntax.CmdSubst:
 		return in.exposed(in.substitute(part), part, mode)
 	case *syntax.ArithmExp:

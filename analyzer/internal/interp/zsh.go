@@ -51,6 +51,20 @@ func (in *interp) zshParameter(param *syntax.ParamExp, mode quoting) (value.Valu
 	return v, true
 }
 
+// withTildeExpanded follows ${~name}, by which zsh expands a ~ that the value starts with.
+func (in *interp) withTildeExpanded(v value.Value, param *syntax.ParamExp, mode quoting) value.Value {
+	if param.GlobSubst != syntax.OptOn || (mode != unquoted && mode != unsplit) {
+		return v
+	}
+	return v.Map(func(word value.Word) value.Word {
+		if !strings.HasPrefix(word.Prefix(), "~/") {
+			return word
+		}
+		word.Trail = nil // the quotes on its way have done no harm
+		return value.Concat(in.homeOf("")[0], word.Drop(1))
+	})
+}
+
 func isUnknownModifier(modifier *syntax.Lit) bool {
 	return !wordlist.Has("h t r a A P", modifier.Value)
 }
