@@ -38,7 +38,7 @@ func (f *File) findCallers() []*File {
 // announceEntries tells each body that this one can lead straight into it.
 func (b *Body) announceEntries() {
 	enter := func(next *Body) {
-		if next.File.IsTest || !b.File.IsTest {
+		if next.File.learnsOf(b.File) {
 			next.enteredFrom = append(next.enteredFrom, b)
 		}
 	}

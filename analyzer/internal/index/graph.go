@@ -47,21 +47,24 @@ func (f *File) linkByName() {
 	}
 }
 
-// announce tells the files that this one depends on. Only tests learn of a test.
+// learnsOf reports whether what another file does counts for this one. Only tests learn of a test.
+func (f *File) learnsOf(other *File) bool { return f.IsTest || !other.IsTest }
+
+// announce tells the files that this one depends on.
 func (f *File) announce() {
 	for _, g := range f.loads {
-		if g.IsTest || !f.IsTest {
+		if g.learnsOf(f) {
 			g.loaders = append(g.loaders, f)
 		}
 	}
 	for _, g := range f.uses {
-		if g.IsTest || !f.IsTest {
+		if g.learnsOf(f) {
 			g.users = append(g.users, f)
 		}
 	}
 	for body := range f.bodies {
 		for _, p := range body.runs {
-			if g := f.index.files[p]; g != nil && g != f && (g.IsTest || !f.IsTest) {
+			if g := f.index.files[p]; g != nil && g != f && g.learnsOf(f) {
 				g.runners = appendNew(g.runners, f)
 			}
 		}
@@ -148,7 +151,7 @@ func (f *File) Definitions(name string) []*Body {
 	}
 	found := slices.DeleteFunc(slices.Clone(all), func(b *Body) bool { return !f.loaded()[b.File] })
 	if len(found) == 0 && !f.index.source.IsProgram(name) {
-		found = slices.DeleteFunc(slices.Clone(all), func(b *Body) bool { return b.File.Path == f.Path || (b.File.IsTest && !f.IsTest) })
+		found = slices.DeleteFunc(slices.Clone(all), func(b *Body) bool { return b.File.Path == f.Path || !f.learnsOf(b.File) })
 		found = nearest(f.Path, found, func(b *Body) string { return b.File.Path })
 	}
 	return found[:min(len(found), maxDefinitions)]
@@ -157,7 +160,7 @@ func (f *File) Definitions(name string) []*Body {
 // Provides reports whether the code around this file gives a variable its value, or checks that it has one before it gets here.
 // Not every way in which one script starts another can be seen, so an export anywhere counts.
 func (f *File) Provides(name string) bool {
-	isOther := func(g *File) bool { return g.Path != f.Path && (f.IsTest || !g.IsTest) }
+	isOther := func(g *File) bool { return g.Path != f.Path && f.learnsOf(g) }
 	isKin := func(g *File) bool { return g.Path != f.Path && f.family()[g] }
 	// For the shell within another kind of file, that file's reader knows what is set.
 	isPassed := f.index.isPassed[name] && f.index.files[f.Path] != nil
